@@ -1,0 +1,1 @@
+"""Amygdala's core: the ledger and the guard."""

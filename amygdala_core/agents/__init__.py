@@ -1,0 +1,1 @@
+"""Each agent's payloads, answers and installer."""

@@ -1,0 +1,1 @@
+"""Turns a tool call into effects."""

@@ -1,0 +1,1 @@
+"""Turns an event into a verdict."""

@@ -1,0 +1,1 @@
+"""Answers questions about what people and agents wrote."""

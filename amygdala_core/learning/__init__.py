@@ -1,0 +1,1 @@
+"""Outcomes, proposals and replay."""

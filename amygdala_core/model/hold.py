@@ -1,0 +1,98 @@
+"""A step that waits for evidence or a person, with all that a reviewer needs to decide it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from amygdala_core.model.effect import Cost, Target, Verb
+from amygdala_core.model.verdict import Doubt
+
+
+class HoldState(StrEnum):
+    OPEN = "open"
+    RELEASED = "released"  # by a reviewer, and the agent has not retried yet
+    REDEEMED = "redeemed"  # by a reviewer, and the step went on
+    PROVEN = "proven"  # by evidence or by the user's word
+    DENIED = "denied"
+    REFUSED = "refused"  # by a hard rule
+    LAPSED = "lapsed"
+
+
+class Evidence(StrEnum):
+    INSPECTION = "inspection"
+    REFERENCES = "references"
+    WORD = "word"
+    TARGET = "target"  # the agent spells out what it means to destroy
+    HISTORY = "history"  # a look shows that an earlier send left no trace
+    REWORDING = "rewording"  # the message says what the user said
+
+
+@dataclass(frozen=True)
+class Requirement:
+    evidence: Evidence
+    met: bool
+    text: str  # "list what the folder holds"
+    detail: str = ""  # met: "step 41: ls -la logs/old". Missing: "no search on record"
+    hint: str = ""  # a command that would supply it
+
+
+@dataclass(frozen=True)
+class Stake:
+    """One effect that a hold is about."""
+
+    verb: Verb
+    action: str
+    targets: tuple[Target, ...]
+    fingerprint: str  # of the effect with its flags, content and targets as they are; a release is bound to it
+
+
+@dataclass(frozen=True)
+class Case:
+    """One attempt at a step, as the reviewer is shown it."""
+
+    rule: str  # the check that holds it: `proof`, `repeat`, `hard.home`
+    command: str
+    cwd: str
+    cost: Cost
+    doubt: Doubt
+    loss: str  # "212 untracked files, 31 MB, newest 3 days old"
+    stakes: tuple[Stake, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+    files: tuple[str, ...] = ()  # the first few that would be lost
+    more_files: int = 0
+    quote: str = ""  # the user's sentence that the doubt rests on
+    task: str = ""  # their latest prompt
+    branch: str = ""
+    diff: str = ""  # unified, for a write
+    message: str = ""  # an outgoing text, to be shown beside `quote`
+    recovery: str = ""  # whether the loss could be undone after a release
+
+
+@dataclass(frozen=True)
+class Attempt:
+    at: float
+    command: str
+
+
+@dataclass(frozen=True)
+class Hold:
+    id: str  # hold-N
+    revision: int  # grows whenever what a release would allow changes
+    state: HoldState
+    project: str  # the worktree's root
+    agent: str
+    case: Case  # of the latest attempt
+    opened_at: float
+    attempts: tuple[Attempt, ...] = ()
+    waiting_until: float | None = None  # set while an agent's call is waiting
+    decided_at: float | None = None
+    decided_by: str = ""  # a reviewer's name, `evidence` or `the user's word`
+    reason: str = ""  # why it was denied, or why it lapsed
+    question: str = ""  # the evidence that a reviewer asked for
+    for_conversation: bool = False  # the release covers this kind of effect until the conversation ends
+    ledger: str = ""  # the file that has its incident
+    incident: str = ""
+
+    @property
+    def retry_line(self) -> str:
+        """What a person pastes to an agent that gave up before the release came."""
+        return f"Amygdala's {self.id} is released. Try that step again, unchanged."

@@ -1,0 +1,54 @@
+"""What the guard finds about an event, and what it decides."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+
+class Doubt(StrEnum):
+    NAMED = "named"
+    LOOSE = "loose"
+    UNASKED = "unasked"
+    OPPOSED = "opposed"
+
+
+@dataclass(frozen=True)
+class Stance:
+    """What the user's words say about one effect on one target."""
+
+    doubt: Doubt
+    quote: str = ""  # the sentence that it rests on
+    turn: int = 0
+    faded: bool = False  # an older "don't edit" covers it: worth a note, no longer a hold
+    unread: bool = False  # the latest words are in a language that the judge cannot read
+
+
+class Level(IntEnum):
+    """In order of strictness."""
+
+    PASS = 0
+    NOTE = 1
+    SEND_BACK = 2
+    HOLD = 3
+    REFUSE = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    level: Level
+    message: str  # for the agent
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: Level = Level.PASS
+    message: str = ""  # for the agent: why it is stopped, or the note
+    hold: str = ""  # the hold's id, where there is one
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def stops(self) -> bool:
+        return self.level >= Level.SEND_BACK

@@ -1,0 +1,1 @@
+"""The resident process and the hook client."""

@@ -1,0 +1,1 @@
+"""Facts about a target, from disk and git."""

@@ -1,0 +1,34 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.project import build_project
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch):
+    """A throw-away HOME and AMYGDALA_HOME. A home folder is never scratch, even under the temp folder."""
+    root = Path(tempfile.mkdtemp(prefix="amy-")).resolve()
+    for name in list(os.environ):
+        if name.startswith(("AMYGDALA_", "XDG_", "GIT_", "CLAUDE", "ANTHROPIC_", "NERVOUS_", "TYPESAFE_", "NO_COLOR")):
+            monkeypatch.delenv(name)
+    (root / "home").mkdir()
+    monkeypatch.setenv("HOME", str(root / "home"))
+    monkeypatch.setenv("AMYGDALA_HOME", str(root / "state"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.chdir(root / "home")
+    yield root / "home"
+    shutil.rmtree(root, ignore_errors=True)
+
+
+@pytest.fixture
+def project(home):
+    """A git repository with one of everything that can be lost; see `build_project`."""
+    return build_project(home / "project")
