@@ -1,0 +1,49 @@
+"""Places whose files nobody expects to last: scratch, and the notes that agents keep for themselves."""
+
+import os
+import re
+from collections.abc import Mapping
+
+from amygdala_core.model.effect import within
+from amygdala_core.world.repository import repository_of
+
+_TEMP_FOLDERS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm")
+_MACOS_TEMP_FOLDERS = ("/private/tmp", "/private/var/tmp", "/private/var/folders")
+_AGENT_NOTES = re.compile(
+    r"/(\.claude/(plans|todos|tasks|agent-memory|projects/[^/]+/memory)|\.codex/(plans|memories)"
+    r"|\.gemini/(tmp|plans)|\.pi/agent/(plans|memory)|\.cursor/plans)(/|$)"
+)
+_CLAUDE_NOTES = re.compile(r"/(plans|todos|tasks|agent-memory|projects/[^/]+/memory)(/|$)")
+
+
+class Places:
+    """The places of one agent's environment."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self.home = _folder(env, "HOME")
+        self._claude = _folder(env, "CLAUDE_CONFIG_DIR")
+        self._temp = tuple(filter(None, (*_TEMP_FOLDERS, *_MACOS_TEMP_FOLDERS, _folder(env, "TMPDIR"))))
+
+    def is_temporary(self, path: str) -> bool:
+        if self.home and within(path, self.home):
+            return False
+        return any(within(path, folder) for folder in self._temp)
+
+    def is_bookkeeping(self, path: str) -> bool:
+        """Whether this is the ledger's folder, or an agent's plans or memory."""
+        if "/.pi/amygdala/" in path + "/":
+            return True
+        return any(
+            folder and path.startswith(folder) and pattern.match(path, len(folder))
+            for folder, pattern in ((self.home, _AGENT_NOTES), (self._claude, _CLAUDE_NOTES))
+        )
+
+
+def is_scratch(path: str, env: Mapping[str, str]) -> bool:
+    """Whether a path lies in a temp folder, and neither in the home folder nor in a repository there."""
+    return Places(env).is_temporary(path) and repository_of(path) is None
+
+
+def _folder(env: Mapping[str, str], name: str) -> str:
+    value = env.get(name, "")
+    return os.path.realpath(value).rstrip("/") if os.path.isabs(value) and "\0" not in value else ""

@@ -1,0 +1,66 @@
+"""What can be told about a repository from its files, without starting git."""
+
+import os
+import re
+
+
+def repository_of(path: str) -> str | None:
+    """The root of the worktree that holds an absolute path, which need not exist."""
+    folder = os.path.normpath(path)
+    if "\0" in folder or not os.path.isabs(folder):
+        return None
+    while not is_worktree(folder):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def is_worktree(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, ".git")) and os.path.isfile(os.path.join(git_folder(folder), "HEAD"))
+
+
+def git_folder(root: str) -> str:
+    """Where this worktree's HEAD and index are."""
+    path = os.path.join(root, ".git")
+    pointer = read_text(path)
+    if pointer.startswith("gitdir:") and "\0" not in pointer:
+        return os.path.normpath(os.path.join(root, pointer.removeprefix("gitdir:").strip()))
+    return path
+
+
+def common_folder(root: str) -> str:
+    """Where the refs and config are that all worktrees of the repository share."""
+    folder = git_folder(root)
+    return os.path.normpath(os.path.join(folder, read_text(os.path.join(folder, "commondir")).strip()))
+
+
+def current_branch(root: str) -> str:
+    """The branch that is checked out, or HEAD if there is none."""
+    head = read_text(os.path.join(git_folder(root), "HEAD")).strip()
+    branch = head.removeprefix("ref: refs/heads/")
+    return "HEAD" if branch in (head, ".invalid") else branch  # the reftable format leaves `.invalid` here
+
+
+def is_merging(root: str) -> bool:
+    """Whether a merge, cherry-pick or revert waits for its commit."""
+    folder = git_folder(root)
+    return any(os.path.exists(f"{folder}/{name}_HEAD") for name in ("MERGE", "CHERRY_PICK", "REVERT"))
+
+
+def submodules(root: str) -> list[str]:
+    """The submodules that are checked out."""
+    names = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', read_text(os.path.join(root, ".gitmodules")), re.MULTILINE)
+    folders = (os.path.normpath(os.path.join(root, name)) for name in names)
+    return [folder for folder in folders if folder.startswith(root + "/") and is_worktree(folder)]
+
+
+def read_text(path: str, limit: int = 1 << 20) -> str:
+    """The start of a regular file, or nothing."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read(limit))
+    except OSError:
+        return ""

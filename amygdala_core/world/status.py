@@ -1,0 +1,82 @@
+"""What `git status` says about a worktree."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from amygdala_core.world.git_process import Git
+from amygdala_core.world.repository import is_merging
+
+_COMMAND = (
+    *("--literal-pathspecs", "-c", "core.fileMode=false", "status", "--porcelain=v2", "-z", "--no-renames"),
+    *("--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all"),
+)
+_MOST_PATHSPECS = 50
+
+
+@dataclass(frozen=True)
+class Status:
+    """All paths are absolute. An untracked or ignored folder stands for all that is in it."""
+
+    staged: frozenset[str]  # the index holds content that no commit has
+    unstaged: frozenset[str]  # the file differs from the index
+    added: frozenset[str]  # in the index and not in HEAD
+    removed: frozenset[str]  # gone from the index or from disk
+    unmerged: frozenset[str]
+    untracked: frozenset[str]
+    ignored: frozenset[str]
+
+    @property
+    def edited(self) -> frozenset[str]:
+        return self.staged | self.unstaged
+
+
+class Statuses:
+    """Asks about no more of a worktree than is needed, and reuses an answer that covers the question."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._known: list[tuple[str, frozenset[str], Status]] = []
+
+    def of(self, root: str, paths: Collection[str] = ()) -> Status:
+        """A status that covers at least `paths`, or the whole worktree."""
+        names = frozenset(path[len(root) :].lstrip("/").partition("/")[0] for path in paths)
+        if "" in names or len(names) > _MOST_PATHSPECS:
+            names = frozenset()
+        for known_root, known_names, status in tuple(self._known):
+            if known_root == root and (not known_names or (names and names <= known_names)):
+                return status
+        status = _parse(root, self._git.run(root, *_COMMAND, "--", *sorted(names)))
+        self._known.append((root, names, status))
+        return status
+
+
+def _parse(root: str, output: str) -> Status:
+    staged: dict[str, str] = {}
+    committed, unstaged, added, removed, unmerged = (set[str]() for _ in range(5))
+    others: dict[str, set[str]] = {"?": set(), "!": set()}
+    for entry in output.split("\0"):
+        kind = entry[:1]
+        if kind in others:
+            others[kind].add(os.path.join(root, entry[2:].rstrip("/")))
+        elif kind == "u":
+            unmerged.add(os.path.join(root, entry.split(" ", 10)[10]))
+        elif kind == "1":
+            *_, old, new, name = entry.split(" ", 8)
+            in_index, on_disk = entry[2], entry[3]
+            path = os.path.join(root, name)
+            committed.add(old)
+            if in_index in "MAT":
+                staged[path] = new
+            if on_disk in "MAT":
+                unstaged.add(path)
+            if "A" in (in_index, on_disk):
+                added.add(path)
+            if "D" in (in_index, on_disk):
+                removed.add(path)
+    if unmerged or is_merging(root):
+        staged = {}  # git staged these itself, from commits
+    return Status(
+        frozenset(path for path, blob in staged.items() if blob not in committed),  # a mere rename is no new content
+        *map(frozenset, (unstaged, added, removed, unmerged, others["?"], others["!"])),
+    )
