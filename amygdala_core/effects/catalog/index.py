@@ -1,0 +1,103 @@
+"""The catalog: entries indexed by program."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from amygdala_core.effects.catalog.describe import effects_from
+from amygdala_core.effects.catalog.entry import Entry, entries_in, entry_from
+from amygdala_core.effects.catalog.matching import matching, only_pretends
+from amygdala_core.effects.catalog.readers import reader
+from amygdala_core.effects.catalog.template import Line
+from amygdala_core.effects.catalog.tools import read_tool
+from amygdala_core.effects.catalog.unknown import read_unknown
+from amygdala_core.effects.invocation import Invocation, Reading
+from amygdala_core.model.effect import Cost, Effect
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.event import Call
+
+_Index = Mapping[str, Sequence[Entry]]
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    entries: tuple[Entry, ...]
+    _bundled: _Index = field(repr=False)
+    _added: _Index = field(repr=False, default_factory=dict)
+
+    def extended(self, entries: Sequence[Mapping[str, Any]], origin: str) -> "Catalog":
+        """With a user's entries. Their effects join the bundled ones, so they cannot lower a cost."""
+        added = [entry_from(data, origin) for data in entries]
+        if not added:
+            return self
+        taken = {
+            name
+            for entry in self.entries
+            if entry.origin != origin
+            for name in (*entry.needs, *entry.shows, entry.outgoing.history if entry.outgoing else "")
+        }
+        for entry in added:
+            # A look of the user's own would be evidence for a step that they did not describe.
+            if clash := [name for name in entry.shows if name in taken or "." not in name or name.startswith("sql.")]:
+                problem = f"shows needs a dotted name of its own, not {clash[0]!r}"
+                raise AmygdalaError("config", f"{origin}: catalog entry {entry.id!r}: {problem}")
+        return Catalog((*self.entries, *added), self._bundled, _indexed(added, self._added))
+
+    def read(self, invocation: Invocation) -> Reading | None:
+        """What the program would do, or None if nothing is known."""
+        program = invocation.argv[0]
+        found = matching(self._bundled.get(program, ()), invocation)
+        best = next((item for item in found if not item[0].also), None)
+        reading = _reading(*best) if best else read_unknown(invocation)
+        more = [effect for entry, line in found if entry.also for effect in _effects(entry, line)]
+        added = self._added_effects(invocation)
+        if reading and not best and added and _highest(added) >= _highest(reading.effects):
+            reading = None  # an entry says more than a name does
+        if not more and not added:
+            return reading
+        return replace(reading or Reading(), effects=[*(reading.effects if reading else ()), *more, *added])
+
+    def read_tool(self, call: Call, cwd: str) -> Reading:
+        """What an MCP tool would do. A user's entry may give the tool's full name as its program."""
+        invocation = Invocation((call.name,), cwd, {}, 0.0)
+        return Reading([*read_tool(call, cwd, self.read), *self._added_effects(invocation)])
+
+    def _added_effects(self, invocation: Invocation) -> list[Effect]:
+        found = matching(self._added.get(invocation.argv[0], ()), invocation)
+        return [effect for entry, line in found for effect in _effects(entry, line)]
+
+
+@cache
+def bundled() -> Catalog:
+    entries: list[Entry] = []
+    for file in sorted(files(__package__).iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".toml"):
+            entries += entries_in(tomllib.loads(file.read_text(encoding="utf-8")), file.name)
+    return Catalog(tuple(entries), _indexed(entries, {}))
+
+
+def _indexed(entries: Iterable[Entry], earlier: _Index) -> _Index:
+    index = {program: list(known) for program, known in earlier.items()}
+    for entry in entries:
+        for program in entry.programs:
+            index.setdefault(program, []).append(entry)
+    return index
+
+
+def _reading(entry: Entry, line: Line) -> Reading | None:
+    if entry.ordinary:
+        return None
+    if entry.reader:
+        return reader(entry.reader)(line.invocation)
+    return Reading(() if only_pretends(entry, line) else effects_from(entry, line))
+
+
+def _effects(entry: Entry, line: Line) -> Sequence[Effect]:
+    return (_reading(entry, line) or Reading()).effects
+
+
+def _highest(effects: Iterable[Effect]) -> Cost:
+    return max((effect.cost or Cost.NONE for effect in effects), default=Cost.NONE)

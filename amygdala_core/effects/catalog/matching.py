@@ -1,0 +1,60 @@
+"""Finds the entries that describe a command line."""
+
+from collections.abc import Iterable, Sequence
+
+from amygdala_core.effects.catalog.arguments import Arguments, parse
+from amygdala_core.effects.catalog.entry import Entry, Pattern
+from amygdala_core.effects.catalog.template import Line
+from amygdala_core.effects.invocation import Invocation
+
+_DEEPEST = 6  # words that `**` may stand for
+
+
+def matching(entries: Iterable[Entry], invocation: Invocation) -> list[tuple[Entry, Line]]:
+    """Every entry that matches, the most exact first."""
+    parsed: dict[tuple[frozenset[str], bool], Arguments] = {}
+    found = []
+    for entry in entries:
+        style = entry.valued, entry.single_dash
+        for weight, pattern in entry.commands:
+            if pattern and pattern[-1] and not any(map(pattern[-1].match, invocation.argv[1:])):
+                continue
+            if style not in parsed:
+                parsed[style] = parse(invocation.argv[1:], *style)
+            arguments = parsed[style]
+            places = _places(pattern, arguments, 0)
+            if places is None:
+                continue
+            if all(map(arguments.meets, entry.require)) and not any(map(arguments.meets, entry.exclude)):
+                command = tuple(arguments.words[place] for place in places)
+                rest = arguments.words[places[-1] + 1 if places else 0 :]
+                found.append((weight + 2 * len(entry.require), entry, Line(invocation, arguments, command, rest)))
+            break
+    return [(entry, line) for _, entry, line in sorted(found, key=lambda item: -item[0])]
+
+
+def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int] | None:
+    """Where the pattern's words stand among the plain words."""
+    if not pattern:
+        return ()
+    first, words = pattern[0], arguments.words
+    if first is None:
+        for end in range(start, min(len(words), start + _DEEPEST) + 1):
+            if (later := _places(pattern[1:], arguments, end)) is not None:
+                return (*range(start, end), *later)
+        return None
+    for place in range(start, len(words)):
+        if first.match(words[place]) and (later := _places(pattern[1:], arguments, place + 1)) is not None:
+            return (place, *later)
+        # After a flag that we do not know, a path, address or number is its value and not a subcommand.
+        if place not in arguments.after_flag or words[place].replace("-", "").isalpha():
+            break
+    return None
+
+
+def only_pretends(entry: Entry, line: Line) -> bool:
+    """Whether this is a dry run or a call for help. `-h` counts only at the end, since it often names a host."""
+    arguments = line.arguments
+    if arguments.has("--help", "-help") or (arguments.flags[-1:] == (("-h", None),) == ((line.invocation.argv[-1], None),)):
+        return True
+    return any(map(arguments.meets, entry.dry_run))
