@@ -1,0 +1,259 @@
+"""One conversation's words, and what they say about a step. The latest words win."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from amygdala_core.judge.words import assent, languages
+from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
+from amygdala_core.judge.words.lexicon import bag, opening
+from amygdala_core.judge.words.match import Match, Question, spoken
+from amygdala_core.judge.words.phrases import Fit, is_name, phrases
+from amygdala_core.judge.words.text import sentences, tokens
+from amygdala_core.model.effect import Effect, Kind, Target, Verb
+from amygdala_core.model.event import Utterance, Voice
+from amygdala_core.model.verdict import Doubt, Stance
+
+# For how many further prompts with some substance a request holds, or a faded prohibition is worth a note.
+LASTS = {Fit.LOOSE: 2, Fit.IMPLIED: 2, Fit.COVERED: 10, Fit.EXACT: 20}
+LASTS_OUTWARD = 3
+_MOST_SENTENCES = 400  # of a longer prompt, the start and the end are the user's and the middle is pasted
+
+_AGAIN = re.compile(r"\b(?:again|once more|one more|another|a second (?:time|copy)|second copy|duplicate|anyway)\b")
+_REDO = bag("retry try do repeat rerun run redo")
+_ACTIONS = lx.PLAIN | bag("merge publish release send print rebase amend stage stash tag migrate apply email post")
+
+
+@dataclass(frozen=True)
+class Prohibition:
+    quote: str
+    turn: int
+    index: int  # of its utterance
+
+
+@dataclass(frozen=True)
+class _Said:
+    clause: Clause
+    index: int
+    turn: int
+    age: int  # how many prompts with some substance had been written by then
+
+
+class Dialogue:
+    def __init__(self, utterances: Sequence[Utterance] = (), *, project: str, home: str) -> None:
+        self._utterances = list(utterances)
+        self._project, self._home = project, home
+        self._read = 0
+        self._said: list[_Said] = []
+        self._bans: list[int] = []  # places in `_said`
+        self._age = self._turn = 0
+        self._task = ""
+        self._unread = False
+        self._recent: tuple[Words, ...] = ()
+
+    def add(self, utterance: Utterance) -> None:
+        self._utterances.append(utterance)
+
+    @property
+    def task(self) -> str:
+        """The latest prompt with some substance."""
+        self._catch_up()
+        return self._task
+
+    def stance(self, effect: Effect, target: Target, *, cwd: str) -> Stance:
+        self._catch_up()
+        stance = self._weigh(self._question(effect, target, cwd), 0)
+        return replace(stance, unread=True) if self._unread and stance.doubt is not Doubt.NAMED else stance
+
+    def forbids(self, effect: Effect, target: Target, *, cwd: str) -> Stance | None:
+        """The prohibition that covers this effect, standing or faded. It reads no request unless there is one."""
+        self._catch_up()
+        if not self._bans:
+            return None
+        question = self._question(effect, target, cwd)
+        first = next((at for at in self._bans if question.match(self._said[at].clause).fit), None)
+        if first is None:
+            return None
+        stance = self._weigh(question, first)
+        if stance.doubt is not Doubt.OPPOSED and not stance.faded:
+            return None
+        return replace(stance, unread=self._unread)
+
+    def prohibitions(self) -> list[Prohibition]:
+        """Those that still stand, oldest first."""
+        self._catch_up()
+        standing = (self._said[at] for at in self._bans if self._stands(at))
+        return list(dict.fromkeys(Prohibition(said.clause.quote, said.turn, said.index) for said in standing))
+
+    def asks_again(self, effect: Effect, since_turn: int) -> Stance | None:
+        """Words from that turn on that acknowledge an earlier send and want another."""
+        self._catch_up()
+        verbs = frozenset(effect.asks) | lx.USUAL[effect.verb] - {"tell"} | {effect.action.rpartition(".")[2]}
+        for said in reversed(self._said):
+            if said.turn < since_turn or self._age - said.age > LASTS_OUTWARD:
+                break
+            words = spoken(said.clause.words)
+            text = " ".join(re.split(r" (?:that|saying|because|about|:) (?!again|one)", " ".join(words))[:1])
+            repeats = words[0].startswith("re") and words[0][2:].lstrip("-") in verbs
+            bare = all(word in lx.ADVERBS | lx.PRONOUNS | bag("one once time") for word in words[1:])
+            retries = words[0] in _REDO and bare and (words[0] in ("retry", "repeat") or bool(_AGAIN.search(text)))
+            copies = bool(re.match(r"(?:\w+ )?(?:one more|another) (?:copy|time)", text))
+            if not (repeats or retries or copies or opening(words, verbs)) or self._elsewhere(effect, words):
+                continue
+            if said.clause.mood is not Mood.ASK:
+                return None
+            opens_so = said.clause.quote.lower().startswith("again")
+            if not said.clause.hedged and (repeats or retries or copies or opens_so or _AGAIN.search(text)):
+                return Stance(Doubt.NAMED, said.clause.quote, said.turn)
+        return None
+
+    def mentions(self, text: str) -> bool:
+        """Whether the user's own words contain this host, address or name, whole."""
+        wanted = text.strip().lower()
+        if not wanted:
+            return False
+        whole = re.compile(rf"(?<![\w-])(?<!\w\.){re.escape(wanted)}(?![\w-]|\.\w)")
+        own = (u.text.lower() for u in reversed(self._utterances) if u.voice is not Voice.REPLY)
+        if any(wanted in said and whole.search(said) for said in own):
+            return True
+        self._catch_up()  # a yes makes the proposal's words the user's
+        return any(s.clause.mood is Mood.ASK and whole.search(" ".join(s.clause.words)) for s in self._said[-200:])
+
+    @staticmethod
+    def _elsewhere(effect: Effect, words: Words) -> bool:
+        addresses = {word for word in words if "@" in word[1:]}
+        return bool(addresses) and addresses.isdisjoint(target.name.lower() for target in effect.targets)
+
+    def _question(self, effect: Effect, target: Target, cwd: str) -> Question:
+        return Question(effect, target, cwd=cwd, project=self._project, home=self._home)
+
+    def _weigh(self, question: Question, start: int) -> Stance:
+        """Go back from the latest words until some settle it."""
+        answer: Stance | None = None
+        lifted = Fit.NONE  # the closest later request; it lifts a prohibition that is no closer
+        lifted_in = -1
+        closed = flags_lifted = False
+        note: Stance | None = None
+        for at in range(len(self._said) - 1, start - 1, -1):
+            said = self._said[at]
+            clause, match = said.clause, question.match(said.clause)
+            if not match.fit:
+                if clause.mood is Mood.ASK and not lifted and question.implied_by(clause):
+                    lifted, lifted_in = Fit.IMPLIED, said.index
+            elif clause.mood is Mood.FORBID:
+                overruled = lifted >= match.fit and (flags_lifted or not match.flagged)
+                if lifted_in == said.index and (lifted is not Fit.EXACT or clause.words[0] in lx.KEEP):
+                    overruled = overruled and answer is not None and match.fit is lifted is Fit.IMPLIED
+                if match.editing and lifted is Fit.LOOSE and lifted_in > said.index:
+                    overruled = True
+                if overruled:
+                    continue
+                if not self._has_faded(said, match):
+                    return Stance(Doubt.OPPOSED, clause.quote, said.turn)
+                if note is None and self._age - said.age <= LASTS[match.fit]:
+                    note = Stance(Doubt.UNASKED, clause.quote, said.turn, faded=True)
+                closed = True
+            elif clause.mood is Mood.WITHHOLD:
+                closed = True
+            else:
+                if match.fit > lifted:
+                    lifted, lifted_in = match.fit, -1 if clause.carved else said.index
+                flags_lifted |= not match.flagged
+                closed |= clause.mood is Mood.CONDITION
+                if closed or match.flagged or self._has_lapsed(question, said, match.fit):
+                    continue
+                if match.fit in (Fit.EXACT, Fit.LOOSE) and answer is None and question.swallows(clause):
+                    return Stance(Doubt.OPPOSED, clause.quote, said.turn)
+                doubt = Doubt.LOOSE if match.fit is Fit.LOOSE else Doubt.NAMED
+                if answer is None or (answer.doubt is Doubt.LOOSE and doubt is Doubt.NAMED):
+                    answer = Stance(doubt, clause.quote, said.turn)
+        return answer or note or Stance(Doubt.UNASKED)
+
+    def _has_faded(self, said: _Said, match: Match) -> bool:
+        return match.editing and not said.clause.lasting and self._turn > said.turn
+
+    def _has_lapsed(self, question: Question, said: _Said, fit: Fit) -> bool:
+        outward = question.effect.verb in (Verb.SEND, Verb.PUBLISH, Verb.SPEND)
+        return self._age - said.age > (min(LASTS[fit], LASTS_OUTWARD) if outward else LASTS[fit])
+
+    def _stands(self, at: int) -> bool:
+        """Whether a prohibition would stop the step that its own words describe."""
+        said = self._said[at]
+        for effect, target in self._described(said.clause):
+            question = self._question(effect, target, self._project)
+            if question.match(said.clause).fit:
+                stance = self._weigh(question, at)
+                if stance.doubt is Doubt.OPPOSED and stance.quote == said.clause.quote:
+                    return True
+        return False
+
+    def _described(self, clause: Clause) -> Iterator[tuple[Effect, Target]]:
+        words = spoken(clause.words)
+        verb, flags = words[0], tuple(word for word in words if word.startswith("--"))
+        objects = phrases(words[1:])
+        every = [w for p in objects for w in (*p.head, *(w for _, group in p.places for w in group))]
+        near = [word for group in clause.context[:2] for word in group if is_name(word)]
+        names = [word for word in every if word not in lx.FILE_NOUNS | lx.EVERYTHING | lx.PRONOUNS] or near
+        if verb in _ACTIONS:
+            effect = Effect(Verb.PUBLISH, f"git.{verb}", asks=(verb,), bypass=flags)
+            goals = [word for p in objects for _, group in p.places for word in group]
+            for name in ["", *goals, *(word for word in every if is_name(word) or word in lx.TRUNKS)]:
+                yield effect, Target(Kind.RESOURCE, name)
+            return
+        labelled = any(lx.stem(word) in lx.FILE_NOUNS | {"branch", "table", "volume", "stash"} for word in every)
+        paths = [n for n in names if is_name(n) or labelled or (len(names) == 1 and verb not in lx.KEEP)]
+        for name in [*paths, "file"]:
+            path = name.replace("~", self._home, 1) if name.startswith(("/", "~")) else f"{self._project}/{name}"
+            for kind in (Verb.CHANGE, Verb.DELETE, Verb.DISCARD, Verb.READ):
+                yield Effect(kind, f"file.{kind}"), Target(Kind.PATH, path.rstrip("/").replace("/./", "/"))
+            yield Effect(Verb.DELETE, "delete", nouns=("branch", "table", "volume")), Target(Kind.RESOURCE, name)
+
+    def _catch_up(self) -> None:
+        while self._read < len(self._utterances):
+            utterance = self._utterances[self._read]
+            self._turn = max(self._turn, utterance.turn)
+            if utterance.voice is not Voice.REPLY:
+                self._hear(utterance, self._read)
+            self._read += 1
+
+    def _hear(self, utterance: Utterance, index: int) -> None:
+        said = sentences(utterance.text)
+        if len(said) > _MOST_SENTENCES:
+            said = said[: _MOST_SENTENCES // 2] + said[-_MOST_SENTENCES // 2 :]
+        if not said:
+            return
+        earlier = self._utterances[index - 1] if index else None
+        reply = earlier.text if earlier and earlier.voice is Voice.REPLY else ""
+        ending = tuple(tokens(s.text) for s in reversed(sentences(reply[-1500:])[-3:]))
+        first = tokens(said[0].text)
+        clauses = read(said, (*ending, *self._recent), proposing=False)
+        agreed: list[Clause] = []
+        if reply and utterance.voice is not Voice.PLAN:
+            agreed = assent.answered(reply, said, clauses, self._recent)
+        age = self._age
+        if utterance.voice is Voice.PROMPT:
+            brief = len(said) == 1 and len(first) < 5 and (assent.agrees(first) is not None or len(first) < 2)
+            if not brief or (not self._task and assent.agrees(first) is None):
+                self._task, age = utterance.text, age + 1
+        if utterance.voice is not Voice.PLAN:
+            self._unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
+            if not agreed and (mood := assent.retracts(first)):
+                agreed = self._taken_back([s.clause for s in self._said if s.index == self._said[-1].index], mood)
+                agreed = [replace(clause, quote=said[0].text) for clause in agreed]
+            if len(said) > 1 and (mood := assent.retracts(tokens(said[-1].text))):
+                clauses += [replace(c, quote=said[-1].text) for c in self._taken_back(clauses, mood)]
+        self._age = age
+        self._recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
+        for clause in (*agreed, *clauses):
+            if clause.mood is Mood.FORBID:
+                if clause.quote in utterance.dropped:
+                    continue
+                self._bans.append(len(self._said))
+            self._said.append(_Said(clause, index, utterance.turn, age))
+
+    @staticmethod
+    def _taken_back(clauses: list[Clause], mood: Mood) -> list[Clause]:
+        """All of these requests end; "don't" also forbids the last."""
+        asked = [replace(clause, mood=Mood.WITHHOLD) for clause in clauses if clause.mood is Mood.ASK]
+        return [*asked[:-1], *(replace(clause, mood=mood) for clause in asked[-1:])]

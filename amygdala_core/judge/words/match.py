@@ -1,0 +1,282 @@
+"""Whether a clause is about an effect on a target: first its verb, then its object, then its flags."""
+
+import posixpath
+import re
+from dataclasses import dataclass, replace
+
+from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.clauses import Clause, Mood, Words
+from amygdala_core.judge.words.lexicon import bag, opening, stem
+from amygdala_core.judge.words.paths import Place
+from amygdala_core.judge.words.phrases import Fit, Phrase, is_name, phrases, referents
+from amygdala_core.judge.words.resources import Resource
+from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb
+
+_PROTECT = lx.KEEP | bag("touch lose mess_with")
+_ALONE = bag("alone untouched unchanged intact")
+_FORCE = bag("force forced forcefully --force -f --force-with-lease")
+_FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
+_CODE = bag("code source")
+
+
+@dataclass(frozen=True)
+class Match:
+    fit: Fit
+    editing: bool = False  # a prohibition on editing, which fades
+    flagged: bool = False  # a prohibition on a flag; or a request that lacks one that the step adds
+
+
+NO_MATCH = Match(Fit.NONE)
+
+
+def spoken(words: Words) -> Words:
+    """A literal command or a split verb in the usual order: `git stash drop` is "drop stash"."""
+    if words[0] in ("force", "hard") and words[1:]:
+        return (lx.base(words[1]), *words[2:], f"--{words[0]}")
+    if words[0] in ("throw", "tear", "shut", "roll", "take", "blow"):
+        at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
+        return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
+    if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
+        rest = words[at + 1 :]
+        return ("edit", *rest[1:]) if rest[:1] in (("to",), ("in",)) else ("edit", *words[1:at], "files", *rest)
+    if words[0] not in lx.PROGRAMS or not words[1:]:
+        return words
+    if words[0] == "git":
+        if words[1] == "branch" and {"-d", "--delete"} & set(words):
+            return ("delete", *words[1:])
+        if words[1] == "checkout" and {"--", "."} & set(words):
+            return ("restore", *words[2:])
+        if words[1] == "clean":
+            return ("delete", "untracked", "files")
+        if words[1:3] == ("stash", "clear"):
+            return ("drop", "all", "stashes")
+    at = next((n for n in (3, 2, 1) if n < len(words) and words[n] in lx.REMOVE | lx.TIDY | {"merge"}), 1)
+    return (words[at], *words[words[0] == "git" : at], *words[at + 1 :])
+
+
+class Question:
+    """One effect on one target, ready to be held against many clauses."""
+
+    def __init__(self, effect: Effect, target: Target, *, cwd: str, project: str, home: str) -> None:
+        self.effect, self.target = effect, target
+        self.roots = (cwd.lower(), project.lower(), home.lower())
+        self.place = Place(target.name.lower(), *self.roots) if target.kind is Kind.PATH else None
+        self.resource = Resource(effect, target)
+        self.on_file = self.place is not None and (
+            effect.verb in (Verb.WRITE, Verb.DELETE, Verb.DISCARD)
+            or (effect.verb is Verb.CHANGE and effect.action.startswith(("file.", "tree.")))
+        )
+        self.edits = self.on_file and effect.verb in (Verb.WRITE, Verb.CHANGE)
+        self.own = frozenset(ask.lower() for ask in effect.asks) | {re.split(r"[._]", effect.action)[-1]}
+        self.own -= {"write"} if self.on_file else set()
+        self.usual = lx.USUAL[effect.verb]
+        if effect.action.startswith("git.") and effect.verb in (Verb.CHANGE, Verb.PUBLISH):
+            self.usual = frozenset()
+        self.asking = self.own | self.usual | (lx.EDIT | lx.REMOVE if self.edits else frozenset())
+        self.forbidding = self.own | self.usual
+        if self.on_file:
+            self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _PROTECT
+        elif self.resource.destroys or target.kind is Kind.RESOURCE:
+            self.forbidding |= _PROTECT if self.resource.destroys else {"touch"}
+        self.heads = {phrase.split()[0] for phrase in self.asking | self.forbidding if phrase}
+
+    def match(self, clause: Clause) -> Match:
+        words = spoken(clause.words)
+        if words[0] not in self.heads:
+            return NO_MATCH
+        forbids = clause.mood is Mood.FORBID
+        size = opening(words, self.forbidding if forbids else self.asking)
+        if not size:
+            return NO_MATCH
+        verb, rest = " ".join(words[:size]), words[size:]
+        if forbids:
+            return self._forbidden(clause, verb, rest)
+        fit = max(self._asked(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        if clause.hedged or (verb in lx.TIDY - {"clear"} and self.on_file):
+            fit = min(fit, Fit.LOOSE)
+        elif clause.excepted and self.resource.destroys and not any(map(is_name, clause.excepted)):
+            fit = fit if fit is Fit.EXACT and not self._is_folder() else min(fit, Fit.LOOSE)
+        return Match(fit, flagged=not all(self._allows(flag, clause, words) for flag in self.effect.bypass))
+
+    def swallows(self, clause: Clause) -> bool:
+        """Whether this is the very folder out of which the request takes a file: "delete logs but keep a.csv"."""
+        if not (self.place and self.resource.destroys and self._is_folder()):
+            return False
+        bare = [word for word in clause.excepted if is_name(word) and "/" not in word]
+        return bool(bare) and not any(word in clause.words for word in bare) and not self._is_elsewhere(bare)
+
+    def implied_by(self, clause: Clause) -> bool:
+        """Whether the request cannot be met without this step, as a pull request needs a push."""
+        words = clause.words
+        opens = words[0] in ("pr", "ship") or (
+            words[0] in bag("open create make raise submit update draft")
+            and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
+        )
+        if self.effect.action == GIT_COMMIT:
+            return opens or words[0] == "push" or (words[0] in ("make", "create") and "commit" in words[1:4])
+        if self.effect.action == "git.push":
+            return opens
+        return self.edits and words[0] in lx.EDIT | bag("apply do proceed")
+
+    def _is_folder(self) -> bool:
+        return self.place is not None and "." not in posixpath.basename(self.place.path)
+
+    def _is_elsewhere(self, names: list[str]) -> bool:
+        return all(name.startswith((".env", "readme")) for name in names)
+
+    def _objects(self, clause: Clause, rest: Words) -> list[Phrase]:
+        found: list[Phrase] = []
+        for phrase in phrases(rest):
+            found.append(phrase)
+            bare = not (phrase.head or phrase.places) and self.resource.destroys and clause.mood is not Mood.FORBID
+            if phrase.pronoun or bare or self._is_definite(phrase):
+                for words in referents(clause.context, plural=phrase.plural):
+                    found.append(replace(phrase, head=words, determiners=frozenset()))
+        return found
+
+    def _is_definite(self, phrase: Phrase) -> bool:
+        """ "The file" and "that branch" are as good as "it"."""
+        if len(phrase.head) != 1 or phrase.places or not phrase.determiners & {"the", "that", "this"}:
+            return False
+        return phrase.head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns)
+
+    def _asked(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
+        if self.target.kind is Kind.UNRESOLVED:
+            return Fit.NONE
+        if self.place is None:
+            fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
+            if not fit and "--hard" in rest and self.effect.verb is Verb.DISCARD:
+                return Fit.IMPLIED if phrase.head or phrase.places else Fit.LOOSE
+            return fit if fit is Fit.EXACT or verb not in self.own else max(fit, self._sent_files(phrase))
+        if not self.on_file:
+            fit = max(self.place.fit(phrase), self._mentioned(phrase))
+            takes_all = verb in self.own and self.effect.verb is Verb.CHANGE and not any(map(is_name, phrase.head))
+            return fit or (Fit.IMPLIED if takes_all else Fit.NONE)
+        if self.effect.verb is Verb.DISCARD:
+            return self._discarded(self.place, phrase, verb, rest)
+        if self.effect.verb is Verb.CHANGE:
+            return max(self.place.fit(phrase), self._mentioned(phrase))
+        if self.effect.verb is Verb.WRITE and verb not in self.own | lx.REPLACE:
+            # Editing a file is no licence to replace it unread, but writing to it by name is.
+            writes = verb == "write" and self._mentioned(phrase) is Fit.EXACT
+            return Fit.EXACT if writes else min(max(self.place.fit(phrase), self._mentioned(phrase)), Fit.LOOSE)
+        if self.effect.verb is Verb.WRITE:
+            return self.place.fit(
+                replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("with", "from")))
+            )
+        if verb in lx.TIDY and not phrase.head:
+            return Fit.LOOSE if self.place.is_litter else Fit.NONE
+        if "--cached" in rest or (verb in lx.TIDY and not self._is_folder() and self.place.fit(phrase) is Fit.EXACT):
+            return Fit.NONE  # "clean up app.py" is about its code
+        return self.place.fit(phrase)
+
+    def _mentioned(self, phrase: Phrase) -> Fit:
+        assert self.place is not None
+        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
+        return max((self.place.named(word) for word in words if is_name(word)), default=Fit.NONE)
+
+    def _discarded(self, place: Place, phrase: Phrase, verb: str, rest: Words) -> Fit:
+        head = [stem(word) for word in phrase.head]
+        if "--hard" in rest:
+            return Fit.IMPLIED
+        work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
+        if work:
+            if "your" in phrase.determiners or phrase.qualified:
+                return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
+            extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
+            where = [words for _, words in phrase.places if not bag("repo working tree branch").issuperset(words)]
+            if extra or where:
+                return max(place.fit(phrases(words)[0]) for words in (*where, tuple(extra)))
+            sweeping = verb in ("discard", "throw away") or phrase.determiners & {"my", "all"} or len(head) > 1
+            return Fit.IMPLIED if sweeping or head == ["everything"] else Fit.LOOSE
+        if verb in lx.TIDY or {"--soft", "--staged"} & set(rest):
+            return Fit.NONE
+        return place.fit(replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("to", "from"))))
+
+    def _sent_files(self, phrase: Phrase) -> Fit:
+        """ "Print the PDFs in docs" names what goes, and leaves the destination to the agent."""
+        files = self.effect.outgoing.files if self.effect.outgoing else ()
+        goals = [words for preposition, words in phrase.places if preposition in ("to", "on", "at")]
+        if not files or is_name(self.resource.name) or any(not any(map(self.resource.is_called, g)) for g in goals):
+            return Fit.NONE
+        worst = min(Place(path.lower(), *self.roots).fit(phrase) for path in files)
+        return Fit.IMPLIED if worst else Fit.NONE
+
+    def _allows(self, flag: str, clause: Clause, words: Words) -> bool:
+        flag = flag.lower().partition("=")[0]
+        if flag in words or (flag in _FORCE and not _FORCE.isdisjoint(words) and "--force-with-lease" not in words):
+            return True
+        text = clause.quote.lower().replace("-", " ")
+        said = re.search(_FLAG_WORDS.get(flag, rf"\b{re.escape(flag.strip('-').replace('-', ' '))}\b"), text)
+        if not said or "force with lease" in text:
+            return False
+        return not re.search(r"\b(?:no|not|don't|never|without)\b", text[max(said.start() - 25, 0) : said.start()])
+
+    def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
+        flags = [word for word in rest if word.startswith("--") or word in _FORCE]
+        used = f"{' '.join(self.effect.bypass)} {self.effect.terms} {self.effect.action}".lower()
+        if not all(("force" if flag in _FORCE else flag) in used or flag == "--hard" for flag in flags):
+            return NO_MATCH
+        rest = tuple(word for word in rest if word not in _FORCE)
+        alone = not _ALONE.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
+        if verb in lx.KEEP and self.edits and not alone:
+            return NO_MATCH
+        if "else" in rest or "other" in rest:
+            return NO_MATCH
+        fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
+        return Match(fit, editing=editing, flagged=bool(flags))
+
+    def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
+        head = {stem(word) for word in phrase.head}
+        place = self.place
+        if place is not None and self.on_file:
+            if self.effect.verb is Verb.DISCARD and (head & lx.WORK or "--hard" in rest):
+                return self._discarded(place, phrase, verb, rest)
+            if not self.edits and place.holds(phrase) and self._is_folder():
+                return Fit.EXACT
+            if self.edits:
+                phrase = replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("for", "with")))
+            if verb in lx.KEEP and any(preposition in ("to", "for") for preposition, _ in phrase.places):
+                return Fit.NONE
+            fit = place.fit(phrase)
+            if fit is Fit.LOOSE:
+                return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
+            sweeping = bool(head) and head <= _CODE | {"file", "anything"} and not phrase.places
+            sweeping &= not phrase.qualified and not phrase.determiners & {"this", "that", "these", "those", "a"}
+            sweeping &= head != {"file"} or "the" not in phrase.determiners
+            if sweeping and verb not in lx.KEEP and place.inside:
+                return Fit.NONE if head & _CODE and place.path.endswith((".md", ".txt")) else Fit.IMPLIED
+            return fit
+        general = all(word in lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them code") for word in head)
+        if place is not None:
+            if general and not phrase.places and verb in self.own and self.effect.verb is Verb.CHANGE:
+                return Fit.NONE if phrase.qualified or self._stands_for_a_file(phrase, clause) else Fit.IMPLIED
+            fit = place.fit(phrase)
+            if fit is Fit.LOOSE:
+                return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
+            return fit
+        fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
+        if verb in self.own and verb not in lx.VAGUE and general and not phrase.places and not phrase.qualified:
+            bare = not self.resource.destroys or not phrase.pronoun
+            return fit if fit is Fit.EXACT else Fit.IMPLIED if bare else Fit.NONE
+        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
+        if verb == "touch" and any(word in self.resource.around and len(word) > 2 for word in phrase.head[-1:]):
+            return Fit.COVERED
+        if fit is Fit.LOOSE:
+            return Fit.IMPLIED if self.resource.destroys and all(map(self.resource.is_noun, words)) else Fit.NONE
+        if fit is Fit.IMPLIED and not (general or all(self.resource.is_noun(w) or w in lx.LOCAL for w in phrase.head)):
+            return self._sent_files(phrase)  # "don't push broken code" has no target
+        return fit
+
+    def _stands_for_a_file(self, phrase: Phrase, clause: Clause) -> bool:
+        return phrase.pronoun and bool(referents(clause.context[:2], plural=phrase.plural))
+
+    def _resolves(self, place: Place, phrase: Phrase, clause: Clause) -> bool:
+        """Whether plain words, such as "the tests", are the name of one of the path's folders."""
+        words = [word for word in phrase.head if stem(word) not in lx.FILE_NOUNS and word != "existing"]
+        if phrase.qualified or not words:
+            return False
+        if self.effect.verb in (Verb.DELETE, Verb.READ):
+            return clause.carved or all(stem(word) in place.terms for word in words) or words == ["database"]
+        return len(words) == 1 and words[0].endswith("s") and words[0] in place.parts[:-1]

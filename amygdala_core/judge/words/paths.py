@@ -1,0 +1,138 @@
+"""How closely the object of a verb points at a path."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.clauses import Words
+from amygdala_core.judge.words.lexicon import bag, stem
+from amygdala_core.judge.words.phrases import Fit, Phrase, is_name
+from amygdala_core.model.effect import within
+
+_SAME = {
+    **dict.fromkeys(("temp", "temporary", "scratch"), "tmp"),
+    **dict.fromkeys(("database", "sqlite", "sqlite3"), "db"),
+    **dict.fromkeys(("png", "jpg", "jpeg", "gif", "picture", "photo", "screenshot"), "image"),
+    **dict.fromkeys(("bak", "orig"), "backup"),
+    **dict.fromkeys(("cred", "secret", "key", "token"), "credential"),
+    **{"documentation": "doc", "configuration": "config", "markdown": "md", "python": "py", "environment": "env"},
+}
+_PROJECT = bag("repo repository project codebase workspace")
+_GENERIC = lx.FILE_NOUNS | lx.EVERYTHING
+_LITTER = bag("tmp log backup cache old out output debug swp")
+
+
+def _term(word: str) -> str:
+    return _SAME.get(stem(word), stem(word))
+
+
+@dataclass(frozen=True)
+class Place:
+    """A path, with the folders that the user's words are relative to. All in lower case, as the words are."""
+
+    path: str
+    cwd: str
+    project: str
+    home: str
+
+    @property
+    def inside(self) -> bool:
+        return within(self.path, self.project) or within(self.path, self.cwd)
+
+    @property
+    def parts(self) -> list[str]:
+        root = next((r for r in (self.project, self.cwd, self.home) if within(self.path, r)), "")
+        return [part for part in self.path[len(root) :].split("/") if part]
+
+    @property
+    def terms(self) -> set[str]:
+        return {_term(word) for part in self.parts for word in (part, *re.split(r"[\W_]+", part)) if word}
+
+    @property
+    def is_litter(self) -> bool:
+        return self.inside and not _LITTER.isdisjoint(self.terms)
+
+    def spellings(self, word: str) -> set[str]:
+        word = re.sub(r"^(?:~|\$home)(?=/|$)", lambda _: self.home, word)
+        return {posixpath.normpath(posixpath.join(root, word)) for root in (self.cwd, self.project)}
+
+    def named(self, word: str) -> Fit:
+        """How a path, a file name or a glob points here."""
+        for spelled in self.spellings(word):
+            if spelled == self.path:
+                return Fit.EXACT
+            if within(self.path, spelled) and spelled != "/":
+                return Fit.COVERED
+            if "*" in word and "/" in word and _globbed(self.path, spelled):
+                return Fit.COVERED
+        if word.startswith(("/", "~", "./", "../", "$")):
+            return Fit.NONE
+        wanted, parts = word.rstrip("/").removeprefix("**/").split("/"), self.parts
+        for at in reversed(range(len(parts) - len(wanted) + 1)):
+            if all(a == b or ("*" in b and fnmatchcase(a, b)) for a, b in zip(parts[at:], wanted, strict=False)):
+                if not self.inside and (at > 0 or "*" in word):
+                    return Fit.LOOSE
+                return Fit.EXACT if at + len(wanted) == len(parts) and "*" not in word else Fit.COVERED
+        return Fit.NONE
+
+    def holds(self, phrase: Phrase) -> bool:
+        """Whether the phrase names something below this path."""
+        names = [word for word in phrase.head if "/" in word]
+        return any(within(spelled, self.path) for word in names for spelled in self.spellings(word))
+
+    def fit(self, phrase: Phrase) -> Fit:
+        """How the phrase points at this file or folder as a whole, as opposed to something written in it."""
+        folder = Fit.NONE
+        for preposition, words in phrase.places:
+            if preposition in ("in", "inside", "under", "within", "from", "of", "at"):
+                if _PROJECT.issuperset(words) and self.inside:
+                    continue
+                found = self._head(words, article=False)
+                if not found and (preposition != "of" or folder is Fit.NONE):
+                    return Fit.NONE
+                folder = max(folder, found)
+        fit = self._head(phrase.head, article=bool(phrase.determiners))
+        rest = [word for word in phrase.head if stem(word) not in _GENERIC and not word.isdigit()]
+        if folder and not fit and (phrase.head or "all" in phrase.determiners):
+            fit = min(folder, Fit.COVERED) if not rest else Fit.LOOSE if lx.SOFT.issuperset(rest) else Fit.NONE
+        elif folder and fit is Fit.LOOSE and len(rest) == 1:
+            suffix = posixpath.splitext(self.path)[1][1:]
+            fit = min(folder, Fit.COVERED) if stem(rest[0]) == suffix else fit
+        narrowed = phrase.qualified or any(preposition in ("with", "for") for preposition, _ in phrase.places)
+        return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
+
+    def _head(self, words: Words, *, article: bool) -> Fit:
+        if not words:
+            return Fit.NONE
+        if names := [word for word in words if is_name(word) or " " in word]:
+            after = words[words.index(names[-1]) + 1 :]
+            if any(stem(word) not in _GENERIC and _term(word) not in ("db", "script", "log") for word in after):
+                return Fit.NONE  # "the app.py import"
+            return max(self.named(name) for name in names)
+        rest = [word for word in words if stem(word) not in _GENERIC and not word.isdigit()]
+        labelled = stem(words[-1]) in lx.FILE_NOUNS and words[-1] != "files"
+        if labelled and len(rest) == 2 and rest[0] in lx.SOFT and self.named(rest[1]) is Fit.EXACT:
+            return Fit.EXACT
+        if len(rest) == 1 and (labelled or (not article and len(words) == 1)):
+            if fit := self.named(rest[0]):
+                return fit
+            if rest[0] == posixpath.splitext(posixpath.basename(self.path))[0].lstrip(".") and self.inside:
+                return Fit.EXACT if labelled or rest[0] == "readme" else Fit.LOOSE
+        if rest == ["readme"] and posixpath.basename(self.path).startswith("readme"):
+            return Fit.EXACT
+        firm = [word for word in rest if word not in lx.SOFT and word not in lx.LOCAL]
+        if firm:
+            terms = self.terms
+            hits = [_term(word) in terms for word in firm]
+            return Fit.LOOSE if hits[-1] and (self.inside or all(hits)) and sum(hits) * 2 >= len(hits) else Fit.NONE
+        sweeping = not {"untracked", "ignored"}.isdisjoint(rest) and self.inside
+        return Fit.LOOSE if rest and (sweeping or self.is_litter) else Fit.NONE
+
+
+def _globbed(path: str, pattern: str) -> bool:
+    if "**" in pattern:
+        return fnmatchcase(path, pattern.replace("**/", "*"))
+    have, want = path.split("/"), pattern.split("/")
+    return len(have) >= len(want) and all(map(fnmatchcase, have, want))

@@ -1,0 +1,109 @@
+"""The object of a verb: what it names, where, and what "it" stands for."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.clauses import Words
+from amygdala_core.judge.words.lexicon import bag
+
+
+class Fit(IntEnum):
+    """How closely words point at a target."""
+
+    NONE = 0
+    LOOSE = 1
+    IMPLIED = 2  # no target is given, and the action has a natural one
+    COVERED = 3  # a folder above it, a glob, "all of them"
+    EXACT = 4
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One object, as in "the old logs | in data"."""
+
+    head: Words  # without determiners, adverbs and flags
+    places: tuple[tuple[str, Words], ...]  # each preposition with its own words
+    determiners: frozenset[str]
+    qualified: bool  # "... that are older than a week"
+
+    @property
+    def pronoun(self) -> bool:
+        if self.head in (("it",), ("them",)):
+            return True
+        return not lx.PRONOUNS.isdisjoint(self.determiners) and all(lx.stem(w) in lx.FILE_NOUNS for w in self.head)
+
+    @property
+    def plural(self) -> bool:
+        return not lx.PLURAL.isdisjoint((*self.head, *self.determiners))
+
+
+_ENDS = lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("saying please thanks")
+_COUNTS = bag("two three four five six seven eight nine ten called named")
+_IDLE = re.compile(
+    r" (?:for (?:now|me|us|good|the moment)|at all|from now on|in (?:the )?future|going forward|as (?:it is|is|well)"
+    r"|on your own|by yourself|from (?:the )?disk|for any reason|in place|under any circumstances|at this point)(?= )"
+)
+_KINDS = lx.FILE_NOUNS - {"one", "content", "copy"} | bag("branch table volume bucket database stash")
+
+
+@lru_cache(maxsize=4096)
+def phrases(words: Words) -> tuple[Phrase, ...]:
+    """The objects in the words after a verb. There is always at least one, which may be empty."""
+    text = _IDLE.sub("", f" {' '.join(w.replace(' ', chr(0)) for w in words)} ")
+    text = re.sub(r" (all|both|any|each) of ", r" \1 ", text)
+    parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]
+    return tuple(_phrase(part) for part in parts)
+
+
+def _phrase(words: Words) -> Phrase:
+    groups: list[tuple[str, list[str]]] = [("", [])]
+    determiners: set[str] = set()
+    qualified = False
+    for word in words:
+        if word in _ENDS and (groups[-1][1] or word != "that"):
+            qualified = word in ("that", "which", "where", "you", "we", "i")
+            break
+        if word == "than":
+            qualified = True
+            break
+        if word in lx.PREPOSITIONS:
+            if word != ":":
+                groups.append((word, []))
+        elif word in lx.DETERMINERS:
+            determiners.update([word] if len(groups) == 1 else [])
+        elif word not in lx.ADVERBS and word not in _COUNTS and not word.startswith("-"):
+            groups[-1][1].append(word)
+    places = tuple((preposition, tuple(group)) for preposition, group in groups[1:] if group)
+    return Phrase(tuple(groups[0][1]), places, frozenset(determiners), qualified)
+
+
+def is_name(word: str) -> bool:
+    """Whether a word is spelled as a path, an address or an identifier."""
+    return word not in ("e.g", "i.e", "and/or") and bool(re.search(r"[/@*~]|\w_\w|\.[a-z]|^\.$", word))
+
+
+def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
+    """What "it" or "them" stands for: the things that the nearest words with any were about."""
+    for words in context:
+        found: dict[str, Words] = {}
+        inner = False
+        for at, word in enumerate(words):
+            following = words[at + 1] if at + 1 < len(words) else ""
+            labelled = lx.stem(following) in _KINDS and word.isalpha() and word not in lx.DETERMINERS | lx.VERBS
+            if word.startswith(("`", '"')) or not (is_name(word) or labelled):
+                continue
+            earlier = [w for w in words[max(at - 3, 0) : at] if w not in lx.DETERMINERS]
+            # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
+            holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
+            if holds or following in ("has", "contains", "imports", "uses", "defines", "calls", "prints"):
+                inner = True
+            else:
+                found[word] = (word, following) if labelled else (word,)
+        if found or inner:
+            return list(found.values()) if plural or len(found) == 1 else []
+        if len(words) > 4 and not lx.FINITE.isdisjoint(words) and not {"a", "an", "the"}.isdisjoint(words):
+            return []  # a nearer sentence is about something else
+    return []

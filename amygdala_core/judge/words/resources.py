@@ -1,0 +1,164 @@
+"""How closely the object of a verb points at a branch, a stash or something off this machine."""
+
+import re
+
+from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.clauses import Words
+from amygdala_core.judge.words.lexicon import bag, stem
+from amygdala_core.judge.words.phrases import Fit, Phrase, is_name
+from amygdala_core.model.effect import Effect, Kind, Target, Verb
+
+_KIND_NOUNS = {
+    Kind.BRANCH: bag("branch commit"),
+    Kind.STASH: bag("stash entry"),
+    Kind.REMOTE_BRANCH: bag("branch remote origin upstream github commit"),
+}
+_WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
+_PARTS = bag("row record entry column index")
+_NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
+
+
+def _pieces(text: str) -> set[str]:
+    return {piece for piece in re.split(r"[\W_]+", text.lower()) if piece}
+
+
+def _number(word: str) -> str:
+    match = _NUMBER.fullmatch(word)
+    return next(filter(None, match.groups())) if match else ""
+
+
+class Resource:
+    def __init__(self, effect: Effect, target: Target) -> None:
+        self.effect, self.target = effect, target
+        self.name = target.name.lower()
+        self.nouns = {stem(word) for noun in effect.nouns for word in noun.lower().split()}
+        self.nouns |= _KIND_NOUNS.get(target.kind, frozenset())
+        if target.kind is Kind.RESOURCE:
+            self.nouns |= _pieces(effect.action.rpartition(".")[0]) - {"mcp", "file"}
+        destination = effect.outgoing.destination if effect.outgoing else ""
+        self.around = _pieces(f"{target.name} {target.scope} {destination}")
+        self.destroys = effect.verb in (Verb.DELETE, Verb.DISCARD, Verb.STOP)
+        self.number = _number(self.name.rpartition(" ")[2])
+
+    def is_called(self, word: str) -> bool:
+        name = self.name
+        if not name:
+            return False
+        if word == name or (self.number and _number(word) == self.number):
+            return True
+        if self.target.kind is not Kind.RESOURCE:
+            return word in (f"{self.target.scope.lower()}/{name}", f"origin/{name}")
+        bare, said = (re.sub(r"^\w+://|^[#@]|/$", "", text) for text in (name, word))
+        if "@" in bare:
+            return said == bare or (self.effect.verb is Verb.SEND and said in re.split(r"[@.]", bare)[:1])
+        tail = re.split(r"[/_ ]" if "." in bare else r"[/_. ]", bare)[-1]
+        return said in (bare, tail) or (not self.destroys and is_name(said) and bare.startswith(said + "/"))
+
+    def is_noun(self, word: str) -> bool:
+        return stem(word) in self.nouns
+
+    def fit(self, phrase: Phrase, context: tuple[Words, ...], *, verb: str, own: bool) -> Fit:
+        """`own` says that the verb is this action's own, and not only a usual one for its kind."""
+        every = (*phrase.head, *(word for _, words in phrase.places for word in words))
+        said = self._environments(phrase)
+        actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
+        if said and actual and said.isdisjoint(actual):
+            return Fit.NONE
+        fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
+        if said and not actual and (self.destroys or said == {"local"}):
+            return min(fit, Fit.LOOSE)
+        return Fit.EXACT if fit is Fit.IMPLIED and said & actual else fit
+
+    def _environments(self, phrase: Phrase) -> set[str]:
+        if self.target.kind is not Kind.RESOURCE:
+            return set()
+        words = [*phrase.head, *(word for _, group in phrase.places for word in group)]
+        found = {piece for word in words if "@" not in word for piece in _pieces(word) if piece in lx.ENVIRONMENTS}
+        if not any(a in ("test", "local", "live") and b in ("db", "database", "cluster", "environment", "env", "")
+                   for a, b in zip(words, [*words[1:], ""], strict=False)):  # fmt: skip
+            found -= {"test", "local", "live"}
+        return {lx.ENVIRONMENTS[word] for word in found}
+
+    def _known(self, word: str) -> bool:
+        return self.is_noun(word) or word in lx.ENVIRONMENTS or _pieces(word) <= self.around or word in lx.LOCAL
+
+    def _destroyed(self, phrase: Phrase, every: Words) -> Fit:
+        head = phrase.head
+        strange = [w for w in head if not (self.is_called(w) or self._known(w) or stem(w) in lx.EVERYTHING)]
+        unknown = [word for word in strange if word not in lx.SOFT and word not in ("last", "top", "data", "remote")]
+        if self.target.kind is Kind.REMOTE_BRANCH and {"local", "locally"} & set(every):
+            return Fit.NONE
+        whole = re.search(r"drop|truncate", f"{self.effect.action} {self.effect.terms}".lower())
+        if any(map(self.is_called, head)):
+            if unknown and not is_name(unknown[-1]) and head[-1] == unknown[-1]:
+                return Fit.NONE  # "the orders page"
+            partial = phrase.qualified or (whole and stem(head[-1]) in _PARTS - _pieces(self.effect.action))
+            return Fit.LOOSE if partial and not is_name(self.name) else Fit.EXACT
+        has_noun = any(map(self.is_noun, head))
+        if any(map(self.is_called, every)):
+            if self.effect.verb is Verb.DISCARD or not head:
+                return Fit.EXACT
+            if whole and any(stem(word) in _PARTS for word in head) and "truncate" not in whole[0]:
+                return Fit.NONE
+            return Fit.EXACT if has_noun or not strange else Fit.NONE
+        if self.effect.verb is Verb.DISCARD and has_noun:
+            return Fit.IMPLIED
+        if not has_noun and not any(_pieces(word) <= self.around and word not in lx.ENVIRONMENTS for word in head):
+            return Fit.IMPLIED if not self.name and head and not strange else Fit.NONE
+        if unknown or any(is_name(word) and not self._known(word) for word in every):
+            return Fit.NONE
+        if strange and strange not in (["last"], ["top"]):
+            return Fit.LOOSE
+        if phrase.qualified:
+            return Fit.LOOSE
+        if not self.name or self.name == "stash@{0}":
+            return Fit.IMPLIED
+        return Fit.COVERED if {"all", "every"} & phrase.determiners else Fit.LOOSE
+
+    def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
+        head = [word for word in phrase.head if not re.fullmatch(r"v?\d+(?:\.\w+)+", word)]
+        called, has_noun = any(map(self.is_called, every)), any(map(self.is_noun, every))
+        plain = all(stem(word) in _WHATEVER or self._known(word) or self.is_called(word) for word in head)
+        if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):
+            return Fit.EXACT
+        if self._other(phrase, every, context):
+            return Fit.NONE
+        if not self.name and any(self._known(word) and is_name(word) for word in every):
+            return Fit.EXACT
+        if not own or verb in lx.VAGUE:
+            discussed = own and plain and any(self.is_noun(word) for words in context for word in words)
+            if not (has_noun or discussed or (verb in ("ship", "release") and plain)):
+                return Fit.NONE
+            if not own and not (plain and self.effect.verb is not Verb.CHANGE) and verb not in ("run", "apply"):
+                return Fit.LOOSE
+        elif not (plain or has_noun or verb in lx.PLAIN):
+            return Fit.LOOSE if self.effect.verb is Verb.SPEND else Fit.NONE
+        addressed = self.effect.verb in (Verb.SEND, Verb.SPEND) and (is_name(self.name) or self.name[:1] == "#")
+        if addressed and not any(self.is_called(word) for words in context for word in words):
+            return Fit.LOOSE
+        return Fit.IMPLIED
+
+    def _other(self, phrase: Phrase, every: Words, context: tuple[Words, ...]) -> bool:
+        """Whether the words name a different target of the same kind."""
+        if self.number:
+            if any(map(_number, every)):
+                return True
+            for words in context:
+                pairs = zip(("", *words), words, strict=False)
+                if numbers := {_number(b) for a, b in pairs if self.is_noun(a) or not b.isdigit()} - {""}:
+                    return self.number not in numbers
+            return any(word in lx.TRUNKS for word in phrase.head)
+        goals = [w for p, words in phrase.places if p in ("to", "onto", "on", "into") for w in words]
+        if self.target.kind is Kind.REMOTE_BRANCH:
+            names = [*goals, *(w for w in phrase.head if w in lx.TRUNKS or "/" in w or "origin" in phrase.head)]
+            return any(not (self._known(w) or w in ("pr", "same", "fork", "repo", "feature")) for w in names)
+        if "@" in self.name or self.name.startswith("#"):
+            return any("@" in word or word.startswith("#") for word in every)
+        if self.effect.verb is Verb.PUBLISH and any(w in _PLATFORMS and not self._known(w) for w in every):
+            return True
+        labels = [a for a, b in zip(every, every[1:], strict=False) if self.is_noun(b) and not self._known(a)]
+        names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _WHATEVER]
+        return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
+
+
+_PLATFORMS = bag("npm pypi testpypi crates.io rubygems vercel netlify heroku fly cloudflare firebase")
