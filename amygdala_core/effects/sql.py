@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from amygdala_core.effects.invocation import is_known, spelled, unknown
-from amygdala_core.effects.places import is_throwaway
+from amygdala_core.effects.invocation import Invocation, is_known, spelled, unknown
+from amygdala_core.effects.places import host_of, is_local, is_throwaway
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 if TYPE_CHECKING:
@@ -69,6 +69,31 @@ class _Act:
     names: tuple[str, ...] = ()
     kind: str = "table"
     statement: str = ""
+
+
+def server_database(address: str, host: str = "", remote: str = "", dialect: str = "") -> Database:
+    """`address` is a database's name, a URL or `host=... dbname=...`. With no host at all, the server is local."""
+    name = address
+    if "://" in address:
+        path, _, query = address.split("://", 1)[1].rpartition("@")[2].partition("?")
+        in_query = re.search(r"\bhost=([^&]+)", query)
+        host, name = host_of(path) or (in_query[1] if in_query else host), path.partition("/")[2]
+    elif pairs := dict(re.findall(r"(\w+)=(\S+)", address)):
+        host, name = pairs.get("host") or pairs.get("service") or host, pairs.get("dbname", "")
+    elif not is_known(address) and not host:
+        host, name = address, ""  # it may well be a URL
+    local = not host or is_local(host.split(",")[0])
+    return Database(remote or "localhost" if local else host, name, local and not remote, dialect=dialect)
+
+
+def file_database(path: str, invocation: Invocation, dialect: str = "sqlite") -> Database | None:
+    """None for a database in memory."""
+    if not path or ":memory:" in path or "mode=memory" in path:
+        return None
+    if path.startswith("md:"):
+        return Database("motherduck", path[3:], dialect=dialect)
+    file = invocation.path(path.removeprefix("file:").partition("?")[0], follow=True)
+    return Database(invocation.remote or file.name, local=not invocation.remote, file=file, dialect=dialect)
 
 
 def looks_like_sql(text: str) -> bool:
@@ -228,6 +253,8 @@ def _effect(act: _Act, database: Database) -> Effect:
         return effect
     if act.kind == "table":
         needs, query = ROWS, "; ".join(f"SELECT count(*) FROM {_identifier(name, database)}" for name in names)
+    elif whole:
+        needs, query = TABLES, "SELECT datname FROM pg_database" if database.dialect == "postgres" else "SHOW DATABASES"
     else:
         needs, query = TABLES, "SELECT table_schema, table_name FROM information_schema.tables"
     hint = database.ask.replace("{}", shlex.quote(query)) if database.ask else query

@@ -14,9 +14,9 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Ver
 
 def effects_from(entry: Entry, line: Line) -> list[Effect]:
     invocation, arguments = line.invocation, line.arguments
-    names, scope = line.each(entry.name), line.text(entry.scope).strip("/")
-    if line.text(entry.scope).startswith("/") and entry.scope.count("{") == 1:
-        scope = line.text(entry.scope)  # a folder, not parts that are missing
+    names, scope = line.each(entry.name), line.text(entry.scope)
+    if entry.scope.count("{") > 1:
+        scope = scope.strip("/")  # what parts without a value leave behind
     scope_flags = {source for source in sources_in(entry.scope) if source.startswith("-")}
     where = [word for flag, value in arguments.flags if flag in scope_flags for word in _spell(flag, value)]
     line = replace(line, known={"name": names, "scope": [scope], "where": where})
@@ -37,7 +37,7 @@ def effects_from(entry: Entry, line: Line) -> list[Effect]:
         loss=" ".join(spelled(line.text(entry.loss)).split()),
         asks=entry.asks,
         nouns=entry.nouns,
-        bypass=tuple(flag for flags in entry.bypass for flag in flags.split("|") if arguments.has(flag)),
+        bypass=tuple(flag for flags in entry.bypass for flag in flags.split("|") if arguments.meets(flag)),
         terms=_terms(entry, line),
         needs=entry.needs,
         hint=_command(entry.hint, entry, line),

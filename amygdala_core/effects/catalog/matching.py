@@ -28,7 +28,8 @@ def matching(entries: Iterable[Entry], invocation: Invocation) -> list[tuple[Ent
             if all(map(arguments.meets, entry.require)) and not any(map(arguments.meets, entry.exclude)):
                 command = tuple(arguments.words[place] for place in places)
                 rest = arguments.words[places[-1] + 1 if places else 0 :]
-                found.append((weight + 2 * len(entry.require), entry, Line(invocation, arguments, command, rest)))
+                weight += 2 * len(entry.require) - entry.ordinary
+                found.append((weight, entry, Line(invocation, arguments, command, rest)))
             break
     return [(entry, line) for _, entry, line in sorted(found, key=lambda item: -item[0])]
 
@@ -55,6 +56,6 @@ def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int]
 def only_pretends(entry: Entry, line: Line) -> bool:
     """Whether this is a dry run or a call for help. `-h` counts only at the end, since it often names a host."""
     arguments = line.arguments
-    if arguments.has("--help", "-help") or (arguments.flags[-1:] == (("-h", None),) == ((line.invocation.argv[-1], None),)):
+    if arguments.has("--help", "-help") or line.invocation.argv[-1] == "-h":
         return True
     return any(map(arguments.meets, entry.dry_run))

@@ -1,0 +1,128 @@
+"""The command lines of SQL clients: which database they open, and which statements they run."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from amygdala_core.effects.catalog.arguments import Arguments, parse
+from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.unknown import word_set
+from amygdala_core.effects.invocation import Invocation, Reading, spelled
+from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
+from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
+
+
+@dataclass(frozen=True)
+class _Client:
+    """Each field but the first lists flags, or variables with a `$`."""
+
+    dialect: str
+    query: str
+    script: str
+    host: str
+    database: str
+    login: str  # other flags that a hint must repeat
+    other: str = ""  # other flags that take a value
+
+
+_POSTGRES = _Client(
+    "postgres",
+    "-c --command",
+    "-f --file",
+    "-h --host $PGHOST $PGSERVICE",
+    "-d --dbname $PGDATABASE",
+    "-U --username -p --port",
+    "-v --set --variable -o --output -F -P --pset -L -R",
+)
+_MYSQL = _Client(
+    "mysql", "-e --execute", "", "-h --host $MYSQL_HOST --login-path", "-D --database", "-u --user -P --port -S", "-p"
+)
+_CLIENTS: Mapping[str, _Client] = {
+    **dict.fromkeys(("psql", "pgcli", "usql"), _POSTGRES),
+    **dict.fromkeys(("mysql", "mariadb", "mycli"), _MYSQL),
+    "cockroach": _Client("postgres", "-e --execute", "-f --file", "--host", "--url -d --database $COCKROACH_URL", "-u"),
+    "sqlcmd": _Client("tsql", "-Q -q", "-i", "-S $SQLCMDSERVER", "-d", "-U", "-P -o"),
+    "clickhouse-client": _Client("clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"),
+    "snowsql": _Client("snowflake", "-q --query", "-f --filename", "-a --accountname -c", "-d --dbname", "-u", "-o -w"),
+    "cqlsh": _Client("", "-e --execute", "-f --file", "$CQLSH_HOST", "-k --keyspace", "-u", "-p"),
+}
+_FILE_VALUED = word_set("-cmd -init -separator -nullvalue -newline -vfs -c -s -f -e")
+
+
+def read(invocation: Invocation) -> Reading:
+    client = _CLIENTS.get(invocation.argv[0])
+    if "--help" in invocation.argv:
+        return Reading()
+    return _read_server(client, invocation) if client else _read_file(invocation)
+
+
+def _read_server(client: _Client, invocation: Invocation) -> Reading:
+    flags = " ".join([client.query, client.script, client.host, client.database, client.login, client.other])
+    # A lone `-p` makes MySQL ask for the password, so it takes no value.
+    argv = [word for word in invocation.argv[1:] if word != "-p" or client is not _MYSQL]
+    arguments = parse(argv, word_set(flags))
+    words = [word for word in arguments.words if word != "sql"]
+
+    def setting(sources: str) -> str:
+        variables = (invocation.env.get(name[1:], "") for name in sources.split() if name.startswith("$"))
+        return arguments.value(*sources.split()) or next(filter(None, variables), "")
+
+    host, address = setting(client.host), arguments.value(*client.database.split()) or next(iter(words), "")
+    if invocation.argv[0] == "cqlsh":
+        host, address = next(iter(words), host), ""
+    if invocation.argv[0] == "snowsql":
+        host = host or "snowflake"
+    database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)
+    database = replace(database, ask=_ask(client, arguments, invocation))
+    scripts = arguments.values(*client.script.split())
+    sources = [*arguments.values(*client.query.split()), *(file_text(name, invocation) for name in scripts)]
+    if client is _POSTGRES and arguments.has("-l", "--list"):
+        sources.append("\\l")
+    return _reading(sources or [invocation.stdin()], database, invocation)
+
+
+def _ask(client: _Client, arguments: Arguments, invocation: Invocation) -> str:
+    kept = word_set(f"{client.host} {client.database} {client.login}")
+    words = [word for flag, value in arguments.flags if flag in kept and value for word in (flag, value)]
+    quoted = [
+        # A hint is stored and shown, so it carries no password.
+        f'"{spelled(word)}"' if word != spelled(word) else shlex.quote(re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word))
+        for word in (*arguments.words, *words)
+    ]
+    command = " ".join([invocation.argv[0], *quoted, client.query.split()[0], "{}"])
+    return f"{command}  # on {spelled(invocation.remote)}" if invocation.remote else command
+
+
+def _read_file(invocation: Invocation) -> Reading:
+    arguments = parse(invocation.argv[1:], _FILE_VALUED, single_dash=True)
+    path, *statements = arguments.words or ("",)
+    sources: list[str | None] = [*arguments.values("-cmd", "-c", "-s", "-e"), *statements]
+    sources += [file_text(name, invocation) for name in arguments.values("-init", "-f")]
+    if not statements and not arguments.has("-c", "-s", "-e", "-f"):
+        sources.append(invocation.stdin())
+    database = file_database(path, invocation, "duckdb" if invocation.argv[0] == "duckdb" else "sqlite")
+    if database is None:
+        return Reading()
+    script = "\n;".join(filter(None, sources))
+    effects = list(_reading(sources, database, invocation).effects)
+    if database.file and re.search(r"^;?\.(schema|tables|dump)\b", script, re.M):
+        effects.append(Effect(Verb.READ, "sql.read", (database.file,), Cost.NONE, shows="listing"))
+    for copy in re.findall(r"""(?:^;?\.backup|\bvacuum into)\s+['"]?([^'";\n]+)""", script, re.M | re.I):
+        source = database.file.name if database.file else ""
+        effects.insert(0, Effect(Verb.WRITE, "file.write", (invocation.path(copy, follow=True),), source=source))
+    if arguments.has("-readonly") or "mode=ro" in path:
+        effects = [effect for effect in effects if effect.verb in (Verb.READ, Verb.WRITE)]
+    return Reading(effects)
+
+
+def _reading(sources: list[str | None], database: Database, invocation: Invocation) -> Reading:
+    def included(line: re.Match[str]) -> str:
+        return (file_text(line[1].strip("'\""), invocation) or "") + "\n;"
+
+    script = "\n;\n".join(filter(None, sources))
+    script = re.sub(r"^\s*(?:\\ir?|\\include|source|\.read)\s+([^\s;]+)", included, script, flags=re.M)
+    effects = read_sql(re.sub(r"^\..*", ";", script, flags=re.M), database)
+    if None in sources:
+        effects.append(Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(invocation.argv))))
+    return Reading(effects)
