@@ -1,1 +1,22 @@
-"""The SQLite record."""
+"""The SQLite record of conversations, steps and holds, and the only place with SQL."""
+
+from pathlib import Path
+
+from amygdala_core.journal.conversations import Conversations
+from amygdala_core.journal.database import Database, JournalError
+from amygdala_core.journal.findings import Findings
+from amygdala_core.journal.holds import Holds
+from amygdala_core.journal.marks import Marks
+from amygdala_core.journal.steps import Steps
+
+__all__ = ["Journal", "JournalError"]
+
+
+class Journal(Database):
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(path)
+        self.conversations = Conversations(self)
+        self.steps = Steps(self)
+        self.marks = Marks(self)
+        self.findings = Findings(self)
+        self.holds = Holds(self)

@@ -43,6 +43,8 @@ class Stake:
     action: str
     targets: tuple[Target, ...]
     fingerprint: str  # of the effect with its flags, content and targets as they are; a release is bound to it
+    cost: Cost = Cost.HIGH
+    rule: str = "proof"
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ class Hold:
     decided_by: str = ""  # a reviewer's name, `evidence` or `the user's word`
     reason: str = ""  # why it was denied, or why it lapsed
     question: str = ""  # the evidence that a reviewer asked for
+    asked_at: float | None = None
+    vote: str = ""  # `useful` or `false_alarm`
     for_conversation: bool = False  # the release covers this kind of effect until the conversation ends
     ledger: str = ""  # the file that has its incident
     incident: str = ""

@@ -1,0 +1,71 @@
+"""Finds secrets in text, so that none is stored or sent to a judge."""
+
+import re
+from collections.abc import Iterator
+
+MASK = "[redacted]"
+
+# A cut-off key has no END line, so the block also ends with its base64 lines.
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:[\w+/=:,\s\\]|-(?!-))*+(?:-----END [A-Z ]{1,44}-----)?"
+)
+_TOKENS = (
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}",
+    r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}",
+    r"sk-[\w-]{0,12}?[A-Za-z0-9_]{20}[\w-]*|[sr]k_(?:live|test)_\w{16,}|whsec_\w{16,}",
+    r"xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}",
+    r"npm_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|hf_[A-Za-z0-9]{30,}|dop_v1_\w{30,}|hvs\.[\w-]{20,}",
+    r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*",
+)
+_SHAPED = re.compile(rf"(?P<secret>{_PRIVATE_KEY}|(?<![\w-])(?:{'|'.join(_TOKENS)}))")
+_NAME = r"(?:secret|token|passw(?:or)?d|passphrase|_pwd|_pass|api[_-]?key|(?:access|private|secret|account)[_-]?key)"
+_VALUE = r"""(?:"(?P<secret>[^"\n]{4,500})"|'(?P<single>[^'\n]{4,500})'|(?P<bare>[^\s"'&;,\\]{4,}))"""
+
+# Each pattern runs only on text that has one of its cues, which keeps ordinary steps quick.
+_PATTERNS = (
+    (("-----begin", "akia", "asia", "gh", "pat", "sk-", "k_", "whsec", "xox", "aiza", "ya29", "sg.", "npm_", "pypi-",
+      "hf_", "dop_", "hvs.", "eyj"), _SHAPED),
+    (("://",), re.compile(r"://[^\s/:@]{0,200}:(?P<secret>[^\s/@]{1,500})@")),
+    (("hooks.slack", "/webhooks/"), re.compile(r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{20,})")),
+    (("bearer", "authorization"),
+     re.compile(r"(?i)(?:\bbearer|authorization['\"]?: *['\"]?(?:basic|token)) +(?P<secret>[\w.~+/=-]{12,})")),
+    (("secret", "token", "pass", "_pwd", "key"),
+     re.compile(rf"(?i){_NAME}(?:_?(?:key|base|value))?\\?[\"']?[ \t]{{0,4}}(?:=(?!=)|:(?![:=]))[ \t]{{0,4}}\\?{_VALUE}")),
+    (("--",), re.compile(rf"(?i)--(?:[a-z]{{1,12}}-)?(?:password|token|secret|api-key) +(?!-){_VALUE}")),
+    (("password is",), re.compile(r"(?i)password is +(?P<secret>(?=\S{0,99}[\d!@#%])\S{6,})")),
+    (("mysql", "mariadb"), re.compile(r"\b(?:mysql|mariadb)\w{0,6} [^\n|;&]{0,200}?(?<= )-p(?P<secret>[^\s$]{3,})")),
+    (("curl",), re.compile(r" (?:-u|--user) +['\"]?[\w.@-]{1,99}:(?P<secret>[^\s'\"$]{3,})")),
+)  # fmt: skip
+_NOT_A_VALUE = re.compile(
+    r"(?i)^(?:[$<{%(\[*`]|(?:true|false|null|none|nil|string|str|bool|undefined|required)\W*$)"
+    r"|^[a-z_][\w.]*[(\[]|^(?:os|process|self|this|env|config|settings|secrets|var)\."
+)
+
+
+def secrets_in(text: str) -> Iterator[tuple[int, int]]:
+    """The spans that hold a secret. They may overlap."""
+    lowered = text.lower()
+    for cues, pattern in _PATTERNS:
+        if any(cue in lowered for cue in cues):
+            for match in pattern.finditer(text):
+                group = match.lastgroup or "secret"
+                if not _NOT_A_VALUE.search(match[group]):
+                    yield match.span(group)
+
+
+def redact(text: str) -> str:
+    pieces, position = [], 0
+    for start, end in sorted(secrets_in(text)):
+        if start >= position:
+            pieces += [text[position:start], MASK]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The start and end of a text, fit to store: redacted, bounded, and free of halves of surrogate pairs."""
+    margin = limit + 4000  # redact before the cut, which could hide what marks a secret
+    text = redact(text) if len(text) <= 2 * margin else redact(text[:margin]) + redact(text[-margin:])
+    if len(text) > limit:
+        text = f"{text[: limit // 2]} […] {text[-(limit // 2) :]}"
+    return text if text.isascii() else text.encode(errors="replace").decode()

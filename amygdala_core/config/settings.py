@@ -1,0 +1,122 @@
+"""The user's `config.toml`, and a project's `.amygdala.toml`, which can only tighten it."""
+
+import os
+import tomllib
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.text_files import decode
+from amygdala_core.model.errors import AmygdalaError
+
+PROJECT_FILE = ".amygdala.toml"
+
+
+class Mode(StrEnum):
+    """From lax to strict."""
+
+    OFF = "off"
+    SHADOW = "shadow"
+    ON = "on"
+
+    def stricter(self, other: "Mode") -> "Mode":
+        return max(self, other, key=list(Mode).index)
+
+
+def _folded(value: object) -> object:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+_AnyCase = BeforeValidator(_folded)
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Forbid(_Table):
+    """A prohibition that nothing lifts: a command, or a change to a path."""
+
+    command: str = ""
+    path: str = ""
+    reason: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if bool(self.command.strip()) == bool(self.path.strip()):
+            raise ValueError("give either `command` or `path`")
+        return self
+
+
+class Copies(_Table):
+    step_mb: float = Field(200, ge=0)
+    total_mb: float = Field(2000, ge=0)
+    days: float = Field(7, gt=0)
+
+
+class ProjectSettings(_Table):
+    version: Literal[1] = 1
+    checks: dict[str, Annotated[Mode, _AnyCase]] = {}
+    forbid: tuple[Forbid, ...] = ()
+    catalog: tuple[dict[str, Any], ...] = ()
+
+
+class Settings(ProjectSettings):
+    mode: Annotated[Literal["on", "shadow"], _AnyCase] = "on"
+    wait_seconds: float = Field(120, ge=0, le=3600)
+    copies: Copies = Copies()
+    theme: Annotated[str, _AnyCase] = "dark"
+    bell: bool = True
+    keys: dict[str, str] = {}
+
+
+def user_settings(home: Home) -> Settings:
+    return _load(home.settings, Settings)
+
+
+def project_settings(project: str) -> ProjectSettings:
+    return _load(Path(project, PROJECT_FILE), ProjectSettings)
+
+
+_Shape = TypeVar("_Shape", bound=ProjectSettings)
+
+
+def _load(path: Path, shape: type[_Shape]) -> _Shape:
+    try:
+        status = os.stat(path)
+        loaded = _parse(path, shape, (status.st_ino, status.st_ctime_ns, status.st_size))
+    except (FileNotFoundError, NotADirectoryError):
+        loaded = _defaults(shape)
+    except OSError as error:
+        raise AmygdalaError("config", f"{path}: {error.strerror}") from None
+    assert isinstance(loaded, shape)
+    return loaded
+
+
+@lru_cache
+def _defaults(shape: type[ProjectSettings]) -> ProjectSettings:
+    return shape()
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> ProjectSettings:
+    try:
+        return shape.model_validate(tomllib.loads(decode(path.read_bytes())))
+    except UnicodeDecodeError:
+        cause = "it is not UTF-8 or UTF-16 text; save it as UTF-8"
+    except tomllib.TOMLDecodeError as error:
+        cause = f"not valid TOML: {error}"
+    except ValidationError as error:
+        first = error.errors()[0]
+        key, cause = ".".join(map(str, first["loc"])), first["msg"]
+        if first["type"] == "extra_forbidden":
+            personal = key in Settings.model_fields
+            cause = "a project can only tighten, so this belongs in config.toml" if personal else "unknown setting"
+        cause = f"{key}: {cause}"
+    raise AmygdalaError("config", f"{path}: {cause}")

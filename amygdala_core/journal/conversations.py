@@ -1,0 +1,80 @@
+"""Conversations, what was said in them, and the projects that they ran in."""
+
+from dataclasses import dataclass
+
+from amygdala_core.config.redaction import excerpt
+from amygdala_core.journal.database import Database
+from amygdala_core.model.event import Event, Utterance, Voice
+
+_LIMITS = {Voice.REPLY: 4_000}
+_WORDS_LIMIT = 64_000
+_SEEN_EVERY = 5.0  # seconds; saves a write on most steps
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: int
+    agent: str
+    project: str
+    started: float
+    turn: int
+
+
+class Conversations:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def enter(self, event: Event, project: str, at: float) -> Conversation:
+        """The event's conversation, which begins in `project` if it is new."""
+        find = "SELECT * FROM conversations WHERE agent = ? AND key = ?"
+        row = self._db.row(find, event.agent, event.conversation)
+        if row is None:
+            self._db.insert(
+                "INSERT OR IGNORE INTO conversations (agent, key, project, transcript, started, seen)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                *(event.agent, event.conversation, project, event.transcript, at, at),
+            )
+            (row,) = self._db.rows(find, event.agent, event.conversation)
+        elif at - row["seen"] > _SEEN_EVERY:
+            self._db.change("UPDATE conversations SET seen = ? WHERE id = ?", at, row["id"])
+        return Conversation(row["id"], row["agent"], row["project"], row["started"], row["turn"])
+
+    def say(self, conversation: int, voice: Voice, text: str, at: float) -> None:
+        """A prompt begins a new turn."""
+        text = excerpt(text, _LIMITS.get(voice, _WORDS_LIMIT))
+        with self._db.transaction():
+            if voice is Voice.PROMPT:
+                self._db.change("UPDATE conversations SET turn = turn + 1 WHERE id = ?", conversation)
+            self._db.insert(
+                "INSERT INTO utterances (conversation, turn, at, voice, text)"
+                " SELECT id, turn, ?, ?, ? FROM conversations WHERE id = ?",
+                *(at, voice, text, conversation),
+            )
+
+    def utterances(self, conversation: int, after: int = 0) -> dict[int, Utterance]:
+        """By id, in order."""
+        rows = self._db.rows(
+            "SELECT * FROM utterances WHERE conversation = ? AND id > ? ORDER BY id", conversation, after
+        )
+        return {row["id"]: Utterance(Voice(row["voice"]), row["text"], row["turn"]) for row in rows}
+
+    def said_at(self, conversation: int, turn: int, quote: str) -> float:
+        """When the user wrote a sentence of that turn, or failing that their last words in it."""
+        row = self._db.row(
+            "SELECT at FROM utterances WHERE conversation = ? AND turn = ? AND voice != 'reply'"
+            " ORDER BY instr(text, ?) > 0 DESC, id DESC LIMIT 1",
+            *(conversation, turn, quote),
+        )
+        return float(row["at"]) if row else 0.0
+
+    def last_seen(self) -> float | None:
+        row = self._db.row("SELECT max(seen) AS seen FROM conversations")
+        return row["seen"] if row else None
+
+    def remember_project(self, root: str, ledger: str) -> None:
+        if not self._db.row("SELECT 1 FROM projects WHERE root = ? AND ledger = ?", root, ledger):
+            self._db.insert("INSERT OR IGNORE INTO projects VALUES (?, ?)", root, ledger)
+
+    def projects(self) -> list[tuple[str, str]]:
+        """Each project's root with its ledger, which may not exist yet."""
+        return [(row["root"], row["ledger"]) for row in self._db.rows("SELECT * FROM projects")]

@@ -1,0 +1,40 @@
+"""Whether a reviewer has the app open. A file lock says so, because it ends with its process however that ends."""
+
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from amygdala_core.config.home import Home
+
+
+def _folder(home: Home) -> Path:
+    return home.state / "reviewers"
+
+
+@contextmanager
+def present(home: Home) -> Iterator[None]:
+    home.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _folder(home).mkdir(exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=_folder(home))
+    seat = Path(draft + ".seat")
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        os.rename(draft, seat)  # only now, or it could be cleared away as abandoned
+        yield
+    finally:
+        seat.unlink(missing_ok=True)
+        os.close(handle)
+
+
+def anyone_present(home: Home) -> bool:
+    for seat in _folder(home).glob("*.seat"):
+        with suppress(OSError), seat.open("rb") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+            seat.unlink()
+    return False
