@@ -204,7 +204,7 @@ STATEMENTS = {
         r"locked out|on hold|held up|dead end|nothing can ^^ until",
     ),
     Category.REGRESSION: _cues(
-        r"(latency|memory|cpu|error rate|time|size) ^^ (went up|rose|grew|spiked|jumped|increased) ~ (after|since|with)",
+        r"(latency|memory|cpu|error rate|time|size) ^^ (went up|rose|grew|spiked|increased) ~ (after|since|with)",
         r"(slower|worse|larger|higher|lower) than ^^ (before|last|previous|yesterday|it was|baseline)|degrad(ed|ation)",
         r"(passed|worked|was fine|was ok) ^^ (yesterday|before|earlier|previously|last \w+|in v?\d[\d.]*)",
         r"(bug|issue|problem|crash|error) ^^ (came back|is back|returned|resurfaced)|(fail|crash|break)\w* again",
