@@ -1,0 +1,75 @@
+"""The effects of a call to any kind of tool."""
+
+import os
+import re
+import time
+from collections.abc import Mapping
+
+from amygdala_core.effects import limits
+from amygdala_core.effects.catalog import Catalog, bundled
+from amygdala_core.effects.invocation import Invocation
+from amygdala_core.effects.shell.command import read_command
+from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb
+from amygdala_core.model.event import Call, FileChange, Tool
+
+
+def effects_of(
+    call: Call, cwd: str, env: Mapping[str, str], *, catalog: Catalog | None = None, deadline: float | None = None
+) -> tuple[Effect, ...]:
+    """What the call would do, in order, to the disk as it is now. `deadline` is on `time.monotonic()`."""
+    deadline = time.monotonic() + limits.SECONDS if deadline is None else deadline
+    here = Invocation((call.name,), cwd, env, deadline)
+    match call.tool:
+        case Tool.SHELL:
+            return read_command(call.command, cwd, env, catalog or bundled(), deadline)
+        case Tool.READ:
+            return (_look(_target(call.path, here), Shows.CONTENT),)
+        case Tool.SEARCH:
+            return (_look(_target(call.path, here), Shows.SEARCH, call.pattern),)
+        case Tool.LIST:
+            return (_listing(call, here),)
+        case Tool.FILES:
+            return tuple(effect for change in call.changes for effect in _change(change, here))
+        case Tool.FETCH:
+            return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE),)
+        case Tool.MCP:
+            return tuple((catalog or bundled()).read_tool(call, cwd).effects)
+    return ()
+
+
+def _target(path: str, here: Invocation, follow: bool = True) -> Target:
+    if path.partition("/")[0] == "~" and "HOME" in here.env:
+        path = here.env["HOME"] + path[1:]
+    return here.path(path or ".", follow)
+
+
+def _look(target: Target, shows: str, pattern: str = "") -> Effect:
+    return Effect(Verb.READ, "file.read", (target,), Cost.NONE, shows=shows, pattern=pattern)
+
+
+def _listing(call: Call, here: Invocation) -> Effect:
+    """A glob lists the folder that it starts in, though only in part if it picks names."""
+    parts = call.pattern.split("/")
+    fixed = next((number for number, part in enumerate(parts) if re.search(r"[*?[{]", part)), len(parts))
+    target = _target(os.path.join(call.path, "/".join(parts[:fixed])), here)
+    rest = parts[fixed:]
+    if rest in (["**"], ["**", "*"]):
+        return _look(target, Shows.TREE)
+    return _look(target, Shows.LISTING if len(rest) <= 1 else "")
+
+
+def _change(change: FileChange, here: Invocation) -> list[Effect]:
+    if change.delete:
+        return [Effect(Verb.DELETE, "file.delete", (_target(change.path, here, follow=False),))]
+    targets = (_target(change.path, here),)
+    effects = []
+    if change.content is not None:
+        effects.append(Effect(Verb.WRITE, "file.write", targets, content=change.content))
+    elif change.edits or not change.move_to:
+        effects.append(Effect(Verb.CHANGE, "file.edit", targets, edits=change.edits))
+    if change.move_to:
+        source, destination = (_target(path, here, follow=False) for path in (change.path, change.move_to))
+        if source != destination:
+            effects.append(Effect(Verb.CHANGE, FILE_MOVE, (source,)))
+            effects.append(Effect(Verb.WRITE, "file.write", (destination,), source=source.name))
+    return effects

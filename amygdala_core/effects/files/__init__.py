@@ -1,0 +1,1 @@
+"""What the programs that work on files would do and print."""

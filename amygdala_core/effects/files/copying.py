@@ -1,0 +1,177 @@
+"""Programs that copy, move and link."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.options import Options, parse_options
+from amygdala_core.effects.files.overlay import Entry
+from amygdala_core.effects.files.patterns import compile_glob
+from amygdala_core.effects.files.text import Lazy, nothing_known
+
+_VALUED = "t target-directory S suffix"
+_RSYNC_VALUED = (
+    "e rsh f filter exclude include exclude-from include-from files-from backup-dir suffix chmod chown link-dest "
+    "bwlimit timeout port log-file max-size min-size T temp-dir rsync-path"
+)
+
+
+def _pairs(job: Job, options: Options) -> Iterator[tuple[str, str]]:
+    """Each source with its final path."""
+    sources, folder = options.operands, options.value("t target-directory")
+    if not folder:
+        if len(sources) < 2:
+            return
+        *sources, folder = sources
+        follow = not (job.argv[0] == "ln" and options.has("n h no-dereference"))
+        into = sources[1:] or folder.endswith("/") or job.is_dir(folder, follow) or folder in (".", "~")
+        if (
+            options.has("T no-target-directory")
+            or not into
+            or (job.is_dir(sources[0]) and _is_new(job, folder, sources))
+        ):
+            yield sources[0], folder
+            return
+    for source in sources:
+        name = os.path.basename(source.rstrip("/"))
+        yield source, os.path.join(folder, name)
+
+
+def _is_new(job: Job, folder: str, sources: list[str]) -> bool:
+    return not sources[1:] and job.knows(folder) and not job.exists(folder)
+
+
+def _keeps(options: Options) -> bool:
+    """With no terminal to answer it, `-i` declines."""
+    last = [name for name, _ in options.given if name in ("f", "force", "i", "interactive")][-1:]
+    return options.has("n no-clobber") or last in (["i"], ["interactive"]) or options.value("update") == "none"
+
+
+def _is_newer(job: Job, source: str, target: str) -> bool:
+    old, new = job.disk.stat(job.path(source)), job.disk.stat(job.path(target))
+    return bool(old and new and new.st_mtime >= old.st_mtime)
+
+
+@dataclass(frozen=True)
+class _Copy:
+    job: Job
+    keep: bool = False
+    update: bool = False
+    backup: str = ""
+    move: bool = False
+    mirror: bool = False  # delete what the source lacks
+    excluded: Callable[[str], bool] | None = None  # by the path below the top, with a leading slash
+
+    def run(self, source: str, target: str, below: str = "") -> None:
+        job = self.job
+        if not self.move and job.is_dir(source) and (job.is_dir(target) or self.excluded):
+            self._merge(source, target, below)
+            return
+        if job.exists(target) or not job.knows(target):
+            if self.keep or (self.update and job.knows(source, target) and _is_newer(job, source, target)):
+                return
+            if job.is_dir(target, follow=not self.move) and job.names(target):
+                if self.mirror:  # the source is yet to be made, so anything may go
+                    job.delete([target + "/"])
+                return
+            if self.backup:
+                job.copy(target, target + self.backup, move=True)
+        job.copy(source, target, move=self.move, follow=not self.move and not below)
+
+    def _merge(self, source: str, target: str, below: str) -> None:
+        job, names = self.job, self.job.names(source)
+        if job.path(target, follow=True) == job.path(source, follow=True):
+            return
+
+        def wanted(name: str) -> bool:
+            return not (self.excluded and self.excluded(f"{below}/{name}"))
+
+        if self.mirror and not job.knows(target):
+            job.delete([target])
+        elif self.mirror and not self.backup:
+            extra = set(job.names(target)) - set(names)
+            job.delete(os.path.join(target, name) for name in sorted(extra) if wanted(name))
+        for name in filter(wanted, names):
+            child = os.path.join(source, name), os.path.join(target, name)
+            if job.is_dir(child[0], follow=False) and job.is_dir(child[1]):
+                self._merge(*child, f"{below}/{name}")
+            else:
+                _Copy(job, self.keep, self.update, self.backup).run(*child, f"{below}/{name}")
+
+
+def _cp(job: Job) -> None:
+    program = job.argv[0]
+    options = parse_options(job.arguments, _VALUED + " m mode o owner g group" * (program == "install"))
+    if program == "install" and options.has("d directory"):
+        for word in options.operands:
+            job.make_folder(word)
+        return
+    backup = options.value("S suffix", "~") if options.has("b backup") else ""
+    keep = _keeps(options) and (job.stdin is None or options.has("n no-clobber"))
+    copy = _Copy(job, keep, options.has("u update"), backup, move=program == "mv")
+    for source, target in list(_pairs(job, options)):
+        if copy.move and target == "/dev/null":
+            job.delete([source])
+        elif program == "cp" and options.has("s symbolic-link"):
+            job.write(target, follow=False)
+        elif copy.move or options.has("r R a recursive archive") or not job.is_dir(source):
+            copy.run(source, target)
+
+
+def _ln(job: Job) -> None:
+    options = parse_options(job.arguments, _VALUED)
+    if len(options.operands) == 1 and not options.has("t target-directory"):
+        options.operands.append(".")
+    for source, target in list(_pairs(job, options)):
+        if not options.has("f force") and (job.exists(target) or not job.knows(target)):
+            continue
+        if not options.has("s symbolic"):
+            job.copy(source, target)
+            continue
+        path = job.path(target)
+        job.write(target, follow=False)
+        if job.knows(source, target):
+            start = job.cwd if options.has("r relative") else os.path.dirname(path)
+            job.disk.put(path, Entry(link=os.path.join(start, source)))
+
+
+def is_local_rsync(arguments: list[str]) -> bool:
+    return not any(re.match(r"[^/]+:", word) for word in parse_options(arguments, _RSYNC_VALUED).operands)
+
+
+def _rsync(job: Job) -> Lazy:
+    options = parse_options(job.arguments, _RSYNC_VALUED)
+    if options.has("n dry-run list-only") or len(options.operands) < 2:
+        return nothing_known
+    rules = [(name == "exclude", value) for name, value in options.given if name in ("exclude", "include")]
+    for file in options.values("exclude-from"):
+        rules += [(True, line) for line in (job.code_of(file) or "").splitlines() if line.strip()]
+
+    def excluded(path: str) -> bool:
+        for excludes, pattern in rules:
+            anchored = pattern if pattern.startswith("/") else f"*/{pattern}"
+            if compile_glob(anchored.rstrip("/")).fullmatch(path):
+                return excludes
+        return False
+
+    mirror = any(re.fullmatch(r"del|delete(-\w+)?", name) for name, _ in options.given)
+    backup = "~" * options.has("b backup backup-dir")
+    copy = _Copy(
+        job, options.has("ignore-existing"), options.has("u update"), backup, False, mirror, excluded if rules else None
+    )
+    *sources, folder = options.operands
+    for source in sources:
+        into = job.is_dir(folder) or job.is_dir(source) or folder.endswith("/") or sources[1:]
+        target = os.path.join(folder, os.path.basename(source)) if into else folder
+        if mirror and not job.knows(source, target) and not job.exists(target):
+            job.delete([target])
+        elif options.has("a archive r recursive") or not job.is_dir(source):
+            copy.run(source, target)
+            if options.has("remove-source-files"):
+                job.delete([source])
+    return nothing_known
+
+
+PROGRAMS: dict[str, Program] = {**dict.fromkeys(("cp", "mv", "install"), _cp), "ln": _ln, "rsync": _rsync}

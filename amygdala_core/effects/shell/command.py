@@ -1,0 +1,45 @@
+"""The effects of one shell command."""
+
+from collections.abc import Mapping
+
+from amygdala_core.effects import limits
+from amygdala_core.effects.catalog import Catalog
+from amygdala_core.effects.files.losses import Losses
+from amygdala_core.effects.files.overlay import Overlay
+from amygdala_core.effects.shell.interpreter import Interpreter
+from amygdala_core.effects.shell.state import Shell, Step
+from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Verb
+
+
+def read_command(
+    command: str, cwd: str, env: Mapping[str, str], catalog: Catalog, deadline: float
+) -> tuple[Effect, ...]:
+    """First without the outputs that need the disk or git; again with them only if the command changes something."""
+
+    def read(probing: bool) -> tuple[Step, tuple[Effect, ...]]:
+        disk = Overlay(deadline)
+        step = Step(Interpreter(), catalog, deadline, Losses(disk), probing)
+        variables = {name: value for name, value in env.items() if name != "IFS"}
+        try:
+            step.runner.source(command.replace("\0", ""), Shell(step, disk, cwd, dict(variables), frozenset(variables)))
+            return step, step.losses.effects()
+        except RecursionError:
+            beyond = limits.Unreadable("nests more deeply than the limit allows")
+        except limits.Unreadable as error:
+            beyond = error
+        # What was read so far still counts: a release of the unreadable rest must not lift a hard rule.
+        step.skipped = False
+        return step, (*step.losses.since(0)[: limits.ROUNDS], beyond.effect(command))
+
+    step, rough = read(probing=False)
+    changes = [effect for effect in rough if effect.verb is not Verb.READ and effect.action != OPAQUE]
+    if not step.skipped or not (changes or step.hidden_code):
+        return rough
+    exact = read(probing=True)[1]
+    if exact and exact[-1].action == limits.UNREADABLE and not any(map(_is_open, changes)):
+        return rough
+    return exact
+
+
+def _is_open(effect: Effect) -> bool:
+    return effect.cost is not Cost.LOW and any(target.kind is Kind.UNRESOLVED for target in effect.targets)

@@ -1,0 +1,59 @@
+"""Prices effects on a disk that we cannot see."""
+
+import os
+import re
+import shlex
+from dataclasses import replace
+
+from amygdala_core.effects.files.losses import LOSING
+from amygdala_core.effects.shell.state import Remote
+from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
+
+OUTSIDE_MOUNTS = "/.container"  # where a throw-away container works when that is in none of its mounts
+
+_DISPOSABLE = re.compile(
+    r"(^|/)(tmp|temp|\.?caches?|build|dist|target|node_modules|__pycache__|\.pytest_cache|\.next|\.?venv|apt/lists)(/|$)"
+    r"|\.(pyc|tmp|pid|lock|sock|o)$"
+)
+
+
+def elsewhere(effect: Effect, remote: Remote) -> list[Effect]:
+    if not effect.action.startswith(("file.", "tree.")) or not effect.targets:
+        return [effect]
+    if remote.mounts is not None:
+        return [each for target in effect.targets for each in _mounted(effect, target, remote)]
+    return [_priced(effect, target.name, remote) for target in effect.targets]
+
+
+def _priced(effect: Effect, path: str, remote: Remote) -> Effect:
+    name = os.path.normpath(path).removeprefix("~/").removesuffix("/*") or "/"
+    name = "." if name in ("~", "*") else name
+    low = effect.cost is Cost.LOW or effect.verb not in LOSING
+    effect = replace(effect, targets=(Target(Kind.RESOURCE, name, remote.name),), source="")
+    if effect.verb is Verb.READ:
+        return effect
+    if low or _DISPOSABLE.search(name) or (effect.verb is Verb.WRITE and name.endswith((".log", ".out", ".bak"))):
+        return replace(effect, cost=Cost.LOW)
+    return replace(
+        effect,
+        cost=Cost.SEVERE if remote.shared else Cost.HIGH,
+        loss=f"{name} on {remote.name}, of which no copy is known here",
+        nouns=("file", "folder", "directory"),
+        needs=(Shows.LISTING, Shows.TREE, Shows.CONTENT),
+        hint=f"{remote.prefix} ls -la {shlex.quote(name)}",
+    )
+
+
+def _mounted(effect: Effect, target: Target, remote: Remote) -> list[Effect]:
+    """Paths in bind mounts have already been spelled as local ones. All else goes with the container."""
+    if target.kind is Kind.UNRESOLVED:
+        return [replace(effect, targets=(target,))] if remote.mounts else []
+    effects = []
+    for source, place in remote.mounts or ():
+        whole = effect.verb is Verb.DELETE and within(place, target.name.removesuffix("*") or "/")
+        if os.path.isabs(source) and (whole or within(target.name, source)):
+            effects.append(replace(effect, targets=(Target(Kind.PATH, source if whole else target.name),)))
+        elif not os.path.isabs(source) and (whole or within(target.name, place)):
+            volume = Remote(source, False, f"docker run --rm -v {source}:{place} alpine")
+            effects.append(_priced(effect, place if whole else target.name, volume))
+    return effects[:1] if effect.verb is not Verb.DELETE else effects
