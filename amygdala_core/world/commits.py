@@ -1,6 +1,5 @@
 """Which commits and stashes hold content that nothing else keeps."""
 
-import hashlib
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -8,12 +7,11 @@ from dataclasses import dataclass
 
 from amygdala_core.model.effect import Kind, Target, within
 from amygdala_core.world.git_process import Git
-from amygdala_core.world.patches import PATCH, RAW, Change, read_changes
+from amygdala_core.world.patches import LARGEST_FILE, PATCH, RAW, Change, has_content, read_changes
 from amygdala_core.world.repository import common_folder, read_text
 
 _MOST_COMMITS = 200
 _MOST_PATCHED_FILES = 300  # beyond this, only identical files count as kept
-_LARGEST_FILE = 32 << 20
 _FORMAT = "--format=%x00%H%x00%P%x00%ct%x00%s%x00"
 _HEADER = re.compile(r"^\x00(\w+)\x00([\w ]*)\x00(\d+)\x00(.*)\x00", re.MULTILINE)
 
@@ -135,12 +133,9 @@ class History:
             return True  # the commit below the stash has the file
         if not os.path.isfile(path) or any(within(path, folder) for folder in doomed):
             return False
-        text = read_text(path, _LARGEST_FILE)
-        content = os.fsencode(text)
-        blob = hashlib.new("sha1" if len(change.blob) == 40 else "sha256", b"blob %d\0%b" % (len(content), content))
-        if blob.hexdigest() == change.blob:
+        if has_content(path, change.blob):
             return True
-        text = f"\n{text}\n"
+        text = f"\n{read_text(path, LARGEST_FILE)}\n"
         return bool(change.hunks) and all(
             (not added or f"\n{added}" in text) and (removed in added or f"\n{removed}" not in text)
             for removed, added in change.hunks

@@ -1,10 +1,14 @@
 """Reads git's diffs into changes that can be compared across commits."""
 
 import codecs
+import hashlib
 import os
 import re
 from dataclasses import dataclass
 
+from amygdala_core.world.repository import read_text
+
+LARGEST_FILE = 32 << 20
 RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
 PATCH = (*RAW, "--patch", "--unified=0", "--inter-hunk-context=0", "--full-index")
 
@@ -41,6 +45,13 @@ def read_changes(diff: str) -> list[Change]:
         if blobs := _INDEX_LINE.search(header):
             hunks[blobs.groups()] = tuple((_side(body, "-"), _side(body, "+")) for body in bodies)
     return [Change(_unquoted(name), new, hunks.get((old, new), ())) for old, new, name in _RAW_LINE.findall(diff)]
+
+
+def has_content(path: str, blob: str) -> bool:
+    """Whether a file holds exactly the bytes of a git object."""
+    content = os.fsencode(read_text(path, LARGEST_FILE))
+    digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(content), content))
+    return digest.hexdigest() == blob
 
 
 def _side(hunk: str, sign: str) -> str:
