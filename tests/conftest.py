@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.hook import in_process, through_hook
 from tests.support.project import build_project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -32,3 +33,17 @@ def home(monkeypatch):
 def project(home):
     """A git repository with one of everything that can be lost; see `build_project`."""
     return build_project(home / "project")
+
+
+@pytest.fixture
+def agent(project):
+    """A conversation in the project, through the installed hook and the resident process."""
+    with through_hook(project) as conversation:
+        yield conversation
+
+
+@pytest.fixture
+def talk(project):
+    """The same conversation, but quick: the adapter and the guard run in the test's process."""
+    with in_process(project) as conversation:
+        yield conversation

@@ -1,1 +1,5 @@
 """The resident process and the hook client."""
+
+from amygdala_core.service.control import Status, client_command, status, stop
+
+__all__ = ["Status", "client_command", "status", "stop"]

@@ -1,0 +1,45 @@
+"""What every agent's adapter offers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from amygdala_core.agents.payload import Payload
+from amygdala_core.model.event import Event
+from amygdala_core.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Where hooks are to be installed, and what they run."""
+
+    client: tuple[str, ...]  # the hook's command line, before the agent's name
+    receipts: Path  # a folder for notes on what an installation created
+    project: Path | None = None  # None: for the user
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    changed: bool
+    notes: tuple[str, ...] = ()  # what the user has yet to do
+
+
+class Adapter(Protocol):
+    name: str
+    title: str
+
+    def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
+        """None for an event that is no entry point. Raises AmygdalaError for a malformed one."""
+
+    def answer(self, payload: Payload, verdict: Verdict) -> str:
+        """What the hook prints. It is empty for a pass, so the agent's own permission prompts still apply."""
+
+    def denial(self, reason: str) -> str:
+        """Stops a tool call whose payload may not have been readable."""
+
+    def install(self, setup: Setup) -> Change: ...
+
+    def uninstall(self, setup: Setup) -> Change: ...

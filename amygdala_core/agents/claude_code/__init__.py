@@ -1,0 +1,141 @@
+"""Claude Code: its events, its answers and its settings."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from amygdala_core.agents.adapter import Change, Setup
+from amygdala_core.agents.claude_code import tools, words
+from amygdala_core.agents.hook_settings import Handler, HookSettings
+from amygdala_core.agents.payload import Payload, malformed, optional, records, required
+from amygdala_core.model.event import Event, Outcome, Point
+from amygdala_core.model.verdict import Verdict
+
+POINTS = {
+    "SessionStart": Point.CONTEXT,
+    "UserPromptSubmit": Point.PROMPT,
+    "PreToolUse": Point.BEFORE,
+    "PostToolUse": Point.AFTER,
+    "PostToolUseFailure": Point.AFTER,
+    "Stop": Point.STOP,
+}
+_MAX_MESSAGE = 9_500  # Claude Code cuts a hook's text at 10,000 characters
+_CUT_SHORT = re.compile(r"Command timed out|Command was (?:interrupted|aborted)|\[Request interrupted")
+
+
+class ClaudeCode:
+    name = "claude-code"
+    title = "Claude Code"
+
+    def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
+        point = POINTS.get(required(payload, "hook_event_name"))
+        if point is None:
+            return None
+        cwd = required(payload, "cwd")
+        if not os.path.isabs(cwd):
+            raise malformed("has a cwd that is not an absolute path")
+        event = Event(
+            point,
+            self.name,
+            required(payload, "session_id"),
+            cwd,
+            env,
+            subagent=optional(payload, "agent_id"),
+            transcript=optional(payload, "transcript_path"),
+            model=optional(payload, "model"),
+        )
+        match point:
+            case Point.PROMPT:
+                text, machine = words.prompt(required(payload, "prompt"))
+                return replace(event, text=text, machine=machine or bool(event.subagent))
+            case Point.BEFORE:
+                return replace(event, call=tools.call(payload))
+            case Point.AFTER:
+                return _after(event, payload)
+            case Point.STOP:
+                tasks = records(payload.get("background_tasks"))
+                return replace(
+                    event,
+                    text=optional(payload, "last_assistant_message"),
+                    again=payload.get("stop_hook_active") is True,
+                    background=any(task.get("status", "running") in ("running", "pending") for task in tasks),
+                )
+        return event
+
+    def answer(self, payload: Payload, verdict: Verdict) -> str:
+        name, message = payload["hook_event_name"], _fitted(verdict.message)
+        if name == "PreToolUse" and verdict.stops:
+            return self.denial(message)
+        if name == "Stop":  # a note here would start another turn, so only a send-back is said
+            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
+        return _specific(name, additionalContext=message) if message else ""
+
+    def denial(self, reason: str) -> str:
+        return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+
+    def install(self, setup: Setup) -> Change:
+        path = _settings_path(setup)
+        settings = HookSettings(path, setup.receipts)
+        command = shlex.join((*setup.client, self.name))
+        changed = settings.install({name: _handler(command, point) for name, point in POINTS.items()})
+        notes = ["Restart any Claude Code that is running. Hooks run once you have trusted the folder."]
+        if settings.values.get("disableAllHooks") is True:
+            notes.append(f'No hook runs until you remove "disableAllHooks" from {path}.')
+        if setup.project:
+            notes.append("The hooks name paths on this machine, so keep them out of your commits.")
+        return Change(path, changed, tuple(notes))
+
+    def uninstall(self, setup: Setup) -> Change:
+        path = _settings_path(setup)
+        return Change(path, HookSettings(path, setup.receipts).uninstall())
+
+
+def _after(event: Event, payload: Payload) -> Event:
+    call = tools.call(payload)
+    if payload["hook_event_name"] == "PostToolUseFailure":
+        error = optional(payload, "error")
+        cut_short = payload.get("is_interrupt") is True or any(map(_CUT_SHORT.match, error.split("\n", 2)[:2]))
+        return replace(event, call=call, outcome=Outcome.UNKNOWN if cut_short else Outcome.FAILED, output=error)
+    response = payload.get("tool_response")
+    output, background = tools.output(response), tools.goes_on(call, response)
+    return replace(
+        event,
+        call=call,
+        outcome=Outcome.UNKNOWN if background else tools.outcome(response),
+        output=output,
+        background=background,
+        said=() if event.subagent else words.said(call, response, output),
+    )
+
+
+def _specific(event: str, **fields: str) -> str:
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
+
+
+def _fitted(message: str) -> str:
+    """Cuts from the middle: a note opens with the hold's id and ends with the way out."""
+    half = _MAX_MESSAGE // 2
+    return message if len(message) <= _MAX_MESSAGE else f"{message[:half]}\n[...]\n{message[-half:]}"
+
+
+def _handler(command: str, point: Point) -> Handler:
+    if point is not Point.BEFORE:
+        # Python exits 2 when its script is gone, and Claude Code would drop the user's prompt for that.
+        return {"type": "command", "command": f"{command} || exit 1", "timeout": 120}
+    return {
+        "type": "command",
+        "command": f"{command} before",
+        "timeout": 86_400,
+        "onFailure": "block",
+        "statusMessage": "Amygdala is holding this step",
+    }
+
+
+def _settings_path(setup: Setup) -> Path:
+    if setup.project:
+        return setup.project / ".claude/settings.json"
+    return Path(setup.env.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute() / "settings.json"

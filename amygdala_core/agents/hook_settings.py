@@ -1,0 +1,172 @@
+"""Our entries in a settings file of the shape `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`, which agents share."""
+
+import codecs
+import hashlib
+import json
+import os
+import re
+import stat
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from amygdala_core.agents import json_text
+from amygdala_core.agents.payload import optional, record
+from amygdala_core.config.text_files import encoding_of, write_atomically
+from amygdala_core.model.errors import AmygdalaError
+
+Handler = Mapping[str, object]
+
+_OURS = re.compile(r"amygdala_core/service/client\.py|(?:^|[/\s])amygdala['\"]? hook [a-z]")
+
+
+@dataclass(frozen=True)
+class _Receipt:
+    """What the file cannot tell us at uninstall. It has none of the user's settings, which may hold keys."""
+
+    made_file: bool = False
+    made_folder: bool = False
+    blank: str | None = None  # the file's text, if that was only white space
+    empty: dict[str, str] = field(default_factory=dict)  # containers that were there but empty, and their white space
+
+
+class HookSettings:
+    """Raises AmygdalaError for a file that it cannot read, which is then never written."""
+
+    def __init__(self, path: Path, receipts: Path) -> None:
+        self._path = path
+        self._receipt = receipts / f"{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]}.json"
+        try:
+            data = path.read_bytes() if path.exists() else b""
+            self._codec = _exact_codec(data)
+            text = data.decode(self._codec)
+            self._mark = "\ufeff" if text.startswith("\ufeff") else ""
+            self._text = text.removeprefix(self._mark)
+            self.values = json.loads(self._text) if self._text.strip() else {}
+        except OSError as error:
+            raise AmygdalaError("storage", f"cannot read {path}: {error.strerror}") from None
+        except (ValueError, RecursionError) as error:
+            raise AmygdalaError("config", f"{path} is not valid JSON ({error}); it is unchanged") from None
+        if problem := _shape_problem(self.values):
+            raise AmygdalaError("config", f"in {path}, {problem}; the file is unchanged")
+
+    def install(self, handlers: Mapping[str, Handler]) -> bool:
+        """Returns whether the file changed."""
+        hooks = self.values.get("hooks", {})
+        ours = _ours(self._text)
+        present = [(event, hooks[event][group]) for event, group, _ in ours]
+        if len(present) == len(handlers) and dict(present) == {e: {"hooks": [h]} for e, h in handlers.items()}:
+            return False
+        earlier = self._read_receipt() if ours else _Receipt(not self._path.exists(), not self._path.parent.exists())
+        text = _without_ours(self._text, earlier)
+        blank = earlier.blank if text.strip() else text
+        text = text if text.strip() else "{}\n"
+        empty = {"/".join(route): json_text.inside(text, route) for route in _empty_containers(text)}
+        if "hooks" not in json.loads(text):
+            text = json_text.append(text, (), {}, "hooks")
+        for event, handler in handlers.items():
+            if event in json.loads(text)["hooks"]:
+                text = json_text.append(text, ("hooks", event), {"hooks": [handler]})
+            else:
+                text = json_text.append(text, ("hooks",), [{"hooks": [handler]}], event)
+        self._write(text)
+        with suppress(OSError):  # without a receipt, uninstall only leaves an empty file behind
+            for folder in self._receipt.parent.parent, self._receipt.parent:
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+            receipt = _Receipt(earlier.made_file, earlier.made_folder, blank, empty)
+            write_atomically(self._receipt, json.dumps(asdict(receipt)).encode())
+        return True
+
+    def uninstall(self) -> bool:
+        """Returns whether the file changed."""
+        if not _ours(self._text):
+            return False
+        receipt = self._read_receipt()
+        text = _without_ours(self._text, receipt)
+        if json.loads(text):
+            self._write(text)
+        elif receipt.made_file:
+            self._path.resolve().unlink()
+            if receipt.made_folder:
+                with suppress(OSError):
+                    self._path.parent.rmdir()
+        else:
+            self._write(text if receipt.blank is None else receipt.blank)
+        with suppress(OSError):
+            self._receipt.unlink()
+        return True
+
+    def _read_receipt(self) -> _Receipt:
+        try:
+            return _Receipt(**json.loads(self._receipt.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return _Receipt()
+
+    def _write(self, text: str) -> None:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            mode = stat.S_IMODE(self._path.stat().st_mode) if self._path.exists() else 0o600
+            if not mode & stat.S_IWUSR:
+                raise AmygdalaError("storage", f"{self._path} is read-only; it is unchanged")
+            write_atomically(self._path, (self._mark + text).encode(self._codec), mode)
+        except OSError as error:
+            raise AmygdalaError("storage", f"cannot write {self._path}: {error.strerror}") from None
+
+
+def _exact_codec(data: bytes) -> str:
+    """One that keeps the byte order, and shows its mark as a character."""
+    encoding = encoding_of(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
+    return encoding
+
+
+def _shape_problem(values: Any) -> str:
+    if not isinstance(values, dict):
+        return "the settings are not a JSON object"
+    hooks = values.get("hooks", {})
+    if not isinstance(hooks, dict):
+        return '"hooks" is not an object'
+    return next((f'"hooks.{event}" is not a list' for event in hooks if not isinstance(hooks[event], list)), "")
+
+
+def _ours(text: str) -> list[tuple[str, int, int]]:
+    """The event, the group's index and the handler's index of each hook that runs us."""
+    return [
+        (event, group_index, index)
+        for event, groups in json.loads(text.strip() or "{}").get("hooks", {}).items()
+        for group_index, group in enumerate(groups)
+        if isinstance(handlers := record(group).get("hooks"), list)
+        for index, handler in enumerate(handlers)
+        if _OURS.search(optional(record(handler), "command"))
+    ]
+
+
+def _empty_containers(text: str) -> list[tuple[str, ...]]:
+    values = json.loads(text)
+    if "hooks" not in values:
+        return [] if values else [()]
+    return [("hooks", event) for event, groups in values["hooks"].items() if not groups] + (
+        [] if values["hooks"] else [("hooks",)]
+    )
+
+
+def _without_ours(text: str, receipt: _Receipt) -> str:
+    """Also takes out each container that this empties, unless the user had it before."""
+    for event, group, index in reversed(_ours(text)):
+        route: json_text.Route = ("hooks", event, group, "hooks", index)
+        text = json_text.remove(text, route)
+        if json_text.inside(text, route[:-1]):
+            continue
+        text = json_text.remove(text, route[:3])
+        for container in ("hooks", event), ("hooks",), ():
+            if json_text.inside(text, container):
+                break
+            space = receipt.empty.get("/".join(container))
+            if space is not None or not container:
+                text = json_text.with_inside(text, container, space or "")
+                break
+            text = json_text.remove(text, container)
+    return text

@@ -1,0 +1,93 @@
+"""Edits valid JSON as text, so that every byte outside the edit stays as its owner wrote it."""
+
+import json
+import re
+from dataclasses import dataclass
+
+Route = tuple[str | int, ...]
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+_DECODER = json.JSONDecoder()
+
+
+@dataclass(frozen=True)
+class _Member:
+    key: str | int
+    start: int
+    value: int
+    end: int
+
+
+def append(text: str, route: Route, value: object, key: str | None = None) -> str:
+    """Adds a last member to the list, or with a key to the object, in the layout of the text around it."""
+    opening, members, closing = _container(text, route)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    indented = re.search(r"\n([ \t]+)\S", text)
+    unit = indented[1] if indented else "  "
+    if members:
+        last = members[-1]
+        gap = text[len(text[: last.start].rstrip()) : last.start]
+        head, tail = text[: last.end] + ",", text[last.end :]
+    else:
+        line = text[text.rfind("\n", 0, opening) + 1 : opening]
+        margin = newline + line[: len(line) - len(line.lstrip())]
+        gap = margin + unit
+        head, tail = text[: opening + 1], margin + text[closing:]
+    if "\n" in gap:
+        member = json.dumps(value, indent=unit).replace("\n", newline + gap.rpartition("\n")[2])
+    else:
+        member = json.dumps(value)
+    return head + gap + ("" if key is None else f"{json.dumps(key)}: ") + member + tail
+
+
+def remove(text: str, route: Route) -> str:
+    """The inverse of `append`, but for the space inside a container that was empty."""
+    opening, members, closing = _container(text, route[:-1])
+    index = max(i for i, member in enumerate(members) if member.key == route[-1])
+    if index:
+        return text[: members[index - 1].end] + text[members[index].end :]
+    if len(members) > 1:
+        return text[: members[0].start] + text[members[1].start :]
+    return text[: opening + 1] + text[closing:]
+
+
+def inside(text: str, route: Route) -> str:
+    """What stands between a container's brackets."""
+    opening, _, closing = _container(text, route)
+    return text[opening + 1 : closing]
+
+
+def with_inside(text: str, route: Route, content: str) -> str:
+    opening, _, closing = _container(text, route)
+    return text[: opening + 1] + content + text[closing:]
+
+
+def _container(text: str, route: Route) -> tuple[int, list[_Member], int]:
+    opening = _skip(text, 0)
+    members, closing = _members(text, opening)
+    for key in route:
+        opening = [member for member in members if member.key == key][-1].value  # of repeated keys the last counts
+        members, closing = _members(text, opening)
+    return opening, members, closing
+
+
+def _members(text: str, opening: int) -> tuple[list[_Member], int]:
+    members: list[_Member] = []
+    position = _skip(text, opening + 1)
+    while text[position] not in "]}":
+        start = position
+        key: str | int = len(members)
+        if text[opening] == "{":
+            key, position = _DECODER.raw_decode(text, position)
+            position = _skip(text, _skip(text, position) + 1)
+        end = _DECODER.raw_decode(text, position)[1]
+        members.append(_Member(key, start, position, end))
+        position = _skip(text, end)
+        if text[position] == ",":
+            position = _skip(text, position + 1)
+    return members, position
+
+
+def _skip(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position

@@ -1,0 +1,59 @@
+"""Reads a hook's JSON, and names what is wrong with it."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from amygdala_core.config.text_files import encoding_of
+from amygdala_core.model.errors import AmygdalaError
+
+Payload = Mapping[str, Any]
+
+MAX_BYTES = 64 * 1024 * 1024
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def malformed(problem: str) -> AmygdalaError:
+    return AmygdalaError("invalid_arg", f"the hook's payload {problem}")
+
+
+def parse(data: bytes) -> Payload:
+    """Half a surrogate pair, which JavaScript leaves when it cuts a string, becomes U+FFFD."""
+    if len(data) > MAX_BYTES:
+        raise malformed(f"is over the limit of {MAX_BYTES >> 20} MB")
+    text = data.decode(encoding_of(data), "replace")
+    if not text or text.isspace():
+        raise malformed("is empty")
+    try:
+        payload = json.loads(text)
+        if _ESCAPED_SURROGATE.search(text):
+            payload = json.loads(_SURROGATE.sub("\ufffd", json.dumps(payload, ensure_ascii=False)))
+    except ValueError as error:
+        raise malformed(f"is not JSON: {error}") from None
+    except RecursionError:
+        raise malformed("is nested too deeply") from None
+    if not isinstance(payload, dict):
+        raise malformed("is not a JSON object")
+    return payload
+
+
+def required(fields: Payload, key: str) -> str:
+    value = fields.get(key)
+    if not isinstance(value, str):
+        raise malformed(f"has no {key}" if value is None else f"has a {key} that is not text")
+    return value
+
+
+def optional(fields: Payload, key: str) -> str:
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def record(value: object) -> Payload:
+    return value if isinstance(value, dict) else {}
+
+
+def records(value: object) -> list[Payload]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

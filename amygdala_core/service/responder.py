@@ -1,0 +1,89 @@
+"""From a payload to its answer, under the failure policy: trouble denies a tool call and lets all else pass."""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from amygdala_core.agents import adapter_for
+from amygdala_core.agents.payload import parse
+from amygdala_core.config.home import Home
+from amygdala_core.config.redaction import redact
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.event import Point
+from amygdala_core.service.rescue import failure_note, is_tool_call
+
+if TYPE_CHECKING:
+    from amygdala_core.guard import Guard
+
+LOG_NAME = "errors.log"
+LOG_BYTES = 256_000
+
+
+@dataclass(frozen=True)
+class Response:
+    answer: str = ""  # for the agent, on stdout
+    cause: str = ""  # of a failure, for stderr
+    trace: str = ""  # of an unexpected one, for the log
+
+
+class Responder:
+    """Thread-safe. The guard is loaded on first use, so that its failure to load is answered like any other."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._lock = threading.Lock()
+        self._guard: Guard | None = None
+
+    def respond(
+        self,
+        agent: str,
+        data: bytes,
+        env: Mapping[str, str],
+        *,
+        before: bool = False,
+        connected: Callable[[], bool] = lambda: True,
+    ) -> Response:
+        adapter = adapter_for(agent)
+        event = None
+        try:
+            payload = parse(data)
+            event = adapter.event(payload, env)
+            if event is None:
+                return Response()
+            return Response(adapter.answer(payload, self._loaded().handle(event, connected=connected)))
+        except AmygdalaError as error:
+            cause, trace = str(error), ""
+        except Exception as error:  # an agent runs the step when its hook crashes
+            cause, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
+        cause = " ".join(redact(cause).split())[:300]
+        denied = event.point is Point.BEFORE if event else is_tool_call(data, before)
+        return Response(adapter.denial(failure_note(cause)) if denied else "", cause, trace)
+
+    def log(self, response: Response) -> None:
+        """Keeps the newest tracebacks. Call it once the answer is on its way."""
+        if not response.trace:
+            return
+        entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {redact(response.trace)[-20_000:]}\n".encode(errors="replace")
+        path = self._home.state / LOG_NAME
+        with self._lock, suppress(OSError):
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            path.touch(0o600)
+            path.write_bytes((path.read_bytes() + entry)[-LOG_BYTES:])
+
+    def close(self) -> None:
+        with self._lock:
+            if self._guard:
+                self._guard.close()
+            self._guard = None
+
+    def _loaded(self) -> "Guard":
+        with self._lock:
+            if self._guard is None:
+                from amygdala_core.guard import Guard
+
+                self._guard = Guard(self._home)
+            return self._guard

@@ -1,0 +1,162 @@
+"""The resident process: one for each state folder, a thread for each call."""
+
+import marshal
+import os
+import select
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from amygdala_core.config.home import Home
+from amygdala_core.service import relay
+from amygdala_core.service.rescue import locked
+from amygdala_core.service.responder import Responder
+
+IDLE_SECONDS = 1800.0
+_ROUND_SECONDS = 1.0
+_SOURCE_SECONDS = 10.0
+_GRACE_SECONDS = 5.0
+
+
+class Caller:
+    """A hook that is waiting for its answer."""
+
+    def __init__(self, connection: socket.socket, stopping: threading.Event) -> None:
+        self._connection = connection
+        self._stopping = stopping
+        self._last_beat = time.monotonic()
+
+    def connected(self) -> bool:
+        """Heartbeats go out only from here, so a guard that is stuck falls silent and the hook gives up on it."""
+        watch = select.poll()
+        watch.register(self._connection, select.POLLIN)
+        if self._stopping.is_set() or watch.poll(0):  # a hook sends nothing more, so this is its end
+            return False
+        if time.monotonic() - self._last_beat >= 1:
+            self._last_beat = time.monotonic()
+            try:
+                self._connection.sendall(relay.HEARTBEAT)
+            except OSError:
+                return False
+        return True
+
+
+class Server:
+    def __init__(self, home: Home, idle_seconds: float = IDLE_SECONDS) -> None:
+        self._home = home
+        self._idle_seconds = idle_seconds
+        self._responder = Responder(home)
+        self._stamp = relay.stamp()
+        self._started = time.time()
+        self._stopping = threading.Event()
+        self._leaving = threading.Event()
+        self._calls: list[threading.Thread] = []
+        self._stoppers: list[socket.socket] = []  # left open, so that they close when the process is gone
+        self._address = b""
+        self._inode = 0
+
+    def run(self, listener: socket.socket) -> None:
+        self._address = os.fsencode(listener.getsockname())
+        self._inode = os.stat(self._address).st_ino
+        listener.settimeout(_ROUND_SECONDS)
+        busy = checked = read = time.monotonic()
+        while not self._leaving.is_set():
+            if self._accept(listener):
+                busy = time.monotonic()
+            now = time.monotonic()
+            if now - checked < _ROUND_SECONDS:
+                continue
+            checked = now
+            self._calls = [call for call in self._calls if call.is_alive()]
+            busy = now if self._calls else busy
+            if now - busy > self._idle_seconds or not self._reachable():
+                break
+            if now - read > _SOURCE_SECONDS:
+                read = now
+                if self._source_changed():
+                    break
+        self._leave()
+        listener.setblocking(False)
+        while self._accept(listener):
+            pass
+        listener.close()
+        self._finish()
+
+    def run_once(self, connection: socket.socket) -> None:
+        self._serve(connection)
+        self._responder.close()
+
+    def _accept(self, listener: socket.socket) -> bool:
+        try:
+            connection, _ = listener.accept()
+        except (TimeoutError, BlockingIOError, ConnectionAbortedError):
+            return False
+        call = threading.Thread(target=self._serve, args=(connection,), daemon=True)
+        call.start()
+        self._calls.append(call)
+        return True
+
+    def _serve(self, connection: socket.socket) -> None:
+        with connection, suppress(OSError, ValueError, EOFError):
+            connection.settimeout(relay.SILENCE)
+            match marshal.loads(relay.read_frame(connection)):
+                case ("hook", stamp, agent, before, environ, payload) if stamp == self._stamp or not self._address:
+                    env = {os.fsdecode(name): os.fsdecode(value) for name, value in environ.items()}
+                    connected = Caller(connection, self._stopping).connected
+                    response = self._responder.respond(agent, payload, env, before=before, connected=connected)
+                    with suppress(OSError):
+                        connection.sendall(relay.ANSWER + relay.frame((response.answer, response.cause)))
+                    self._responder.log(response)
+                case ("status" | "stop" as wish,):
+                    if wish == "stop":
+                        self._stoppers.append(connection.dup())
+                        self._stopping.set()
+                        self._leave()
+                    connection.sendall(relay.frame((os.getpid(),)))
+                case _:
+                    self._leave()
+                    connection.sendall(relay.REPLACED)
+
+    def _reachable(self) -> bool:
+        try:
+            return os.stat(self._address).st_ino == self._inode and self._home.state.is_dir()
+        except OSError:
+            return False
+
+    def _source_changed(self) -> bool:
+        """A checkout is upgraded file by file, which the stamp does not show."""
+        modules = (module for name, module in sys.modules.copy().items() if name.startswith("amygdala_core"))
+        try:
+            return any(self._started < os.stat(m.__file__).st_mtime <= time.time() for m in modules if m.__file__)
+        except OSError:
+            return True
+
+    def _leave(self) -> None:
+        """Gives up the address, so that the next hook starts a successor while our own calls finish."""
+        with suppress(OSError), locked(self._address):
+            self._leaving.set()
+            if os.stat(self._address).st_ino == self._inode:
+                relay.connect(self._address).close()  # wakes the accepting thread
+                os.unlink(self._address)
+        self._leaving.set()
+
+    def _finish(self) -> None:
+        deadline = time.monotonic() + (_GRACE_SECONDS if self._stopping.is_set() else relay.MAX_HEARTBEATS)
+        for call in self._calls:
+            call.join(max(0, deadline - time.monotonic()))
+        if not any(call.is_alive() for call in self._calls):
+            self._responder.close()
+
+
+def main(role: str, descriptor: str) -> None:
+    """Started by the client, with a listening socket (`resident`) or with the one call to answer (`once`)."""
+    channel = socket.socket(fileno=int(descriptor))
+    channel.set_inheritable(False)
+    server = Server(Home.find())
+    if role == "resident":
+        server.run(channel)
+    else:
+        server.run_once(channel)
+    os._exit(0)
