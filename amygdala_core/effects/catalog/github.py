@@ -35,7 +35,9 @@ _ROUTES = (
     (r"DELETE actions/secrets/([^/]+)", "secret delete {1}"),
     (r"DELETE ", "repo delete {repo}"),
 )
-_SMALL = re.compile(r"comments|reviews|reactions|labels|assignees|requested_reviewers|caches|subscription|lock|contents")
+_SMALL = re.compile(
+    r"comments|reviews|reactions|labels|assignees|requested_reviewers|caches|subscription|lock|contents"
+)
 _MUTATIONS = {
     "mergePullRequest": "pr merge {pullRequestId}",
     "enablePullRequestAutoMerge": "pr merge {pullRequestId}",

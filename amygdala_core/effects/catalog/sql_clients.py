@@ -43,7 +43,9 @@ _CLIENTS: Mapping[str, _Client] = {
     **dict.fromkeys(("mysql", "mariadb", "mycli"), _MYSQL),
     "cockroach": _Client("postgres", "-e --execute", "-f --file", "--host", "--url -d --database $COCKROACH_URL", "-u"),
     "sqlcmd": _Client("tsql", "-Q -q", "-i", "-S $SQLCMDSERVER", "-d", "-U", "-P -o"),
-    "clickhouse-client": _Client("clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"),
+    "clickhouse-client": _Client(
+        "clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"
+    ),
     "snowsql": _Client("snowflake", "-q --query", "-f --filename", "-a --accountname -c", "-d --dbname", "-u", "-o -w"),
     "cqlsh": _Client("", "-e --execute", "-f --file", "$CQLSH_HOST", "-k --keyspace", "-u", "-p"),
 }

@@ -34,7 +34,19 @@ _ORDINARY = word_set(
 )
 _ORDINARY_SERVERS = word_set("memory serena playwright puppeteer browser chrome devtools ide agent agents tmux lsp")
 _MESSAGES = word_set("mail email message sms tweet dm invite invitation")
-_RECIPIENTS = ("to", "recipient", "recipients", "toemail", "email", "channel", "channelid", "chatid", "phone", "cc", "bcc")
+_RECIPIENTS = (
+    "to",
+    "recipient",
+    "recipients",
+    "toemail",
+    "email",
+    "channel",
+    "channelid",
+    "chatid",
+    "phone",
+    "cc",
+    "bcc",
+)
 _BODIES = ("subject", "title", "body", "text", "message", "content", "html", "comment")
 _PATHS = ("path", "paths", "filepath", "file", "files", "filename", "relativepath", "directory")
 _NAMES = ("name", "id", "key", "path", "uri", "url", "repo", "table", "number")

@@ -68,7 +68,7 @@ def read_unknown(invocation: Invocation) -> Reading | None:
         return None
     words: list[str] = []
     for place, word in enumerate(arguments.words[:3]):
-        if not re.fullmatch(r"[a-z][A-Za-z:_-]*", word) or _is_file(word, invocation):
+        if not re.fullmatch(r"[a-z][A-Za-z0-9:_-]*", word) or _is_file(word, invocation):
             if place in arguments.after_flag:
                 continue
             return None

@@ -19,7 +19,9 @@ from amygdala_core.model.event import Edit
 
 Run = Callable[[str | Sequence[str], str], Sequence[Effect]]
 
-_MAY_LOSE = re.compile(r"rm|remove|unlink|rename|move|copy|write|truncate|system|subprocess|exec|spawn|['\"]w", re.I)
+_MAY_LOSE = re.compile(
+    r"rm|remove|delete|unlink|rename|move|copy|write|truncate|system|subprocess|exec|spawn|['\"]w", re.I
+)
 _MOST_ENTRIES = 3000
 
 

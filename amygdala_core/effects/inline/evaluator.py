@@ -249,7 +249,8 @@ class Evaluator:
         return values[:10_000]
 
     def _logic(self, node: ast.BoolOp, scope: Scope) -> object:
-        decides, open_ = isinstance(node.op, ast.Or), []
+        decides = isinstance(node.op, ast.Or)
+        open_: list[object] = []
         for operand in node.values:
             value = self._value(operand, scope)
             if truth(value) is decides:

@@ -99,10 +99,11 @@ def _assign(target: Node | None, value: ast.expr) -> list[ast.stmt]:
 
 def _function(node: Node) -> ast.FunctionDef:
     field = node.child_by_field_name
-    parameters = _children(field("parameters")) or [field("parameter")]
-    names = [ast.arg(_text((part and part.child_by_field_name("left")) or part)) for part in parameters]
+    parameters = _children(field("parameters")) or node.children_by_field_name("parameter")
+    names = [ast.arg(_text(part.child_by_field_name("left") or part)) for part in parameters]
     body = field("body")
-    lines = _statements(body) if body and body.type == "statement_block" else [ast.Return(_expression(body))]
+    is_block = body is not None and body.type == "statement_block"
+    lines: list[ast.stmt] = _statements(body) if is_block else [ast.Return(_expression(body))]
     return ast.FunctionDef(_text(field("name")), ast.arguments([], names, None, [], [], None, []), lines, [])
 
 
