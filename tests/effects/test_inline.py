@@ -47,7 +47,8 @@ def paths(effects, verb, home):
         (PY, "import shutil\ndef main(d='notes'): shutil.rmtree(d)\nif __name__ == '__main__': main()", "notes"),
         (
             PY,
-            "import shutil\nclass C:\n def __init__(self, d): self.d = d\n def go(self): shutil.rmtree(self.d)\nC('data').go()",
+            "import shutil\nclass C:\n def __init__(self, d): self.d = d\n"
+            " def go(self): shutil.rmtree(self.d)\nC('data').go()",
             "data",
         ),
         (PY, "import shutil\nif input(): d = 'notes'\nelse: d = 'data'\nshutil.rmtree(d)", "data notes"),
