@@ -47,6 +47,8 @@ class Statuses:
             if known_root == root and (not known_names or (names and names <= known_names)):
                 return status
         status = _parse(root, self._git.run(root, *_COMMAND, "--", *sorted(names)))
+        if names and status.added & status.staged:  # it may only have been renamed from elsewhere
+            return self.of(root)
         self._known.append((root, names, status))
         return status
 

@@ -111,9 +111,8 @@ def reflog(call: Call) -> Reading:
         effects = STASHES.of(target for target in commits_of(call, words) if target.kind is Kind.STASH)
     elif at_once and not tree:
         effects = _REFLOG.unseen(call)
-    elif at_once and tree:
-        if call.probe.git(tree.root, "rev-list", "-n1", "--reflog", "--not", "--all").strip():
-            effects = _REFLOG.fixed([Target(Kind.RESOURCE, "reflog", tree.root)])
+    elif at_once and tree and call.probe.git(tree.root, "rev-list", "-n1", "--reflog", "--not", "--all").strip():
+        effects = _REFLOG.fixed([Target(Kind.RESOURCE, "reflog", tree.root)])
     return Reading(effects or [call.low(*_REFLOG.asks, nouns=_REFLOG.nouns)])
 
 

@@ -24,9 +24,9 @@ def clean(call: Call) -> Reading:
     options = parse(call.arguments, "f,force n,dry-run i,interactive q,quiet e,exclude=")
     tree, words = call.tree, call.path_words(options, options.operands)
     dry = options.has("dry-run")
-    if not dry and not options.has("force", "interactive"):
-        if call.config().get("clean.requireforce", "").lower() not in ("false", "no", "off", "0"):
-            return Reading()
+    allowed = dry or options.has("force", "interactive")
+    if not allowed and call.config().get("clean.requireforce", "").lower() not in ("false", "no", "off", "0"):
+        return Reading()
     if not tree:
         return Reading([] if dry else UNTRACKED.unseen(call))
     paths = list(_Sweep(tree, options, call.pathspec(words or ["."]), words != []).paths())
@@ -56,8 +56,12 @@ class _Sweep:
 
     def paths(self) -> Iterator[str]:
         entries = self._status.untracked | self._status.ignored | self._tree.files.released
+        closed = entries
+        if self._no_standard_rules and not self._folders_too:  # a folder of ignored files is now an untracked one
+            listing = self._tree.probe.git(self._tree.root, "ls-files", "-oz", "--directory").split("\0")
+            closed |= {os.path.join(self._tree.root, name[:-1]) for name in listing if name.endswith("/")}
         for path in sorted(entries):
-            if entries.isdisjoint(lineage(os.path.dirname(path))):
+            if closed.isdisjoint(lineage(os.path.dirname(path))):
                 yield from self._visit(path)
 
     def _visit(self, path: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 from amygdala_core.world import ProbeError
 
 _FROM_FILE = " pathspec-from-file= pathspec-file-nul p,patch q,quiet"
-_CHECKOUT = "f,force,discard-changes m,merge 2,ours 3,theirs d,detach t,track? orphan= conflict= overlay no-overlay"
+_CHECKOUT = "f,discard-changes,force m,merge 2,ours 3,theirs d,detach t,track? orphan= conflict= overlay no-overlay"
 _ABOUT_FILES = re.compile(r"file|path|\$\{?f\b|diff|\.\w+$", re.IGNORECASE)
 _TRACKED = Loss(Verb.DELETE, FILE_DELETE, "", ("remove",), ("file",))
 

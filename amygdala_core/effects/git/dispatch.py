@@ -60,7 +60,7 @@ def read_git(invocation: Invocation) -> Reading:
 
 def _read(invocation: Invocation, depth: int) -> Reading:
     call = _call(invocation)
-    if call is None or call.arguments[:1] in (("-h",), ("--help",)):
+    if call is None or _wants_help(call.arguments):
         return Reading()
     if call.name == "submodule" and "foreach" in call.arguments[:2] and depth < _DEEPEST_ALIAS:
         return _in_submodules(call, depth)
@@ -73,6 +73,16 @@ def _read(invocation: Invocation, depth: int) -> Reading:
         return _script(call, alias[1:], call.arguments, [call.tree.root if call.tree else call.cwd], depth)
     before = invocation.argv[: -len(call.arguments) - 1]
     return _read(replace(invocation, argv=(*before, *_words(alias), *call.arguments)), depth + 1)
+
+
+def _wants_help(arguments: Sequence[str]) -> bool:
+    """After most options and after `--`, the same word could be a value or a path."""
+    for word in arguments:
+        if word in ("-h", "--help"):
+            return True
+        if word.startswith("-") and word not in ("--hard", "--force", "-f"):
+            return False
+    return False
 
 
 def _call(invocation: Invocation) -> Call | None:

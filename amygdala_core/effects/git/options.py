@@ -27,7 +27,7 @@ class Options:
 
 def parse(arguments: Sequence[str], grammar: str = "") -> Options:
     """`grammar` lists options such as `f,force`. A final `=` takes a value, and `?` takes one only if attached."""
-    known = {}
+    known: dict[str, tuple[str, str]] = {}
     for entry in grammar.split():
         names = entry.rstrip("=?").split(",")
         known |= dict.fromkeys(names, (names[-1], entry[-1]))

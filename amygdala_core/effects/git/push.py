@@ -15,7 +15,7 @@ from amygdala_core.world import ProbeError
 from amygdala_core.world.repository import common_folder, read_text
 
 _PUSH = (
-    "f,force force-with-lease? force-if-includes d,delete n,dry-run all,branches mirror tags follow-tags prune"
+    "f,force force-with-lease? force-if-includes d,delete n,dry-run branches,all mirror tags follow-tags prune"
     " u,set-upstream repo= o,push-option= receive-pack,exec= recurse-submodules= no-verify"
 )
 _DEFAULT_BRANCHES = frozenset({"main", "master", "trunk", "develop", "production"})

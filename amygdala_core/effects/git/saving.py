@@ -158,7 +158,7 @@ def _stash_push(call: Call, options: Options, operands: Sequence[str]) -> Readin
     return Reading([effect], saved=tuple(sorted(paths)))
 
 
-def _chosen(tree: Worktree, words: Sequence[str]) -> list[Target | Saved]:
+def _chosen(tree: Worktree, words: Sequence[str]) -> Sequence[Target | Saved]:
     found = _STASH_NAME.fullmatch(words[0] if words else "stash")
     if not found:
         return [entry for entry in tree.stashes if isinstance(entry, Target) and entry.ref.startswith(words[0])][:1]
