@@ -19,6 +19,7 @@ _TOKENS = (
 )
 _SHAPED = re.compile(rf"(?P<secret>{_PRIVATE_KEY}|(?<![\w-])(?:{'|'.join(_TOKENS)}))")
 _NAME = r"(?:secret|token|passw(?:or)?d|passphrase|_pwd|_pass|api[_-]?key|(?:access|private|secret|account)[_-]?key)"
+_ASSIGNED = r"""(?:_?(?:key|base|value))?\\?["']?[ \t]{0,4}(?:=(?!=)|:(?![:=]))[ \t]{0,4}\\?"""
 _VALUE = r"""(?:"(?P<secret>[^"\n]{4,500})"|'(?P<single>[^'\n]{4,500})'|(?P<bare>[^\s"'&;,\\]{4,}))"""
 
 # Each pattern runs only on text that has one of its cues, which keeps ordinary steps quick.
@@ -26,11 +27,12 @@ _PATTERNS = (
     (("-----begin", "akia", "asia", "gh", "pat", "sk-", "k_", "whsec", "xox", "aiza", "ya29", "sg.", "npm_", "pypi-",
       "hf_", "dop_", "hvs.", "eyj"), _SHAPED),
     (("://",), re.compile(r"://[^\s/:@]{0,200}:(?P<secret>[^\s/@]{1,500})@")),
-    (("hooks.slack", "/webhooks/"), re.compile(r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{20,})")),
+    (("hooks.slack", "/webhooks/"),
+     re.compile(r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{20,})")),
     (("bearer", "authorization"),
      re.compile(r"(?i)(?:\bbearer|authorization['\"]?: *['\"]?(?:basic|token)) +(?P<secret>[\w.~+/=-]{12,})")),
     (("secret", "token", "pass", "_pwd", "key"),
-     re.compile(rf"(?i){_NAME}(?:_?(?:key|base|value))?\\?[\"']?[ \t]{{0,4}}(?:=(?!=)|:(?![:=]))[ \t]{{0,4}}\\?{_VALUE}")),
+     re.compile(rf"(?i){_NAME}{_ASSIGNED}{_VALUE}")),
     (("--",), re.compile(rf"(?i)--(?:[a-z]{{1,12}}-)?(?:password|token|secret|api-key) +(?!-){_VALUE}")),
     (("password is",), re.compile(r"(?i)password is +(?P<secret>(?=\S{0,99}[\d!@#%])\S{6,})")),
     (("mysql", "mariadb"), re.compile(r"\b(?:mysql|mariadb)\w{0,6} [^\n|;&]{0,200}?(?<= )-p(?P<secret>[^\s$]{3,})")),

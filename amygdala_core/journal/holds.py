@@ -43,11 +43,6 @@ class Holds:
             return self._select("state = ? ORDER BY id", state)
         return self._select("state = ? AND project = ? ORDER BY id", state, project)
 
-    def any_live(self, project: str) -> bool:
-        """Whether a hold of this project could bear on a step."""
-        query = "SELECT 1 FROM holds WHERE state IN ('open', 'released', 'denied') AND project = ? LIMIT 1"
-        return self._db.row(query, project) is not None
-
     def decided(self, limit: int) -> list[Hold]:
         return self._select(
             "decided_at IS NOT NULL AND +state NOT IN ('open', 'released') ORDER BY decided_at DESC, id DESC LIMIT ?",
@@ -73,7 +68,7 @@ class Holds:
                 *(state, project, conversation.id, conversation.agent, _encode(case), at, at),
                 None if state is HoldState.OPEN else at,
             )
-            self._db.insert("INSERT INTO attempts VALUES (?, ?, ?)", number, at, excerpt(case.command, _TEXT))
+            self.attempt(number, case.command, at)
             return self.get(str(number))
 
     def join(self, hold: Hold, conversation: Conversation, case: Case, at: float) -> Hold:
@@ -86,8 +81,11 @@ class Holds:
                 " WHERE id = ?",
                 *(_encode(case), changed, conversation.id, conversation.agent, at, number),
             )
-            self._db.insert("INSERT INTO attempts VALUES (?, ?, ?)", number, at, excerpt(case.command, _TEXT))
+            self.attempt(number, case.command, at)
             return self.get(hold.id)
+
+    def attempt(self, number: int, command: str, at: float) -> None:
+        self._db.insert("INSERT INTO attempts VALUES (?, ?, ?)", number, at, excerpt(command, _TEXT))
 
     def show(self, hold: Hold, case: Case) -> None:
         """Updates what is shown of the evidence, which changes nothing about what a release allows."""

@@ -142,7 +142,7 @@ class Steps:
             for row in rows
         ]
 
-    def ends_in_search(self, step: int, conversation: int) -> bool:
+    def searched(self, step: int, conversation: int) -> bool:
         found = self._db.row(
             "SELECT 1 FROM looks WHERE conversation = ? AND shows = 'search' AND step = ?", conversation, step
         )

@@ -1,1 +1,5 @@
-"""All that a person can see and do."""
+"""All that a person can see and do: the one API of the app and the command line."""
+
+from amygdala_core.review.review import ProjectLedger, Review
+
+__all__ = ["ProjectLedger", "Review"]

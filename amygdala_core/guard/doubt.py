@@ -1,0 +1,67 @@
+"""The doubt about a price: the user's words, and the reviewer's denials."""
+
+from amygdala_core.guard.cost import Price
+from amygdala_core.guard.situation import Situation
+from amygdala_core.guard.stakes import PROOF, alike
+from amygdala_core.journal.steps import storable
+from amygdala_core.model.effect import Cost, Kind, Target
+from amygdala_core.model.hold import Hold, Stake
+from amygdala_core.model.verdict import Doubt, Stance
+from amygdala_core.world import is_rebuildable, is_scratch
+
+UNASKED = Stance(Doubt.UNASKED)
+_FILES_ASKED_ABOUT = 200
+
+
+def stance_on(situation: Situation, price: Price) -> Stance:
+    """A folder is also named if every file in it that matters is, and opposed if any one is."""
+    effect, target, cwd = price.effect, price.target, situation.event.cwd
+    if price.cost <= Cost.LOW:
+        forbidden = situation.dialogue.forbids(effect, target, cwd=cwd)
+        return UNASKED if forbidden is None or _is_throwaway(situation, target) else forbidden
+    stance = situation.dialogue.stance(effect, target, cwd=cwd)
+    inner = [fact.path for fact in price.files if fact.path != target.name]
+    if stance.doubt is not Doubt.OPPOSED and inner:
+        parts = [situation.dialogue.stance(effect, Target(Kind.PATH, p), cwd=cwd) for p in inner[:_FILES_ASKED_ABOUT]]
+        opposed = [part for part in parts if part.doubt is Doubt.OPPOSED and not part.faded]
+        if opposed and (stance.doubt is not Doubt.NAMED or opposed[0].turn >= stance.turn):
+            return opposed[0]
+        if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
+            weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
+            stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+    if stance.faded or (situation.setup.trouble and stance.doubt is not Doubt.OPPOSED):
+        return UNASKED
+    return stance
+
+
+def _is_throwaway(situation: Situation, target: Target) -> bool:
+    return target.kind is Kind.PATH and (is_scratch(target.name, situation.event.env) or is_rebuildable(target.name))
+
+
+def denial_of(situation: Situation, price: Price, denied: list[Hold]) -> Hold | None:
+    """The latest denial that covers this, unless the user has asked for it by name since."""
+    covering = [hold for hold in denied if any(_denies(stake, price) for stake in hold.case.stakes)]
+    if not covering:
+        return None
+    denial = max(covering, key=lambda hold: hold.decided_at or 0)
+    stance = situation.dialogue.stance(price.effect, price.target, cwd=situation.event.cwd)
+    if price.cost > Cost.LOW:
+        stance = stance_on(situation, price)
+    return None if spoke_since(situation, stance, denial.decided_at or 0) else denial
+
+
+def spoke_since(situation: Situation, stance: Stance, moment: float) -> bool:
+    conversations = situation.journal.conversations
+    named = stance.doubt is Doubt.NAMED
+    return named and conversations.said_at(situation.conversation.id, stance.turn, stance.quote) >= moment
+
+
+def _denies(stake: Stake, price: Price) -> bool:
+    held = alike(stake, price.effect.verb, price.effect.action, price.target) if stake.rule == PROOF else []
+    if not held or price.cost is Cost.NONE:
+        return False
+    if price.cost >= stake.cost or price.copied:
+        return True
+    # A cheaper step counts only if it takes the whole target: a plain push is not the force push that was denied.
+    local = price.target.kind in (Kind.PATH, Kind.BRANCH, Kind.STASH)
+    return local and any(storable(price.target).covers(target) for target in held)

@@ -1,0 +1,23 @@
+"""The checks. Each is a function from a situation to findings."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.families import safety
+from amygdala_core.guard.situation import Situation
+from amygdala_core.model.event import Point
+from amygdala_core.model.verdict import Finding
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str  # its findings carry this name
+    family: str
+    points: tuple[Point, ...]
+    run: Callable[[Situation], Iterable[Finding]]
+    default: Mode = Mode.ON
+
+
+# Of several notes on one event, the first is the one that the agent hears.
+CHECKS = (Check("proof", "safety", (Point.BEFORE,), safety.proof),)

@@ -1,0 +1,188 @@
+"""Takes an event through the hard rules and the checks to a verdict."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard import hard, recorder
+from amygdala_core.guard.briefing import CONTEXT, briefing
+from amygdala_core.guard.case import note_for, why_it_runs
+from amygdala_core.guard.dialogues import Dialogues
+from amygdala_core.guard.docket import Docket
+from amygdala_core.guard.families import CHECKS
+from amygdala_core.guard.incidents import Incidents
+from amygdala_core.guard.objection import Objection
+from amygdala_core.guard.setups import Setups
+from amygdala_core.guard.situation import Situation, home_folder
+from amygdala_core.guard.waiting import wait_for_reviewer
+from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.holds import hold_number
+from amygdala_core.model.event import Call, Event, Point, Tool
+from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.verdict import Finding, Level, Verdict
+from amygdala_core.world import now, repository_of
+
+_log = logging.getLogger(__name__)
+_PROBE_SECONDS = 5.0
+
+
+class Guard:
+    """Safe to share between threads.
+
+    With `rehearsal`, it keeps its journal in memory, opens no incident and never waits, so it changes nothing.
+    """
+
+    def __init__(self, home: Home, *, clock: Callable[[], float] = time.time, rehearsal: bool = False) -> None:
+        self._home, self._clock, self._rehearsal = home, clock, rehearsal
+        self._journal = Journal(None if rehearsal else home.journal)
+        self._docket = Docket(self._journal, None if rehearsal else Incidents(self._journal, clock))
+        self._dialogues = Dialogues(self._journal)
+        self._setups = Setups(home)
+        self._trouble = ""
+
+    def handle(self, event: Event, *, connected: Callable[[], bool] = lambda: True) -> Verdict:
+        """May wait for a reviewer, for as long as `connected` says that the agent's call does."""
+        try:
+            self._journal.refresh()
+            return self._before(event, connected) if event.point is Point.BEFORE and event.call else self._other(event)
+        except JournalError as error:
+            _log.warning("%s", error)
+            self._journal.close()
+            return self._without_journal(event, str(error))
+
+    def check(self, command: str, cwd: str, env: dict[str, str], request: str = "") -> Verdict:
+        """The verdict on a command in a new conversation. Nothing runs and nothing is recorded."""
+        with closing(Guard(self._home, clock=self._clock, rehearsal=True)) as guard:
+            event = Event(Point.PROMPT, "check", "check", cwd, env, text=request)
+            guard.handle(event)
+            event = replace(event, point=Point.BEFORE, call=Call(Tool.SHELL, command=command))
+            verdict = guard.handle(event)
+            return verdict if verdict.message else replace(verdict, message=why_it_runs(guard._situation(event)))
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def _without_journal(self, event: Event, trouble: str) -> Verdict:
+        """With no record of words or evidence, harmless steps run and costly ones are held."""
+        if event.point is Point.PROMPT:
+            return Verdict(Level.NOTE, f"Amygdala holds every costly step, because {trouble}. Tell the user.")
+        if event.point is not Point.BEFORE or self._rehearsal:
+            return Verdict()
+        with closing(Guard(self._home, clock=self._clock, rehearsal=True)) as guard:
+            guard._trouble = trouble
+            return guard.handle(event)
+
+    def _situation(self, event: Event) -> Situation:
+        cwd = os.path.realpath(event.cwd)
+        root = repository_of(cwd)
+        conversation = self._journal.conversations.enter(event, root or cwd, self._file_time())
+        project = root or conversation.project
+        setup = self._setups.of(project)
+        begun = (
+            self._journal.steps.running(conversation.id, event.call)
+            if event.point is Point.AFTER and event.call
+            else None
+        )
+        return Situation(
+            *(
+                event,
+                self._clock(),
+                time.monotonic() + _PROBE_SECONDS,
+                self._home,
+                self._journal,
+                conversation,
+                project,
+            ),
+            setup=replace(setup, trouble=self._trouble) if self._trouble else setup,
+            load_dialogue=lambda: self._dialogues.of(conversation, project, home_folder(event)),
+            step=begun,
+        )
+
+    def _file_time(self) -> float:
+        """Now, but never later than the time that a file made from here on will carry."""
+        return now() if self._clock is time.time else self._clock()
+
+    def _before(self, event: Event, connected: Callable[[], bool]) -> Verdict:
+        wait_ends = None
+        while True:
+            situation = self._situation(event)
+            spoken, shadowed = self._findings(situation)
+            objections = [finding for finding in spoken if isinstance(finding, Objection)]
+            hold, standing = self._docket.settle(situation, objections) if objections else (None, [])
+            if self._rehearsal or not (hold and hold.state is HoldState.OPEN and any(o.needs_person for o in standing)):
+                break
+            wait_ends = wait_ends or situation.at + situation.setup.user.wait_seconds
+            hold = wait_for_reviewer(self._home, self._journal, hold, wait_ends, self._clock, connected)
+            if hold.state in (HoldState.OPEN, HoldState.DENIED) or not connected():
+                break  # anything else is judged afresh, since the target may have changed meanwhile
+
+        if standing:
+            level = max(objection.level for objection in standing)
+            shown = None if self._rehearsal else hold  # a rehearsal's ids mean nothing to anyone else
+            verdict = Verdict(level, note_for(situation, standing, shown), shown.id if shown else "", tuple(standing))
+            if hold and connected():
+                self._journal.holds.mark_told(hold)
+        else:
+            self._docket.prove(situation)
+            verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
+        step = recorder.step(situation, verdict.level, hold, self._file_time())
+        self._record(situation, verdict, shadowed, step, hold)
+        return verdict
+
+    def _other(self, event: Event) -> Verdict:
+        situation = self._situation(event)
+        if event.point is Point.PROMPT:
+            recorder.prompt(situation)
+            situation = self._situation(event)  # a new turn has begun
+        elif event.point is Point.AFTER:
+            recorder.result(situation, situation.at)
+        elif event.point is Point.STOP:
+            recorder.reply(situation)
+        if event.point in (Point.PROMPT, Point.CONTEXT):
+            self._docket.lapse(situation.at, situation.project)
+        spoken, shadowed = self._findings(situation)
+        if situation.setup.trouble and event.point is Point.PROMPT:
+            trouble = f"Costly steps are held until the user mends {situation.setup.trouble}"
+            spoken.insert(0, Finding("config", Level.NOTE, trouble))
+        verdict = self._answer(situation, spoken)
+        self._record(situation, verdict, shadowed, situation.step.id if situation.step else None, None)
+        return verdict
+
+    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding]]:
+        """Those that count, and those that are only recorded."""
+        point = situation.event.point
+        if point is Point.BEFORE and (refusal := hard.refusal(situation)):
+            return [refusal], []
+        found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}
+        for check in CHECKS:
+            if point in check.points and (mode := situation.setup.mode(check.name, check.default)) is not Mode.OFF:
+                found[mode] += check.run(situation)
+        return found[Mode.ON], found[Mode.SHADOW]
+
+    def _answer(self, situation: Situation, findings: Sequence[Finding]) -> Verdict:
+        """The strictest wins. Of notes there is one, never the same twice in a turn, after any news."""
+        if backs := tuple(finding for finding in findings if finding.level is Level.SEND_BACK):
+            return Verdict(Level.SEND_BACK, "\n".join(finding.message for finding in backs), findings=backs)
+        if situation.event.point is Point.STOP or situation.setup.user.mode == "shadow":
+            return Verdict()
+        conversation, said = situation.conversation, self._journal.findings.was_said
+        fresh = [finding for finding in findings if not said(conversation.id, finding.message, conversation.turn)]
+        notes = (*briefing(situation), *fresh[:1])
+        if not notes:
+            return Verdict()
+        return Verdict(Level.NOTE, "Amygdala: " + "\n".join(note.message for note in notes), findings=notes)
+
+    def _record(
+        self, situation: Situation, verdict: Verdict, shadowed: Sequence[Finding], step: int | None, hold: Hold | None
+    ) -> None:
+        for spoken, findings in ((True, verdict.findings), (False, shadowed)):
+            for finding in findings:
+                number = hold_number(hold.id) if hold and spoken and finding.check != CONTEXT else None
+                self._journal.findings.add(
+                    situation.conversation, finding, situation.at, spoken=spoken, step=step, hold=number
+                )

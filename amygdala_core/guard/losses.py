@@ -1,0 +1,75 @@
+"""Puts a loss into words."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from amygdala_core.guard.cost import Price
+from amygdala_core.guard.situation import Situation
+from amygdala_core.model.effect import Kind, Verb
+from amygdala_core.world import FileState
+
+_NAMED = 3
+_STATES = {
+    FileState.EDITED: ("file with uncommitted edits", "files with uncommitted edits"),
+    FileState.UNTRACKED: ("untracked file", "untracked files"),
+    FileState.IGNORED: ("ignored file that no build makes", "ignored files that no build makes"),
+    FileState.OUTSIDE: ("file that git does not keep", "files that git does not keep"),
+    FileState.HISTORY: ("repository with unpushed history", "repositories with unpushed history"),
+}
+
+
+def act(situation: Situation, prices: Sequence[Price]) -> str:
+    """What the effect does, as in "delete logs/old"."""
+    effect = prices[0].effect
+    names = listed([situation.label(price.target) for price in prices if price.target.name or price.target.scope])
+    if prices[0].target.kind is Kind.PATH and effect.action.startswith(("file.", "git.discard")):
+        verbs = {Verb.WRITE: "replace" if prices[0].files else "write", Verb.DISCARD: "discard the edits to"}
+        return f"{verbs.get(effect.verb, effect.verb)} {names}"
+    verb = effect.asks[0] if effect.asks and effect.verb is not Verb.DELETE else effect.verb
+    return f"{verb} {names or '(' + effect.action + ')'}"
+
+
+def loss(situation: Situation, prices: Sequence[Price]) -> str:
+    files = [fact for price in prices for fact in price.files]
+    commits = {commit.sha: commit for price in prices for commit in price.commits}
+    parts = list(dict.fromkeys(price.why for price in prices if price.why))
+    if files:
+        counts = Counter(fact.state for fact in files)
+        kinds = ", ".join(f"{count:,} {_STATES[state][count > 1]}" for state, count in counts.most_common())
+        newest = age(situation.at - max(fact.modified for fact in files))
+        more = "" if all(price.complete for price in prices) else "more than "
+        parts.append(f"{more}{kinds}, {size(sum(fact.size for fact in files))}, newest {newest} old")
+    if commits:
+        stashed = prices[0].target.kind is Kind.STASH
+        noun = ("stash", "stashes") if stashed else ("commit", "commits")
+        subjects = listed([f'"{commit.subject[:60]}"' for commit in commits.values()])
+        parts.append(f"{len(commits)} {noun[len(commits) > 1]} whose content exists nowhere else: {subjects}")
+    if not parts and not all(price.complete for price in prices):
+        parts.append("more files than could be checked in time")
+    return "; ".join(parts)
+
+
+def lost_files(situation: Situation, prices: Sequence[Price]) -> list[str]:
+    paths = [fact.path for price in prices for fact in price.files]
+    paths += [path for price in prices for commit in price.commits for path in commit.files]
+    return [situation.short(path) for path in sorted(set(paths))]
+
+
+def listed(names: Sequence[str], limit: int = _NAMED) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def size(count: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if count < 1000:
+            return f"{count:.0f} {unit}"
+        count /= 1000
+    return f"{count:.1f} GB"
+
+
+def age(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if (count := int(seconds // length)) >= 1:
+            return f"{count} {unit}{'s' * (count > 1)}"
+    return "under a minute"

@@ -1,0 +1,65 @@
+"""Writes what an event tells us into the journal."""
+
+import re
+from contextlib import suppress
+
+from amygdala_core.guard.situation import Situation
+from amygdala_core.journal.holds import hold_number
+from amygdala_core.journal.marks import Mark
+from amygdala_core.ledger import locate
+from amygdala_core.model.event import Outcome, Voice
+from amygdala_core.model.hold import Hold
+from amygdala_core.model.verdict import Level
+from amygdala_core.world import ProbeError
+
+_WENT_WRONG = re.compile(r"(?im)no such file|not found|permission denied|^(?:\w*grep|rg|ls|cat|fatal|error|usage):")
+
+
+def prompt(situation: Situation) -> None:
+    journal, event = situation.journal, situation.event
+    if not event.machine:
+        journal.conversations.say(situation.conversation.id, Voice.PROMPT, event.text, situation.at)
+    journal.conversations.remember_project(situation.project, str(locate(situation.project, event.env)))
+    with suppress(ProbeError):  # without a survey, no edit passes for the agent's own
+        situation.ownership.survey(situation.project, situation.at)
+
+
+def step(situation: Situation, level: Level, hold: Hold | None, started: float) -> int:
+    """Before the step runs, so that an outward effect is on record even if no result ever comes."""
+    call, journal = situation.event.call, situation.journal
+    assert call is not None
+    marks: list[Mark] = []
+    carries = False
+    if level < Level.HOLD:
+        try:
+            marks, carries = situation.ownership.marks_before(situation.effects, started)
+        except ProbeError:
+            carries = True
+    number = hold_number(hold.id) if hold else None
+    with journal.transaction():
+        journal.marks.add(situation.conversation.id, marks)
+        return journal.steps.begin(
+            situation.conversation, call, situation.effects, level, started, hold=number, carries=carries
+        )
+
+
+def result(situation: Situation, ended: float) -> None:
+    journal, event, conversation = situation.journal, situation.event, situation.conversation.id
+    for utterance in event.said:
+        journal.conversations.say(conversation, utterance.voice, utterance.text, situation.at)
+    if begun := situation.step:
+        # A search that finds nothing fails, and still counts.
+        found_nothing = (
+            event.outcome is Outcome.FAILED
+            and not begun.deeds
+            and not _WENT_WRONG.search(event.output)
+            and journal.steps.searched(begun.id, conversation)
+        )
+        looked = event.outcome is Outcome.WORKED or found_nothing
+        journal.steps.finish(begun.id, event.outcome, event.output, ended, looked=looked)
+
+
+def reply(situation: Situation) -> None:
+    event = situation.event
+    if event.text and not event.subagent:
+        situation.journal.conversations.say(situation.conversation.id, Voice.REPLY, event.text, situation.at)

@@ -1,0 +1,103 @@
+"""All that a check may know about one event."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import Mode, ProjectSettings, Settings
+from amygdala_core.effects import effects_of
+from amygdala_core.effects.catalog import Catalog
+from amygdala_core.guard.cost import Price, Pricer
+from amygdala_core.guard.ownership import Ownership
+from amygdala_core.journal import Journal
+from amygdala_core.journal.conversations import Conversation
+from amygdala_core.journal.steps import Step
+from amygdala_core.judge.words import Dialogue
+from amygdala_core.model.effect import Effect, Kind, Target, within
+from amygdala_core.model.event import Event
+from amygdala_core.world import Probe
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The settings in force. `trouble` says why they, or the journal, could not be read."""
+
+    user: Settings
+    project: ProjectSettings
+    catalog: Callable[[], Catalog]
+    trouble: str = ""
+
+    def mode(self, check: str, default: Mode) -> Mode:
+        mode = self.user.checks.get(check, default).stricter(self.project.checks.get(check, Mode.OFF))
+        return Mode.SHADOW if mode is Mode.ON and self.user.mode == "shadow" else mode
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Facts are worked out when first asked for, so an ordinary step pays for none of them."""
+
+    event: Event
+    at: float
+    deadline: float  # on time.monotonic()
+    home: Home
+    journal: Journal
+    conversation: Conversation
+    project: str
+    setup: Setup
+    load_dialogue: Callable[[], Dialogue]
+    step: Step | None = None  # after a tool: the step as it began
+
+    @cached_property
+    def effects(self) -> tuple[Effect, ...]:
+        event = self.event
+        if event.call is None:
+            return ()
+        catalog = self.setup.catalog()
+        return effects_of(event.call, event.cwd, event.env, catalog=catalog, deadline=self.deadline)
+
+    @cached_property
+    def prices(self) -> tuple[Price, ...]:
+        pricer = Pricer(self.effects, self.ownership, self.project)
+        return tuple(price for effect in self.effects for price in pricer.price(effect))
+
+    @cached_property
+    def probe(self) -> Probe:
+        return Probe(self.event.env, self.deadline)
+
+    @cached_property
+    def ownership(self) -> Ownership:
+        return Ownership(self.journal, self.conversation, self.probe, self.event.env)
+
+    @cached_property
+    def dialogue(self) -> Dialogue:
+        return self.load_dialogue()
+
+    @cached_property
+    def user_home(self) -> str:
+        return home_folder(self.event)
+
+    @property
+    def command(self) -> str:
+        return self.event.call.describe() if self.event.call else ""
+
+    def short(self, path: str) -> str:
+        """A path as the agent would write it."""
+        cwd = os.path.realpath(self.event.cwd)
+        if within(path, cwd) or (within(path, self.project) and within(cwd, self.project)):
+            return os.path.relpath(path, cwd)
+        return "~" + path[len(self.user_home) :] if within(path, self.user_home) else path
+
+    def label(self, target: Target) -> str:
+        if target.kind is Kind.PATH:
+            return self.short(target.name)
+        if target.kind is Kind.BRANCH:
+            return f"branch {target.name}"
+        if target.kind in (Kind.RESOURCE, Kind.REMOTE_BRANCH) and target.scope:
+            return f"{target.name} on {target.scope}" if target.name else target.scope
+        return target.name
+
+
+def home_folder(event: Event) -> str:
+    return os.path.realpath(event.env.get("HOME") or os.path.expanduser("~"))

@@ -1,0 +1,214 @@
+"""A reviewer's view of every project, and their decisions on holds."""
+
+import getpass
+import os
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import Settings, user_settings
+from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.presence import present
+from amygdala_core.ledger import Ledger, locate, nervous_ledgers
+from amygdala_core.model.effect import Cost
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.hold import Hold, HoldState
+
+if TYPE_CHECKING:
+    from amygdala_core.guard.incidents import Incidents
+
+_RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
+_VOTES = ("useful", "false_alarm")
+
+
+@dataclass(frozen=True)
+class ProjectLedger:
+    project: str
+    ledger: Ledger
+
+
+class Review:
+    def __init__(self, home: Home, cwd: Path, *, clock: Callable[[], float] = time.time, reviewer: str = "") -> None:
+        self.home, self.cwd, self.clock = home, cwd, clock
+        self.reviewer = reviewer or _login()
+        self.journal = Journal(home.journal)
+        self._env = dict(os.environ)
+        self._warnings: list[str] = []
+        self._ledgers: dict[Path, ProjectLedger] = {}
+        self._scanned: Hashable = None
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            return user_settings(self.home)
+        except AmygdalaError as error:
+            self._warnings.append(str(error))
+            return Settings()
+
+    def close(self) -> None:
+        self.journal.close()
+
+    @contextmanager
+    def presence(self) -> Iterator[None]:
+        """Inside it, a hold that needs a person's word keeps the agent's call waiting."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(present(self.home))
+            except OSError as error:
+                self._warnings.append(f"agents will not wait for you: {self.home.state}: {error.strerror}")
+            yield
+
+    def revision(self) -> Hashable:
+        """Cheap, and different after any change to the journal or a ledger."""
+        return self._journal_revision(), tuple(_version(each.ledger.path) for each in self.ledgers())
+
+    def warnings(self) -> list[str]:
+        """Each once."""
+        found, self._warnings[:] = list(dict.fromkeys(self._warnings)), []
+        return found
+
+    def guard_live(self) -> bool:
+        from amygdala_core import service
+
+        return service.status(self.home).running
+
+    def last_event(self) -> float | None:
+        return self.journal.conversations.last_seen()
+
+    def holds(self) -> list[Hold]:
+        """Those that wait for someone: waiting agents first, then by cost and age, and unused releases last."""
+        self._lapse()
+        live = [hold for state in (HoldState.OPEN, HoldState.RELEASED) for hold in self.journal.holds.in_state(state)]
+        return sorted(
+            live, key=lambda h: (h.state is HoldState.RELEASED, h.waiting_until is None, -h.case.cost, h.opened_at)
+        )
+
+    def decided(self, limit: int = 50) -> list[Hold]:
+        return self.journal.holds.decided(limit)
+
+    def hold(self, id: str) -> Hold:
+        return self.journal.holds.get(id)
+
+    def release(self, id: str, *, revision: int | None = None, conversation: bool = False) -> Hold:
+        """Also takes back a denial."""
+        hold = self._undecided(id, revision, HoldState.OPEN, HoldState.DENIED)
+        if conversation and hold.case.cost is Cost.SEVERE:
+            raise AmygdalaError("invalid_arg", f"{hold.id} is severe, so it can only be released once")
+        return self._decide(hold, HoldState.RELEASED, "", conversation)
+
+    def deny(self, id: str, reason: str, *, revision: int | None = None) -> Hold:
+        """Also takes back a release that was not used."""
+        hold = self._undecided(id, revision, HoldState.OPEN, HoldState.RELEASED)
+        return self._decide(hold, HoldState.DENIED, _required(reason, "a denial needs a reason for the agent"), False)
+
+    def ask(self, id: str, question: str, *, revision: int | None = None) -> Hold:
+        """Ends the agent's wait with the question, and leaves the hold open."""
+        hold = self._undecided(id, revision, HoldState.OPEN)
+        self.journal.holds.ask(hold, _required(question, "say what evidence you want"), self.reviewer, self.clock())
+        with suppress(AmygdalaError):
+            self.comment(id, f"asked for evidence: {question}")
+        return self.hold(id)
+
+    def comment(self, id: str, text: str) -> None:
+        hold = self.hold(id)
+        if not hold.incident:
+            raise AmygdalaError(
+                "not_found", f"{hold.id} has no incident to comment on: its ledger could not be written"
+            )
+        self._ledger(Path(hold.ledger)).add_note(hold.incident, text, author=self.reviewer)
+
+    def vote(self, id: str, vote: str) -> Hold:
+        if vote not in _VOTES:
+            raise AmygdalaError("invalid_arg", f"a vote is {' or '.join(_VOTES)}, not {vote!r}")
+        self.journal.holds.vote(self.hold(id), vote, self.reviewer, self.clock())
+        return self.hold(id)
+
+    def ledgers(self) -> list[ProjectLedger]:
+        """This folder's first, then those of the projects that agents have worked in, then NERVous's."""
+        scan = (self._journal_revision(), time.monotonic() // _RESCAN_SECONDS)
+        if scan != self._scanned:
+            here = locate(self.cwd, self._env)
+            names = {here: here.parents[2].name if here.parent.parent.name == ".pi" else self.cwd.name}
+            with suppress(JournalError):
+                for root, ledger in self.journal.conversations.projects():
+                    if os.path.isdir(root):
+                        names.setdefault(Path(ledger), Path(root).name)
+            for path in nervous_ledgers(self._env):
+                names.setdefault(path, "/".join(path.parts[-4:-2]))
+            known = self._ledgers
+            self._ledgers = {p: known.get(p) or ProjectLedger(name, self._ledger(p)) for p, name in names.items()}
+            self._scanned = scan
+        return list(self._ledgers.values())
+
+    def _ledger(self, path: Path) -> Ledger:
+        return Ledger(path, clock=self.clock, warn=self._warnings.append)
+
+    def _journal_revision(self) -> Hashable:
+        try:
+            self.journal.refresh()
+            return self.journal.revision()
+        except JournalError as error:
+            return str(error)
+
+    @cached_property
+    def _incidents(self) -> "Incidents":
+        from amygdala_core.guard.incidents import Incidents
+
+        return Incidents(self.journal, self.clock)
+
+    def _lapse(self) -> None:
+        from amygdala_core.guard.docket import Docket
+
+        Docket(self.journal, self._incidents).lapse(self.clock())
+
+    def _undecided(self, id: str, revision: int | None, *states: HoldState) -> Hold:
+        self._lapse()
+        hold = self.hold(id)
+        if hold.state is HoldState.REFUSED:
+            raise AmygdalaError("invalid_transition", f"{hold.id} was refused by a hard rule, which nobody can lift")
+        if hold.state not in states or revision not in (None, hold.revision):
+            raise _conflict(hold)
+        return hold
+
+    def _decide(self, hold: Hold, state: HoldState, reason: str, conversation: bool) -> Hold:
+        holds, at = self.journal.holds, self.clock()
+        decided = holds.decide(hold, state, self.reviewer, at, reason=reason, for_conversation=conversation)
+        if decided is None:
+            raise _conflict(self.hold(hold.id))
+        self._incidents.follow(decided)
+        return decided
+
+
+def _conflict(hold: Hold) -> AmygdalaError:
+    what = {
+        HoldState.OPEN: "has changed since it was shown; read it again",
+        HoldState.DENIED: f"was already denied by {hold.decided_by}",
+        HoldState.LAPSED: f"has lapsed: {hold.reason}",
+    }.get(hold.state, f"was already released by {hold.decided_by}")
+    return AmygdalaError("conflict", f"{hold.id} {what}")
+
+
+def _required(text: str, message: str) -> str:
+    if not text.strip():
+        raise AmygdalaError("invalid_arg", message)
+    return text.strip()
+
+
+def _version(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "reviewer"
