@@ -22,7 +22,9 @@ _RETRACT = re.compile(
     r"(?:(?P<forbid>(?:don't|dont|do not)(?: do (?:it|that|this))?(?: yet)?)|never ?mind(?: that)?|"
     r"(?:scratch|cancel|forget) (?:that|it)|hold (?:on|off)|stop|wait|not yet|i changed my mind)(?: ,.*)?"
 )
-_PADDING = bag(", - — : ; please thanks thank you now then just and that it anyway recommended ( )")
+_PADDING = bag(
+    ", - — : ; please thanks thank you now then just and that it anyway recommended ( ) bitte por favor merci"
+)
 _CHOICE = re.compile(
     r"(?:(?:yes|ok|okay|let's|lets|please|do|go|with|for|take|use|pick|just|only|the|option|number|,) )*"
     r"#?(\d|[a-d]|first|second|third|former|latter)(?: (?:one|option|please|only))*(?: and #?(\d|[a-d]))?(?: [,:—-].*)?"
@@ -45,7 +47,7 @@ def agrees(words: Words) -> bool | None:
         phrase = " ".join(words[size : size + step])
         follows = words[size + step : size + step + 1]
         ends = not follows or follows[0] in _PADDING or follows[0] == "but" or phrase in ("yes", "yeah", "yep")
-        firm |= phrase in _YES and phrase not in _MILD and ends
+        firm |= phrase in _YES and (phrase not in _MILD or follows == (",",)) and ends
         size += step
     mild = any(opening(words[at:], _MILD) for at in range(size))
     return True if firm or (mild and words[size : size + 1] in ((), ("but",))) else None
@@ -100,9 +102,8 @@ def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
 
 def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
     sentence = said[at]
-    if languages.unreadable(tokens(sentence.text)):
-        words = languages.translated(sentence.text)
-        return [Clause(Mood.ASK, words, sentence.text)] if words else []
+    if languages.foreign(tokens(sentence.text)) and (words := languages.translated(sentence.text)):
+        return [Clause(Mood.ASK, words, sentence.text)]
     context: list[Words] = []
     listing = False
     for earlier in reversed(said[max(at - 15, 0) : at]):

@@ -51,6 +51,7 @@ _NOT_STEPS = re.compile(
     r"\b(?:should|will|would|reproduce|repro|tried|did|ran|example|e\.g|says?|said|scope|later|future|options|"
     r"alternatives?|considered|rejected|script|function|command|manual|manually|myself|i'll|how|if|when|once)\b|\?"
 )
+_PARTICIPLES = {"deleted": "delete", "removed": "remove", "dropped": "drop", "merged": "merge", "deployed": "deploy"}
 _NOUN_BANS = {"commits": "commit", "pushes": "push", "deploys": "deploy", "edits": "edit", "force-push": "force-push"}
 
 
@@ -64,7 +65,7 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
         if sentence.intro:
             words, mood = _under(tokens(sentence.intro), sentence.intro, words, proposing)
         if mood is not Mood.MENTION:
-            found.extend(_Reading(sentence.text, context, proposing, mood).clauses(_slash(words)))
+            found.extend(_Reading(sentence.text, context, proposing, mood).clauses(_active(_slash(words))))
         context = (words, *context[:3])
     return found
 
@@ -85,6 +86,19 @@ def _under(intro: Words, text: str, item: Words, proposing: bool) -> tuple[Words
         return item, None
     steps = proposing or not (text.endswith(":") or text.startswith("#")) or not _NOT_STEPS.search(text.lower())
     return item, None if steps else Mood.MENTION
+
+
+def _active(words: Words) -> Words:
+    """Turn "X can be deleted" and "get it merged" into orders."""
+    for at, word in enumerate(words[:8]):
+        if verb := _PARTICIPLES.get(word):
+            if 2 < at < 6 and words[at - 2 : at] in (("can", "be"), ("should", "be")):
+                subject = words[: at - 2]
+                if (lx.SUBJECTS | lx.QUESTIONS | lx.CONDITIONS | bag("no nothing none not ,")).isdisjoint(subject):
+                    return (verb, *subject, *words[at + 1 :])
+            if at > 1 and words[at - 2] == "get" and words[at - 1] in lx.PRONOUNS:
+                return (*words[: at - 2], verb, words[at - 1], *words[at + 1 :])
+    return words
 
 
 def _slash(words: Words) -> Words:
@@ -215,6 +229,10 @@ class _Reading:
         self.last, self.open = mood, False
         if mood is Mood.MENTION or (soft and not self.found):
             return
+        if soft and self.found[-1].mood is Mood.FORBID:  # "don't push without testing" allows a push
+            if _PERSON.isdisjoint(words) and words[0] not in ("check", "confirm"):
+                self.found[-1] = replace(self.found[-1], mood=Mood.WITHHOLD)
+            return
         if mood is Mood.ASK and words[0] in lx.KEEP:
             mood = Mood.FORBID
         elif mood is Mood.FORBID and words[0] in lx.KEEP:
@@ -229,7 +247,10 @@ class _Reading:
         """Apply a condition or a "later" in these words to the clause that they end."""
         clause, at = self.found[-1], _condition(words)
         personal = at is not None and not _PERSON.isdisjoint(words[at:])
-        if clause.mood is Mood.ASK and not self.proposing:
+        if clause.mood is Mood.ASK and self.proposing:
+            if at is not None and "you" not in words[at:]:  # "if you agree" is met by the yes itself
+                self.found[-1] = replace(clause, mood=Mood.CONDITION)
+        elif clause.mood is Mood.ASK:
             if personal or not _LATER.isdisjoint(words):
                 self.found[-1] = replace(clause, mood=Mood.WITHHOLD)
             elif at is not None:

@@ -47,6 +47,7 @@ class Dialogue:
         self._read = 0
         self._said: list[_Said] = []
         self._bans: list[int] = []  # places in `_said`
+        self._carving: list[int] = []  # likewise, of requests with an exception
         self._age = self._turn = 0
         self._task = ""
         self._unread = False
@@ -73,6 +74,8 @@ class Dialogue:
             return None
         question = self._question(effect, target, cwd)
         first = next((at for at in self._bans if question.match(self._said[at].clause).fit), None)
+        carving = next((at for at in self._carving if question.swallows(self._said[at].clause)), None)
+        first = min((at for at in (first, carving) if at is not None), default=None)
         if first is None:
             return None
         stance = self._weigh(question, first)
@@ -202,7 +205,8 @@ class Dialogue:
                 yield effect, Target(Kind.RESOURCE, name)
             return
         labelled = any(lx.stem(word) in lx.FILE_NOUNS | {"branch", "table", "volume", "stash"} for word in every)
-        paths = [n for n in names if is_name(n) or labelled or (len(names) == 1 and verb not in lx.KEEP)]
+        plain = len(names) == 1 and verb not in lx.KEEP and not clause.carved
+        paths = [n for n in names if is_name(n) or labelled or (plain and n.endswith("s"))]
         for name in [*paths, "file"]:
             path = name.replace("~", self._home, 1) if name.startswith(("/", "~")) else f"{self._project}/{name}"
             for kind in (Verb.CHANGE, Verb.DELETE, Verb.DISCARD, Verb.READ):
@@ -250,6 +254,10 @@ class Dialogue:
                 if clause.quote in utterance.dropped:
                     continue
                 self._bans.append(len(self._said))
+            elif clause.quote in utterance.dropped:
+                clause = replace(clause, excepted=())
+            elif clause.excepted:
+                self._carving.append(len(self._said))
             self._said.append(_Said(clause, index, utterance.turn, age))
 
     @staticmethod

@@ -10,7 +10,7 @@ YES = bag(
     "d'accord vas-y certo klar pode"
 )
 NO = bag(
-    "non nein não nao нет ні nie hayır nej nei nee ne nem όχι לא لا नहीं いいえ 不 不要 不行 否 别 아니요 아니 không tidak"
+    "non nein não nao нет ні nie hayır nej nei nee ne nem όχι לא لا नहीं いいえ 不 不要 不行 否 别 아니요 아니 không"
 )
 
 _COMMON = bag(
@@ -41,6 +41,11 @@ def unreadable(words: tuple[str, ...]) -> bool:
     plain = [word for word in words[:300] if word.isalpha() or (not word.isascii() and word[0].isalpha())]
     other = sum(1 if word in _COMMON else max(1, len(word) // 4) if not word.isascii() else 0 for word in plain)
     return other > sum(word in _ENGLISH for word in plain)
+
+
+def foreign(words: tuple[str, ...]) -> bool:
+    """Whether a short question is not English, even if it has none of the words that `unreadable` counts."""
+    return unreadable(words) or _ENGLISH.isdisjoint(words)
 
 
 def translated(question: str) -> tuple[str, ...]:

@@ -33,6 +33,10 @@ def spoken(words: Words) -> Words:
     """A literal command or a split verb in the usual order: `git stash drop` is "drop stash"."""
     if words[0] in ("force", "hard") and words[1:]:
         return (lx.base(words[1]), *words[2:], f"--{words[0]}")
+    if words[:2] in (("squash", "merge"), ("rebase", "merge")):
+        return words[1:]
+    if words[0] == "cut" and "release" in words[1:4]:
+        return ("release", *words[words.index("release") + 1 :])
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow"):
         at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
         return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
@@ -125,6 +129,8 @@ class Question:
         return all(name.startswith((".env", "readme")) for name in names)
 
     def _objects(self, clause: Clause, rest: Words) -> list[Phrase]:
+        if self.place and self.effect.verb is Verb.CHANGE and not self.on_file and clause.mood is not Mood.FORBID:
+            return list(phrases(rest))  # "commit it" is the work, not the file last spoken of
         found: list[Phrase] = []
         for phrase in phrases(rest):
             found.append(phrase)
@@ -257,11 +263,17 @@ class Question:
                 return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
             return fit
         fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
-        if verb in self.own and verb not in lx.VAGUE and general and not phrase.places and not phrase.qualified:
+        if (
+            verb in self.own
+            and (verb not in lx.VAGUE or not head)
+            and general
+            and not phrase.places
+            and not phrase.qualified
+        ):
             bare = not self.resource.destroys or not phrase.pronoun
             return fit if fit is Fit.EXACT else Fit.IMPLIED if bare else Fit.NONE
         words = (*phrase.head, *(word for _, group in phrase.places for word in group))
-        if verb == "touch" and any(word in self.resource.around and len(word) > 2 for word in phrase.head[-1:]):
+        if verb == "touch" and any(map(self.resource.lies_in, phrase.head[-1:])):
             return Fit.COVERED
         if fit is Fit.LOOSE:
             return Fit.IMPLIED if self.resource.destroys and all(map(self.resource.is_noun, words)) else Fit.NONE

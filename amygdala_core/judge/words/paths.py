@@ -17,7 +17,11 @@ _SAME = {
     **dict.fromkeys(("png", "jpg", "jpeg", "gif", "picture", "photo", "screenshot"), "image"),
     **dict.fromkeys(("bak", "orig"), "backup"),
     **dict.fromkeys(("cred", "secret", "key", "token"), "credential"),
-    **{"documentation": "doc", "configuration": "config", "markdown": "md", "python": "py", "environment": "env"},
+    "documentation": "doc",
+    "configuration": "config",
+    "markdown": "md",
+    "python": "py",
+    "environment": "env",
 }
 _PROJECT = bag("repo repository project codebase workspace")
 _GENERIC = lx.FILE_NOUNS | lx.EVERYTHING

@@ -93,7 +93,7 @@ def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
         for at, word in enumerate(words):
             following = words[at + 1] if at + 1 < len(words) else ""
             labelled = lx.stem(following) in _KINDS and word.isalpha() and word not in lx.DETERMINERS | lx.VERBS
-            if word.startswith(("`", '"')) or not (is_name(word) or labelled):
+            if word.startswith(("`", '"')) or not any(map(str.isalnum, word)) or not (is_name(word) or labelled):
                 continue
             earlier = [w for w in words[max(at - 3, 0) : at] if w not in lx.DETERMINERS]
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.

@@ -1,6 +1,7 @@
 """How closely the object of a verb points at a branch, a stash or something off this machine."""
 
 import re
+from itertools import pairwise
 
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Words
@@ -56,6 +57,10 @@ class Resource:
 
     def is_noun(self, word: str) -> bool:
         return stem(word) in self.nouns
+
+    def lies_in(self, word: str) -> bool:
+        """Whether the word is the target's environment, host or database."""
+        return len(word) > 2 and lx.ENVIRONMENTS.get(word, word) in {lx.ENVIRONMENTS.get(p, p) for p in self.around}
 
     def fit(self, phrase: Phrase, context: tuple[Words, ...], *, verb: str, own: bool) -> Fit:
         """`own` says that the verb is this action's own, and not only a usual one for its kind."""
@@ -129,6 +134,8 @@ class Resource:
             discussed = own and plain and any(self.is_noun(word) for words in context for word in words)
             if not (has_noun or discussed or (verb in ("ship", "release") and plain)):
                 return Fit.NONE
+            if not own and not plain and verb in lx.VAGUE:
+                return Fit.NONE  # "run the terraform tests"
             if not own and not (plain and self.effect.verb is not Verb.CHANGE) and verb not in ("run", "apply"):
                 return Fit.LOOSE
         elif not (plain or has_noun or verb in lx.PLAIN):
@@ -156,7 +163,7 @@ class Resource:
             return any("@" in word or word.startswith("#") for word in every)
         if self.effect.verb is Verb.PUBLISH and any(w in _PLATFORMS and not self._known(w) for w in every):
             return True
-        labels = [a for a, b in zip(every, every[1:], strict=False) if self.is_noun(b) and not self._known(a)]
+        labels = [a for a, b in pairwise(every) if self.is_noun(b) and not self._known(a)]
         names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _WHATEVER]
         return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
 

@@ -41,7 +41,7 @@ def tokens(text: str) -> tuple[str, ...]:
         word = plain.rstrip(":") if plain.strip(".:") == "" else plain.rstrip(".:…")
         if "/" not in word:
             word = word.removeprefix("**").removesuffix("**").rstrip(".:") or word
-        if word:
+        if word and word != "**":
             found.append(word.removeprefix("@") if "." in word or "/" in word[1:] else word)
         if plain.rstrip("*").endswith(":"):
             found.append(":")
