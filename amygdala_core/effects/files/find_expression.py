@@ -15,8 +15,22 @@ from amygdala_core.effects.invocation import is_known
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTERS = ("-print", "-print0", "-printf", "-ls", "-fprint")
 _SWITCHES = ("-depth", "-d", "-xdev", "-mount", "-follow", "-noleaf", "-daystart", "-true", "-ignore_readdir_race")
-_BARE = (*_SWITCHES, "-print", "-print0", "-ls", "-delete", "-prune", "-quit", "-empty", "-false")
-_BARE += ("-readable", "-writable", "-executable", "-nouser", "-nogroup")
+_BARE = (
+    *_SWITCHES,
+    "-print",
+    "-print0",
+    "-ls",
+    "-delete",
+    "-prune",
+    "-quit",
+    "-empty",
+    "-false",
+    "-readable",
+    "-writable",
+    "-executable",
+    "-nouser",
+    "-nogroup",
+)
 _UNITS = {"c": 1, "w": 2, "b": 512, "": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 

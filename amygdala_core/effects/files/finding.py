@@ -59,7 +59,7 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
 
 
 def _look_at_matches(job: Job, starts: list[str], expression: Expression) -> None:
-    """A filtered listing shows only its matches. Finding them must not slow an ordinary step, so few paths are tried."""
+    """A filtered listing shows only its matches. Few paths are tried, to keep an ordinary step quick."""
     shown = []
     if job.knows(*starts):
         for count, visit in enumerate(_visits(job, starts, expression, False)):

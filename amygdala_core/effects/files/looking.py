@@ -135,7 +135,8 @@ def _diff(job: Job) -> Lazy:
 
 
 def _jq(job: Job) -> Lazy:
-    words, rest = [], iter(job.arguments)
+    words: list[str] = []
+    rest = iter(job.arguments)
     for word in rest:
         if word in ("--arg", "--argjson", "--slurpfile", "--rawfile"):
             next(rest, ""), next(rest, "")

@@ -95,7 +95,8 @@ class Overlay:
     def residents(self, path: str) -> list[str]:
         """The originals that are now at or below a path."""
         entries = [self.at(path), *(entry for _, entry in self.below(path))]
-        return [entry.origin for entry in entries if entry.origin and not entry.is_copy]
+        first, *others = [entry.origin * (not entry.is_copy) for entry in entries]
+        return list(filter(None, [first, *(other for other in others if not (first and within(other, first)))]))
 
     def kept_in(self, path: str) -> list[str]:
         """The originals that a copy of this path would preserve."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.text import from_stream
-from amygdala_core.effects.invocation import is_known, unknown
+from amygdala_core.effects.invocation import is_known, spelled, unknown
 from amygdala_core.effects.shell import tree
 from amygdala_core.effects.shell.arithmetic import calculate
 from amygdala_core.effects.shell.builtins import BUILTINS, assign, declare
@@ -17,6 +17,7 @@ from amygdala_core.effects.shell.redirections import redirected
 from amygdala_core.effects.shell.rounds import each_round
 from amygdala_core.effects.shell.state import Input, Jump, Shell, Status, Stream
 
+_SHORTEST_EXCERPT = 16  # a shorter text, such as a port, could match a message by chance
 _BROKE, _LEFT = "broke out of the loop", "left the function or shell"
 
 
@@ -56,7 +57,10 @@ class Interpreter:
             return path
         step.losses.note_read(output.files)
         text = output.text()
-        return unknown(part.source) if text is None else from_stream(text.replace("\0", "").rstrip("\n"))
+        value = unknown(part.source) if text is None else from_stream(text.replace("\0", "").rstrip("\n"))
+        if output.files and (text is None or len(value) >= _SHORTEST_EXCERPT):
+            step.excerpts[spelled(value)] = output.files
+        return value
 
     def _to_the_end(self, script: tree.Script, shell: Shell) -> Status:
         try:

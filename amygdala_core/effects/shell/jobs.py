@@ -60,10 +60,18 @@ def invocation_for(argv: Sequence[str], shell: Shell) -> Invocation:
 
 
 def take(reading: Reading, argv: Sequence[str], shell: Shell) -> Status:
-    emit(shell, reading.effects, reading.saved)
+    emit(shell, [_with_excerpts(effect, shell) for effect in reading.effects], reading.saved)
     inputs = tuple(shell.absolute(word) for word in argv[1:] if len(word) < 256 and is_known(shell.cwd + word))
     shell.stdout.append(Stream(shell.step.probe(reading.output), files_given(argv, shell), inputs))
     return None
+
+
+def _with_excerpts(effect: Effect, shell: Shell) -> Effect:
+    """`$(cat f)` in a message sends f along. In a header that only signs the request in, it does not."""
+    if not (outgoing := effect.outgoing) or not shell.quoted_files:
+        return effect
+    files = [file for text, files in shell.step.excerpts.items() if text in spelled(outgoing.text) for file in files]
+    return replace(effect, outgoing=replace(outgoing, files=tuple(dict.fromkeys([*outgoing.files, *files]))))
 
 
 def opaque_effect(argv: Sequence[str]) -> Effect:

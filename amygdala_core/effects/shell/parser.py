@@ -59,7 +59,7 @@ def _binary() -> str:
     for file in files:
         if file.name == "shfmt":
             return str(file.locate())
-    raise AmygdalaError("the shell parser is missing: install the package shfmt-py")
+    raise AmygdalaError("config", "the shell parser is missing: install the package shfmt-py")
 
 
 def _shfmt(data: bytes, dialect: str, deadline: float) -> subprocess.CompletedProcess[bytes]:
@@ -69,7 +69,7 @@ def _shfmt(data: bytes, dialect: str, deadline: float) -> subprocess.CompletedPr
     except subprocess.TimeoutExpired:
         raise limits.Unreadable("takes longer to parse than the time limit allows") from None
     except OSError as error:
-        raise AmygdalaError(f"cannot start the shell parser {argv[0]}: {error.strerror}") from error
+        raise AmygdalaError("config", f"cannot start the shell parser {argv[0]}: {error.strerror}") from error
 
 
 class _Converter:

@@ -6,14 +6,14 @@ from amygdala_core.effects.shell import tree
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _PARAMETER = rf"\$(?:{_NAME}(?![\w\[\\])|\{{{_NAME}\}})"
-_BARE = r"(?:[\w./:,%+@^~=*?-]|\\[ -~]|\{\})++"
-_QUOTED = r'(?:[^"$`\\]|\\[ -~])++'
-_PART = re.compile(rf"""({_BARE})|'([^']*)'|"((?:{_QUOTED}|{_PARAMETER})*+)"|({_PARAMETER})""", re.ASCII)
-_IN_QUOTES = re.compile(rf"({_QUOTED})|({_PARAMETER})", re.ASCII)
+_BARE = r"(?:[\w./:,%+@^~=*?-]|\\[ -~]|\{\})"
+_QUOTED = r'(?:[^"$`\\]|\\[ -~])'
+_PART = re.compile(rf"""({_BARE}+)|'([^']*)'|"((?:{_QUOTED}|{_PARAMETER})*)"|({_PARAMETER})""", re.ASCII)
+_IN_QUOTES = re.compile(rf"({_QUOTED}+)|({_PARAMETER})", re.ASCII)
 _TOKEN = re.compile(
     r"[ \t]*(?:(?P<operator>&&|\|\||[|;\n])"
     r"|(?P<redirection>[0-9]?(?:>>|>&|>|<)|&>)"
-    rf"|(?P<word>(?:{_PART.pattern})++))",
+    rf"""|(?P<word>(?:{_BARE}|'[^']*'|"(?:{_QUOTED}|{_PARAMETER})*"|{_PARAMETER})+))""",
     re.ASCII,
 )
 _ASSIGNMENT = re.compile(rf"({_NAME})(\+?)=")

@@ -57,7 +57,7 @@ def _shell(argv: Sequence[str], shell: Shell) -> Status:
     inner = shell.child([argv[0], *words] if from_pipe else (words[1:] or argv[:1]) if options.has("c") else words)
     inner.options |= {"errexit"} if options.has("e") else set()
     if options.has("c"):
-        text = words[0] if words else ""
+        text: str | None = words[0] if words else ""
     else:
         text = job_for(argv, shell).code_of("-" if from_pipe else words[0])
     if text is None or not is_known(text.lstrip()[:1]):

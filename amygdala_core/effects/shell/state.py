@@ -100,6 +100,7 @@ class Step:
     hidden_code: bool = False  # some code or program name was unknown
     depth: int = 0
     memory: dict[str, Any] = field(default_factory=dict)
+    excerpts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # substituted texts, and their files
     pipes: dict[str, Stream] = field(default_factory=dict)  # process substitutions, by their /dev/fd path
 
     def probe(self, output: Lazy) -> Lazy:
@@ -156,7 +157,7 @@ class Shell:
 
     def fork(self, **changes: Any) -> Shell:
         """A subshell."""
-        fresh = {
+        fresh: dict[str, Any] = {
             "variables": dict(self.variables),
             "shadowed": None,
             "traps": (),

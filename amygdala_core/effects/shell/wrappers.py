@@ -84,8 +84,6 @@ def run_wrapper(argv: Sequence[str], shell: Shell) -> Status:
     if head is None:
         return run_other(argv, shell)
     rest = [*argv[1 : len(argv) - len(outer.operands)], *outer.operands[len(head) :]]
-    if head and "--" in rest[: -len(outer.operands) + len(head) or None]:
-        rest.remove("--")
     cut = rest.index("--") if wrapper.dashes and "--" in rest else len(rest)
     options = parse_options(rest[:cut], wrapper.valued, stop=not wrapper.dashes)
     words = rest[cut + 1 :] if wrapper.dashes else options.operands[options.operands[:1] == ["-"] :]
