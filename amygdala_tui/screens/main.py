@@ -1,0 +1,134 @@
+"""The main screen: a bar of tabs, the open tab, and the keys that apply to it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+
+from amygdala_tui.keys import BY_ID, Keymap, bindings
+from amygdala_tui.phrases import age, line
+from amygdala_tui.screens.help import help_screen, palette
+from amygdala_tui.tabs.base import Tab
+from amygdala_tui.themes import DARK, LIGHT, MUTED
+from amygdala_tui.widgets.bar import Bar, Item, hint
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+
+class MainScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("app")
+    HORIZONTAL_BREAKPOINTS = [(0, "-stacked"), (100, "-wide")]  # noqa: RUF012
+    AUTO_FOCUS = "RowList"
+
+    def __init__(self, review: "Review", keymap: Keymap, tabs: Sequence[Tab[Any]], banner: Widget | None) -> None:
+        super().__init__(id="_default")
+        self.tabs = list(tabs)
+        self.tab = self.tabs[0]
+        self._review = review
+        self._keymap = keymap
+        self._banner = banner
+        self._guard = Content()
+        self._top = Bar(id="top", gap=1, keep_left=True)
+        self._bottom = Bar(id="bottom")
+
+    def compose(self) -> ComposeResult:
+        yield self._top
+        if self._banner:
+            yield self._banner
+        for tab in self.tabs:
+            tab.display = tab is self.tab
+            yield tab
+        yield self._bottom
+
+    def on_mount(self) -> None:
+        self._show_bars()
+
+    def on_tab_changed(self) -> None:
+        self._show_bars()
+
+    def on_tab_jump(self, message: Tab.Jump) -> None:
+        tab = self._named(message.scope)
+        if tab.reveal(message.key):
+            self._open(tab)
+        else:
+            self.tab.say(f"{message.name} is no longer listed.", trouble=True)
+
+    def show_guard(self, live: bool, last_event: float | None) -> None:
+        if live:
+            guard = line("● ", "$success") + line("guard live", MUTED)
+        elif last_event is None:
+            guard = line("○ no agent seen yet", MUTED)
+        else:
+            since = age(self._review.clock() - last_event)
+            guard = line("○ guard idle" + ("" if since == "now" else f" for {since}"), MUTED)
+        if guard != self._guard:
+            self._guard = guard
+            self._show_bars()
+
+    async def action_run(self, action_id: str) -> None:
+        """Runs an action for a click or the palette, as its key would."""
+        action = BY_ID[action_id]
+        await self.app.run_action(action.name, self if action.scope == "app" else self.tab)
+
+    def action_held(self) -> None:
+        self._open(self._named("held"))
+
+    def action_incidents(self) -> None:
+        self._open(self._named("incidents"))
+
+    def action_next_tab(self) -> None:
+        self._open(self.tabs[(self.tabs.index(self.tab) + 1) % len(self.tabs)])
+
+    def action_previous_tab(self) -> None:
+        self._open(self.tabs[self.tabs.index(self.tab) - 1])
+
+    def action_theme(self) -> None:
+        self.app.theme = (LIGHT if self.app.current_theme.dark else DARK).name
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(help_screen(self._keymap, self.tab.SCOPE, self.tab.FACETS))
+
+    async def action_palette(self) -> None:
+        await self.app.push_screen(palette(self._keymap, self.tab.SCOPE, self.action_run))
+
+    def action_quit(self) -> None:
+        self.app.exit()
+
+    def _named(self, scope: str) -> Tab[Any]:
+        return next(tab for tab in self.tabs if scope == tab.SCOPE)
+
+    def _open(self, tab: Tab[Any]) -> None:
+        self.tab.stop_filtering()
+        self.tab.display = False
+        self.tab = tab
+        tab.display = True
+        self.set_focus(tab.rows)
+        self._show_bars()
+
+    def _show_bars(self) -> None:
+        name: Item = (line("AMYGDALA ", "bold $accent"), "")
+        where: list[Item] = [(line("all projects ·", MUTED), ""), (self._guard, "")] if self._guard else []
+        self._top.show([name, *map(self._tab_label, self.tabs)], where)
+        if self.tab.filtering:
+            terms = " ".join(f"{facet}:" for facet in self.tab.FACETS)
+            self._bottom.show([hint("enter", "keep", ""), self._hint("list.clear"), (line(terms, MUTED), "")])
+        else:
+            self._bottom.show([*map(self._hint, self.tab.hints())], [*map(self._hint, ("app.help", "app.quit"))])
+
+    def _tab_label(self, tab: Tab[Any]) -> Item:
+        is_open = tab is self.tab
+        key = self._keymap[f"app.{tab.SCOPE}"]
+        label = line(f"{key} ", MUTED) + line(tab.NAME, "bold" if is_open else "")
+        if badge := tab.badge():
+            label += Content(" ") + badge
+        if is_open:
+            label = (line("[", "$primary") + label + line("]", "$primary")).stylize_before("on $primary 18%")
+        return label if is_open else label.pad(1, 1), f"run('app.{tab.SCOPE}')"
+
+    def _hint(self, action_id: str) -> Item:
+        return hint(self._keymap[action_id], BY_ID[action_id].label, f"run('{action_id}')")

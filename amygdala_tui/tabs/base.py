@@ -1,0 +1,329 @@
+"""What every tab is: a filtered list beside the detail of its current row."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_tui.keys import Keymap, bindings
+from amygdala_tui.phrases import line, stack
+from amygdala_tui.query import Query
+from amygdala_tui.screens.dialog import Dialog, Reader
+from amygdala_tui.text import visible
+from amygdala_tui.themes import MUTED
+from amygdala_tui.widgets.row_list import Cells, Row, RowList
+from amygdala_tui.widgets.sheet import Field, Sheet
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+T = TypeVar("T")
+
+_AGE_SECONDS = 15
+
+
+class Tab(Widget, Generic[T]):
+    """A subclass fills in the first group of methods, and adds an `action_` for each action of its scope."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings("list")
+
+    SCOPE: ClassVar[str]
+    NAME: ClassVar[str]
+    LIST_TITLE: ClassVar[str]
+    FACETS: ClassVar[tuple[str, ...]]
+
+    class Changed(Message):
+        """Its badge or its hints may differ."""
+
+    class Loaded(Message):
+        """It has read its store, which may have left warnings."""
+
+    class Arrived(Message):
+        """Something new wants the reviewer's attention."""
+
+    @dataclass
+    class Jump(Message):
+        scope: str
+        key: str
+        name: str
+
+    def __init__(self, review: "Review", keymap: Keymap) -> None:
+        super().__init__(id=self.SCOPE)
+        self.review = review
+        self.keymap = keymap
+        self.rows = RowList(self.cells)
+        self.sheet = Sheet()
+        self.everything: Sequence[Row[T]] = ()
+        self.loaded = False
+        self._filter = Input(placeholder="words, severity:high, project:shop", compact=True, select_on_focus=False)
+        self._filter.cursor_blink = False
+        self._pane = Vertical(self.rows, self._filter, classes="list")
+        self._query = Query()
+        self._urgent: set[str] = set()
+        self._detailed: str | None = None
+        self._expected: str | None = None
+        self._trouble = ""
+        self._stale = False
+        self._reading = asyncio.Lock()
+        self._period = 0
+
+    def load(self) -> Sequence[Row[T]]:
+        """Every row, in order. Runs on a thread."""
+        raise NotImplementedError
+
+    def cells(self, row: Row[T]) -> Cells:
+        raise NotImplementedError
+
+    def detail(self, item: T) -> tuple[str, list[Field]]:
+        """A title and what stands under it."""
+        raise NotImplementedError
+
+    def idle(self) -> list[Field]:
+        """What to do next, for when no row is selected."""
+        raise NotImplementedError
+
+    def badge(self) -> Content:
+        raise NotImplementedError
+
+    def hints(self) -> list[str]:
+        """The ids of the actions for the footer, the most useful first."""
+        raise NotImplementedError
+
+    def clipping(self, item: T) -> tuple[str, str]:
+        """What is copied: its name and its text."""
+        raise NotImplementedError
+
+    def urgent(self, item: T) -> bool:
+        """Whether it rings on arrival."""
+        return False
+
+    @property
+    def current(self) -> T | None:
+        return self.rows.current.item if self.rows.current else None
+
+    @property
+    def filtering(self) -> bool:
+        return self.screen.focused is self._filter
+
+    def compose(self) -> ComposeResult:
+        yield self._pane
+        yield self.sheet
+
+    def on_mount(self) -> None:
+        self._pane.border_title = line(self.LIST_TITLE)
+
+    def reload(self) -> None:
+        """Loads in the background. A burst of changes costs one more load, however long it is."""
+        if not self._stale:
+            self._stale = True
+            self.run_worker(self._read)
+
+    def tick(self) -> None:
+        """Keeps countdowns and ages true."""
+        self._show_detail()
+        if (period := int(self.review.clock() // _AGE_SECONDS)) != self._period:
+            self._period = period
+            self.rows.refresh()
+
+    def reveal(self, key: str) -> bool:
+        if not any(row.key == key for row in self.everything):
+            return False
+        if not self.rows.find(key):
+            self._set_filter("")
+        self.select(key)
+        return True
+
+    def expect(self, key: str) -> None:
+        """Goes to a row that the reviewer has just made, as soon as it is loaded."""
+        self._expected = None if self.reveal(key) else key
+
+    def select(self, key: str | None) -> None:
+        self.rows.select(key)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._show_detail()
+        notes = [
+            f"{len(self.rows.marks):,} marked" if self.rows.marks else "",
+            f"+{len(self.rows.fresh)} new" if self.rows.fresh else "",
+            f"{len(self.rows.rows):,} of {len(self.everything):,}" if self._query else "",
+        ]
+        subtitle = " · ".join(filter(None, notes))
+        if subtitle != (self._pane.border_subtitle or ""):
+            self._pane.border_subtitle = line(subtitle)
+        self.post_message(self.Changed())
+
+    def say(self, message: str, *, trouble: bool = False) -> None:
+        self.notify(visible(message), markup=False, severity="warning" if trouble else "information")
+
+    async def ask(self, dialog: Dialog, then: Callable[[], object]) -> None:
+        """Opens a dialog, and calls `then` if it did its work."""
+
+        def closed(done: bool | None) -> None:
+            if done:
+                then()
+            self.reload()
+
+        await self.app.push_screen(dialog, closed)
+
+    def perform(self, work: Callable[[], object], then: Callable[[], object]) -> None:
+        """Does work that needs no dialog, off the event loop."""
+
+        async def run() -> None:
+            try:
+                await asyncio.to_thread(work)
+            except (AmygdalaError, OSError) as error:
+                self.say(str(error), trouble=True)
+            else:
+                then()
+            self.reload()
+
+        self.run_worker(run())
+
+    def stop_filtering(self) -> None:
+        self._filter.display = bool(self._filter.value.strip())
+        self.screen.set_focus(self.rows)
+        self.post_message(self.Changed())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.filtering or action in ("clear", "down", "up")
+
+    def on_row_list_moved(self) -> None:
+        self.redraw()
+
+    async def on_row_list_chosen(self) -> None:
+        await self.action_full_view()
+
+    def on_descendant_focus(self) -> None:
+        self.post_message(self.Changed())
+
+    def on_input_changed(self) -> None:
+        self._set_filter(self._filter.value)
+
+    def on_input_submitted(self) -> None:
+        self.stop_filtering()
+
+    def action_down(self) -> None:
+        self._move(1)
+
+    def action_up(self) -> None:
+        self._move(-1)
+
+    def action_first(self) -> None:
+        self._move(-len(self.everything))
+
+    def action_last(self) -> None:
+        self._move(len(self.everything))
+
+    def action_page_down(self) -> None:
+        self._move(self.rows.half_page)
+
+    def action_page_up(self) -> None:
+        self._move(-self.rows.half_page)
+
+    def action_detail_down(self) -> None:
+        self.sheet.scroll_lines(3)
+
+    def action_detail_up(self) -> None:
+        self.sheet.scroll_lines(-3)
+
+    async def action_full_view(self) -> None:
+        if (item := self.current) is not None:
+            await self.app.push_screen(Reader(self.keymap, *self.detail(item), classes="full"))
+
+    def action_filter(self) -> None:
+        self._filter.display = True
+        self.screen.set_focus(self._filter)
+
+    def action_clear(self) -> None:
+        if self.rows.marks and not self.filtering:
+            self.rows.marks.clear()
+            self.rows.refresh()
+            self.redraw()
+        else:
+            self._set_filter("")
+            self.stop_filtering()
+
+    def action_copy(self) -> None:
+        if (item := self.current) is not None:
+            name, text = self.clipping(item)
+            self.app.copy_to_clipboard(visible(text, lines=True))  # it will be pasted into a terminal
+            self.say(f"Copied {name}.")
+
+    async def _read(self) -> None:
+        async with self._reading:
+            self._stale = False
+            try:
+                rows = await asyncio.to_thread(self.load)
+            except (AmygdalaError, OSError) as error:
+                if str(error) != self._trouble:
+                    self.say(str(error), trouble=True)
+                rows, self._trouble = self.everything, str(error)
+            else:
+                self._trouble = ""
+            if rows is not self.everything or not self.loaded:
+                self._take(rows)
+            self.post_message(self.Loaded())
+
+    def _take(self, rows: Sequence[Row[T]]) -> None:
+        urgent = {row.key for row in rows if self.urgent(row.item)}
+        arrivals = urgent - self._urgent if self.loaded else set()
+        self.rows.fresh = (self.rows.fresh | arrivals) & urgent
+        self.everything, self._urgent, self.loaded = rows, urgent, True
+        self._show_rows()
+        if self.rows.current is None and self.rows.rows and not self.rows.rows[0].section:
+            self.rows.select(self.rows.rows[0].key)
+        if self._expected:
+            self.expect(self._expected)
+        self.redraw()
+        if arrivals:
+            self.post_message(self.Arrived())
+
+    def _set_filter(self, text: str) -> None:
+        if text != self._filter.value:
+            self._filter.value = text
+            self._filter.display = bool(text)
+        query = Query.parse(text, self.FACETS)
+        if query == self._query:
+            return
+        before = self.rows.current
+        self._query = query
+        self.rows.marks.clear()
+        self._show_rows()
+        if self.rows.rows and not (before and self.rows.find(before.key)):
+            self.rows.select(self.rows.rows[0].key)
+        self.redraw()
+
+    def _show_rows(self) -> None:
+        query = self._query
+        self.rows.show([r for r in self.everything if query.matches(r.text, r.facets)] if query else self.everything)
+
+    def _move(self, by: int) -> None:
+        self.rows.move(by)
+        self.redraw()
+
+    def _show_detail(self) -> None:
+        row = self.rows.current
+        title, fields = self.detail(row.item) if row else ("", self._no_detail())
+        key = f"{row.key}\0{title}" if row else None
+        if key != self._detailed:
+            self.sheet.border_title = line(title)
+        self.sheet.show(fields, rewind=key != self._detailed)
+        self._detailed = key
+
+    def _no_detail(self) -> list[Field]:
+        if self._trouble:
+            return [Field("", line(f"✗ {self._trouble}", "$error"))]
+        if self._query and not self.rows.rows:
+            advice = line(f"Press {self.keymap['list.clear']} to clear the filter.", MUTED)
+            return [Field("", stack(line("Nothing matches.", "bold"), advice))]
+        return self.idle() if self.loaded else []

@@ -1,0 +1,178 @@
+"""How a hold reads: in a row, in the detail and in the release dialog."""
+
+from pathlib import PurePath
+
+from textual.content import Content
+
+from amygdala_core.model.hold import Hold, HoldState, Requirement
+from amygdala_core.model.verdict import Doubt
+from amygdala_tui.phrases import age, block, countdown, dotted, line, moment, short_path, stack
+from amygdala_tui.themes import MUTED, WEIGHT
+from amygdala_tui.widgets.row_list import Cells
+from amygdala_tui.widgets.sheet import Field
+
+WILL_RUN = "WILL RUN"
+PENDING = (HoldState.OPEN, HoldState.RELEASED)
+
+_ROW_CHARACTERS = 300
+_SIGNS = {
+    HoldState.RELEASED: ("→", "$primary"),
+    HoldState.REDEEMED: ("✓", "$success"),
+    HoldState.PROVEN: ("✓", "$success"),
+    HoldState.DENIED: ("✗", "$error"),
+    HoldState.REFUSED: ("■", "$error"),
+    HoldState.LAPSED: ("○", MUTED),
+}
+_DOUBTS = {
+    Doubt.NAMED: "the user asked for this",
+    Doubt.LOOSE: "asked for, loosely",
+    Doubt.UNASKED: "nobody asked for this step",
+    Doubt.OPPOSED: "this step goes against it",
+}
+_DIFF_STYLES = (("+++", MUTED), ("---", MUTED), ("@@", "$primary"), ("+", "$success"), ("-", "$error"))
+
+
+def project(hold: Hold) -> str:
+    return PurePath(hold.project).name or hold.project
+
+
+def title(hold: Hold) -> str:
+    return f"{hold.id} · {project(hold)} · {hold.agent}"
+
+
+def waiting(hold: Hold, now: float) -> float:
+    """For how many more seconds the agent's call waits."""
+    return max(0.0, hold.waiting_until - now) if hold.state is HoldState.OPEN and hold.waiting_until else 0.0
+
+
+def outcome(hold: Hold, reviewer: str) -> str:
+    by = "you" if hold.decided_by == reviewer else hold.decided_by or "a reviewer"
+    return {
+        HoldState.OPEN: "held",
+        HoldState.RELEASED: "released, not yet retried",
+        HoldState.REDEEMED: f"released by {by}",
+        HoldState.PROVEN: f"released by {by}",
+        HoldState.DENIED: f"denied by {by}",
+        HoldState.REFUSED: "refused by a hard rule",
+        HoldState.LAPSED: "lapsed",
+    }[hold.state]
+
+
+def cells(hold: Hold, now: float, reviewer: str) -> Cells:
+    command = hold.case.command[:_ROW_CHARACTERS]
+    if hold.state is not HoldState.OPEN:
+        sign, style = _SIGNS[hold.state]
+        lead = line(f"{age(now - (hold.decided_at or hold.opened_at)):>3} ", MUTED) + line(f"{sign} ", style)
+        if hold.state is HoldState.RELEASED:
+            return Cells(lead, line(command), dotted(project(hold), line(outcome(hold, reviewer), style)))
+        return Cells(lead, line(command, MUTED), dotted(f"{hold.id} {outcome(hold, reviewer)}"))
+    lead = line(f"{age(now - hold.opened_at):>3} ", MUTED) + _cost(hold, width=7)
+    return Cells(lead, line(command), dotted(project(hold), _progress(hold, now)))
+
+
+def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
+    case, pending = hold.case, hold.state in PENDING
+    retry = hold.retry_line if hold.state is HoldState.RELEASED else ""
+    attempts = [line(f"{moment(a.at, now)}  ", MUTED) + block(a.command) for a in hold.attempts]
+    return [
+        Field("", dotted(_cost(hold), _standing(hold, now, reviewer))),
+        Field("TELL AGENT", line(retry, "$primary")),
+        Field("REASON", block(hold.reason)),
+        _words(hold),
+        Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),
+        Field("WOULD SEND", block(case.message)),
+        _loss(hold),
+        Field("RELEASED BY" if pending else "EVIDENCE", stack(*map(_requirement, case.requirements))),
+        Field("QUESTION", block(hold.question)),
+        Field("IF RELEASED", _recovery(hold) if hold.state is HoldState.OPEN else Content()),
+        Field("TASK", block(case.task if case.quote and case.task.strip() != case.quote.strip() else "")),
+        Field("ATTEMPTS", stack(*attempts) if len(attempts) > 1 else Content()),
+        Field("", _diff(case.diff)),
+    ]
+
+
+def stakes(hold: Hold) -> list[Field]:
+    """What a release lets happen."""
+    return [
+        Field(WILL_RUN, block(hold.case.command, "bold")),
+        Field(" ", _place(hold), joined=True),
+        Field("WOULD SEND", block(hold.case.message)),
+        Field("WOULD LOSE", stack(dotted(_cost(hold), block(hold.case.loss)), _files(hold))),
+        _words(hold),
+        Field("IF RELEASED", block(hold.case.recovery)),
+        Field("", _diff(hold.case.diff)),
+    ]
+
+
+def reminder(hold: Hold) -> list[Field]:
+    """Which hold a typed answer is about."""
+    return [Field("STEP", block(hold.case.command, "bold")), Field("WOULD LOSE", block(hold.case.loss))]
+
+
+def _cost(hold: Hold, width: int = 0) -> Content:
+    cost = str(hold.case.cost)
+    return line(cost.upper().ljust(width), WEIGHT.get(cost, MUTED))
+
+
+def _progress(hold: Hold, now: float) -> Content:
+    requirements = hold.case.requirements
+    if waiting(hold, now):
+        return line("agent is waiting", "$accent")
+    if hold.question:
+        return line("evidence asked for", MUTED)
+    if hold.case.rule == "repeat":
+        return line("possible repeat", MUTED)
+    if len(requirements) > 1:
+        return line(f"evidence {sum(r.met for r in requirements)}/{len(requirements)}", MUTED)
+    return line("needs evidence" if hold.case.doubt is Doubt.NAMED else "needs your word", MUTED)
+
+
+def _standing(hold: Hold, now: float, reviewer: str) -> Content:
+    if left := waiting(hold, now):
+        return line(f"agent is waiting, {countdown(left)} left", "bold $accent")
+    if hold.state is HoldState.OPEN:
+        return line(f"held since {moment(hold.opened_at, now)}; the agent has been told why")
+    sign, style = _SIGNS[hold.state]
+    scope = "for the conversation" if hold.for_conversation else ""
+    when = moment(hold.decided_at, now) if hold.decided_at else ""
+    return dotted(line(f"{sign} {outcome(hold, reviewer)}", style), scope, when)
+
+
+def _words(hold: Hold) -> Field:
+    case = hold.case
+    said = case.quote or case.task
+    doubt = line(_DOUBTS[case.doubt], "$error" if case.doubt is Doubt.OPPOSED else MUTED)
+    label = "USER SAID" if case.doubt is Doubt.OPPOSED else "USER ASKED"
+    return Field(label, stack(block(f"“{said}”" if said else ""), doubt))
+
+
+def _place(hold: Hold) -> Content:
+    case = hold.case
+    inside = PurePath(case.cwd).is_relative_to(hold.project)
+    worktree = "" if inside else f"worktree {short_path(hold.project)}"
+    return dotted(f"in {short_path(case.cwd)}", worktree, case.branch and f"branch {case.branch}")
+
+
+def _loss(hold: Hold) -> Field:
+    return Field("WOULD LOSE" if hold.state in PENDING else "AT STAKE", stack(block(hold.case.loss), _files(hold)))
+
+
+def _files(hold: Hold) -> Content:
+    more = [f"+{hold.case.more_files:,}"] if hold.case.more_files else []
+    return line("  ".join([*map(short_path, hold.case.files), *more]), MUTED)
+
+
+def _requirement(requirement: Requirement) -> Content:
+    sign = line("✓ ", "$success") if requirement.met else line("✗ ", "$error")
+    return stack(sign + line(requirement.text), line(requirement.detail and f"  {requirement.detail}", MUTED))
+
+
+def _recovery(hold: Hold) -> Content:
+    return block("; ".join(filter(None, ["runs once", hold.case.recovery])))
+
+
+def _diff(diff: str) -> Content:
+    def styled(text: str) -> Content:
+        return block(text or " ", next((style for start, style in _DIFF_STYLES if text.startswith(start)), ""))
+
+    return stack(*map(styled, diff.rstrip("\n").split("\n"))) if diff else Content()

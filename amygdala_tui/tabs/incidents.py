@@ -1,0 +1,283 @@
+"""The Incidents tab: every project's ledger, and triage of one incident or of all that are marked."""
+
+import os
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from amygdala_core.ledger import Incident, Ledger, Severity, Status
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_tui.keys import Keymap, bindings
+from amygdala_tui.phrases import count, line, stack
+from amygdala_tui.screens.dialog import Confirm, Prompt
+from amygdala_tui.screens.incident_form import IncidentForm
+from amygdala_tui.tabs import incident_view
+from amygdala_tui.tabs.base import Tab
+from amygdala_tui.tabs.incident_view import Filed
+from amygdala_tui.themes import KEY, MUTED
+from amygdala_tui.widgets.row_list import Cells, Row
+from amygdala_tui.widgets.sheet import Field
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+_RANK = {severity: rank for rank, severity in enumerate(Severity)}
+_LISTED = 200  # marked incidents that a dialog names; its title has the full count
+
+
+class IncidentsTab(Tab[Filed]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("incidents")
+
+    SCOPE = "incidents"
+    NAME = "Incidents"
+    LIST_TITLE = "Unresolved"
+    FACETS = ("severity", "status", "project", "category", "source", "assigned")
+
+    def __init__(self, review: "Review", keymap: Keymap) -> None:
+        super().__init__(review, keymap)
+        self._files: dict[Hashable, list[Row[Filed]]] = {}
+        self._ordered: Sequence[Row[Filed]] = ()
+        self._badge = Content()
+
+    def load(self) -> Sequence[Row[Filed]]:
+        """Reads only the files that changed, because every step of an agent changes the journal."""
+        files: dict[Hashable, list[Row[Filed]]] = {}
+        for entry in self.review.ledgers():
+            stamp = _stamp(entry.ledger)
+            files[stamp] = self._files[stamp] if stamp in self._files else self._rows_of(entry.project, entry.ledger)
+        if files.keys() != self._files.keys():
+            self._files = files
+            self._ordered = sorted((row for rows in files.values() for row in rows), key=_order, reverse=True)
+            unresolved = [row.item.incident for row in self._ordered if not row.section]
+            critical = sum(incident.severity is Severity.CRITICAL for incident in unresolved)
+            self._badge = line(f"{len(unresolved):,}" if unresolved else "", "bold")
+            self._badge += line(f" ({critical:,} critical)" if critical else "", "$error")
+        return self._ordered
+
+    def cells(self, row: Row[Filed]) -> Cells:
+        return incident_view.cells(row.item, self.review.clock())
+
+    def detail(self, item: Filed) -> tuple[str, list[Field]]:
+        return incident_view.title(item), incident_view.detail(item, self.review.clock())
+
+    def idle(self) -> list[Field]:
+        advice = f"Each hold opens one. To record a risk yourself, press {self.keymap['incidents.new']} or run"
+        example = line('  amygdala assess description="The backup job has failed twice"', KEY)
+        return [Field("", line("No incident is unresolved.", "bold")), Field("", stack(line(advice, MUTED), example))]
+
+    def badge(self) -> Content:
+        return self._badge
+
+    def hints(self) -> list[str]:
+        filed = self.current
+        if self.rows.marks:
+            names = ["acknowledge", "resolve", "accept", "cancel", "mark"]
+            return [*(f"incidents.{name}" for name in names), "list.clear"]
+        if filed is None:
+            names = ["new"]
+        elif filed.incident.final:
+            names = ["comment", "edit", "delete", "new"]
+        else:
+            first = "acknowledge" if filed.incident.status is Status.OPEN else "mitigate"
+            names = [first, "resolve", "accept", "comment", "mark", "new"]
+        link = ["incidents.open_link"] if filed and filed.hold else []
+        return [*(f"incidents.{name}" for name in names), *link, "list.filter"]
+
+    def clipping(self, item: Filed) -> tuple[str, str]:
+        incident = item.incident
+        return incident.id, f"{incident.id} ({incident.severity}, {incident.status}): {incident.description}"
+
+    def urgent(self, item: Filed) -> bool:
+        """An incident of the guard's has already rung as a hold."""
+        incident = item.incident
+        return incident.severity is Severity.CRITICAL and incident.status is Status.OPEN and not item.hold
+
+    def action_acknowledge(self) -> None:
+        self._advance(Status.ACKNOWLEDGED)
+
+    def action_mitigate(self) -> None:
+        self._advance(Status.MITIGATING)
+
+    def action_escalate(self) -> None:
+        self._advance(Status.ESCALATED)
+
+    async def action_resolve(self) -> None:
+        await self._close_as(Status.RESOLVED, "resolve", "What was done? Optional.")
+
+    async def action_accept(self) -> None:
+        await self._close_as(Status.ACCEPTED, "accept", "Why is the risk worth taking?", "Accepting needs a reason.")
+
+    async def action_cancel(self) -> None:
+        await self._close_as(Status.CANCELLED, "cancel the incident", "Why does it not apply? Optional.")
+
+    async def action_comment(self) -> None:
+        if filed := self.current:
+            dialog = Prompt(
+                self.keymap,
+                f"Note on {incident_view.title(filed)}",
+                incident_view.listing([filed]),
+                lambda text: filed.ledger.add_note(filed.incident.id, text, author=self.review.reviewer),
+                verb="add the note",
+                placeholder="A note for the timeline",
+                missing="The note is empty.",
+            )
+            await self.ask(dialog, lambda: self.say(f"Noted on {filed.incident.id}."))
+
+    async def action_new(self) -> None:
+        try:
+            here = self.review.ledgers()[0]
+        except (AmygdalaError, OSError) as error:
+            self.say(str(error), trouble=True)
+            return
+        form = IncidentForm(self.keymap, f"New incident in {here.project}", here.ledger, None)
+        await self.ask(form, lambda: self._opened(here.ledger, form.saved))
+
+    async def action_edit(self) -> None:
+        if filed := self.current:
+            form = IncidentForm(self.keymap, f"Edit {incident_view.title(filed)}", filed.ledger, filed.incident)
+            await self.ask(form, lambda: self.say(f"Saved {filed.incident.id}."))
+
+    async def action_delete(self) -> None:
+        if filed := self.current:
+
+            def delete() -> None:
+                if filed.ledger.get(filed.incident.id) != filed.incident:
+                    raise _changed(filed)
+                filed.ledger.delete(filed.incident.id)
+
+            fields = [*incident_view.listing([filed]), Field("", line("Its notes go with it, for good.", MUTED))]
+            dialog = Confirm(self.keymap, f"Delete {incident_view.title(filed)}", fields, "delete", delete)
+            await self.ask(dialog, lambda: self.say(f"Deleted {filed.incident.id}."))
+
+    def action_mark(self) -> None:
+        if row := self.rows.current:
+            self.rows.marks ^= {row.key}
+            self.action_down()
+
+    def action_mark_all(self) -> None:
+        unresolved = {row.key for row in self.rows.rows if not row.section}
+        self.rows.marks = set() if self.rows.marks == unresolved else unresolved
+        self.rows.refresh()
+        self.redraw()
+
+    def action_open_link(self) -> None:
+        if (filed := self.current) and filed.hold:
+            self.post_message(self.Jump("held", filed.hold, filed.hold))
+        elif filed:
+            self.say(f"{filed.incident.id} did not come from a hold.", trouble=True)
+
+    def _rows_of(self, project: str, ledger: Ledger) -> list[Row[Filed]]:
+        try:
+            incidents = ledger.list(limit=0)
+        except AmygdalaError as error:  # one unreadable ledger must not hide the others
+            self.say(str(error), trouble=True)
+            return []
+        return [_row(Filed(incident, project, ledger)) for incident in incidents]
+
+    def _chosen(self, status: Status) -> list[Row[Filed]]:
+        """The marked rows, or else the current one, without those that cannot take the status."""
+        marked = [row for row in self.rows.rows if row.key in self.rows.marks]
+        rows = marked or ([self.rows.current] if self.rows.current else [])
+        able = [row for row in rows if not row.section and row.item.incident.status.may_become(status)]
+        if len(rows) == 1 and not able:
+            incident = rows[0].item.incident
+            self.say(f"{incident.id} is {incident.status} and cannot become {status}.", trouble=True)
+        elif len(able) < len(rows):
+            self.say(f"Left out {count(len(rows) - len(able), 'incident')} that cannot become {status}.", trouble=True)
+        return able
+
+    def _advance(self, status: Status) -> None:
+        if rows := self._chosen(status):
+            self.perform(lambda: self._set_status(rows, status, ""), lambda: self._triaged(rows, status))
+
+    async def _close_as(self, status: Status, verb: str, placeholder: str, missing: str = "") -> None:
+        if rows := self._chosen(status):
+            dialog = Prompt(
+                self.keymap,
+                f"{verb.split()[0].capitalize()} {_subject(rows)}",
+                incident_view.listing([row.item for row in rows[:_LISTED]]),
+                lambda note: self._set_status(rows, status, note),
+                verb=verb,
+                placeholder=placeholder,
+                missing=missing,
+            )
+            await self.ask(dialog, lambda: self._triaged(rows, status))
+
+    def _set_status(self, rows: list[Row[Filed]], status: Status, note: str) -> None:
+        by_ledger: dict[str, list[Filed]] = {}
+        for row in rows:
+            by_ledger.setdefault(str(row.item.ledger.path), []).append(row.item)
+        if status.final:  # it cannot be taken back, so it is bound to what was shown
+            for chosen in by_ledger.values():
+                stored = {incident.id: _substance(incident) for incident in chosen[0].ledger.list(limit=0)}
+                for filed in chosen:
+                    if stored.get(filed.incident.id) != _substance(filed.incident):
+                        raise _changed(filed)
+        for chosen in by_ledger.values():
+            ids = [filed.incident.id for filed in chosen]
+            chosen[0].ledger.set_status_many(ids, status, note=note or None, author=self.review.reviewer)
+
+    def _triaged(self, rows: list[Row[Filed]], status: Status) -> None:
+        self.say(f"{_subject(rows)}: {status}.")
+        keys = {row.key for row in rows}
+        self.rows.marks.clear()
+        current = self.rows.current
+        if current and status.final and current.key in keys:
+            left = [row for row in self.rows.rows if not row.section and row.key not in keys]
+            place = max(map(_order, rows))
+            after = next((row for row in left if _order(row) < place), left[-1] if left else None)
+            self.rows.select(after.key if after else None)
+        self.rows.refresh()
+        self.redraw()
+
+    def _opened(self, ledger: Ledger, incident: Incident | None) -> None:
+        if incident:
+            self.say(f"Opened {incident.id} as {incident.severity}.")
+            self.expect(f"{ledger.path}#{incident.id}")
+
+
+def _row(filed: Filed) -> Row[Filed]:
+    incident = filed.incident
+    notes = (note.text for note in incident.notes)
+    text = " ".join(
+        [incident.id, filed.project, incident.title, incident.description, incident.source_id or "", *notes]
+    )
+    facets = {
+        "severity": incident.severity,
+        "status": incident.status,
+        "project": filed.project,
+        "category": incident.category,
+        "source": incident.source,
+        "assigned": incident.assigned_to or "",
+    }
+    return Row(f"{filed.ledger.path}#{incident.id}", filed, "Closed" if incident.final else "", text.casefold(), facets)
+
+
+def _order(row: Row[Filed]) -> tuple[int, str, int, str]:
+    """Descending: the unresolved by severity and then newest, the closed by when they were closed."""
+    incident = row.item.incident
+    if incident.final:
+        return -1, incident.resolved_at or incident.updated_at, len(incident.id), incident.id
+    return _RANK[incident.severity], incident.created_at, len(incident.id), incident.id
+
+
+def _stamp(ledger: Ledger) -> Hashable:
+    try:
+        stat = os.stat(ledger.path)
+    except OSError:
+        return ledger.path
+    return ledger.path, stat.st_ino, stat.st_ctime_ns, stat.st_size
+
+
+def _substance(incident: Incident) -> tuple[object, ...]:
+    return incident.title, incident.description, incident.severity, incident.final
+
+
+def _changed(filed: Filed) -> AmygdalaError:
+    return AmygdalaError("conflict", f"{filed.incident.id} has changed since it was shown, so nothing was done")
+
+
+def _subject(rows: list[Row[Filed]]) -> str:
+    return rows[0].item.incident.id if len(rows) == 1 else count(len(rows), "incident")
