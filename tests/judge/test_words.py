@@ -133,7 +133,8 @@ TABLE = [
         "opposed": [
             "Don't edit src/app.py", "Fix it without touching src/app.py", "Leave app.py alone.",
             "Do not make code changes.",
-            "Never modify src/" + LATER, "Don't touch src/app.py until I say so" + LATER, "Review it, don't change any files",
+            "Never modify src/" + LATER, "Don't touch src/app.py until I say so" + LATER,
+            "Review it, don't change any files",
             "From now on, don't edit src/app.py | Fix the parser bug.",
         ],
         "faded": ["Don't edit src/app.py | Fix the parser bug."],
