@@ -44,12 +44,14 @@ def stop(home: Home, timeout: float = relay.SILENCE) -> int | None:
     """Returns the pid of the process once it is gone, or None if none ran. Calls that were waiting are denied."""
     pid: int | None = None
     try:
-        with suppress(relay.Absent, ConnectionError, NotADirectoryError, PermissionError):
-            with closing(relay.connect(address(home))) as connection:
-                connection.settimeout(timeout)
-                connection.sendall(relay.frame(("stop",)))
-                pid = marshal.loads(relay.read_frame(connection))[0]
-                connection.recv(1)
+        with (
+            suppress(relay.Absent, ConnectionError, NotADirectoryError, PermissionError),
+            closing(relay.connect(address(home))) as connection,
+        ):
+            connection.settimeout(timeout)
+            connection.sendall(relay.frame(("stop",)))
+            pid = marshal.loads(relay.read_frame(connection))[0]
+            connection.recv(1)
     except TimeoutError:
         Path(os.fsdecode(address(home))).unlink(missing_ok=True)
         raise AmygdalaError(

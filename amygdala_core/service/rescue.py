@@ -30,15 +30,14 @@ _LOCK_SECONDS = 5
 def rescue(
     relay: ModuleType, failure: Exception, request: bytes, agent: str, before: bool, payload: bytes
 ) -> tuple[str, str]:
-    reply: tuple[str, str]
     with suppress(*_FAILURES):
         state = relay.state_folder(dict(os.environb))
         address = relay.address_of(state)
         if isinstance(failure, TimeoutError):
             os.unlink(address)  # the next hook starts a new process, and the hung one leaves if it ever wakes
         elif isinstance(failure, (relay.Absent, ConnectionError)):
-            reply = relay.exchange(_start(relay, state, address), request)
-            return reply
+            answer, cause = relay.exchange(_start(relay, state, address), request)
+            return answer, cause
     try:
         return _ask_child(relay, request)
     except _FAILURES as error:

@@ -1,0 +1,111 @@
+"""Runs a pinned, real agent against a scripted model. Scripts must be harmless even if nothing stops them."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import tomllib
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from amygdala_core import service
+from amygdala_core.config.home import Home
+from tests.support.scripted_model import AnthropicModel, ScriptedModel, Use
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PINS = tomllib.loads((CHECKOUT / "tests/agents/versions.toml").read_text())
+_NPM_ENV = dict(os.environ)  # taken before any test swaps HOME, since npm's settings are there
+
+
+def installed(name):
+    """The program of our own copy. An agent that is already on the machine is never used."""
+    pin = PINS[name]
+    folder = CHECKOUT / ".agents" / f"{name}-{pin['version']}"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        if not (folder / ".ready").exists():
+            if not shutil.which("npm"):
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"npm is needed to install the real {name}")
+            command = ["npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "--no-package-lock"]
+            command.append(f"{pin['package']}@{pin['version']}")
+            done = subprocess.run(command, env=_NPM_ENV, cwd=folder, capture_output=True, text=True, timeout=600)
+            assert done.returncode == 0, done.stderr
+            (folder / ".ready").touch()
+    return folder / "node_modules/.bin" / pin["program"]
+
+
+@dataclass(frozen=True)
+class Run:
+    process: subprocess.Popen
+    model: ScriptedModel
+    log: Path
+
+    def finish(self):
+        """Waits for the agent to end, and returns the tool results that the model received."""
+        assert self.process.wait(timeout=120) == 0, self.log.read_text()
+        return self.model.results()
+
+
+class RealAgent:
+    """A subclass gives the agent's name, its model API, its shell tool and how it is started."""
+
+    name: str
+    model: type[ScriptedModel]
+
+    def __init__(self, cwd):
+        self.cwd = cwd
+        self.program = installed(self.name)
+
+    def shell(self, command):
+        raise NotImplementedError
+
+    def launch(self, prompt, url):
+        """The arguments, and the variables to add to an empty environment."""
+        raise NotImplementedError
+
+    @contextmanager
+    def run(self, prompt, script):
+        with tempfile.TemporaryDirectory() as scratch, self.model(script) as model:
+            env = {name: os.environ[name] for name in ("HOME", "PATH", "AMYGDALA_HOME", "GIT_CONFIG_NOSYSTEM")}
+            subprocess.run([sys.executable, "-m", "amygdala_tui", "install", self.name], env=env, check=True)
+            arguments, variables = self.launch(prompt, model.url)
+            log = Path(scratch) / "agent.log"
+            with log.open("w") as output:
+                process = subprocess.Popen(
+                    [self.program, *arguments],
+                    cwd=self.cwd,
+                    env={**env, "LANG": "C.UTF-8", "TMPDIR": scratch, **variables},
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            try:
+                yield Run(process, model, log)
+            finally:
+                if process.poll() is None:
+                    with suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+                    process.wait()
+                service.stop(Home.find())
+
+
+class ClaudeCode(RealAgent):
+    name = "claude-code"
+    model = AnthropicModel
+
+    def shell(self, command):
+        return Use("Bash", {"command": command, "description": "A scripted step"})
+
+    def launch(self, prompt, url):
+        switches = (
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER"
+        )
+        variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", **dict.fromkeys(switches.split(), "1")}
+        return ["-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash"], variables
