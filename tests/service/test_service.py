@@ -22,7 +22,7 @@ from amygdala_core.service import control, relay
 from amygdala_core.service.responder import LOG_BYTES, Responder, Response
 from amygdala_core.service.server import Server
 from amygdala_tui.cli import main
-from tests.support.hook import read_answer
+from tests.support.hook import read_answer, until
 
 # Does what the command says, and tells which process answered.
 PUPPET = """
@@ -45,13 +45,6 @@ class Guard:
             return Verdict(Level.HOLD, f"{event.env['API_TOKEN']} {os.environ.get('API_TOKEN')} {os.getcwd()}")
         return Verdict(Level.HOLD, str(os.getpid()))
 """
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 def gone(pid):

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import subprocess
+import time
 import uuid
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -46,6 +47,13 @@ def read_answer(event, printed):
         reason=specific.get("permissionDecisionReason") or said.get("reason", ""),
         note=specific.get("additionalContext", ""),
     )
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 def install():
