@@ -55,9 +55,9 @@ class Forbid(_Table):
 
 
 class Copies(_Table):
-    step_mb: float = Field(200, ge=0)
-    total_mb: float = Field(2000, ge=0)
-    days: float = Field(7, gt=0)
+    step_mb: float = Field(default=200, ge=0)
+    total_mb: float = Field(default=2000, ge=0)
+    days: float = Field(default=7, gt=0)
 
 
 class ProjectSettings(_Table):
@@ -69,7 +69,7 @@ class ProjectSettings(_Table):
 
 class Settings(ProjectSettings):
     mode: Annotated[Literal["on", "shadow"], _AnyCase] = "on"
-    wait_seconds: float = Field(120, ge=0, le=3600)
+    wait_seconds: float = Field(default=120, ge=0, le=3600)
     copies: Copies = Copies()
     theme: Annotated[str, _AnyCase] = "dark"
     bell: bool = True

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog import Catalog, bundled
@@ -11,17 +11,28 @@ from amygdala_core.effects.invocation import Invocation
 from amygdala_core.effects.shell.command import read_command
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb
 from amygdala_core.model.event import Call, FileChange, Tool
+from amygdala_core.world import Probe
 
 
 def effects_of(
-    call: Call, cwd: str, env: Mapping[str, str], *, catalog: Catalog | None = None, deadline: float | None = None
+    call: Call,
+    cwd: str,
+    env: Mapping[str, str],
+    *,
+    catalog: Catalog | None = None,
+    deadline: float | None = None,
+    probe: Probe | None = None,
+    programs: list[Sequence[str]] | None = None,
 ) -> tuple[Effect, ...]:
-    """What the call would do, in order, to the disk as it is now. `deadline` is on `time.monotonic()`."""
+    """What the call would do, in order, to the disk as it is now.
+
+    `deadline` is on `time.monotonic()`. `programs` is filled with the command line of each program that would run.
+    """
     deadline = time.monotonic() + limits.SECONDS if deadline is None else deadline
     here = Invocation((call.name,), cwd, env, deadline)
     match call.tool:
         case Tool.SHELL:
-            return read_command(call.command, cwd, env, catalog or bundled(), deadline)
+            return read_command(call.command, cwd, env, catalog or bundled(), deadline, probe, programs)
         case Tool.READ:
             return (_look(_target(call.path, here), Shows.CONTENT),)
         case Tool.SEARCH:

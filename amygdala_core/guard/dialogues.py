@@ -18,7 +18,7 @@ class Dialogues:
     def of(self, conversation: Conversation, project: str, home: str) -> Dialogue:
         key = (conversation.id, conversation.started, project, home)
         with self._lock:
-            dialogue, last = self._kept.pop(key, None) or (Dialogue((), project=project, home=home), 0)
+            dialogue, last = self._kept.pop(key) if key in self._kept else (Dialogue((), project=project, home=home), 0)
             added = self._journal.conversations.utterances(conversation.id, last)
             for utterance in added.values():
                 dialogue.add(utterance)

@@ -1,8 +1,8 @@
 """All that a check may know about one event."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from amygdala_core.config.home import Home
@@ -48,6 +48,9 @@ class Situation:
     setup: Setup
     load_dialogue: Callable[[], Dialogue]
     step: Step | None = None  # after a tool: the step as it began
+    programs: list[Sequence[str]] = field(
+        default_factory=list
+    )  # the command lines behind `effects`, once those are read
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
@@ -55,7 +58,15 @@ class Situation:
         if event.call is None:
             return ()
         catalog = self.setup.catalog()
-        return effects_of(event.call, event.cwd, event.env, catalog=catalog, deadline=self.deadline)
+        return effects_of(
+            event.call,
+            event.cwd,
+            event.env,
+            catalog=catalog,
+            deadline=self.deadline,
+            probe=self.probe,
+            programs=self.programs,
+        )
 
     @cached_property
     def prices(self) -> tuple[Price, ...]:

@@ -1,6 +1,6 @@
 """What a step would do: a verb, its targets and a cost."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from amygdala_core.model.event import Edit
@@ -110,7 +110,6 @@ class Effect:
     edits: tuple[Edit, ...] = ()  # CHANGE
     source: str = ""  # WRITE: the path that is copied, moved or archived to the target
     outgoing: Outgoing | None = None
-    argv: tuple[str, ...] = field(default=(), compare=False)  # the program that has this effect, without wrappers
 
 
 # Actions that the guard itself must recognise. All others are only names.

@@ -145,14 +145,17 @@ def _tr(job: Job) -> Lazy:
 
 def _sed(job: Job) -> Lazy | None:
     words = list(job.arguments)
+    suffix = next((found[1] for word in words if (found := re.fullmatch(r"(?:-[Er]?i|--in-place=)([.~].*)", word))), "")
     if "-i" in words[:-1] and re.fullmatch(r"|\.\w+", words[words.index("-i") + 1]) and len(words) > 3:
-        del words[words.index("-i") + 1]  # the BSD spelling of the suffix
+        suffix = words.pop(words.index("-i") + 1)  # the BSD spelling
     options = parse_options(words, "e expression f file", attached="i")
     scripts, files = options.values("e expression"), list(options.operands)
     if not scripts and not options.has("f file") and files:
         scripts = [files.pop(0)]
     if options.has("i in-place"):
         for word in files:
+            if suffix:
+                job.copy(word, word + suffix)
             job.edit(word)
         return None
     script, extended, quiet = ";".join(scripts), options.has("E r regexp-extended"), options.has("n quiet")

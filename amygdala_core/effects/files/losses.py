@@ -125,7 +125,8 @@ class Losses:
         made_from = disk.at(effect.source).made_from if effect.source else self._read if effect.content is None else ()
         edited = effect.verb is Verb.WRITE and here.origin in made_from
         if effect.cost is None:
-            record.at_risk[target] = [] if edited else disk.lost(residents, self._saved)
+            saved = {} if effect.verb is Verb.DISCARD else self._saved  # git's reader knows what a discard undoes
+            record.at_risk[target] = [] if edited else disk.lost(residents, saved)
         if effect.verb is Verb.DELETE:
             disk.put(path, GONE)
         elif effect.verb is Verb.DISCARD:

@@ -1,6 +1,6 @@
 """The effects of one shell command."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog import Catalog
@@ -9,16 +9,27 @@ from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.shell.interpreter import Interpreter
 from amygdala_core.effects.shell.state import Shell, Step
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Verb
+from amygdala_core.world import Probe
 
 
 def read_command(
-    command: str, cwd: str, env: Mapping[str, str], catalog: Catalog, deadline: float
+    command: str,
+    cwd: str,
+    env: Mapping[str, str],
+    catalog: Catalog,
+    deadline: float,
+    probe: Probe | None = None,
+    programs: list[Sequence[str]] | None = None,
 ) -> tuple[Effect, ...]:
     """First without the outputs that need the disk or git; again with them only if the command changes something."""
 
     def read(probing: bool) -> tuple[Step, tuple[Effect, ...]]:
         disk = Overlay(deadline)
-        step = Step(Interpreter(), catalog, deadline, Losses(disk), probing)
+        step = Step(
+            Interpreter(), catalog, deadline, Losses(disk), probing, programs=[] if programs is None else programs
+        )
+        if probe:
+            step.memory["probe"] = probe
         variables = {name: value for name, value in env.items() if name != "IFS"}
         try:
             step.runner.source(command.replace("\0", ""), Shell(step, disk, cwd, dict(variables), frozenset(variables)))

@@ -17,43 +17,8 @@ from amygdala_core.effects.shell.state import Handler, Shell, Status, Stream
 _INSTALLED = re.compile(r"^/(usr|bin|sbin|opt|nix|snap)/|(^|/)(\.bin|shims|[.\w-]*env/bin|\.(local|cargo)/bin)/[^/]+$")
 _VERSIONED = re.compile(r"(python|pypy|ruby|perl|node)(js|[\d.]+)")
 _HARMLESS = frozenset(
-    [
-        "sleep",
-        "which",
-        "type",
-        "whereis",
-        "uname",
-        "hostname",
-        "id",
-        "groups",
-        "ps",
-        "pgrep",
-        "df",
-        "free",
-        "uptime",
-        "nproc",
-        "lsof",
-        "tty",
-        "clear",
-        "tput",
-        "yes",
-        "expr",
-        "bc",
-        "man",
-        "sync",
-        "jobs",
-        "dirs",
-        "locale",
-        "getconf",
-        "sw_vers",
-        "arch",
-        "uuidgen",
-        "cal",
-        "top",
-        "netstat",
-        "ss",
-        "lsblk",
-    ]
+    """sleep which type whereis uname hostname id groups ps pgrep df free uptime nproc lsof tty clear tput
+    yes expr bc man sync jobs dirs locale getconf sw_vers arch uuidgen cal top netstat ss lsblk""".split()
 )
 
 
@@ -62,6 +27,7 @@ def run_program(argv: Sequence[str], shell: Shell) -> Status:
     if not is_known(name):
         shell.step.hidden_code = True
         return opaque(argv, shell)
+    shell.step.programs.append([name, *argv[1:]])
     if "/" in word and not _INSTALLED.search(word) and scripts.run_executable(argv, shell):
         return None
     name = usual_name(name)

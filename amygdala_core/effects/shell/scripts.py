@@ -135,7 +135,7 @@ def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
     if from_file:
         emit(shell, [opaque_effect(argv)])
     with script_file(words, inner) if from_file else nullcontext():
-        _read(language, from_stream(source), [argv[0], *words[1:]], argv, inner)
+        _read(language, from_stream(source), words if from_file else [argv[0], *words[1:]], argv, inner)
     return None
 
 

@@ -100,6 +100,7 @@ class Step:
     hidden_code: bool = False  # some code or program name was unknown
     depth: int = 0
     memory: dict[str, Any] = field(default_factory=dict)
+    programs: list[Sequence[str]] = field(default_factory=list)  # each command line met, wrappers too
     excerpts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # substituted texts, and their files
     pipes: dict[str, Stream] = field(default_factory=dict)  # process substitutions, by their /dev/fd path
 

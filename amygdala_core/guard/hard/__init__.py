@@ -5,9 +5,10 @@ from amygdala_core.guard.hard import hooks, machine, own_state, prohibitions
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import stake_of
-from amygdala_core.model.effect import OPAQUE, Cost, Verb
+from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.verdict import Doubt, Level, Stance
 
+_FORBIDDEN = "hard.forbidden"
 # Each takes a situation and an effect, and returns why it is refused, or nothing.
 _RULES = (
     ("hard.wipe", machine.wipes),
@@ -16,15 +17,24 @@ _RULES = (
     ("hard.guard", own_state.changes_state),
     ("hard.reviewer", own_state.acts_as_reviewer),
     ("hard.hooks", hooks.disables_hooks),
+    (_FORBIDDEN, prohibitions.forbidden_change),
 )
 
 
 def refusal(situation: Situation) -> Objection | None:
     for effect in situation.effects:
-        inert = effect.action == OPAQUE or (effect.verb is Verb.READ and not effect.outgoing)
-        for name, rule in (*(() if inert else _RULES), ("hard.forbidden", prohibitions.forbidden)):
+        if effect.action == OPAQUE or (effect.verb is Verb.READ and not effect.outgoing):
+            continue
+        for name, rule in _RULES:
             if why := rule(situation, effect):
-                prices = tuple(Price(effect, target, Cost.SEVERE) for target in effect.targets or (NO_TARGET,))
-                stake = stake_of(prices, name, situation.command)
-                return Objection(name, Level.REFUSE, why, prices, stake, Stance(Doubt.OPPOSED), why)
+                return _refuse(situation, name, effect, why)
+    if why := prohibitions.forbidden_command(situation):
+        return _refuse(situation, _FORBIDDEN, Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
     return None
+
+
+def _refuse(situation: Situation, rule: str, effect: Effect, why: str) -> Objection:
+    prices = tuple(Price(effect, target, Cost.SEVERE) for target in effect.targets or (NO_TARGET,))
+    return Objection(
+        rule, Level.REFUSE, why, prices, stake_of(prices, rule, situation.command), Stance(Doubt.OPPOSED), why
+    )

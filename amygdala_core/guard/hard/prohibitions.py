@@ -1,6 +1,7 @@
 """The user's standing prohibitions, from config."""
 
 import os
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from amygdala_core.config.settings import Forbid
@@ -10,19 +11,32 @@ from amygdala_core.model.effect import Effect, Verb, within
 from amygdala_core.world.survey import lineage
 
 
-def forbidden(situation: Situation, effect: Effect) -> str:
-    for rule in (*situation.setup.user.forbid, *situation.setup.project.forbid):
-        if _runs(rule, effect) if rule.command else _touches(situation, rule, effect):
-            what = f"`{rule.command}`" if rule.command else f"changing {rule.path}"
-            return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
+def forbidden_command(situation: Situation) -> str:
+    for rule in _rules(situation):
+        if rule.command and any(_runs(rule, argv) for argv in situation.programs):
+            return _why(rule, f"`{rule.command}`")
     return ""
 
 
-def _runs(rule: Forbid, effect: Effect) -> bool:
+def forbidden_change(situation: Situation, effect: Effect) -> str:
+    for rule in _rules(situation):
+        if rule.path and _touches(situation, rule, effect):
+            return _why(rule, f"changing {rule.path}")
+    return ""
+
+
+def _rules(situation: Situation) -> tuple[Forbid, ...]:
+    return (*situation.setup.user.forbid, *situation.setup.project.forbid)
+
+
+def _why(rule: Forbid, what: str) -> str:
+    return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
+
+
+def _runs(rule: Forbid, argv: Sequence[str]) -> bool:
     """The program, and the rule's other words among its arguments in any order."""
     program, *words = rule.command.split()
-    argv = effect.argv
-    return bool(argv) and fnmatchcase(argv[0], program) and all(any(fnmatchcase(a, w) for a in argv[1:]) for w in words)
+    return fnmatchcase(argv[0], program) and all(any(fnmatchcase(each, word) for each in argv[1:]) for word in words)
 
 
 def _touches(situation: Situation, rule: Forbid, effect: Effect) -> bool:
