@@ -73,9 +73,10 @@ def cells(hold: Hold, now: float, reviewer: str) -> Cells:
 def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
     case, pending = hold.case, hold.state in PENDING
     retry = hold.retry_line if hold.state is HoldState.RELEASED else ""
+    vote = hold.vote and f"voted {hold.vote.replace('_', ' ')}"
     attempts = [line(f"{moment(a.at, now)}  ", MUTED) + block(a.command) for a in hold.attempts]
     return [
-        Field("", dotted(_cost(hold), _standing(hold, now, reviewer))),
+        Field("", dotted(_cost(hold), _standing(hold, now, reviewer), vote)),
         Field("TELL AGENT", line(retry, "$primary")),
         Field("REASON", block(hold.reason)),
         _words(hold),

@@ -139,7 +139,7 @@ class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         if self._row_height == 2:
             return fit(start, width)
         remark = cells.remark.truncate(width // 2 - 4, ellipsis=True)
-        return fit(start, width - remark.cell_length - 2) + "  " + remark
+        return fit(start, width - remark.cell_length - 3) + "  " + remark
 
     def _measure(self) -> None:
         sections = [row.section for row in self.rows]
