@@ -180,6 +180,10 @@ class Guard:
     def _record(
         self, situation: Situation, verdict: Verdict, shadowed: Sequence[Finding], step: int | None, hold: Hold | None
     ) -> None:
+        if step is not None and verdict.level < Level.HOLD:
+            for check in CHECKS:
+                if check.remember:
+                    check.remember(situation, step)
         for spoken, findings in ((True, verdict.findings), (False, shadowed)):
             for finding in findings:
                 number = hold_number(hold.id) if hold and spoken and finding.check != CONTEXT else None

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from amygdala_core.journal.schema import MIGRATIONS
+from amygdala_core.journal.schema import MIGRATIONS, statements
 from amygdala_core.model.errors import AmygdalaError
 
 Row = sqlite3.Row
@@ -113,7 +113,7 @@ class Database:
         _use_wal(connection)
         connection.execute("BEGIN IMMEDIATE")
         for migration in MIGRATIONS[self._version(connection) :]:
-            for statement in migration.split(";"):
+            for statement in statements(migration):
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
         connection.commit()

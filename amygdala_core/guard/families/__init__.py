@@ -17,6 +17,8 @@ class Check:
     points: tuple[Point, ...]
     run: Callable[[Situation], Iterable[Finding]]
     default: Mode = Mode.ON
+    # Called with the step's id when it begins to run and when it ends, in any mode, to keep what `run` will need.
+    remember: Callable[[Situation, int], None] | None = None
 
 
 # Of several notes on one event, the first is the one that the agent hears.
