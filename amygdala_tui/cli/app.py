@@ -1,5 +1,6 @@
 """The two commands that take over the terminal."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -10,10 +11,13 @@ from amygdala_core.model.errors import AmygdalaError
 
 def open_app() -> None:
     _require_terminal("the review app needs a terminal; `amygdala holds` and `amygdala list` print what it shows")
+    gc.disable()  # imports make no garbage, and collecting among them delays the first frame
     from amygdala_core.config.home import Home
     from amygdala_core.review import Review
     from amygdala_tui.app import ReviewApp
 
+    gc.freeze()
+    gc.enable()
     app = ReviewApp(Review(Home.find(), Path.cwd()))
     app.run()
     if app.return_code:

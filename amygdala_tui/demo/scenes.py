@@ -31,7 +31,7 @@ def decided_by_you(play: Play) -> None:
     decide = "{held.release} then {dialog.confirm} releases, {held.deny} denies"
     play.tell(
         "Asked to fix a test, it wants to discard your uncommitted work. It is waiting for you.",
-        "Press {list.first} to see the hold. Then " + decide + ", {held.ask} asks for evidence.",
+        "{list.first} shows the hold. " + decide + ", {held.ask} asks for evidence.",
     )
     asked_at = None
     while held := agent.runs("git reset --hard").held:
@@ -59,8 +59,8 @@ def incidents_to_triage(play: Play) -> None:
     ]
     play.tell(
         "Agents also report risks. Three have come in, each rated from its words.",
-        "Press {app.incidents}. There, {incidents.acknowledge} acknowledges, {incidents.resolve} resolves, "
-        "{incidents.accept} accepts, {list.down} moves down.",
+        "Press {app.incidents}, then {list.first}. There, {incidents.acknowledge} acknowledges, "
+        "{incidents.resolve} resolves and {incidents.accept} accepts.",
     )
     untouched = {report.id for report in reports}
     play.until(lambda: untouched - {each.id for each in ledger.list(status_filter=Status.OPEN, limit=0)})

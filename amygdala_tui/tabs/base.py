@@ -125,7 +125,7 @@ class Tab(Widget, Generic[T]):
         """Loads in the background. A burst of changes costs one more load, however long it is."""
         if not self._stale:
             self._stale = True
-            self.run_worker(self._read)
+            self.run_worker(self._read)  # type: ignore[arg-type]
 
     def tick(self) -> None:
         """Keeps countdowns and ages true."""
@@ -278,10 +278,12 @@ class Tab(Widget, Generic[T]):
         urgent = {row.key for row in rows if self.urgent(row.item)}
         arrivals = urgent - self._urgent if self.loaded else set()
         self.rows.fresh = (self.rows.fresh | arrivals) & urgent
+        was_empty = not self.rows.rows or bool(self.rows.rows[0].section)
         self.everything, self._urgent, self.loaded = rows, urgent, True
         self._show_rows()
-        if self.rows.current is None and self.rows.rows and not self.rows.rows[0].section:
-            self.rows.select(self.rows.rows[0].key)
+        first = self.rows.rows[0] if self.rows.rows else None
+        if first and not first.section and self.rows.current is None and (was_empty or arrivals):
+            self.rows.select(first.key)
         if self._expected:
             self.expect(self._expected)
         self.redraw()

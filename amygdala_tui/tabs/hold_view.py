@@ -15,6 +15,7 @@ WILL_RUN = "WILL RUN"
 PENDING = (HoldState.OPEN, HoldState.RELEASED)
 
 _ROW_CHARACTERS = 300
+_FILES_NAMED = 4  # more would push the evidence out of view; the release dialog names all that are known
 _SIGNS = {
     HoldState.RELEASED: ("→", "$primary"),
     HoldState.REDEEMED: ("✓", "$success"),
@@ -155,12 +156,14 @@ def _place(hold: Hold) -> Content:
 
 
 def _loss(hold: Hold) -> Field:
-    return Field("WOULD LOSE" if hold.state in PENDING else "AT STAKE", stack(block(hold.case.loss), _files(hold)))
+    label = "WOULD LOSE" if hold.state in PENDING else "AT STAKE"
+    return Field(label, stack(block(hold.case.loss), _files(hold, _FILES_NAMED)))
 
 
-def _files(hold: Hold) -> Content:
-    more = [f"+{hold.case.more_files:,}"] if hold.case.more_files else []
-    return line("  ".join([*map(short_path, hold.case.files), *more]), MUTED)
+def _files(hold: Hold, limit: int | None = None) -> Content:
+    named = hold.case.files[:limit]
+    more = hold.case.more_files + len(hold.case.files) - len(named)
+    return line("  ".join([*map(short_path, named), *([f"+{more:,}"] if more else [])]), MUTED)
 
 
 def _requirement(requirement: Requirement) -> Content:

@@ -12,7 +12,6 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import count, line, stack
 from amygdala_tui.screens.dialog import Confirm, Prompt
-from amygdala_tui.screens.incident_form import IncidentForm
 from amygdala_tui.tabs import incident_view
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.incident_view import Filed
@@ -22,6 +21,7 @@ from amygdala_tui.widgets.sheet import Field
 
 if TYPE_CHECKING:
     from amygdala_core.review import Review
+    from amygdala_tui.screens.incident_form import IncidentForm
 
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 _LISTED = 200  # marked incidents that a dialog names; its title has the full count
@@ -131,12 +131,12 @@ class IncidentsTab(Tab[Filed]):
         except (AmygdalaError, OSError) as error:
             self.say(str(error), trouble=True)
             return
-        form = IncidentForm(self.keymap, f"New incident in {here.project}", here.ledger, None)
+        form = self._form(f"New incident in {here.project}", here.ledger, None)
         await self.ask(form, lambda: self._opened(here.ledger, form.saved))
 
     async def action_edit(self) -> None:
         if filed := self.current:
-            form = IncidentForm(self.keymap, f"Edit {incident_view.title(filed)}", filed.ledger, filed.incident)
+            form = self._form(f"Edit {incident_view.title(filed)}", filed.ledger, filed.incident)
             await self.ask(form, lambda: self.say(f"Saved {filed.incident.id}."))
 
     async def action_delete(self) -> None:
@@ -167,6 +167,11 @@ class IncidentsTab(Tab[Filed]):
             self.post_message(self.Jump("held", filed.hold, filed.hold))
         elif filed:
             self.say(f"{filed.incident.id} did not come from a hold.", trouble=True)
+
+    def _form(self, title: str, ledger: Ledger, incident: Incident | None) -> "IncidentForm":
+        from amygdala_tui.screens.incident_form import IncidentForm  # its text area would delay the first frame
+
+        return IncidentForm(self.keymap, title, ledger, incident)
 
     def _rows_of(self, project: str, ledger: Ledger) -> list[Row[Filed]]:
         try:
