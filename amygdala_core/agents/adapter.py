@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from amygdala_core.agents.payload import Payload
 from amygdala_core.model.event import Event
 from amygdala_core.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from amygdala_core.agents.transcripts import TranscriptReader
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Change:
 class Adapter(Protocol):
     name: str
     title: str
+
+    @property
+    def transcripts(self) -> "TranscriptReader | None":
+        """None for an agent whose transcripts cannot be replayed."""
 
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
         """None for an event that is no entry point. Raises AmygdalaError for a malformed one."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from amygdala_core.agents.adapter import Change, Setup
 from amygdala_core.agents.claude_code import tools, words
+from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, malformed, optional, records, required
 from amygdala_core.model.event import Event, Outcome, Point
@@ -30,6 +31,10 @@ _CUT_SHORT = re.compile(r"Command timed out|Command was (?:interrupted|aborted)|
 class ClaudeCode:
     name = "claude-code"
     title = "Claude Code"
+
+    @property
+    def transcripts(self) -> ClaudeTranscripts:
+        return ClaudeTranscripts(self.event)
 
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
         point = POINTS.get(required(payload, "hook_event_name"))
