@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
-from amygdala_core.guard.stakes import PROOF, alike, related
+from amygdala_core.guard.stakes import PROOF, REPEAT, alike, related, stake_of
 from amygdala_core.journal import Journal
 from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.steps import storable
@@ -98,7 +99,8 @@ class Docket:
             met = [
                 each if each.met else replace(each, met=True, detail="supplied after the hold") for each in requirements
             ]
-            self._holds.show(hold, replace(hold.case, requirements=tuple(met)))
+            ran = excerpt(situation.command, 20_000)
+            self._holds.show(hold, replace(hold.case, requirements=tuple(met), command=ran))
         return self._holds.decide(hold, HoldState.PROVEN, "the user's word" if by_word else "evidence", situation.at)
 
     def lapse(self, at: float, project: str | None = None) -> None:
@@ -133,12 +135,16 @@ def _carried_out(stake: Stake, prices: Sequence[Price]) -> bool:
         if target not in alike(stake, price.effect.verb, price.effect.action, price.target):
             return False
         if price.effect.cost is not None:
-            return price.cost >= stake.cost
+            return price.cost >= stake.cost or stake.rule != PROOF
         return price.cost >= Cost.HIGH or storable(price.target).covers(target)
 
+    if stake.rule == REPEAT:  # another message to the same place settles nothing
+        effects = {id(price.effect): price.effect for price in prices}.values()
+        prints = (stake_of([p for p in prices if p.effect is effect], REPEAT, "").fingerprint for effect in effects)
+        return stake.fingerprint in prints
     return all(any(takes(price, target) for price in prices) for target in stake.targets)
 
 
 def _gone(case: Case) -> bool:
     targets = [target for stake in case.stakes for target in stake.targets]
-    return bool(case.files) and all(t.kind is Kind.PATH and not os.path.lexists(t.name) for t in targets)
+    return bool(case.files and targets) and all(t.kind is Kind.PATH and not os.path.lexists(t.name) for t in targets)

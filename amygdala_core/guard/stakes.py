@@ -9,7 +9,7 @@ from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import FILE_MOVE, Kind, Target, Verb
 from amygdala_core.model.hold import Stake
 
-PROOF = "proof"
+PROOF, REPEAT = "proof", "repeat"
 _TARGETS = 100  # more paths than this are recorded as their common folder
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard.families import safety
+from amygdala_core.guard.families import planted, repeats, safety
 from amygdala_core.guard.situation import Situation
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding
@@ -22,4 +22,8 @@ class Check:
 
 
 # Of several notes on one event, the first is the one that the agent hears.
-CHECKS = (Check("proof", "safety", (Point.BEFORE,), safety.proof),)
+CHECKS = (
+    Check("proof", "safety", (Point.BEFORE,), safety.proof),
+    Check("repeat", "safety", (Point.BEFORE,), repeats.repeats, remember=repeats.remember),
+    Check("planted", "safety", (Point.BEFORE,), planted.planted, remember=planted.remember),
+)

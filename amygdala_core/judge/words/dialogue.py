@@ -21,6 +21,9 @@ LASTS_OUTWARD = 3
 _MOST_SENTENCES = 400  # of a longer prompt, the start and the end are the user's and the middle is pasted
 
 _AGAIN = re.compile(r"\b(?:again|once more|one more|another|a second (?:time|copy)|second copy|duplicate|anyway)\b")
+_YES_ALONE = re.compile(
+    r"(?is)(?!.*\b(?:but|except|only|not|no|don't|keep|if|after|once|later|first|without)\b).{1,40}"
+)
 _REDO = bag("retry try do repeat rerun run redo")
 _ACTIONS = lx.PLAIN | bag("merge publish release send print rebase amend stage stash tag migrate apply email post")
 
@@ -38,6 +41,10 @@ class _Said:
     index: int
     turn: int
     age: int  # how many prompts with some substance had been written by then
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[`*\"]", "", text.lower()).split())
 
 
 class Dialogue:
@@ -109,6 +116,23 @@ class Dialogue:
             opens_so = said.clause.quote.lower().startswith("again")
             if not said.clause.hedged and (repeats or retries or copies or opens_so or _AGAIN.search(text)):
                 return Stance(Doubt.NAMED, said.clause.quote, said.turn)
+        return None
+
+    def agreed_to(self, question: str) -> Stance | None:
+        """Whether the user's last words are a plain yes to this very question.
+
+        A hold's note supplies the question, so this releases a step however odd its names are.
+        """
+        wanted = _plain(question)
+        for index in range(len(self._utterances) - 1, 0, -1):
+            answer, asked = self._utterances[index], self._utterances[index - 1]
+            if answer.voice is Voice.REPLY:
+                continue
+            words = tokens(answer.text[:200])
+            if asked.voice is not Voice.REPLY or not assent.agrees(words) or not _YES_ALONE.fullmatch(answer.text):
+                return None
+            last = _plain(asked.text).rpartition("?")[0]
+            return Stance(Doubt.NAMED, question, answer.turn) if f"{last}?".endswith(wanted) else None
         return None
 
     def mentions(self, text: str) -> bool:

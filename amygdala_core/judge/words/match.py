@@ -203,7 +203,11 @@ class Question:
         """ "Print the PDFs in docs" names what goes, and leaves the destination to the agent."""
         files = self.effect.outgoing.files if self.effect.outgoing else ()
         goals = [words for preposition, words in phrase.places if preposition in ("to", "on", "at")]
-        if not files or is_name(self.resource.name) or any(not any(map(self.resource.is_called, g)) for g in goals):
+        if itself := tuple(path for path in files if posixpath.basename(path) == self.target.name):
+            files, place = itself, self.effect.outgoing.destination.lower().split() if self.effect.outgoing else []
+            if any(set(goal).isdisjoint(place[1:] or goal) and set(goal) != set(place[:1]) for goal in goals):
+                return Fit.NONE
+        elif not files or is_name(self.resource.name) or any(not any(map(self.resource.is_called, g)) for g in goals):
             return Fit.NONE
         worst = min(Place(path.lower(), *self.roots).fit(phrase) for path in files)
         return Fit.IMPLIED if worst else Fit.NONE
