@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from amygdala_core.effects.catalog.entry import Entry, Sending
-from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.facts import file_text, remember
 from amygdala_core.effects.catalog.template import Line, sources_in
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
 from amygdala_core.effects.places import is_local, is_throwaway
@@ -20,6 +20,9 @@ def effects_from(entry: Entry, line: Line) -> list[Effect]:
     scope_flags = {source for source in sources_in(entry.scope) if source.startswith("-")}
     where = [word for flag, value in arguments.flags if flag in scope_flags for word in _spell(flag, value)]
     line = replace(line, known={"name": names, "scope": [scope], "where": where})
+    if entry.remember:
+        fact, _, template = entry.remember.partition("=")
+        remember(fact, line.text(template), invocation)
     if entry.paths:
         targets = tuple(invocation.path(name, follow=entry.verb is not Verb.DELETE) for name in names)
         if not targets:
@@ -39,11 +42,15 @@ def effects_from(entry: Entry, line: Line) -> list[Effect]:
         nouns=entry.nouns,
         bypass=tuple(flag for flags in entry.bypass for flag in flags.split("|") if arguments.meets(flag)),
         terms=_terms(entry, line),
-        needs=entry.needs,
+        needs=_looks_named(entry.needs, line),
         hint=_command(entry.hint, entry, line),
         outgoing=_outgoing(entry.outgoing, entry, line) if entry.outgoing else None,
     )
-    return [replace(effect, shows=shows) for shows in entry.shows] or [effect]
+    return [replace(effect, shows=shows) for shows in _looks_named(entry.shows, line)] or [effect]
+
+
+def _looks_named(templates: tuple[str, ...], line: Line) -> tuple[str, ...]:
+    return tuple(spelled(name) for template in templates for name in line.each(template))
 
 
 def resource(name: str, scope: str, invocation: Invocation) -> Target:
@@ -94,7 +101,7 @@ def _terms(entry: Entry, line: Line) -> str:
 
 
 def _command(template: str, entry: Entry, line: Line) -> str:
-    """A hint that looks at the same scope: from the same folder, with the same variables, on the same host."""
+    """A hint that looks at the same scope: from the same folder, and with the same variables."""
     if not template:
         return ""
     invocation, command = line.invocation, line.shell(template)
@@ -103,9 +110,7 @@ def _command(template: str, entry: Entry, line: Line) -> str:
         value = invocation.env.get(source[1:], "") if source.startswith("$") else ""
         if value and is_known(value) and ":" not in value.rpartition("@")[0].split("://")[-1]:  # never a password
             command = f"{source[1:]}={shlex.quote(value)} {command}"
-    if invocation.remote:
-        return f"{command}  # on {spelled(invocation.remote)}"
-    if ("cwd" in sources or "!path" in entry.scope) and is_known(invocation.cwd):
+    if ("cwd" in sources or "!path" in entry.scope) and is_known(invocation.cwd) and invocation.cwd != ".":
         return f"cd {shlex.quote(invocation.cwd)} && {command}"
     return command
 

@@ -1,9 +1,8 @@
 """A catalog entry, and the checks that turn a TOML table into one."""
 
-import fnmatch
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from amygdala_core.effects.catalog.readers import READERS
@@ -11,9 +10,24 @@ from amygdala_core.effects.catalog.template import fault_in, sources_in
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.errors import AmygdalaError
 
+_GLOB = frozenset("*?[")
 _COSTS: Mapping[str, Cost | None] = {**{str(cost): cost for cost in Cost}, "disk": None}
 
-Pattern = tuple[re.Pattern[str] | None, ...]  # None stands for `**`, any number of words
+
+@dataclass(frozen=True)
+class Word:
+    """One word of a subcommand. Nothing is compiled until it is tried, so that the catalog loads quickly."""
+
+    text: str
+
+    def match(self, word: str) -> bool:
+        word = word.lower()
+        return any(
+            word == option if _GLOB.isdisjoint(option) else fnmatchcase(word, option) for option in self.text.split("|")
+        )
+
+
+Pattern = tuple[Word | None, ...]  # None stands for `**`, any number of words
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,7 @@ class Entry:
     shows: tuple[str, ...]
     outgoing: Sending | None
     cheaper: tuple[Cheaper, ...]
+    remember: str
     matches: tuple[str, ...]
     misses: tuple[str, ...]
 
@@ -147,7 +162,7 @@ def entry_from(data: object, origin: str) -> Entry:
     cost = _COSTS[table.choice("cost", _COSTS, "none" if ordinary or reader or verb is Verb.READ else None)]
     require, exclude, terms = table.flags("require"), table.flags("exclude"), table.words("terms")
     name, scope, loss, hint = (table.template(field) for field in ("name", "scope", "loss", "hint"))
-    needs = table.words("needs")
+    needs, shows = (tuple(table.checked(field, word) for word in table.words(field)) for field in ("needs", "shows"))
     if needs and not hint:
         raise table.fault("hint", "is missing; it gives the command that supplies `needs`")
     if cost is None and not name:
@@ -183,9 +198,10 @@ def entry_from(data: object, origin: str) -> Entry:
         terms=terms,
         needs=needs,
         hint=hint,
-        shows=table.words("shows"),
+        shows=shows,
         outgoing=outgoing,
         cheaper=cheaper,
+        remember=table.template("remember"),
         matches=table.texts("matches"),
         misses=table.texts("misses"),
     )
@@ -207,9 +223,7 @@ def entries_in(document: Mapping[str, Any], origin: str) -> list[Entry]:
 def _pattern(text: str) -> tuple[int, Pattern]:
     words = text.split()
     weight = sum(0 if word == "**" else 1 if word == "*" else 10 if "*" in word else 20 for word in words)
-    return weight, tuple(
-        None if word == "**" else re.compile("|".join(map(fnmatch.translate, word.split("|"))), re.I) for word in words
-    )
+    return weight, tuple(None if word == "**" else Word(word.lower()) for word in words)
 
 
 def _sending(parent: _Table) -> Sending | None:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 
+from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.invocation import Invocation, is_known
 
 _LIMIT = 256_000
@@ -33,7 +34,8 @@ def _manifest(invocation: Invocation, key: str) -> str:
 
 
 def _kube_context(invocation: Invocation) -> str:
-    paths = invocation.env.get("KUBECONFIG") or os.path.join(invocation.env.get("HOME", "/"), ".kube/config")
+    given = parse(invocation.argv[1:], ["--kubeconfig"]).value("--kubeconfig") or invocation.env.get("KUBECONFIG")
+    paths = given or os.path.join(invocation.env.get("HOME", "/"), ".kube/config")
     for path in paths.split(os.pathsep):
         if found := re.search(r"^current-context: *[\"']?([^\s\"']+)", file_text(path, invocation) or "", re.M):
             return found[1]
@@ -44,4 +46,14 @@ FACTS: Mapping[str, Callable[[Invocation], str]] = {
     "package": lambda invocation: _manifest(invocation, "name"),
     "package_version": lambda invocation: _manifest(invocation, "version"),
     "kube_context": _kube_context,
+    "crontab": lambda _: "",  # known only once the command has listed it
 }
+
+
+def fact(name: str, invocation: Invocation) -> str:
+    """What an earlier part of the command made of this fact, or else what the files say."""
+    return str(invocation.memory.get(f"@{name} {invocation.remote}") or FACTS[name](invocation))
+
+
+def remember(name: str, value: str, invocation: Invocation) -> None:
+    invocation.memory[f"@{name} {invocation.remote}"] = value

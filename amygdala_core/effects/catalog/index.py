@@ -39,9 +39,14 @@ class Catalog:
             if entry.origin != origin
             for name in (*entry.needs, *entry.shows, entry.outgoing.history if entry.outgoing else "")
         }
+        families = tuple(name.partition("{")[0] for name in taken if "{" in name and name[0] != "{")
         for entry in added:
             # A look of the user's own would be evidence for a step that they did not describe.
-            if clash := [name for name in entry.shows if name in taken or "." not in name or name.startswith("sql.")]:
+            if clash := [
+                name
+                for name in entry.shows
+                if name in taken or "." not in name.partition("{")[0] or name.startswith(("sql.", *families))
+            ]:
                 problem = f"shows needs a dotted name of its own, not {clash[0]!r}"
                 raise AmygdalaError("config", f"{origin}: catalog entry {entry.id!r}: {problem}")
         return Catalog((*self.entries, *added), self._bundled, _indexed(added, self._added))

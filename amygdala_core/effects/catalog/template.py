@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from amygdala_core.effects.catalog import cloud_words
 from amygdala_core.effects.catalog.arguments import Arguments
-from amygdala_core.effects.catalog.facts import FACTS
+from amygdala_core.effects.catalog.facts import FACTS, fact
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
 from amygdala_core.effects.places import host_of
 
 _SLOT = re.compile(r"\{([^{}\s]+)\}")
 _SOURCE = re.compile(
     r"-[\w.-]+|\$\w+|=.*|[1-9]\d*(\.\.)?|word[1-9]|args|last|but_last|cwd|stdin|program|name|scope|where"
+    r"|group|group_id|operands|kinds|objects|ids"
 )
 _MOST = 500
 
@@ -23,6 +25,7 @@ _FILTERS: Mapping[str, Callable[[str], str]] = {
     "base": lambda value: os.path.basename(value.rstrip("/")),
     "head": lambda value: value.split("://", 1)[-1].split("/")[0],
     "number": lambda value: found[1] if (found := re.search(r"(?:^#?|/(?:pull|issues)/)(\d+)\b", value)) else value,
+    "things": cloud_words.things,
     "lower": str.lower,
     "path": str,  # needs the folder, so `Line` applies it
 }
@@ -69,12 +72,17 @@ class Line:
         return _SLOT.sub(lambda slot: " ".join(self._slot(slot[1])), template).strip()
 
     def shell(self, template: str) -> str:
-        """A command, with the values quoted. A flag whose value is missing, as in `--app={-a}`, is left out."""
-        words = (
-            _SLOT.sub(lambda slot: " ".join(shlex.quote(spelled(v)) for v in self._slot(slot[1])), word)
-            for word in template.split()
-        )
-        return " ".join(word for word in words if word and not re.fullmatch(r"-[\w-]+=", word))
+        """A command, with the values quoted. A flag such as `--app={-a}` is given once for each value, if any."""
+        words = []
+        for word in template.split():
+            if flag := re.fullmatch(rf"(-[\w-]+=){_SLOT.pattern}", word):
+                words += [flag[1] + value for value in self._quoted(flag[2])]
+            else:
+                words.append(_SLOT.sub(lambda slot: " ".join(self._quoted(slot[1])), word))
+        return " ".join(filter(None, words))
+
+    def _quoted(self, slot: str) -> list[str]:
+        return [shlex.quote(spelled(value)) for value in self._slot(slot)]
 
     def _slot(self, slot: str) -> list[str]:
         sources, filters = _split(slot)
@@ -96,7 +104,7 @@ class Line:
             case "=":
                 return [source[1:]]
             case "@":
-                return [FACTS[source[1:]](self.invocation)]
+                return [fact(source[1:], self.invocation)]
         if source[0].isdigit():
             start = int(source.rstrip("."))
             return list(self.rest[start - 1 : None if source.endswith(".") else start])
@@ -109,6 +117,19 @@ class Line:
                 return list(self.rest[-1:])
             case "but_last":
                 return list(self.rest[:-1])
+            case "group":
+                return list(self.command[:-1])
+            case "group_id":
+                return [".".join(self.command[:-1])]
+            case "operands":
+                first = len(self.arguments.words) - len(self.rest)
+                return [word for at, word in enumerate(self.rest, first) if at not in self.arguments.after_flag]
+            case "kinds":
+                return cloud_words.kinds(self.rest)
+            case "objects":
+                return cloud_words.objects(self.rest)
+            case "ids":
+                return cloud_words.ids(self.invocation.argv, "-".join(self.command[-1:]))
             case "cwd":
                 return [self.invocation.cwd]
             case "stdin":

@@ -2,13 +2,15 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 
+from amygdala_core.effects.catalog.facts import fact
 from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.invocation import is_known, spelled
 from amygdala_core.effects.places import is_local
-from amygdala_core.effects.shell.jobs import emit, files_given, opaque_effect, run_apart
+from amygdala_core.effects.shell.jobs import emit, files_given, invocation_for, opaque_effect, run_apart
 from amygdala_core.effects.shell.others import run_other
 from amygdala_core.effects.shell.remote_disk import OUTSIDE_MOUNTS
 from amygdala_core.effects.shell.state import Handler, Remote, Shell, Status
@@ -22,6 +24,12 @@ _RUN_VALUED = (
     "m memory cpus gpus add-host cap-add cap-drop device dns link restart pull shm-size tmpfs ulimit volumes-from "
     "security-opt log-driver log-opt expose ipc pid index group-add health-cmd runtime detach-keys userns"
 )
+_SHELL_FLAGS = {
+    "gcloud": ("--command",),
+    "fly": ("--command", "-C"),
+    "flyctl": ("--command", "-C"),
+    "vagrant": ("--command", "-c"),
+}
 _KUBECTL_VALUED = "n namespace context c container kubeconfig cluster user s server f filename"
 
 
@@ -40,7 +48,9 @@ def _ssh(argv: Sequence[str], shell: Shell) -> Status:
     if files := files_given(argv, shell):
         target = Target(Kind.RESOURCE, host)
         emit(shell, [Effect(Verb.SEND, "ssh.send", (target,), Cost.LOW, outgoing=Outgoing(host, files=files))])
-    inner = _there(shell, Remote(host, True, f"ssh {address}"))
+    route = [f"-{flag}{spelled(value)}" for flag in "piJFl" if (value := options.value(flag)) and " " not in value]
+    prefix = " ".join([*([shell.remote.prefix] if shell.remote else []), "ssh", *route, address])
+    inner = _there(shell, Remote(host, True, prefix))
     return shell.step.runner.source(" ".join(words) or "sh", inner)
 
 
@@ -120,11 +130,28 @@ def _kubectl(argv: Sequence[str], shell: Shell) -> Status:
     context = options.value("context")
     name = spelled("/".join(filter(None, [context, options.value("n namespace"), options.operands[1]])))
     prefix = spelled(" ".join(word for word in argv[:cut] if word not in ("-it", "-ti", "-t")) + " --")
-    return run_apart(command, _there(shell, Remote(name, not is_local(context), prefix)))
+    prefix = f"{shell.remote.prefix} {prefix}" if shell.remote else prefix
+    local = not shell.remote and is_local(context or fact("kube_context", invocation_for(argv, shell)))
+    return run_apart(command, _there(shell, Remote(name, not local, prefix)))
+
+
+def _platform_shell(argv: Sequence[str], shell: Shell) -> Status:
+    """`gcloud compute ssh VM --command`, `fly ssh console -C` and `vagrant ssh -c`."""
+    flags = _SHELL_FLAGS[argv[0]]
+    words = [part for word in argv for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    at = next((at for at, word in enumerate(words[:-1]) if word in flags), 0)
+    if not at or "ssh" not in words[:at]:
+        return run_other(argv, shell)
+    others = [*words[:at], *words[at + 2 :]]
+    options = parse_options(others[1:], "a app zone project")
+    name = options.value("a app") or next(iter(options.operands[-1:]), argv[0])
+    prefix = shlex.join(map(spelled, [*others, flags[0]]))
+    return shell.step.runner.source(words[at + 1], _there(shell, Remote(spelled(name), argv[0] != "vagrant", prefix)))
 
 
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("docker", "podman", "nerdctl", "docker-compose", "podman-compose"), _docker),
     **dict.fromkeys(("kubectl", "oc"), _kubectl),
+    **dict.fromkeys(_SHELL_FLAGS, _platform_shell),
     "ssh": _ssh,
 }
