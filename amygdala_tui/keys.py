@@ -35,6 +35,7 @@ ACTIONS = (
     Action("held.false_alarm", "f", "false alarm", "Vote: a false alarm"),
     Action("held.useful", "+", "useful", "Vote: a useful hold"),
     Action("held.comment", "c", "comment", "Comment on the hold"),
+    Action("held.undo", "u", "undo…", "Undo what the released step lost"),
     Action("held.open_link", "o", "incident", "Open the hold's incident"),
     Action("incidents.acknowledge", "i", "acknowledge", "Acknowledge"),
     Action("incidents.mitigate", "m", "mitigate", "Start mitigating"),
@@ -69,7 +70,7 @@ ACTIONS = (
     Action("app.palette", "ctrl+p", "palette", "Find an action by name", palette=False),
     Action("app.help", "?", "help", "Help"),
     Action("app.quit", "q", "quit", "Quit"),
-    Action("dialog.confirm", "y", "confirm", "Confirm a release or a deletion", palette=False),
+    Action("dialog.confirm", "y", "confirm", "Confirm a release, undo or deletion", palette=False),
     Action("dialog.widen", "c", "scope", "Release once, or for the conversation", palette=False),
     Action("dialog.close", "escape", "close", "Close and change nothing", palette=False),
 )

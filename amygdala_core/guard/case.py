@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard import losses, rewrite
+from amygdala_core.guard import keeping, losses, rewrite
 from amygdala_core.guard.doubt import stance_on
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
@@ -44,13 +44,13 @@ def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
         branch=current_branch(root) if root else "",
         diff=excerpt(rewrite.diff(effect, target.name, situation.short(target.name)), 20_000) if written else "",
         message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
-        recovery="" if lead.level is Level.REFUSE else _recovery(objections),
+        recovery="" if lead.level is Level.REFUSE else _recovery(situation, objections),
     )
 
 
-def _recovery(objections: Sequence[Objection]) -> str:
-    costly = any(each.stake.cost > Cost.LOW for each in objections)
-    return "it cannot be undone from here" if costly else "nothing is lost for good"
+def _recovery(situation: Situation, objections: Sequence[Objection]) -> str:
+    prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
+    return excerpt(keeping.forecast(situation, prices), _LINE)
 
 
 def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold | None) -> str:

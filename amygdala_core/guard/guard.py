@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard import hard, recorder
+from amygdala_core.guard import hard, keeping, recorder
 from amygdala_core.guard.briefing import CONTEXT, briefing
 from amygdala_core.guard.case import note_for, why_it_runs
 from amygdala_core.guard.dialogues import Dialogues
@@ -132,6 +132,8 @@ class Guard:
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
         step = recorder.step(situation, verdict.level, hold, self._file_time())
         self._record(situation, verdict, shadowed, step, hold)
+        if verdict.level < Level.HOLD and not self._rehearsal:
+            keeping.keep(situation, step, connected)
         return verdict
 
     def _other(self, event: Event) -> Verdict:
@@ -141,10 +143,13 @@ class Guard:
             situation = self._situation(event)  # a new turn has begun
         elif event.point is Point.AFTER:
             recorder.result(situation, situation.at)
+            keeping.review_result(situation)
         elif event.point is Point.STOP:
             recorder.reply(situation)
         if event.point in (Point.PROMPT, Point.CONTEXT):
             self._docket.lapse(situation.at, situation.project)
+            if not self._rehearsal:
+                keeping.tidy(situation)
         spoken, shadowed = self._findings(situation)
         if situation.setup.trouble and event.point is Point.PROMPT:
             trouble = f"Costly steps are held until the user mends {situation.setup.trouble}"

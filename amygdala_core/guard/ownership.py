@@ -16,6 +16,13 @@ _UNMARKED = (FILE_MODE, TREE_MODE, "git.add")  # these leave content and birth t
 _OWNER_MARKS = (MarkKind.FOREIGN, MarkKind.CARRIER, MarkKind.FREE, MarkKind.SURVEYED)
 
 
+def _is_restored(fact: FileFact, at: float | None, marks: list[Mark]) -> bool:
+    """Whether undo put this very file back, and git has not taken its content since."""
+    if at is None or (fact.born or 0) > at:
+        return False
+    return not any(mark.kind is MarkKind.FREE and mark.at > at for mark in marks)
+
+
 class Ownership:
     def __init__(self, journal: Journal, conversation: Conversation, probe: Probe, env: Mapping[str, str]) -> None:
         self.journal, self.conversation, self.probe, self.env = journal, conversation, probe, env
@@ -34,10 +41,12 @@ class Ownership:
         paths = {path for fact in facts for path in lineage(fact.path)}
         for mark in self.journal.marks.find(self.conversation.id, _OWNER_MARKS, paths):
             marks.setdefault(mark.path, []).append(mark)
+        restored = self.journal.copies.restored(fact.path for fact in facts)
         return [
             fact
             for fact in facts
-            if not self._owns(fact, [mark for path in lineage(fact.path) for mark in marks.get(path, ())])
+            if _is_restored(fact, restored.get(fact.path), marks.get(fact.path, []))
+            or not self._owns(fact, [mark for path in lineage(fact.path) for mark in marks.get(path, ())])
         ]
 
     def _owns(self, fact: FileFact, marks: list[Mark]) -> bool:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from amygdala_core.journal.conversations import Conversations
+from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.database import Database, JournalError
 from amygdala_core.journal.findings import Findings
 from amygdala_core.journal.holds import Holds
@@ -20,3 +21,4 @@ class Journal(Database):
         self.marks = Marks(self)
         self.findings = Findings(self)
         self.holds = Holds(self)
+        self.copies = Copies(self)

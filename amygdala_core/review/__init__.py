@@ -1,5 +1,6 @@
 """All that a person can see and do: the one API of the app and the command line."""
 
+from amygdala_core.journal.copies import Copy
 from amygdala_core.review.review import ProjectLedger, Review
 
-__all__ = ["ProjectLedger", "Review"]
+__all__ = ["Copy", "ProjectLedger", "Review"]

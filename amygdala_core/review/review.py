@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Settings, user_settings
 from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.presence import present
 from amygdala_core.ledger import Ledger, locate, nervous_ledgers
 from amygdala_core.model.effect import Cost
@@ -21,6 +22,7 @@ from amygdala_core.model.hold import Hold, HoldState
 
 if TYPE_CHECKING:
     from amygdala_core.guard.incidents import Incidents
+    from amygdala_core.review.undo import Undo, Undone
 
 _RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
 _VOTES = ("useful", "false_alarm")
@@ -128,6 +130,31 @@ class Review:
         self.journal.holds.vote(self.hold(id), vote, self.reviewer, self.clock())
         return self.hold(id)
 
+    def copies(self, *, here: bool = False) -> list[Copy]:
+        """The safety copies of losses that happened, newest first: of every project, or only of this folder's."""
+        return self._undo.copies(self.cwd if here else None)
+
+    def copy_of_step(self, step: int) -> Copy | None:
+        return self.journal.copies.of_step(step)
+
+    def copy_of_hold(self, id: str) -> Copy | None:
+        return self.journal.copies.of_hold(id)
+
+    def undoable_holds(self) -> frozenset[str]:
+        return frozenset(self.journal.copies.undoable_holds())
+
+    def undoable(self, id: str = "") -> Copy:
+        """The copy that `undo` would restore. The error says why there is none."""
+        return self._undo.find(id, self.cwd)
+
+    def undo(self, id: str = "") -> "Undone":
+        """Takes a copy's or a hold's id. With none, the latest loss in this folder's project."""
+        undone = self._undo.undo(id, self.cwd, self.reviewer)
+        for hold in undone.copy.holds if undone.copy.undone_at else ():
+            with suppress(AmygdalaError):
+                self.comment(hold, f"undone from {undone.copy.id}")
+        return undone
+
     def ledgers(self) -> list[ProjectLedger]:
         """This folder's first, then those of the projects that agents have worked in, then NERVous's."""
         scan = (self._journal_revision(), time.monotonic() // _RESCAN_SECONDS)
@@ -160,6 +187,12 @@ class Review:
         from amygdala_core.guard.incidents import Incidents
 
         return Incidents(self.journal, self.clock)
+
+    @cached_property
+    def _undo(self) -> "Undo":
+        from amygdala_core.review.undo import Undo
+
+        return Undo(self.home, self.journal, self._env, self.clock)
 
     def _lapse(self) -> None:
         from amygdala_core.guard.docket import Docket

@@ -1,16 +1,19 @@
 """The Held tab: holds from every project, and the decisions on them."""
 
+import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
 
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_tui.keys import bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Prompt
 from amygdala_tui.screens.release import Release
+from amygdala_tui.screens.undo import Undo
 from amygdala_tui.tabs import hold_view
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.themes import KEY, MUTED
@@ -26,12 +29,15 @@ class HeldTab(Tab[Hold]):
     LIST_TITLE = "Waiting"
     FACETS = ("severity", "cost", "project", "agent", "status", "branch")
 
+    _undoable: frozenset[str] = frozenset()
+
     @property
     def undecided(self) -> int:
         return sum(self.urgent(row.item) for row in self.everything)
 
     def load(self) -> list[Row[Hold]]:
         pending = self.review.holds()
+        self._undoable = self.review.undoable_holds()
         holds = {hold.id: hold for hold in [*pending, *self.review.decided()]}  # one may be decided between the reads
         return sorted(map(_row, holds.values()), key=lambda row: bool(row.section))
 
@@ -62,6 +68,7 @@ class HeldTab(Tab[Hold]):
         if hold.state is HoldState.OPEN:
             return ["held.release", "held.deny", "held.ask", "held.false_alarm", "held.comment", "list.full_view"]
         lead = ["list.copy"] if hold.state is HoldState.RELEASED else []
+        lead += ["held.undo"] if hold.id in self._undoable else []
         return [*lead, "held.false_alarm", "held.useful", "held.comment", "held.open_link", "list.full_view"]
 
     def clipping(self, item: Hold) -> tuple[str, str]:
@@ -112,6 +119,16 @@ class HeldTab(Tab[Hold]):
                 placeholder="A note on its incident. The agent does not read it.",
                 missing="The comment is empty.",
             )
+
+    async def action_undo(self) -> None:
+        if hold := self.current:
+            try:
+                copy = await asyncio.to_thread(self.review.undoable, hold.id)
+            except AmygdalaError as error:
+                self.say(str(error), trouble=True)
+            else:
+                dialog = Undo(self.keymap, self.review, copy)
+                await self.ask(dialog, lambda: self.say(dialog.account))
 
     def action_false_alarm(self) -> None:
         if hold := self.current:

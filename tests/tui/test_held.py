@@ -141,3 +141,17 @@ async def test_hostile_text_stays_text(talk, review, ledger):
         await me.press("escape", "1")
         me.tab.say(f"toast {hostile}")
         await me.sees("toast [/oops] [a-z]* <U+001B>")
+
+
+async def test_u_then_y_undoes_a_released_loss(talk, review, project):
+    review.release(talk.before("rm -r notes").hold)
+    async with reviewing(review) as me:
+        await me.press("u")
+        assert not me.in_dialog and "has not run" in me.toasts
+        assert not talk.run("rm -r notes").stopped
+        await me.sees("undo…")
+        await me.press("u", "enter")
+        assert "notes/ideas.md" in me.screen() and not (project / "notes").exists()
+        await me.press("y")
+        await me.until(lambda: "Undid copy-1" in me.toasts)
+        assert (project / "notes/ideas.md").read_text() == "idea\n"

@@ -1,0 +1,101 @@
+"""`amygdala undo`: takes a loss back from its safety copy."""
+
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.text import visible
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from amygdala_core.review import Copy
+    from amygdala_core.review.undo import Undone
+
+_SHOWN = 20
+
+
+def register(cli: typer.Typer) -> None:
+    cli.command(rich_help_panel="Holds")(undo)
+
+
+def undo(
+    id: Annotated[str, typer.Argument(help="Such as copy-3 or hold-12. Without it, this project's latest loss.")] = "",
+    listing: Annotated[bool, typer.Option("--list", help="List this project's safety copies instead.")] = False,
+    everywhere: Annotated[bool, typer.Option("--all", help="With --list, those of every project.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring back the files, edits, stashes or branches that a step lost. Nothing newer is destroyed."""
+    from amygdala_core.config.home import Home
+    from amygdala_core.review import Review
+    from amygdala_core.review.undo import copy_json, undone_json
+
+    if (listing and id) or (everywhere and not listing):
+        raise AmygdalaError("invalid_arg", "--list takes no id" if listing else "--all goes with --list")
+    review = Review(Home.find(), _here())
+    if listing:
+        found = review.copies(here=not everywhere)
+        if as_json:
+            show_json([copy_json(copy) for copy in found])
+        else:
+            show(_table(found) if found else "There are no safety copies" + ("." if everywhere else " here."))
+        return
+    undone = review.undo(id)
+    if as_json:
+        show_json(undone_json(undone))
+    else:
+        show(*_account(undone))
+    if failed := undone.failed:
+        more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
+        raise AmygdalaError("storage", f"{failed[0].name}{more} did not come back: {failed[0].trouble}")
+
+
+def _here() -> Path:
+    """The step may have removed the very folder that the shell is in."""
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        folder = os.environ.get("PWD", "")
+        os.chdir("/")
+        return Path(folder if os.path.isabs(folder) else "/")
+
+
+def _account(undone: "Undone") -> list[str]:
+    copy = undone.copy
+    back = [each.name for each in undone.restored if not each.beside and not each.trouble]
+    lines = [f"{'Undid' if copy.undone_at else 'Could not undo all of'} {copy.id} in {copy.project}: {copy.command}"]
+    lines += [f"  restored {name}" for name in back[:_SHOWN]]
+    if len(back) > _SHOWN:
+        lines.append(f"  and {len(back) - _SHOWN:,} more")
+    for each in undone.restored:
+        if each.beside:
+            lines.append(f"  restored {each.name} as {each.beside}, because something newer is in its place")
+    if copy.partial:
+        lines.append("The step lost more than this: the rest did not fit into the safety copy.")
+    if undone.replaced:
+        lines.append(f"What this replaced is kept: `amygdala undo {undone.replaced.id}` brings it back.")
+    return [visible(line) for line in lines]
+
+
+def _table(found: list["Copy"]) -> "Table":
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(Column("Copy", no_wrap=True), Column("Step", overflow="fold"), box=box.SIMPLE_HEAD, leading=1)
+    for copy in found:
+        more = f" and {copy.count - len(copy.names):,} more" if copy.count > len(copy.names) else ""
+        lines = [
+            f"in {copy.project}",
+            ", ".join(copy.names) + more + (" (not all of the loss)" if copy.partial else ""),
+            f"undone by {copy.undone_by}" if copy.undone_at else "",
+        ]
+        step = [Text(visible(copy.command, lines=True), style="bold"), *(Text(visible(x)) for x in lines if x)]
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.at))
+        table.add_row(Text("\n".join([copy.id, when, *copy.holds])), Text("\n").join(step))
+    return table
