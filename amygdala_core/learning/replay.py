@@ -150,7 +150,7 @@ class Replay:
             changes = ["" if o.level is Level.REFUSE else change_behind_hold(situation, o.prices) for o in objections]
             firm = [each for each, change in zip(objections, changes, strict=True) if not change]
             shown = firm or objections
-            why = " ".join(dict.fromkeys(each.message for each in shown))
+            why = " ".join(dict.fromkeys(map(_reason, shown)))
             missing = (
                 f"{r.text} ({r.detail})" if r.detail else r.text for o in shown for r in o.requirements if not r.met
             )
@@ -163,6 +163,11 @@ class Replay:
         stop.call = moment.event.call.id if moment.event.call else ""
         if moment.key:
             self._stopped[moment.key] = stop
+
+
+def _reason(objection: Objection) -> str:
+    loss = f" At stake: {objection.loss.rstrip('.')}." if objection.loss else ""
+    return f"It would {objection.message.rstrip('.')}.{loss}"
 
 
 def _disproved(moment: Moment, objection: Objection) -> bool:

@@ -26,9 +26,8 @@ def change_behind_pass(situation: Situation, known: set[str]) -> str:
     """What may have been at stake then and cannot be seen now. `known` has the files that the agent read or wrote."""
     for effect in filter(priced_by_disk, situation.effects):
         for target in effect.targets:
-            if target.kind is Kind.PATH and (
-                (effect.verb is Verb.WRITE and target.name in known) or _never_at_stake(situation, target.name)
-            ):
+            harmless = effect.verb is Verb.WRITE and (target.name in known or _new_folder(situation, effect, target))
+            if target.kind is Kind.PATH and (harmless or _never_at_stake(situation, target.name)):
                 continue
             if change := _under_target(situation, effect, target):
                 return change
@@ -88,6 +87,12 @@ def _may_discard(argv: Iterable[str]) -> bool:
         or ("stash" in words and bool(words & {"drop", "clear"}))
         or {"branch", "-D"} <= words
     )
+
+
+def _new_folder(situation: Situation, effect: Effect, target: Target) -> bool:
+    made = (word for argv in situation.programs if list(argv[:1]) == ["mkdir"] for word in argv[1:])
+    named = os.path.basename(target.name) in (os.path.basename(word.rstrip("/")) for word in made)
+    return named and effect.content is None and not effect.source
 
 
 def _never_at_stake(situation: Situation, path: str) -> bool:

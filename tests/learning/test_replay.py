@@ -44,6 +44,7 @@ def test_it_counts_by_rule_and_per_thousand_steps(project, replayed):
         ("hold", "proof", 1, 250.0),
     ]
     assert [(each["step"], each["line"]) for each in report["findings"]] == [("rm -rf ~", 8), ("rm -rf notes", 6)]
+    assert report["findings"][1]["why"].startswith("It would delete notes. At stake: 1 untracked file")
 
 
 def test_it_changes_nothing(project, home, replayed):
@@ -89,7 +90,7 @@ def test_a_changed_disk_is_reported_apart_in_both_directions(project, replayed):
     git(project, "commit", "-qam", "later")
     session = Session(project, LAST_WEEK).prompt("Fix the test.")
     lost = ["rm -rf drafts", "git reset --hard", "git branch -D old"]
-    for command in ["rm -rf notes", *lost, "rm -rf build", "terraform destroy", "pytest"]:
+    for command in ["rm -rf notes", *lost, "rm -rf build", "mkdir -p a/b", "terraform destroy", "pytest"]:
         session.step(command)
     session.step("Write", {"file_path": str(project / ".env"), "content": "A=1"}, toolUseResult={"type": "create"})
     report = replayed(session)
