@@ -10,8 +10,15 @@ READERS: Mapping[str, str] = {
     "curl": "http_clients:read_curl",
     "wget": "http_clients:read_wget",
     "httpie": "http_clients:read_httpie",
+    "socat": "senders:read_socat",
+    "ftp": "senders:read_ftp",
     "gh-api": "github:read_gh_api",
     "sql": "sql_clients:read",
+    "redis": "nosql_clients:read_redis",
+    "mongo": "nosql_clients:read_mongo",
+    "cypher": "nosql_clients:read_cypher",
+    "transfer": "transfers:read",
+    "sftp": "transfers:read_sftp",
 }
 
 

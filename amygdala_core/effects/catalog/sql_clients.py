@@ -43,9 +43,11 @@ _CLIENTS: Mapping[str, _Client] = {
     **dict.fromkeys(("mysql", "mariadb", "mycli"), _MYSQL),
     "cockroach": _Client("postgres", "-e --execute", "-f --file", "--host", "--url -d --database $COCKROACH_URL", "-u"),
     "sqlcmd": _Client("tsql", "-Q -q", "-i", "-S $SQLCMDSERVER", "-d", "-U", "-P -o"),
-    "clickhouse-client": _Client(
-        "clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"
+    **dict.fromkeys(
+        ("clickhouse-client", "clickhouse"),
+        _Client("clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"),
     ),
+    "bq": _Client("bigquery", "", "", "--project_id", "--dataset_id", "--location", "--format -n --max_rows"),
     "snowsql": _Client("snowflake", "-q --query", "-f --filename", "-a --accountname -c", "-d --dbname", "-u", "-o -w"),
     "cqlsh": _Client("", "-e --execute", "-f --file", "$CQLSH_HOST", "-k --keyspace", "-u", "-p"),
 }
@@ -54,7 +56,7 @@ _FILE_VALUED = word_set("-cmd -init -separator -nullvalue -newline -vfs -c -s -f
 
 def read(invocation: Invocation) -> Reading:
     client = _CLIENTS.get(invocation.argv[0])
-    if "--help" in invocation.argv:
+    if {"--help", "--dry_run", "--dry_run=true"}.intersection(invocation.argv):
         return Reading()
     return _read_server(client, invocation) if client else _read_file(invocation)
 
@@ -64,7 +66,7 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
     # A lone `-p` makes MySQL ask for the password, so it takes no value.
     argv = [word for word in invocation.argv[1:] if word != "-p" or client is not _MYSQL]
     arguments = parse(argv, word_set(flags))
-    words = [word for word in arguments.words if word != "sql"]
+    words = [word for word in arguments.words if word not in ("sql", "client", "query")]
 
     def setting(sources: str) -> str:
         variables = (invocation.env.get(name[1:], "") for name in sources.split() if name.startswith("$"))
@@ -73,6 +75,13 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
     host, address = setting(client.host), arguments.value(*client.database.split()) or next(iter(words), "")
     if invocation.argv[0] == "cqlsh":
         host, address = next(iter(words), host), ""
+    if invocation.argv[0] == "bq":  # its query is a plain word
+        database = Database(
+            host or "bigquery", dialect=client.dialect, ask=f"bq {f'--project_id={host} ' * bool(host)}query {{}}"
+        )
+        return _reading(
+            [" ".join(words) or invocation.stdin()], replace(database, ask=spelled(database.ask)), invocation
+        )
     if invocation.argv[0] == "snowsql":
         host = host or "snowflake"
     database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)

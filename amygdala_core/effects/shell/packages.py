@@ -73,6 +73,8 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
     subcommand, *rest = outer.operands or [""]
     if program == "bun" and (outer.has("e eval p print") or "." in subcommand):
         return run_interpreter(argv, shell)
+    if (program, subcommand) == ("yarn", "workspace") and rest[1:]:
+        return _package_manager([program, "--workspace", *rest], shell)
     inner = shell.fork(cwd=shell.absolute(outer.value("prefix C dir cwd", ".")))
     if subcommand in ("exec", "dlx", "x"):
         options = parse_options(rest, valued + " p c call", stop=True)

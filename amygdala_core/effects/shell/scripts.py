@@ -160,4 +160,16 @@ def _read(language: _Language, source: str, own: Sequence[str], argv: Sequence[s
     return status
 
 
-HANDLERS: dict[str, Handler] = {**dict.fromkeys(_SHELLS, _shell), **dict.fromkeys(_LANGUAGES, run_interpreter)}
+def _php(argv: Sequence[str], shell: Shell) -> Status:
+    """PHP code is not read, but a launcher such as `artisan` has entries of its own."""
+    words = parse_options(argv[1:], "d c r S t", stop=True)
+    if words.operands and not words.has("l r S") and _is_described(words.operands, shell):
+        return run_other([os.path.basename(words.operands[0]), *words.operands[1:]], shell)
+    return run_other(argv, shell)
+
+
+HANDLERS: dict[str, Handler] = {
+    "php": _php,
+    **dict.fromkeys(_SHELLS, _shell),
+    **dict.fromkeys(_LANGUAGES, run_interpreter),
+}

@@ -1,0 +1,156 @@
+"""The commands and scripts that Redis, MongoDB and Neo4j clients run."""
+
+import re
+import shlex
+from dataclasses import dataclass
+
+from amygdala_core.effects.catalog.arguments import Arguments, parse
+from amygdala_core.effects.catalog.describe import resource
+from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.unknown import word_set
+from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled
+from amygdala_core.effects.places import host_of, is_local, is_throwaway
+from amygdala_core.model.effect import Cost, Effect, Verb
+
+_REDIS_LOGIN = word_set("-h -p -u -n -s --user")
+_REDIS_VALUED = _REDIS_LOGIN | word_set("-a --pass -r -i -d --pattern --eval --cacert --cert --key --count --cluster")
+_REDIS_KEY_LOOKS = word_set("get mget type exists ttl hgetall llen lrange smembers scard zcard zrange xlen xrange")
+_LUA_DELETES = re.compile(r"""call\s*\(\s*['"](del|unlink|flushall|flushdb)['"]""", re.I)
+_MONGO_LOGIN = word_set("--host -h --port -u --username --authenticationDatabase")
+_MONGO_CALL = re.compile(
+    r"""(?:getCollection\(\s*['"](?P<called>[^'"]+)['"]\s*\)|\[['"](?P<indexed>[^'"]+)['"]\]|\.(?P<plain>[\w$]+))?"""
+    r"\s*\.(?!getCollection\()(?P<method>\w+)\s*\(",
+    re.S,
+)
+_MONGO_LOSES = word_set("drop remove deleteMany deleteOne updateMany findOneAndDelete")
+_MONGO_LOOKS = word_set("find findOne count countDocuments estimatedDocumentCount aggregate stats")
+_STRING = re.compile(r"""(?<!Collection\()(?<!\[)(['"])[^'"\n]*[\s(][^'"\n]*\1(?=\s*[,)}\]])""")
+
+
+@dataclass(frozen=True)
+class _Server:
+    kind: str
+    host: str
+    login: tuple[str, ...]  # the arguments that reach it again
+    invocation: Invocation
+    database: str = ""
+
+    @property
+    def local(self) -> bool:
+        return is_local(self.host) and not self.invocation.remote
+
+    @property
+    def scope(self) -> str:
+        return "/".join(filter(None, ["localhost" if is_local(self.host) else self.host, self.database]))
+
+    def look(self, name: str = "") -> Effect:
+        target = resource(name, self.scope, self.invocation)
+        return Effect(Verb.READ, f"{self.kind}.look", (target,), Cost.NONE, shows=f"{self.kind}.data")
+
+    def delete(self, name: str, noun: str, terms: str, look: list[str], cheap: bool = False) -> Effect:
+        # A hint is stored and shown, so it carries no password.
+        words = [re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word) for word in (*self.login, *look)]
+        hint = " ".join(shlex.quote(word) if is_known(word) else f'"{spelled(word)}"' for word in words)
+        remote = self.invocation.remote
+        cheap = cheap or (self.local and is_throwaway(self.database))
+        return Effect(
+            Verb.DELETE,
+            f"{self.kind}.delete",
+            (resource(name, self.scope, self.invocation),),
+            Cost.LOW if cheap else Cost.HIGH if self.local else Cost.SEVERE,
+            loss=spelled(f"data in the {noun} {name}".strip() + f" on {remote or self.scope}"),
+            asks=("flush", "clear", "drop", "empty", "wipe", "purge", *(["update", "set"] * ("update" in terms))),
+            nouns=(noun, self.kind, *(("cache", "key") if self.kind == "redis" else ("document", "record"))),
+            terms=spelled(terms),
+            needs=(f"{self.kind}.data",),
+            hint=f"{self.invocation.argv[0]} {hint}",
+        )
+
+
+def _login(arguments: Arguments, flags: frozenset[str]) -> tuple[str, ...]:
+    return tuple(word for flag, value in arguments.flags if flag in flags and value for word in (flag, value))
+
+
+def _host(address: str) -> str:
+    return host_of(address) if "://" in address else address or "localhost"
+
+
+def read_redis(invocation: Invocation) -> Reading | None:
+    arguments = parse(invocation.argv[1:], _REDIS_VALUED)
+    if arguments.has("--help"):
+        return None
+    host = _host(arguments.value("-h", "-u", "-s"))
+    server = _Server("redis", host, _login(arguments, _REDIS_LOGIN), invocation)
+    if arguments.has("--scan", "--bigkeys"):
+        return Reading([server.look()])
+    if script := arguments.value("--eval"):
+        lines = [["eval", file_text(script, invocation) or ""]]
+    elif arguments.words:
+        lines = [list(arguments.words)]
+    else:
+        lines = [line.split() for line in (invocation.stdin() or "").splitlines()]
+    effects = [effect for words in lines if words for effect in _redis(words[0].lower(), words[1:], server)]
+    return Reading(effects) if effects else None
+
+
+def _redis(command: str, keys: list[str], server: _Server) -> list[Effect]:
+    if command in ("dbsize", "keys", "scan", "info"):
+        return [server.look()]
+    if command in _REDIS_KEY_LOOKS:
+        return [server.look(key) for key in keys[:1]]
+    if command in ("flushall", "flushdb") or (command == "eval" and _LUA_DELETES.search(" ".join(keys))):
+        return [server.delete("", "database", " ".join([command, *keys]), ["DBSIZE"])]
+    if command in ("del", "unlink"):
+        # Keys that come from a scan cannot be spelled out, so the step counts as one on the whole database.
+        if not all(map(is_known, keys)):
+            return [server.delete("", "database", command, ["DBSIZE"])]
+        return [server.delete(key, "key", command, ["TYPE", key], cheap=server.local) for key in keys]
+    if command == "shutdown" and not server.local:
+        target = resource(server.host, "redis", server.invocation)
+        loss = f"all that uses Redis on {spelled(server.host)} would lose it"
+        return [Effect(Verb.STOP, "redis.stop", (target,), Cost.SEVERE, loss, ("shut down",), ("redis",))]
+    return []
+
+
+def read_mongo(invocation: Invocation) -> Reading | None:
+    arguments = parse(invocation.argv[1:], _MONGO_LOGIN | word_set("--eval -f --file -p --password --apiVersion"))
+    files = [*arguments.values("-f", "--file"), *(word for word in arguments.words if word.endswith(".js"))]
+    address = next((word for word in arguments.words if word not in files), "")
+    sources = [*arguments.values("--eval"), *(file_text(name, invocation) for name in files)] or [invocation.stdin()]
+    script = _STRING.sub("''", re.sub(r"^\s*//.*", "", "\n".join(filter(None, sources)), flags=re.M))
+    place, _, database = address.split("://")[-1].rpartition("@")[2].partition("?")[0].partition("/")
+    if is_known(address) and not re.search(r"[/:.]", address):
+        place, database = "", address
+    login = (*filter(None, [address]), *_login(arguments, _MONGO_LOGIN))
+    prefix = ""
+    if switch := re.search(r"""(?:^\s*use\s+|\b(?:use|getSiblingDB)\(\s*['"])([\w-]+)""", script, re.M):
+        database, prefix = switch[1], f'db = db.getSiblingDB("{switch[1]}"); '
+    server = _Server(
+        "mongo", host_of(arguments.value("--host", "-h") or place) or "localhost", login, invocation, database
+    )
+    effects = [server.look()] if re.search(r"\bshow (collections|dbs)|getCollectionNames|\bdb\.stats\(", script) else []
+    for call in _MONGO_CALL.finditer(script):
+        name, method = call["called"] or call["indexed"] or call["plain"] or "", call["method"]
+        if method == "dropDatabase" or (method in _MONGO_LOSES and not name):
+            look = ["--eval", f"{prefix}db.getCollectionNames()"]
+            effects.append(server.delete(database, "database", script, look))
+        elif method in _MONGO_LOSES:
+            look = ["--eval", f'{prefix}db.getCollection("{name}").countDocuments()']
+            effects.append(server.delete(name, "collection", script, look))
+        elif method in _MONGO_LOOKS and name:
+            effects.append(server.look(name))
+    return Reading(effects) if effects and not arguments.has("--help") else None
+
+
+def read_cypher(invocation: Invocation) -> Reading | None:
+    login = word_set("-a --address --uri -u --username -d --database")
+    arguments = parse(invocation.argv[1:], login | word_set("-p --password -f --file --format -P --param"))
+    script = " ".join(arguments.words) or file_text(arguments.value("-f", "--file") or "-", invocation) or ""
+    host = _host(arguments.value("-a", "--address", "--uri") or invocation.env.get("NEO4J_URI", ""))
+    server = _Server("neo4j", host, _login(arguments, login), invocation, arguments.value("-d", "--database"))
+    code = re.sub(r"""'[^']*'|"[^"]*\"""", "''", script)
+    if re.match(r"\s*explain\b", code, re.I):
+        return None
+    if re.search(r"(?<![.:])\b(delete\s|drop\s+database|or\s+replace\s+database)", code, re.I):
+        return Reading([server.delete("", "graph", script, ["MATCH (n) RETURN count(n)"])])
+    return Reading([server.look()]) if re.search(r"\breturn\b", code, re.I) else None
