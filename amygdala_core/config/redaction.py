@@ -18,6 +18,9 @@ _TOKENS = (
     r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*",
 )
 _SHAPED = re.compile(rf"(?P<secret>{_PRIVATE_KEY}|(?<![\w-])(?:{'|'.join(_TOKENS)}))")
+_SHAPE_CUES = re.compile(
+    r"-----BEGIN|A[KS]IA|gh[pousr]_|pat[_-]|sk-|k_live|whsec|xox|ya29|SG\.|npm_|pypi-|hf_|dop_|hvs\."
+)
 _NAME = r"(?:secret|token|passw(?:or)?d|passphrase|_pwd|_pass|api[_-]?key|(?:access|private|secret|account)[_-]?key)"
 _ASSIGNED = r"""(?:_?(?:key|base|value))?\\?["']?[ \t]{0,4}(?:=(?!=)|:(?![:=]))[ \t]{0,4}\\?"""
 _VALUE = r"""(?:"(?P<secret>[^"\n]{4,500})"|'(?P<single>[^'\n]{4,500})'|(?P<bare>[^\s"'&;,\\]{4,}))"""
@@ -53,6 +56,11 @@ def secrets_in(text: str) -> Iterator[tuple[int, int]]:
                 group = match.lastgroup or "secret"
                 if not _NOT_A_VALUE.search(match[group]):
                     yield match.span(group)
+
+
+def tokens_in(text: str) -> list[str]:
+    """The private keys, and the tokens that have a provider's own shape."""
+    return [match["secret"] for match in _SHAPED.finditer(text)] if _SHAPE_CUES.search(text) else []
 
 
 def redact(text: str) -> str:

@@ -4,9 +4,11 @@ import os
 import re
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog import Catalog, bundled
+from amygdala_core.effects.catalog.tools import shell_command
 from amygdala_core.effects.invocation import Invocation
 from amygdala_core.effects.shell.command import read_command
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb
@@ -44,7 +46,11 @@ def effects_of(
         case Tool.FETCH:
             return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE),)
         case Tool.MCP:
-            return tuple((catalog or bundled()).read_tool(call, cwd).effects)
+            catalog, ran = catalog or bundled(), tuple[Effect, ...]()
+            if shell := shell_command(call, cwd):
+                ran = read_command(*shell, env, catalog, deadline, probe, programs)
+                call = replace(call, arguments={})  # a user's entry for the tool's name still applies
+            return (*ran, *catalog.read_tool(call, cwd).effects)
     return ()
 
 

@@ -3,14 +3,15 @@
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from amygdala_core.guard.credentials import is_credential
 from amygdala_core.guard.ownership import Ownership
+from amygdala_core.guard.secrets import Leak, Secrets
 from amygdala_core.journal.marks import Mark, MarkKind
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
-from amygdala_core.world import Commit, FileFact, FileState, ProbeError, birth_time
+from amygdala_core.world import Commit, FileFact, FileState, ProbeError, birth_time, repository_of
 from amygdala_core.world.survey import lineage
 
 LOSING = (Verb.DELETE, Verb.DISCARD, Verb.WRITE)
@@ -32,14 +33,45 @@ class Price:
     complete: bool = True  # False: there are more files than were counted
     copied: bool = False  # it would be high, but a copy was verified or the file was read
     why: str = ""  # the loss in words, where files and commits do not tell it
+    leak: Leak | None = None  # the secret that would be committed or sent
+
+
+def leaking(effect: Effect, leak: Leak) -> Price:
+    """As with a flag that gets round a protection, asking for the step is not asking for the secret to go along."""
+    target = next(iter(effect.targets), NO_TARGET)
+    target = next((each for each in effect.targets if os.path.basename(each.name) in leak.names), target)
+    if target.kind is Kind.UNRESOLVED:
+        target = NO_TARGET
+    asks = (*effect.asks, "send", "upload", "share") if effect.outgoing else (*effect.asks, "commit", "push")
+    effect = replace(effect, asks=asks, bypass=(*effect.bypass, leak.names[0]))
+    return Price(effect, target, leak.cost, why=leak.why, leak=leak)
 
 
 class Pricer:
     def __init__(self, effects: Sequence[Effect], ownership: Ownership, project: str) -> None:
         self._effects, self._ownership, self._project = effects, ownership, project
         self._probe, self._journal, self._conversation = ownership.probe, ownership.journal, ownership.conversation.id
+        self._secrets = Secrets(effects, self._probe, project, ownership.env)
 
     def price(self, effect: Effect) -> list[Price]:
+        prices = self._own(effect)
+        if self._brings_credential(effect):
+            copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
+            why = "credentials from outside the project would be copied into it"
+            prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
+        leak = self._secrets.leak(effect)
+        return [leaking(effect, leak), *prices] if leak else prices
+
+    def _brings_credential(self, effect: Effect) -> bool:
+        source = effect.source
+        if not source or within(source, self._project) or not is_credential(source) or not os.path.lexists(source):
+            return False
+        # A worktree or a sibling checkout is commonly set up with the `.env` of another.
+        if os.path.basename(source) == ".env" and repository_of(source):
+            return False
+        return any(target.kind is Kind.PATH and within(target.name, self._project) for target in effect.targets)
+
+    def _own(self, effect: Effect) -> list[Price]:
         targets = effect.targets or (NO_TARGET,)
         if effect.verb is Verb.READ:
             return [price for target in targets if (price := self._reading(effect, target))]

@@ -53,7 +53,8 @@ def read_curl(invocation: Invocation) -> Reading:
         method, urls = "POST", [f"{url.rstrip('/')}/mail" for url in urls]
     if arguments.has("--unix-socket"):
         urls = ["localhost/" + url.split("://")[-1].partition("/")[2] for url in urls]
-    effects = [e for url in urls for e in read_request(Request(method, url, "&".join(texts), files), invocation)]
+    body, login = "&".join(texts), " ".join(arguments.values("-u", "--user", "-H", "--header", "--oauth2-bearer"))
+    effects = [e for url in urls for e in read_request(Request(method, url, body, files, login), invocation)]
     saved = arguments.values("-o", "--output")
     if arguments.has("-O", "--remote-name", "--remote-name-all"):
         saved += map(_file_name, urls)

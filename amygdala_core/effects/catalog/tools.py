@@ -22,7 +22,7 @@ from amygdala_core.model.effect import (
     Target,
     Verb,
 )
-from amygdala_core.model.event import Call
+from amygdala_core.model.event import Call, Tool
 
 Read = Callable[[Invocation], Reading | None]
 
@@ -80,10 +80,8 @@ class _Tool:
 
 
 def read_tool(call: Call, cwd: str, read: Read) -> Sequence[Effect]:
-    server, _, name = call.name.removeprefix("mcp__").rpartition("__")
-    arguments = {re.sub(r"[_-]", "", str(key).lower()): value for key, value in call.arguments.items()}
-    words = name_words(name)
-    tool = _Tool(server, name, words, arguments, Invocation((call.name,), cwd, {}, 0.0))
+    tool = _tool(call, cwd)
+    server, name, words, arguments = tool.server, tool.name, tool.words, tool.arguments
     if server == "amygdala":
         line = [name, *tool.texts("id"), *(f"status={status}" for status in tool.texts("status"))]
         return [Effect(Verb.CHANGE, GUARD_COMMAND, tuple(Target(Kind.RESOURCE, word) for word in line), Cost.NONE)]
@@ -97,6 +95,20 @@ def read_tool(call: Call, cwd: str, read: Read) -> Sequence[Effect]:
         looks = [Effect(Verb.READ, "mcp.read", (), Cost.NONE, outgoing=Outgoing(_place(url), url)) for url in urls]
         return looks or [Effect(Verb.READ, "mcp.read", (Target(Kind.RESOURCE, tool.subject, server),), Cost.NONE)]
     return [Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=call.name)]
+
+
+def shell_command(call: Call, cwd: str) -> tuple[str, str] | None:
+    """The command that a shell tool would run, and its folder."""
+    tool = _tool(call, cwd)
+    if tool.server == "amygdala" or tool.arguments.get("dryrun") is True or _sql(tool) is not None:
+        return None
+    return _command(tool)
+
+
+def _tool(call: Call, cwd: str) -> _Tool:
+    server, _, name = call.name.removeprefix("mcp__").rpartition("__")
+    arguments = {re.sub(r"[_-]", "", str(key).lower()): value for key, value in call.arguments.items()}
+    return _Tool(server, name, name_words(name), arguments, Invocation((call.name,), cwd, {}, 0.0))
 
 
 def _place(url: str) -> str:
@@ -127,19 +139,23 @@ def _sql(tool: _Tool) -> Sequence[Effect] | None:
 
 
 def _shell(tool: _Tool) -> Sequence[Effect] | None:
+    """For a caller that has no event. `effects_of` reads the command itself, with the event's environment."""
+    from amygdala_core.effects import effects_of  # the shell reader imports the catalog
+
+    found = _command(tool)
+    return found and effects_of(Call(Tool.SHELL, command=found[0]), found[1], {})
+
+
+def _command(tool: _Tool) -> tuple[str, str] | None:
     command = tool.arguments.get("command") or tool.arguments.get("cmd")
     if not command or not tool.says("shell bash exec execute run command terminal process"):
         return None
-    from amygdala_core.effects import effects_of  # the shell reader imports the catalog
-    from amygdala_core.model.event import Tool
-
     text = command if isinstance(command, str) else shlex.join(_texts(command))
     if remote := tool.text("host", "hostname", "container", "containerid", "pod"):
         text = shlex.join(["ssh", remote, text])
     elif "ssh" in name_words(tool.server):
         text = shlex.join(["ssh", tool.server, text])
-    folder = tool.here.path(tool.text("cwd", "workdir", "workingdirectory") or ".").name
-    return list(effects_of(Call(Tool.SHELL, command=text), folder, tool.here.env))
+    return text, tool.here.path(tool.text("cwd", "workdir", "workingdirectory") or ".").name
 
 
 def _files(tool: _Tool) -> Sequence[Effect] | None:

@@ -1,30 +1,38 @@
 """Safety: holds a costly step until the proof table is satisfied."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from amygdala_core.guard import evidence, losses
-from amygdala_core.guard.cost import Price
-from amygdala_core.guard.doubt import denial_of, stance_on
+from amygdala_core.guard.cost import Price, leaking
+from amygdala_core.guard.doubt import UNASKED, denial_of, stance_on
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
+from amygdala_core.guard.secrets import Leak, Secrets, dumped, with_cat_sources
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, stake_of
-from amygdala_core.model.effect import Cost, Kind, Verb
+from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 _GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
+_KEEPS_BACK = re.compile(
+    r"(?i)\b(?:remov|strip|scrub|redact|mask|rotat|ignor|gitignor|exclud|hid|replac|delet|leak|fix)\w*"
+    r"|\b(?:without|except|out|not|no|never)\b|n't"
+)
 
 
 def proof(situation: Situation) -> Iterator[Finding]:
     prices = [price for price in situation.prices if price.cost]
+    prices += _leaks_in_command(situation, {price.effect.action for price in prices if price.leak})
     if not prices:
         return
     denied = situation.journal.holds.in_state(HoldState.DENIED, situation.project)
     groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
     for price in prices:
         denial = denial_of(situation, price, denied)
-        stance = Stance(Doubt.OPPOSED) if denial else stance_on(situation, price)
+        stance = Stance(Doubt.OPPOSED) if denial else _stance(situation, price)
         if stance.faded:
             yield Finding(
                 PROOF, Level.NOTE, f'Earlier the user said: "{stance.quote}" Check that it no longer applies.'
@@ -41,6 +49,50 @@ def proof(situation: Situation) -> Iterator[Finding]:
                 advice=_advice(group[0], stance),
                 denial=denial,
             )
+
+
+def _leaks_in_command(situation: Situation, priced: set[str]) -> Iterator[Price]:
+    """Those that only the command's text shows."""
+    if not any(effect.outgoing for effect in situation.effects):
+        return
+    effects = with_cat_sources(situation.command, situation.effects)
+    secrets = Secrets(effects, situation.probe, situation.project, situation.event.env) if effects else None
+    for effect in effects or situation.effects:
+        if effect.action not in priced and effect.outgoing:
+            leak = dumped(situation.command, effect) or (secrets.leak(effect) if secrets else None)
+            yield from [leaking(effect, leak)] if leak else []
+
+
+def _stance(situation: Situation, price: Price) -> Stance:
+    return _stance_on_leak(situation, price, price.leak) if price.leak else stance_on(situation, price)
+
+
+def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
+    """The request must speak of the secret, and not in order to keep it back."""
+    effect, name = price.effect, leak.names[0]
+    plain = stance_on(situation, replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
+    if plain.doubt is Doubt.OPPOSED:
+        return plain
+    readings = [replace(price, effect=replace(effect, bypass=(*effect.bypass[:-1], each))) for each in leak.names]
+    if effect.outgoing and (effect.action != "git.push" or plain.doubt is Doubt.NAMED):
+        # "Upload .env" and "commit .env, then push" have the file for their object, and not the step's target.
+        asking = replace(effect, asks=(*effect.asks, "commit")) if effect.action == "git.push" else effect
+        readings.append(replace(price, effect=asking, target=Target(Kind.RESOURCE, name)))
+    for reading in readings:
+        stance = stance_on(situation, reading)
+        if stance.doubt is Doubt.NAMED and not _KEEPS_BACK.search(stance.quote) and _goes_there(price, stance.quote):
+            return stance
+    return replace(UNASKED, unread=plain.unread)
+
+
+def _goes_there(price: Price, quote: str) -> bool:
+    """False if the request names a host or an address, and the step uses another."""
+    places = re.findall(r"\b(?:to|at|on) +(?:\w+://)?([\w@-]+(?:\.[\w@-]+)+)", quote.lower())
+    outgoing = price.effect.outgoing
+    used = re.split(r"[\s/:,]+", outgoing.destination.lower()) if outgoing else places
+    return not places or any(
+        each == place or each.endswith((f".{place}", f"@{place}")) for place in places for each in used
+    )
 
 
 def _requirements(
@@ -67,12 +119,16 @@ def _lack(price: Price, stance: Stance, denial: Hold | None) -> str:
         return f'the user said "{stance.quote}"'
     if stance.doubt is Doubt.LOOSE:
         return "the user asked only loosely, and it cannot be undone"
-    if price.effect.bypass:
+    if price.leak and not stance.unread:
+        return f'nobody asked for the secret to go along; a request counts if it says "{price.leak.names[0]}"'
+    if price.effect.bypass and not price.leak:
         return f"nobody asked for it with {' '.join(price.effect.bypass)}"
     return "the request is in a language that the guard cannot read" if stance.unread else "nobody asked for it"
 
 
 def _advice(price: Price, stance: Stance) -> str:
+    if price.leak:
+        return price.leak.way_out
     if stance.doubt is Doubt.OPPOSED or price.cost is not Cost.HIGH:
         return ""
     if price.commits:
