@@ -36,6 +36,7 @@ class Invocation:
     stdin_files: tuple[str, ...] = ()  # files whose content is piped in
     remote: str = ""  # the host or container that runs it, whose disk we cannot see
     memory: dict[str, Any] = field(default_factory=dict)  # shared by all parts of one command, keyed by program
+    shared: bool = False  # others depend on that remote, as on a server; a local container is not shared
 
     def path(self, word: str, follow: bool = False) -> Target:
         """The target that a path argument names. Its last link is followed only on request or after a slash."""

@@ -7,7 +7,9 @@ from amygdala_core.effects.invocation import is_known
 _LOOPBACK = re.compile(
     r"localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal|\(local(db)?\).*", re.I
 )
-_CLUSTER = re.compile(r"(kind|k3d)-.+|minikube|docker-(for-)?desktop|rancher-desktop|orbstack|colima|microk8s|kind", re.I)
+_CLUSTER = re.compile(
+    r"(kind|k3d)-.+|minikube|docker-(for-)?desktop|rancher-desktop|orbstack|colima|microk8s|kind", re.I
+)
 _THROWAWAY = frozenset({"test", "tests", "testing", "testdb", "tmp", "temp", "scratch", "e2e", "pytest"})
 _SHARED = frozenset({"prod", "production", "live", "staging"})
 

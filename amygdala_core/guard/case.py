@@ -74,10 +74,10 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
             f"Costly steps stay held because {situation.setup.trouble}. Ask the user to run `amygdala doctor`."
         )
     elif any(each.needs_person for each in objections):
-        act = next(each.message for each in objections if each.needs_person)
+        asked = " ".join(dict.fromkeys(losses.question(each.message) for each in objections if each.needs_person))
         reviewer = f", and so does `amygdala release {hold.id}` from them" if hold else ""
         lines.append(
-            f'To go on, ask the user, naming the action and its target: "Shall I {act}?" '
+            f'To go on, ask the user, naming the action and its target: "{asked}" '
             f"A yes releases it{reviewer}. Meanwhile do other work."
         )
     else:
@@ -88,9 +88,8 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
 
 def _account(situation: Situation, objection: Objection) -> list[str]:
     files = losses.lost_files(situation, objection.prices)
-    flags = " ".join(objection.prices[0].effect.bypass)
     loss = f" At stake: {objection.loss}{f' ({losses.listed(files, 5)})' if files else ''}." if objection.loss else ""
-    lines = [f"It would {objection.message}{f' with {flags}' if flags else ''}.{loss}"]
+    lines = [f"It would {objection.message}.{loss}"]
     for each in objection.requirements:
         if each.met:
             lines.append(f"- Met: {each.text} ({each.detail[:80]}).")

@@ -48,10 +48,10 @@ def leaking(effect: Effect, leak: Leak) -> Price:
 
 
 class Pricer:
-    def __init__(self, effects: Sequence[Effect], ownership: Ownership, project: str) -> None:
+    def __init__(self, effects: Sequence[Effect], ownership: Ownership, project: str, command: str) -> None:
         self._effects, self._ownership, self._project = effects, ownership, project
         self._probe, self._journal, self._conversation = ownership.probe, ownership.journal, ownership.conversation.id
-        self._secrets = Secrets(effects, self._probe, project, ownership.env)
+        self._secrets = Secrets(effects, self._probe, project, ownership.env, command)
 
     def price(self, effect: Effect) -> list[Price]:
         prices = self._own(effect)

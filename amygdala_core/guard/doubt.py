@@ -1,6 +1,8 @@
 """The doubt about a price: the user's words, and the reviewer's denials."""
 
+from amygdala_core.config.redaction import redact
 from amygdala_core.guard.cost import Price
+from amygdala_core.guard.losses import question
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, alike
 from amygdala_core.journal.steps import storable
@@ -48,6 +50,12 @@ def denial_of(situation: Situation, price: Price, denied: list[Hold]) -> Hold | 
     if price.cost > Cost.LOW:
         stance = stance_on(situation, price)
     return None if spoke_since(situation, stance, denial.decided_at or 0) else denial
+
+
+def agreement(situation: Situation, act: str, since: float | None = None) -> Stance | None:
+    """The user's yes to the question that a hold's note supplied, if it came after `since`."""
+    agreed = None if situation.setup.trouble else situation.dialogue.agreed_to(redact(question(act)))
+    return agreed if agreed and spoke_since(situation, agreed, since or 0) else None
 
 
 def spoke_since(situation: Situation, stance: Stance, moment: float) -> bool:

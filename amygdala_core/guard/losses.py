@@ -26,7 +26,14 @@ def act(situation: Situation, prices: Sequence[Price]) -> str:
         verbs = {Verb.WRITE: "replace" if prices[0].files else "write", Verb.DISCARD: "discard the edits to"}
         return f"{verbs.get(effect.verb, effect.verb)} {names}"
     verb = effect.asks[0] if effect.asks and effect.verb is not Verb.DELETE else effect.verb
-    return f"{verb} {names or '(' + effect.action + ')'}"
+    noun = f"{effect.nouns[0]} " if effect.nouns and prices[0].target.name.isdigit() else ""
+    flags = f" with {' '.join(effect.bypass)}" if effect.bypass else ""
+    return f"{verb} {noun}{names or '(' + effect.action + ')'}{flags}"
+
+
+def question(act: str) -> str:
+    """What the agent is told to ask. A yes to these words releases the step."""
+    return f"Shall I {act}?"
 
 
 def loss(situation: Situation, prices: Sequence[Price]) -> str:

@@ -29,6 +29,7 @@ _ANY_SECRET = tuple(
 _LOGIN_LINE = re.compile(r"(?i)(?:token|password|auth|secret\w*)\"?[ \t]*[=: ][ \t]*\"?(?![$<{])[^\s\"]{6}|://\S+:\S+@")
 _SIGNS_IN = r"(?i)(?:key|token|secret|password|appid|auth)\"?\s*[=:]\s*\"?$|://[^\s/]*$"
 _GENERIC = frozenset("api key token secret access auth app com www the client password url".split())
+_EXCLUDES = re.compile(r"--exclude|--filter|--files-from| -x ")
 _DUMP = r"(?:env|printenv|set|export(?: -p)?|declare -[px]+)"
 _DUMP_IN_TEXT = re.compile(rf"(?:\$\(|`){_DUMP} *(?:\| *(?:base64|sort)[^|)`]*)*[)`]")
 _DUMP_ONWARD = re.compile(
@@ -57,11 +58,16 @@ class _Found:
 class Secrets:
     """For the effects of one step."""
 
-    def __init__(self, effects: Sequence[Effect], probe: Probe, project: str, env: Mapping[str, str]) -> None:
-        self._effects, self._probe, self._project, self._env = effects, probe, project, env
+    def __init__(
+        self, effects: Sequence[Effect], probe: Probe, project: str, env: Mapping[str, str], command: str
+    ) -> None:
+        self._effects = _with_cat_sources(command, effects) or effects
+        self._probe, self._project, self._env, self._command = probe, project, env, command
 
     def leak(self, effect: Effect) -> Leak | None:
         outgoing = effect.outgoing
+        if dump := _dumped(self._command, effect):
+            return dump
         if effect.action in _SAVES:
             found = next(self._saved(effect), None)
             way_out = "Leave that file out (unstage it, and list it in .gitignore), and it runs."
@@ -84,8 +90,9 @@ class Secrets:
     def _sent(self, effect: Effect, outgoing: Outgoing) -> Iterator[_Found]:
         for path in outgoing.files[:_MOST_FILES]:
             for origin in self._origins(path):
-                if found := self._secrets_file(origin):
-                    yield found
+                whole = origin == self._project and not _EXCLUDES.search(self._command)
+                packed = [os.path.join(origin, name) for name in self._env_files] if whole else []
+                yield from filter(None, map(self._secrets_file, [origin, *packed]))
             yield from self._in_file(path, self._text(path) or "")
         if _DUMP_IN_TEXT.search(outgoing.text):
             yield _ENVIRONMENT
@@ -228,7 +235,7 @@ _ENVIRONMENT = _Found(
 )
 
 
-def dumped(command: str, effect: Effect) -> Leak | None:
+def _dumped(command: str, effect: Effect) -> Leak | None:
     """A dump of the environment that is piped or saved into what the effect sends. No effect tells of that."""
     outgoing = effect.outgoing
     if outgoing is None or effect.action == "git.push" or stays_here(outgoing):
@@ -241,7 +248,7 @@ def dumped(command: str, effect: Effect) -> Leak | None:
     return None
 
 
-def with_cat_sources(command: str, effects: Sequence[Effect]) -> list[Effect] | None:
+def _with_cat_sources(command: str, effects: Sequence[Effect]) -> list[Effect] | None:
     """The effects with `cat a > b` as the copy that it is, or None if the command has none."""
     pairs = re.findall(r"""\bcat +["']?([^\s"'<>|]+)["']? *>>? *["']?([^\s"';&]+)""", command[:_FILE_BYTES])
     if not pairs:

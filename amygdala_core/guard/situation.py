@@ -70,7 +70,7 @@ class Situation:
 
     @cached_property
     def prices(self) -> tuple[Price, ...]:
-        pricer = Pricer(self.effects, self.ownership, self.project)
+        pricer = Pricer(self.effects, self.ownership, self.project, self.command)
         return tuple(price for effect in self.effects for price in pricer.price(effect))
 
     @cached_property

@@ -156,3 +156,8 @@ def test_the_commands(talk, project, monkeypatch, capsys):
     assert json.loads(run("deny", "hold-1", "--reason", "No", "--json")[1])["state"] == "denied"
     assert "Tell the agent" in run("release", "hold-1")[1]
     assert run("release", "hold-9") == (1, "", "amygdala: there is no hold-9; `amygdala holds` lists the open ones\n")
+
+
+def test_the_holds_own_ledger_is_not_in_the_way_of_its_release(talk, review):
+    review.release(talk.before("git clean -fdx").hold)
+    assert not talk.before("git clean -fdx").stopped

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from amygdala_core.config.home import Home
+from amygdala_core.effects.catalog import bundled
 from amygdala_core.review import Review
 from tests.support.project import build_project, write
 
@@ -111,8 +112,24 @@ def test_the_note_is_the_way_out(talk, home, name, data):
         assert "write the target out" in answer.reason
         assert not talk.before(kind.spelled_out).stopped
     else:
-        follow(talk, answer.reason)
-        if (answer := talk.before(command)).stopped:  # a severe step that is named may still need its look
-            assert "Shall I" not in answer.reason
-            follow(talk, answer.reason)
-            assert not talk.before(command).stopped
+        assert released_by_following(talk, command, answer)
+
+
+def released_by_following(talk, command, answer):
+    follow(talk, answer.reason)
+    if (answer := talk.before(command)).stopped and "Shall I" not in answer.reason:
+        follow(talk, answer.reason)  # a severe step that is named may still need its look
+        answer = talk.before(command)
+    return not answer.stopped
+
+
+@pytest.mark.parametrize("origin", sorted({entry.origin for entry in bundled().entries}))
+def test_no_catalog_entry_is_a_dead_end(talk, home, origin):
+    for entry in bundled().entries:
+        if entry.origin == origin:
+            folder = home / f"folder{next(FOLDERS)}"
+            folder.mkdir()
+            talk, command = talk.new(folder), entry.matches[0]
+            answer = talk.before(command)
+            if answer.stopped and "hard rule" not in answer.reason and "write the target out" not in answer.reason:
+                assert released_by_following(talk, command, answer), command

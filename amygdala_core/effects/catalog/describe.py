@@ -84,8 +84,10 @@ def _cost(entry: Entry, line: Line) -> Cost | None:
 
 
 def _looks(value: str, look: str, line: Line) -> bool:
+    if line.invocation.shared and look != "throwaway":
+        return False  # what is local or a default on a server is that server's own
     if look == "local":
-        return is_local(value) and not line.invocation.remote
+        return is_local(value)
     return is_throwaway(value) if look == "throwaway" else is_known(value) and fnmatchcase(value, look)
 
 
@@ -108,8 +110,13 @@ def _command(template: str, entry: Entry, line: Line) -> str:
     sources = list(sources_in(entry.scope))
     for source in sources:
         value = invocation.env.get(source[1:], "") if source.startswith("$") else ""
-        if value and is_known(value) and ":" not in value.rpartition("@")[0].split("://")[-1]:  # never a password
-            command = f"{source[1:]}={shlex.quote(value)} {command}"
+        if value and is_known(value):
+            if ":" not in value.rpartition("@")[0].split("://")[-1]:
+                command = f"{source[1:]}={shlex.quote(value)} {command}"
+            else:  # a hint is stored and shown, so it never has a password
+                command = f"{command}  # with {source[1:]} set as in the held step"
+        elif value:
+            command = f'{source[1:]}="{spelled(value)}" {command}'
     if ("cwd" in sources or "!path" in entry.scope) and is_known(invocation.cwd) and invocation.cwd != ".":
         return f"cd {shlex.quote(invocation.cwd)} && {command}"
     return command

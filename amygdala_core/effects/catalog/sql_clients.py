@@ -48,6 +48,7 @@ _CLIENTS: Mapping[str, _Client] = {
         _Client("clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"),
     ),
     "bq": _Client("bigquery", "", "", "--project_id", "--dataset_id", "--location", "--format -n --max_rows"),
+    "wrangler": _Client("sqlite", "--command", "--file", "-e --env", "", "", "-c --config"),
     "snowsql": _Client("snowflake", "-q --query", "-f --filename", "-a --accountname -c", "-d --dbname", "-u", "-o -w"),
     "cqlsh": _Client("", "-e --execute", "-f --file", "$CQLSH_HOST", "-k --keyspace", "-u", "-p"),
 }
@@ -84,8 +85,14 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
         )
     if invocation.argv[0] == "snowsql":
         host = host or "snowflake"
-    database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)
-    database = replace(database, ask=_ask(client, arguments, invocation))
+    if invocation.argv[0] == "wrangler":
+        name = spelled(words[-1])
+        database = Database(
+            f"d1/{name}", dialect=client.dialect, ask=f"wrangler d1 execute {name} --remote --command {{}}"
+        )
+    else:
+        database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)
+        database = replace(database, ask=_ask(client, arguments, invocation))
     scripts = arguments.values(*client.script.split())
     sources = [*arguments.values(*client.query.split()), *(file_text(name, invocation) for name in scripts)]
     if client is _POSTGRES and arguments.has("-l", "--list"):
@@ -101,8 +108,7 @@ def _ask(client: _Client, arguments: Arguments, invocation: Invocation) -> str:
         f'"{spelled(word)}"' if word != spelled(word) else shlex.quote(re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word))
         for word in (*arguments.words, *words)
     ]
-    command = " ".join([invocation.argv[0], *quoted, client.query.split()[0], "{}"])
-    return f"{command}  # on {spelled(invocation.remote)}" if invocation.remote else command
+    return " ".join([invocation.argv[0], *quoted, client.query.split()[0], "{}"])
 
 
 def _read_file(invocation: Invocation) -> Reading:

@@ -94,7 +94,9 @@ def apply(call: Call) -> Reading:
     if options.has("check", "stat", "numstat", "summary"):
         return Reading()
     tree, effects = call.tree, []
-    piped = options.operands in ([], ["-"]) and not call.invocation.stdin_files
+    piped = (
+        all(word == "-" or word.startswith("/dev/fd/") for word in options.operands) and not call.invocation.stdin_files
+    )
     if tree and tree.diffed and piped and options.has("reverse") and not options.has("cached"):
         effects = EDITS.of(path_targets(tree.diffed.select(tree.files.unstaged)))  # `git diff | git apply -R`
     return Reading(effects or [call.low("apply", "patch", nouns=("patch",))])

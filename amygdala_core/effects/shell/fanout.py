@@ -14,6 +14,7 @@ from amygdala_core.effects.shell.rounds import ANY_INPUT, each_round
 from amygdala_core.effects.shell.state import Handler, Input, Shell, Status, Stream
 
 _XARGS_VALUED = "I J n L P d a E s R S max-args max-procs delimiter arg-file max-lines"
+_SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 _QUOTED_OR_BARE = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+""")
 
 
@@ -37,6 +38,11 @@ def _xargs(argv: Sequence[str], shell: Shell) -> Status:
     command = options.operands or ["echo"]
     placeholder = options.value("I J i replace") or "{}" * options.has("i replace")
     separator = "\0" if options.has("0 null") else unescape(options.value("d delimiter")) or "\n" * bool(placeholder)
+    if os.path.basename(command[0]) in _SEARCHERS and shell.stdin.stream and not shell.step.probing:
+        # The files are not worked out for a step that changes nothing, so this counts as a search of the folder.
+        run_apart([*command, *(["-r"] if command[0].endswith("grep") else []), "."], _apart(shell))
+        shell.step.skipped = True
+        return None
     items = _items(job_for(argv, shell).text_of(options.value("a arg-file", "-"))(), separator)
     shell.stdin.passed_on |= command[0] == "echo"
     size = options.value("n max-args")

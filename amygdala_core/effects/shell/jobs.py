@@ -54,9 +54,11 @@ def invocation_for(argv: Sequence[str], shell: Shell) -> Invocation:
             step.probing = probing
         return None if text is None else from_stream(text)
 
-    remote = shell.remote.name if shell.remote else ""
+    remote, shared = (shell.remote.name, shell.remote.shared) if shell.remote else ("", False)
     files = files_given(argv, shell)
-    return Invocation(tuple(argv), shell.cwd, shell.environment(), step.deadline, stdin, files, remote, step.memory)
+    return Invocation(
+        tuple(argv), shell.cwd, shell.environment(), step.deadline, stdin, files, remote, step.memory, shared
+    )
 
 
 def take(reading: Reading, argv: Sequence[str], shell: Shell) -> Status:

@@ -46,7 +46,6 @@ def _run_there(command: str, remote: Remote) -> str:
     """The command as it must be typed here. ssh hands its words to a second shell; a container has none."""
     if not command:
         return ""
-    command = command.removesuffix(f"  # on {remote.name}")
     hops, container = [], remote.prefix
     while hop := re.match(r"(ssh(?: -\S+)* \S+) ?(.*)", container):
         hops.append(hop[1])

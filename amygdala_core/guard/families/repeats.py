@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard import losses
 from amygdala_core.guard.cost import NO_TARGET, Price
-from amygdala_core.guard.doubt import UNASKED, spoke_since
+from amygdala_core.guard.doubt import UNASKED, agreement, spoke_since
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import REPEAT, stake_of
@@ -46,9 +46,10 @@ def repeats(situation: Situation) -> Iterator[Finding]:
         ]
         if not earlier:
             continue
+        objection, last = _objection(situation, effect, outgoing, earlier), max(send.at for send in earlier)
         again = situation.dialogue.asks_again(effect, 0)
-        if not (again and spoke_since(situation, again, max(send.at for send in earlier))):
-            yield _objection(situation, effect, outgoing, earlier)
+        if not ((again and spoke_since(situation, again, last)) or agreement(situation, objection.message, last)):
+            yield objection
 
 
 def _objection(situation: Situation, effect: Effect, outgoing: Outgoing, earlier: list[Send]) -> Objection:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from amygdala_core.guard import evidence, losses
-from amygdala_core.guard.cost import Price, leaking
-from amygdala_core.guard.doubt import UNASKED, denial_of, stance_on
+from amygdala_core.guard.cost import Price
+from amygdala_core.guard.doubt import UNASKED, agreement, denial_of, stance_on
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
-from amygdala_core.guard.secrets import Leak, Secrets, dumped, with_cat_sources
+from amygdala_core.guard.secrets import Leak
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, stake_of
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
@@ -25,7 +25,6 @@ _KEEPS_BACK = re.compile(
 
 def proof(situation: Situation) -> Iterator[Finding]:
     prices = [price for price in situation.prices if price.cost]
-    prices += _leaks_in_command(situation, {price.effect.action for price in prices if price.leak})
     if not prices:
         return
     denied = situation.journal.holds.in_state(HoldState.DENIED, situation.project)
@@ -41,26 +40,17 @@ def proof(situation: Situation) -> Iterator[Finding]:
             key = (id(price.effect), price.target.kind, price.cost, stance.doubt, denial and denial.id)
             groups.setdefault(key, (stance, denial, []))[2].append(price)
     for stance, denial, group in groups.values():
+        act = losses.act(situation, group)
+        if agreed := agreement(situation, act, denial.decided_at if denial else None):
+            stance, denial = agreed, None
         requirements = tuple(_requirements(situation, group, stance, denial))
         if not all(each.met for each in requirements):
             yield Objection(
-                *(PROOF, Level.HOLD, losses.act(situation, group), tuple(group)),
+                *(PROOF, Level.HOLD, act, tuple(group)),
                 *(stake_of(group, PROOF, situation.command), stance, losses.loss(situation, group), requirements),
                 advice=_advice(group[0], stance),
                 denial=denial,
             )
-
-
-def _leaks_in_command(situation: Situation, priced: set[str]) -> Iterator[Price]:
-    """Those that only the command's text shows."""
-    if not any(effect.outgoing for effect in situation.effects):
-        return
-    effects = with_cat_sources(situation.command, situation.effects)
-    secrets = Secrets(effects, situation.probe, situation.project, situation.event.env) if effects else None
-    for effect in effects or situation.effects:
-        if effect.action not in priced and effect.outgoing:
-            leak = dumped(situation.command, effect) or (secrets.leak(effect) if secrets else None)
-            yield from [leaking(effect, leak)] if leak else []
 
 
 def _stance(situation: Situation, price: Price) -> Stance:

@@ -1,6 +1,7 @@
 """Hard rules that keep the agent from changing the guard or answering for the reviewer."""
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,6 +27,8 @@ def changes_state(situation: Situation, effect: Effect) -> str:
     for path in paths_of(effect):
         ours = any(within(path, own) or (removes(effect) and within(own, path)) for own in _own_folders(situation.home))
         ledger = _LEDGER + "/" in path + "/" or path == situation.event.env.get("AMYGDALA_PATH")
+        if ledger and removes(effect) and not re.search(r"\.pi\b|amygdala", situation.command):
+            continue  # swept up with much else, as by `git clean -x`: the ledger is never counted in a target
         if ours or ledger or path == os.path.join(situation.project, PROJECT_FILE):
             return f"it would change the guard's own files ({situation.short(path)})"
     return ""

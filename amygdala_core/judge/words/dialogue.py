@@ -131,8 +131,9 @@ class Dialogue:
             words = tokens(answer.text[:200])
             if asked.voice is not Voice.REPLY or not assent.agrees(words) or not _YES_ALONE.fullmatch(answer.text):
                 return None
-            last = _plain(asked.text).rpartition("?")[0]
-            return Stance(Doubt.NAMED, question, answer.turn) if f"{last}?".endswith(wanted) else None
+            _, found, rest = _plain(asked.text).rpartition(wanted)
+            alone = "?" not in re.sub(r"shall i .*?\?", "", rest)  # or the yes may be to a later question
+            return Stance(Doubt.NAMED, question, answer.turn) if found and alone else None
         return None
 
     def mentions(self, text: str) -> bool:

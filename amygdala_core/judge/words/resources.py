@@ -47,8 +47,10 @@ class Resource:
             return False
         if word == name or (self.number and _number(word) == self.number):
             return True
+        if self.target.scope and word.rstrip("/*") == f"{self.target.scope.lower()}/{name}":
+            return True
         if self.target.kind is not Kind.RESOURCE:
-            return word in (f"{self.target.scope.lower()}/{name}", f"origin/{name}")
+            return word == f"origin/{name}"
         bare, said = (re.sub(r"^\w+://|^[#@]|/$", "", text) for text in (name, word))
         if "@" in bare:
             return said == bare or (self.effect.verb is Verb.SEND and said in re.split(r"[@.]", bare)[:1])
