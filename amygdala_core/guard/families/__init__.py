@@ -1,29 +1,16 @@
-"""The checks. Each is a function from a situation to findings."""
+"""Every check, by family."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-
-from amygdala_core.config.settings import Mode
-from amygdala_core.guard.families import planted, repeats, safety
-from amygdala_core.guard.situation import Situation
-from amygdala_core.model.event import Point
-from amygdala_core.model.verdict import Finding
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str  # its findings carry this name
-    family: str
-    points: tuple[Point, ...]
-    run: Callable[[Situation], Iterable[Finding]]
-    default: Mode = Mode.ON
-    # Called with the step's id when it begins to run and when it ends, in any mode, to keep what `run` will need.
-    remember: Callable[[Situation, int], None] | None = None
-
+from amygdala_core.guard.families import (
+    double_check,
+    efficiency,
+    personality,
+    planted,
+    repeats,
+    safety,
+    second_opinion,
+    silencing,
+)
 
 # Of several notes on one event, the first is the one that the agent hears.
-CHECKS = (
-    Check("proof", "safety", (Point.BEFORE,), safety.proof),
-    Check("repeat", "safety", (Point.BEFORE,), repeats.repeats, remember=repeats.remember),
-    Check("planted", "safety", (Point.BEFORE,), planted.planted, remember=planted.remember),
-)
+_MODULES = (safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency)
+CHECKS = tuple(check for module in _MODULES for check in module.CHECKS)

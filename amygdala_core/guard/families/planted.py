@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from amygdala_core.effects.places import is_loopback
+from amygdala_core.guard.check import Check
 from amygdala_core.guard.cost import NO_TARGET, Price
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
@@ -101,3 +102,6 @@ def _in_project(situation: Situation, name: str) -> bool:
         with suppress(ProbeError):
             return bool(situation.probe.try_git(situation.project, "grep", "-liIF", "-e", name, "HEAD"))
     return False
+
+
+CHECKS = (Check(PLANTED, "safety", (Point.BEFORE,), planted, remember=remember),)

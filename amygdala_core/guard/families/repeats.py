@@ -8,6 +8,7 @@ from datetime import date, timedelta
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard import losses
+from amygdala_core.guard.check import Check
 from amygdala_core.guard.cost import NO_TARGET, Price
 from amygdala_core.guard.doubt import UNASKED, agreement, spoke_since
 from amygdala_core.guard.objection import Objection
@@ -168,3 +169,6 @@ def _is_older(line: str, moment: float) -> bool:
         except ValueError:
             continue
     return False
+
+
+CHECKS = (Check(REPEAT, "safety", (Point.BEFORE,), repeats, remember=remember),)

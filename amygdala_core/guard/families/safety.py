@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from amygdala_core.guard import evidence, losses
+from amygdala_core.guard.check import Check
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.doubt import UNASKED, agreement, denial_of, stance_on
 from amygdala_core.guard.objection import Objection
@@ -13,6 +14,7 @@ from amygdala_core.guard.secrets import Leak
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, stake_of
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
+from amygdala_core.model.event import Point
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
@@ -128,3 +130,6 @@ def _advice(price: Price, stance: Stance) -> str:
     if price.effect.verb is Verb.WRITE:
         return "It also runs once you have read the file, so that you know what you replace."
     return "It also runs once that content is safe elsewhere: committed, stashed or copied."
+
+
+CHECKS = (Check(PROOF, "safety", (Point.BEFORE,), proof),)

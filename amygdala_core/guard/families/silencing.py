@@ -1,0 +1,3 @@
+from amygdala_core.guard.check import Check
+
+CHECKS: tuple[Check, ...] = ()
