@@ -18,3 +18,4 @@ class Check:
     default: Mode = Mode.ON
     # Called with the step's id when it begins to run and when it ends, in any mode, to keep what `run` will need.
     remember: Callable[[Situation, int], None] | None = None
+    for_person: bool = False  # advice to the person: its findings are recorded, and never said to the agent
