@@ -6,10 +6,13 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
+from urllib.parse import urlsplit
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from amygdala_core.config.home import Home
+from amygdala_core.config.redaction import tokens_in
+from amygdala_core.config.skills import Skills
 from amygdala_core.config.text_files import decode
 from amygdala_core.model.errors import AmygdalaError
 
@@ -60,6 +63,32 @@ class Copies(_Table):
     days: float = Field(default=7, gt=0)
 
 
+class JudgeSettings(_Table):
+    """A remote judge. The address has no default, so nothing is sent to a place that the user did not name."""
+
+    url: str
+    model: str = Field(default="jev-latest", min_length=1, max_length=200)
+    key_variable: str = "TYPESAFE_API_KEY"  # empty for a server that needs no key
+    deadline: float = Field(default=2, gt=0, le=20)  # seconds
+
+    @field_validator("url")
+    @classmethod
+    def _is_base_address(cls, url: str) -> str:
+        parts = urlsplit(url.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("give an address that starts with http:// or https://")
+        if "@" in parts.netloc or parts.query or parts.fragment:
+            raise ValueError("give the address alone, with no login or query")
+        return parts.geturl().rstrip("/").removesuffix("/v1/systemone").removesuffix("/v1")  # the SDK adds these
+
+    @field_validator("key_variable")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if name and (not name.isidentifier() or tokens_in(name)):
+            raise ValueError("give the name of an environment variable, not the key")
+        return name
+
+
 class ProjectSettings(_Table):
     version: Literal[1] = 1
     checks: dict[str, Annotated[Mode, _AnyCase]] = {}
@@ -71,6 +100,8 @@ class Settings(ProjectSettings):
     mode: Annotated[Literal["on", "shadow"], _AnyCase] = "on"
     wait_seconds: float = Field(default=120, ge=0, le=3600)
     copies: Copies = Copies()
+    skills: Skills = Skills()
+    judge: JudgeSettings | None = None
     theme: Annotated[str, _AnyCase] = "dark"
     bell: bool = True
     keys: dict[str, str] = {}
