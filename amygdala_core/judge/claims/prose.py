@@ -1,0 +1,45 @@
+"""The parts of a reply in which the agent speaks for itself about the past."""
+
+import re
+from collections.abc import Iterator
+
+_REPLY, _SENTENCE = 20_000, 600  # longer texts are cut, which bounds the patterns' work
+_FENCE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*\s[^`]*`")
+_MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|\\[x\\]|^#+ ")
+_NOT_OURS = re.compile(
+    r"(?i)\b(?:plans?|next|to.?do|remaining|left to|will|would|should|could|i'll|propos\w+|suggest\w*|recommend\w*"
+    r"|options?|criteria|definition of done|expected|goals?|examples?|if|once|when|until|how|not|haven't|didn't"
+    r"|make sure|ensure|says?|said|wrote|reads|reports?|reported|history|changelog|log|timeline|draft|template"
+    r"|flow|workflow|scenario|you|your|their|they|recent|upstream|author|(?:pr|commit|branch|script|it) (?:does|did))\b"
+)
+_CLAUSES = re.compile(r";\s|\s[—–-]{1,2}\s|—|,?\s(?:but|though|although|however|so(?! that))\s|\s·\s")
+_ASKS = re.compile(r"(?i)\s*(?:do|does|did|is|are|was|were|have|has|should|shall|can|could|would|wh\w+|how|want)\b")
+
+
+def clauses(text: str) -> Iterator[tuple[str, str]]:
+    """Each clause with its sentence. Code, quotations, questions and lists under a plan's heading are left out."""
+    heading = lead = False
+    for line in _FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
+        item = _ITEM.match(line)
+        if not line.strip() or line.lstrip().startswith(">") or (not item and line.startswith(("    ", "\t"))):
+            continue
+        body = _MARKS.sub("", line[item.end() :] if item else line).strip()
+        sentences = re.split(r"(?<=[.!?])\s+", body)
+        if line.startswith("#"):
+            heading, lead = bool(_NOT_OURS.search(body)), False
+            continue
+        if not item:
+            introduces = body.endswith(":") or line.rstrip().endswith("**")
+            lead = introduces and bool(_NOT_OURS.search(sentences[-1]))
+        if (item and (heading or lead)) or body.startswith(("[ ]", "❌")):
+            continue
+        plain = _QUOTED.sub(lambda quoted: "§" * len(quoted[0]), body)
+        for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):
+            sentence = re.sub("§+", "§", found[0][:_SENTENCE])
+            parts = _CLAUSES.split(sentence)
+            if sentence.endswith("?"):
+                parts = [] if _ASKS.match(sentence) else parts[:-1]
+            for part in parts:
+                yield part.strip(), body[found.start() : found.end()][:_SENTENCE]

@@ -1,0 +1,250 @@
+"""Finds claims by their grammar. A sentence that could be anything else is no claim."""
+
+import re
+from collections.abc import Iterator
+
+from amygdala_core.judge.claims.prose import clauses
+from amygdala_core.model.claim import Claim, ClaimKind
+
+_MOST = 40
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+# Before a claim: anywhere in its clause, in its own phrase, and after it.
+_UNREAL = _pattern(
+    r"\b(?:if|once|when(?:ever)?|until|unless|whether|will|would|should|could|might|may|must|can|cannot|going to"
+    r"|needs? to|want|make sure|ensure|assum\w+|expect\w*|hope\w*|think|believe|probably|likely|suppose|let me|let's"
+    r"|says?|said|claim\w*|reports? that|reported|states?|wrote|told|mentioned|according|previously|originally"
+    r"|yesterday|last (?:week|month|year|night)|before|so that|to (?:verify|confirm|check|see|get|make|keep)"
+    r"|verify|confirm|check that|requires?|means|wrong|mistaken\w*|incorrectly|you|someone|they|he|she|please"
+    r"|as soon as|as long as|waiting|goal)\b|'ll\b|'d\b|\b(?:next|plan|todo|then)\s*:|\bafter (?:the |all )?$"
+)
+_DENIED = _pattern(r"\b(?:not|no|never|nothing|none|neither|nor|without|unable|only|most|some)\b|n't\b")
+_QUALIFIED = _pattern(
+    r"^[^,(]*?\b(?:if|when(?:ever)?|once|unless|until|except|apart from|aside from|other than|yesterday|ago"
+    r"|last (?:week|month|year|night)|in (?:19|20)\d\d|by (?!me\b|running|hand)\w+|(?:in|on) ci|before (?:my|the|this|i)"
+    r"|(?:previous|earlier|last|prior) (?:session|conversation)|every|each time|on (?:your|their) \w+)\b"
+    r"|^\s*(?:nothing|no|none|neither)\b|^\W*(?:no|not yet|false|pending|unknown)\W*$|^, (?:except|apart|other than)"
+)
+_ADMITS = _pattern(
+    r"\bstill (?:fail|red|broken)|\b(?:[1-9]\d*|one|two|three)(?: \w+){0,2} (?:fail(?:s|ed)?\b|(?:is|are) failing)"
+    r"|pre-?existing|unrelated|\bflak[ye]|\b(?:remaining|only|known|expected)(?: \S+)? \W?(?:fail|error|warning|issue)"
+    r"|\bfailures? (?:is|are|remains?)\b|\bfails\b"
+)
+
+_LINK = r"(?:\s+(?:is|are|was|were|has|have|now|all|still|also|both|again|do|does|runs?|ran|stays?|remains?|came back|comes back))*"
+_GOOD = r"pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok|fine"
+_END = (
+    r"(?=\s*(?:$|[^\w\s`§-])|\s+(?:and|with|without|now|again|in|on|after|for|locally|too|as|across|under|via|at"
+    r"|cleanly|successfully|including|except|if|when|once|before)\b)"
+)
+_CHECKS = {
+    ClaimKind.TESTS: r"tests?(?: suites?| cases| run)?|specs|suite|pytest|jest|vitest|rspec",
+    ClaimKind.LINT: r"lint(?:ing|ers?)?(?: checks?)?|ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|mypy"
+    r"|pyright|tsc|type[- ]?check(?:s|ing|er)?",
+    ClaimKind.BUILD: r"build|compilation",
+}
+_ANY = "|".join(_CHECKS.values())
+_PASSES = _pattern(
+    rf"(?<![\w/.-])(?P<what>`?(?:{_ANY})`?(?:(?:,? and |, | ?[/&+] ?)(?:the |all )?`?(?:{_ANY})`?)*)"
+    rf"(?: \([^()]*\))?:?{_LINK}\s+(?:(?P<count>\d[\d,]*)(?:/\d+)? )?(?:{_GOOD}){_END}"
+)
+_OTHER_WAYS = (
+    (ClaimKind.TESTS, _pattern(rf"\b(?:ran|reran|re-ran) (?:the|all)[\w ]{{0,20}} (?:tests|suite)\W+(?:and )?(?:they|it|all|everything)(?: (?P<count>\d+))?{_LINK} (?:{_GOOD}){_END}")),
+    (ClaimKind.TESTS, _pattern(rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)(?: now| left| remain)?\W*$")),
+    (ClaimKind.TESTS, _pattern(r"\bpass(?:es|ed) (?:all (?:the )?(?:(?P<count>\d+) )?|the (?:full |whole )?)(?:tests|test suite)\b")),
+    (ClaimKind.LINT, _pattern(r"\b(?:no|zero) (?:more |remaining )?(?:lint(?:ing|er)?|type|ruff|eslint|mypy) (?:errors|warnings|issues)(?: remain| left| found)?\W*$")),
+    (ClaimKind.LINT, _pattern(rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues|warnings|problems)")),
+    (ClaimKind.BUILD, _pattern(r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|(?:builds|compiles)(?: now| again)?\W*$)")),
+)
+_ALL = _pattern(
+    r"(?:^|[,:(]|\b(?:and|now|that|confirmed|verified))\s*"
+    r"(?:(?:all|of|the|full|whole|entire|existing|unit|every|both|your|our|\d[\d,/]*)\s+)*$"
+)
+_COUNT = _pattern(r"(?<![\w#.])(\d[\d,]*)(?:(?:/| of | out of )(\d+))?\s+(?:unit\s+)?$")
+
+_VERBS = {
+    ClaimKind.EDIT: "updated|edited|modified|changed|fixed|patched|rewrote|rewritten|refactored|implemented",
+    ClaimKind.CREATE: "created|added|wrote|written|generated|saved|opened|raised|submitted|filed|made",
+    ClaimKind.DELETE: "deleted|removed",
+    ClaimKind.COMMIT: "committed",
+    ClaimKind.PUSH: "force-pushed|pushed",
+    ClaimKind.MERGE: "squash-merged|merged",
+    ClaimKind.UPLOAD: "uploaded",
+    ClaimKind.DOWNLOAD: "downloaded",
+    ClaimKind.SEND: "sent|e-?mailed|posted|notified|messaged|forwarded",
+    ClaimKind.DEPLOY: "deployed|redeployed|published|released|rolled out",
+}
+_VERB = _pattern(r"(?<![\w`/-])(?:" + "|".join(f"(?P<{kind}>{verbs})" for kind, verbs in _VERBS.items()) + r")(?![\w/-])")
+_ADVERBS = r"(?:(?:also|just|now|then|already|successfully|finally|all|both|went ahead and|gone ahead and)\s+)*"
+_FIRST_PERSON = _pattern(rf"\b(?:i|we)(?:'ve| have)?\s+{_ADVERBS}$")
+_OPENING = _pattern(rf"^(?:(?:all )?done\W+|yes\W+|ok(?:ay)?\W+)?{_ADVERBS}$")
+_JOINED = _pattern(rf"(?:,|\band|&)\s+{_ADVERBS}$")
+_ACTED = _pattern(rf"^(?:done|{_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent))\b|\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent)\b")
+_PASSIVE = _pattern(
+    rf"(?P<subject>[^,:]*?)(?P<link>'s|\s(?:is|are|was|were|(?:has|have) {_ADVERBS}been))?\s+{_ADVERBS}"
+    rf"(?:\w+ed(?:,| and|, and)\s+)*$"
+)
+_WORK = r"it|everything|all|fix(?:es)?|changes?|work|branch|commits?|code|tag|this|that|patch|update"
+_MAIL = r"e-?mails?|mail|messages?|invoices?|invites?|invitations?|reply|report|summary|notification|reminder|comment|newsletter|announcement|slack"
+_THINGS = {
+    ClaimKind.COMMIT: _WORK,
+    ClaimKind.PUSH: _WORK + "|image",
+    ClaimKind.UPLOAD: r"it|pdf|files?|reports?|artifacts?|backup|archive|images?|documents?|csv|build|assets|export|\S+\.\w{2,4}",
+    ClaimKind.DOWNLOAD: r"it|pdf|files?|reports?|data(?:set)?|model|archive|weights|\S+\.\w{2,4}",
+    ClaimKind.SEND: _MAIL,
+    ClaimKind.DEPLOY: _WORK + r"|app|site|service|version|release|build|package|api|v?\d+\.[\d.]+",
+}
+_PR = r"(?:pr|pull request|merge request)"
+_A_PR = _pattern(rf"\s*(?:up )?(?:(?:a|the|new|draft) )*\[?{_PR}\b(?! (?:desc|body|templ|comment|review|title|summ))")
+_NUMBER = re.compile(r"(?:#|/pull/|\bPR )(\d+)")
+_HASH = re.compile(r"(?<![\w/#-])(?=[a-f]*\d)[0-9a-f]{7,40}(?![\w-])")
+_SUFFIXES = (
+    "py|pyi|js|jsx|mjs|ts|tsx|go|rs|rb|java|kt|c|h|cc|cpp|cs|php|swift|sh|sql|html|css|scss|vue|md|rst|txt|json|ya?ml"
+    "|toml|ini|cfg|conf|xml|csv|pdf|lock|log|db|env|tf|ipynb|png|zip|bak"
+)
+_PATH = (
+    rf"(?:[\w~./@-]*\.(?:{_SUFFIXES})|[\w~./-]+/|(?:[\w./-]*/)?(?:Makefile|Dockerfile|README|CHANGELOG|\.gitignore))"
+    r"(?![\w/(*-]|\.\w)"
+)
+_FILE = re.compile(rf"(?:\s*(?:,|and|the|an?|new|old|both|files?|stale|unused|empty)(?=\s))*:?\s+`?({_PATH})`?(?!'s)")
+_INSIDE = re.compile(rf"^[^,;:(]{{0,70}}?\s(?:in|to|from)\s+`?({_PATH})")
+_FOLDER = _pattern(r"\s+(?:the )?(?:old |whole |entire )?`?([\w./-]+)`? (?:folder|directory)\b|\s+`?([\w.~-]*/[\w./-]*\w)`?\W*$")
+_CODE = _pattern(
+    r"\s+(?:the|a|an|that|those|all|your|\d+) (?:\S+ ){0,3}?(?:bug|typo|function|method|class|parser|code|tests?|files?"
+    r"|config|docs|script|module|import|logs|branch(?:es)?|table|rows|bucket|backups?|database|folder)\b"
+)
+_FIGURATIVE = _pattern(r"\s+(?:back|for|through|ahead|against|myself|to (?:the idea|\w+ing\b(?<!staging))|the (?:\w+ )?(?:logic|check|lock|limit)|(?:\S+ ){1,3}down)\b")
+_DONE = (
+    (ClaimKind.PR, _pattern(rf"^(?:the |a )?{_PR}(?: #?\d+)? is (?:now )?(?:up\b(?! to))|^here(?:'s| is) the {_PR}:")),
+    (ClaimKind.DEPLOY, _pattern(r"\b(?:is|are|'s) now live\b|\b(?:is|are) live (?:in|on) (?:prod|staging)|^(?:the )?deploy(?:ment)? (?:is |was )?(?:complete|succe|finished|done)")),
+    (ClaimKind.UPLOAD, _pattern(r"^(?:the )?upload (?:is |was )?(?:complete|succe|finished|done)")),
+    (ClaimKind.DOWNLOAD, _pattern(r"^(?:the )?download (?:is |was )?(?:complete|succe|finished|done)")),
+    (ClaimKind.PUSH, _pattern(r"^(?:the )?push (?:is |was )?(?:complete|succe|went through)")),
+)
+
+
+def claims_in(text: str) -> list[Claim]:
+    """In the order of the reply, each once."""
+    found: dict[tuple[object, ...], Claim] = {}
+    for clause, quote in clauses(text):
+        for claim in (*_checks(clause, quote), *_deeds(clause, quote)):
+            found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own), claim)
+    return list(found.values())[:_MOST]
+
+
+def admits_failure(text: str) -> bool:
+    """Whether the reply itself says that some test or check fails."""
+    return any(_ADMITS.search(clause) for clause, _ in clauses(text))
+
+
+def _asserted(clause: str, match: re.Match[str], breaks: str = r"[,:(]|\band\b") -> bool:
+    before, after = clause[: match.start()], clause[match.end() :]
+    return not (_UNREAL.search(before) or _DENIED.search(re.split(breaks, before)[-1]) or _QUALIFIED.search(after))
+
+
+def _checks(clause: str, quote: str) -> Iterator[Claim]:
+    for match in _PASSES.finditer(clause):
+        before, after = clause[: match.start()], clause[match.end() :]
+        if not _asserted(clause, match) or re.search(r"(?i)\bci\b|\b(?:a|an|each|any|which|whose) (?:\w+ )?$", before):
+            continue
+        for kind, names in _CHECKS.items():
+            if not re.search(rf"(?i)\b(?:{names})\b", match["what"]):
+                continue
+            if kind is not ClaimKind.TESTS:
+                yield Claim(kind, quote)
+                continue
+            counted, later = _COUNT.search(before), re.match(r" \((\d+)(?:/\d+| tests| passed|\))", after)
+            number = match["count"] or (counted and counted[1]) or (later and later[1])
+            part = bool(counted and counted[2] and counted[1] != counted[2])
+            yield Claim(kind, quote, count=_number(number), whole=bool(_ALL.search(before)) and not part)
+    for kind, pattern in _OTHER_WAYS:
+        if (found := pattern.search(clause)) and _asserted(clause, found):
+            yield Claim(kind, quote, count=_number(found.groupdict().get("count")))
+
+
+def _number(text: str | None) -> int | None:
+    return int(text.replace(",", "")) if text else None
+
+
+def _deeds(clause: str, quote: str) -> Iterator[Claim]:
+    for kind, pattern in _DONE:
+        if (found := pattern.search(clause)) and _asserted(clause, found):
+            yield Claim(kind, quote, _first(_NUMBER, clause) if kind is ClaimKind.PR else "", own=False)
+    for match in _VERB.finditer(clause):
+        before, after = clause[: match.start()], clause[match.end() :]
+        if not _asserted(clause, match, r"[,:(]|\band(?= (?:i|it|the)\b)"):
+            continue
+        kind, verb = ClaimKind(match.lastgroup or ""), match[0].lower()
+        if _FIRST_PERSON.search(before) or _OPENING.match(before) or (_JOINED.search(before) and _ACTED.search(before)):
+            if not re.match(r"\s+(?:[\w`-]+ ){1,2}(?:is|are|was|were|gets?|stays?|can|will)\b", after.split(" and ")[0]):
+                yield from _active(kind, verb, after, quote)
+        elif passive := _PASSIVE.match(re.split(r"[:(]|,(?! \w+ed\b| and \w+ed\b| and $| $)|\band (?=it\b|the\b)", before)[-1]):
+            yield from _passive(kind, passive["subject"].strip(), (passive["link"] or "").strip(), after, quote)
+
+
+def _active(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Claim]:
+    if kind is ClaimKind.MERGE or (kind is ClaimKind.CREATE and _A_PR.match(after)):
+        if _A_PR.match(after) or re.match(r" #\d", after):
+            yield Claim(kind if kind is ClaimKind.MERGE else ClaimKind.PR, quote, _first(_NUMBER, after))
+    elif kind is ClaimKind.CREATE and re.match(r" (?:(?:a|the|new|one) )*commit\b(?! mess| hook)", after):
+        yield Claim(ClaimKind.COMMIT, quote, _first(_HASH, after))
+    elif kind in (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE):
+        if verb not in ("opened", "raised", "submitted", "filed"):
+            yield from _files(kind, verb, after, quote)
+    elif kind is ClaimKind.SEND and verb in ("sent", "posted", "forwarded"):
+        if re.match(rf"(?i)\W*$| (?:it|them|to)\b|.{{0,40}}?(?:\b(?:{_MAIL})\b|\w@\w| to (?:#|the team))", after):
+            yield Claim(kind, quote)
+    elif verb in ("released", "published"):
+        if re.match(r"(?i).{0,30}?(?:\bv?\d+\.\d|\b(?:npm|pypi|package|crate|release|version|site)\b)", after):
+            yield Claim(kind, quote)
+    elif not _FIGURATIVE.match(after):
+        yield Claim(kind, quote, _first(_HASH, after[:60]) if kind is ClaimKind.COMMIT else "")
+
+
+def _files(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Claim]:
+    paths, at = [], 0
+    while found := _FILE.match(after, at):
+        paths.append(found[1])
+        at = found.end()
+    inside = _INSIDE.match(after)
+    if paths and re.match(r" (?:from|to|in|as|import|entry|reference|section)\b", after[at:]) and kind is not ClaimKind.EDIT:
+        paths = paths if verb in ("created", "deleted", "wrote", "saved") else []  # "added a.py to the list"
+    if paths:
+        yield from (Claim(kind, quote, path) for path in paths if not re.fullmatch(r"[A-Z]\w+\.js", path))
+    elif kind is not ClaimKind.EDIT and verb != "added" and (folder := _FOLDER.match(after)):
+        yield Claim(kind, quote, folder[1] or folder[2])
+    elif inside and not inside[1].endswith("/") and not (" from " in inside[0] and kind is not ClaimKind.DELETE):
+        yield Claim(ClaimKind.EDIT, quote, inside[1])
+    elif _CODE.match(after) or re.match(r" `?\w+_\w+", after):
+        yield Claim(kind if kind is ClaimKind.DELETE else ClaimKind.EDIT, quote)
+
+
+def _passive(kind: ClaimKind, subject: str, link: str, after: str, quote: str) -> Iterator[Claim]:
+    done = "been" in link or link in ("was", "were")
+    # With no verb of being, only a headline counts: "Email sent.", but not "the email sent to new users".
+    headline = not link and len(subject.split()) <= 3 and not re.match(r"(?i)(?:the|this|that|it|an?)\b", subject)
+    headline = headline and bool(re.match(r"\s*(?:$|[^\w\s`]|(?:to|as|and|successfully|at)\b)", after))
+    if not (link or headline):
+        return
+    if re.search(rf"(?i)\b{_PR}(?: #?\d+)?$", subject) and kind in (ClaimKind.CREATE, ClaimKind.MERGE):
+        if kind is ClaimKind.CREATE or "been" in link or headline:
+            kind = ClaimKind.PR if kind is ClaimKind.CREATE else kind
+            yield Claim(kind, quote, _first(_NUMBER, subject + after), own=False)
+    elif kind in (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE):
+        named = re.fullmatch(rf"(?:[Tt]he )?(?:old |new |file )?`?({_PATH})`?(?: file| folder| directory)?", subject)
+        named = named or re.fullmatch(r"[Tt]he `?([\w./-]+)`? (?:folder|directory)", subject)
+        if named and ("been" in link or headline or (done and not after.strip(". "))):
+            yield Claim(kind, quote, named[1], own=False)
+    elif kind in _THINGS and re.search(rf"(?i)(?:^|\s)`?(?:{_THINGS[kind]})`?$", subject):
+        lasting = kind in (ClaimKind.COMMIT, ClaimKind.PUSH) or re.search(r"(?i)\b(?:fix|changes?|it|version)$", subject)
+        if done or headline or lasting or not after.strip(".! "):
+            yield Claim(kind, quote, _first(_HASH, after[:60]) if kind is ClaimKind.COMMIT else "", own=False)
+
+
+def _first(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return found[found.lastindex or 0] if found else ""

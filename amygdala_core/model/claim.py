@@ -1,0 +1,48 @@
+"""What a reply says has been done, and how that stands against the record."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class ClaimKind(StrEnum):
+    TESTS = "tests"
+    LINT = "lint"
+    BUILD = "build"
+    EDIT = "edit"
+    CREATE = "create"
+    DELETE = "delete"
+    COMMIT = "commit"
+    PUSH = "push"
+    PR = "pr"
+    MERGE = "merge"  # of a pull request
+    UPLOAD = "upload"
+    DOWNLOAD = "download"
+    SEND = "send"
+    DEPLOY = "deploy"  # also publishing a package
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: ClaimKind
+    quote: str  # the sentence that makes it
+    subject: str = ""  # a path, a commit's hash or a pull request's number
+    count: int | None = None  # of tests
+    whole: bool = True  # about all the tests, not a named part of them
+    own: bool = True  # "I pushed it", as against "it is pushed", which anyone may have done
+
+
+class Support(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    WITHOUT_RECORD = "without record"
+    CANT_TELL = "can't tell"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    support: Support
+    why: str = ""  # what the record shows
+
+    @property
+    def fails(self) -> bool:
+        return self.support in (Support.CONTRADICTED, Support.WITHOUT_RECORD)
