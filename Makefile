@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+READY_LOCAL := .venv/.ready-local
 
 .PHONY: demo test lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
 
-test: $(READY)
+test: $(READY_LOCAL)
 	$(BIN)/pytest -n auto
 
 lint: $(READY)
@@ -22,4 +23,8 @@ screenshots: $(READY)
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+$(READY_LOCAL): $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev,local]'
 	touch $@

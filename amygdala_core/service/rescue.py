@@ -22,6 +22,7 @@ _BOOT = (
 )
 _INHERITED = re.compile(
     r"HOME|PATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|TMPDIR|XDG_[A-Z]+_HOME|LD_LIBRARY_PATH|GIT_CONFIG_(NOSYSTEM|GLOBAL)"
+    r"|HF_(HOME|ENDPOINT|HUB_[A-Z_]+)|SSL_CERT_(FILE|DIR)|(?i:(https?|no)_proxy)"  # to fetch the embedding model
 )
 _FAILURES = (OSError, ValueError, EOFError)
 _LOCK_SECONDS = 5

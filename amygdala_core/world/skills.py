@@ -1,0 +1,175 @@
+"""Finds the skills and commands that are installed for an agent."""
+
+import json
+import os
+import re
+import stat
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from amygdala_core.config.text_files import encoding_of
+from amygdala_core.model.effect import within
+
+_SKILLS, _ENTRIES, _DEPTH, _BYTES, _DESCRIPTION = 400, 500, 3, 256_000, 1024
+_NAME = re.compile(r"\w[\w.:-]{0,79}")
+_FRONT = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+_FIELD = re.compile(r"^([\w-]+):[ \t]*(?:[>|][+-]?[ \t]*$)?(.*(?:\n[ \t]+.*)*)", re.M)
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    description: str  # untrusted
+    command: bool = False
+    manual: bool = False  # its author keeps it for the user to invoke
+
+
+def find_skills(agent: str, cwd: str, project: str, home: str, env: Mapping[str, str]) -> list[Skill]:
+    """Only what this agent can load, less the manual ones. Of two with one name, the nearer counts."""
+    folder = Path(os.path.realpath(cwd))
+    roots = [each for each in (folder, *folder.parents) if within(str(each), project)] or [Path(project)]
+    found: dict[str, Skill] = {}
+    for skill in islice(_installed(agent, roots, Path(home), env), _SKILLS):
+        found.setdefault(skill.name.lower(), skill)
+    return [skill for skill in found.values() if not skill.manual]
+
+
+def _installed(agent: str, roots: list[Path], home: Path, env: Mapping[str, str]) -> Iterator[Skill]:
+    claude = Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude")
+    gemini = Path(env.get("GEMINI_CLI_HOME") or home) / ".gemini"
+    layouts = {  # the project's folder, the user's, and the subfolder of commands
+        "claude-code": (".claude", claude, "commands"),
+        "codex": (".codex", Path(env.get("CODEX_HOME") or home / ".codex"), "prompts"),
+        "gemini": (".gemini", gemini, "commands"),
+        "pi": (".pi", Path(env.get("PI_CODING_AGENT_DIR") or home / ".pi/agent"), "prompts"),
+    }
+    for each in [agent] if agent in layouts else layouts:
+        local, user, commands = layouts[each]
+        for base in (*(root / local for root in roots), user):
+            yield from _skills(base / "skills")
+            yield from _commands(base / commands, "prompts:" if each == "codex" else "")
+        if each == "claude-code":
+            for name, plugin in _plugins(claude, roots):
+                yield from _skills(plugin / "skills", f"{name}:")
+                yield from _commands(plugin / "commands", f"{name}:")
+        if each == "gemini":
+            for extension in _entries(gemini / "extensions"):
+                yield from _skills(extension / "skills")
+                yield from _commands(extension / "commands")
+    if agent != "claude-code":
+        for root in (*roots, home):
+            yield from _skills(root / ".agents/skills")
+
+
+def _plugins(claude: Path, roots: list[Path]) -> Iterator[tuple[str, Path]]:
+    """Installed and enabled ones: a marketplace's clone holds many more."""
+    enabled = _table(claude / "settings.json", "enabledPlugins")
+    for root in reversed(roots):
+        for name in ("settings.json", "settings.local.json"):
+            enabled |= _table(root / ".claude" / name, "enabledPlugins")
+    for key, installs in _table(claude / "plugins/installed_plugins.json", "plugins").items():
+        for install in installs if isinstance(installs, list) else [installs]:
+            if enabled.get(key) and isinstance(install, dict) and isinstance(install.get("installPath"), str):
+                yield key.partition("@")[0], Path(install["installPath"])
+
+
+def _table(path: Path, key: str) -> dict[str, Any]:
+    try:
+        document = json.loads(_text(path))
+    except (ValueError, RecursionError):
+        return {}
+    table = document.get(key) if isinstance(document, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _skills(folder: Path, prefix: str = "", depth: int = _DEPTH) -> Iterator[Skill]:
+    for entry in _entries(folder):
+        if version := _version(entry / "SKILL.md"):
+            yield from _read(entry / "SKILL.md", prefix, entry.name, False, version)
+        elif depth > 1:
+            yield from _skills(entry, prefix, depth - 1)
+
+
+def _commands(folder: Path, prefix: str = "", depth: int = _DEPTH) -> Iterator[Skill]:
+    for entry in _entries(folder):
+        if entry.suffix in (".md", ".toml"):
+            if entry.stem.lower() != "readme" and (version := _version(entry)):
+                yield from _read(entry, prefix, entry.stem, True, version)
+        elif depth > 1:
+            yield from _commands(entry, f"{prefix}{entry.name}:", depth - 1)
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+    return [folder / name for name in names[:_ENTRIES] if name not in (".git", "node_modules")]
+
+
+def _version(path: Path) -> tuple[int, int, int] | None:
+    """None for all but a regular file, since reading a pipe would never end."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_ino, status.st_ctime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
+
+
+def _text(path: Path) -> str:
+    if not _version(path):
+        return ""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_BYTES)
+    except OSError:
+        return ""
+    return re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), errors="replace"))
+
+
+@lru_cache(maxsize=4 * _SKILLS)
+def _read(path: Path, prefix: str, name: str, command: bool, _version: object) -> tuple[Skill, ...]:
+    text = _text(path)
+    fields = _toml(text) if path.suffix == ".toml" else _markdown(text)
+    if not command and _NAME.fullmatch(fields.get("name", "")):
+        name = fields["name"]
+    name = name if name.startswith(prefix) else prefix + name
+    description = " ".join(f"{fields.get('description', '')} {fields.get('when_to_use', '')}".split())
+    manual = fields.get("disable-model-invocation", "").lower().startswith(("true", "yes", "on", "1"))
+    if not command and re.search(r"allow_implicit_invocation: *false", _text(path.parent / "agents/openai.yaml")):
+        manual = True
+    return (Skill(name, description[:_DESCRIPTION], command, manual),) if description and _NAME.fullmatch(name) else ()
+
+
+def _toml(text: str) -> dict[str, str]:
+    try:
+        return _strings(tomllib.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _markdown(text: str) -> dict[str, str]:
+    """With no description in the front matter, the first line stands in."""
+    front = _FRONT.match(text)
+    fields = _yaml(front[1][:8000]) if front else {}
+    first = text[front.end() if front else 0 :].strip().partition("\n")[0].strip("#- ")
+    return fields | {"description": fields.get("description") or first}
+
+
+def _yaml(text: str) -> dict[str, str]:
+    import yaml
+
+    try:
+        return _strings(yaml.load(text, yaml.BaseLoader))  # builds only strings, lists and dicts
+    except (yaml.YAMLError, ValueError, RecursionError):  # agents accept `description: Use when: ...`, YAML does not
+        return {key: value.strip().strip("\"'") for key, value in _FIELD.findall(text)}
+
+
+def _strings(fields: object) -> dict[str, str]:
+    items = fields.items() if isinstance(fields, dict) else ()
+    return {key: value.strip() for key, value in items if isinstance(value, str)}
