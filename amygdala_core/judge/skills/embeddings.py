@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from amygdala_core.judge.skills.words import by_words, is_routine
+from amygdala_core.judge.skills.words import by_words, echoes_name, is_about_the_repository, is_routine
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.world.skills import Skill
 
 _log = logging.getLogger(__name__)
-_ENOUGH, _LEAD = 0.35, 0.10  # cosines, for all-MiniLM-L6-v2
-_TOKENS, _VECTORS, _FEWEST_WORDS = 128, 4000, 3
+_ENOUGH, _SURE, _LEAD = 0.35, 0.55, 0.10  # cosines, for all-MiniLM-L6-v2
+_TOKENS, _VECTORS, _FEWEST_WORDS, _BRIEF = 128, 4000, 3, 12
 _DELAY = 1.0  # a process that answers one event has left by then, and so never starts a download
 _RETRY_SECONDS = 600
 
@@ -61,7 +61,10 @@ class Embeddings:
         ranked = sorted(scores, key=lambda pair: -pair[0])
         if not ranked or ranked[0][0] < _ENOUGH or (len(ranked) > 1 and ranked[0][0] - ranked[1][0] < _LEAD):
             return None
-        return ranked[0][1]
+        nearness, nearest = ranked[0]
+        # Talk of commits and tests, or a long text, drifts toward any skill about code, so it needs a second sign.
+        drifts = is_about_the_repository(request) or len(request.split()) > _BRIEF
+        return None if drifts and nearness < _SURE and not echoes_name(request, nearest) else nearest
 
     def _prepare_quietly(self, skills: Sequence[Skill]) -> None:
         try:

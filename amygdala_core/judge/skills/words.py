@@ -21,6 +21,7 @@ _COMMON = frozenset(
     implement issu list look make note project read remov run set show task test text tool updat work write""".split()
 )
 _GIT = frozenset("commit push pull request merg rebas revert open last latest main".split())
+_REPOSITORY = re.compile(r"(?i)\b(?:commit|push|merg|branch|prs?\b|pull request|changes|bug|code\b|tests?\b)")
 
 
 def by_words(request: str, skills: Sequence[Skill]) -> Skill | None:
@@ -44,6 +45,14 @@ def by_words(request: str, skills: Sequence[Skill]) -> Skill | None:
 def is_routine(request: str) -> bool:
     """Whether it has only the everyday words of coding and git."""
     return _stems(request) <= _COMMON | _GIT
+
+
+def is_about_the_repository(request: str) -> bool:
+    return bool(_REPOSITORY.search(request))
+
+
+def echoes_name(request: str, skill: Skill) -> bool:
+    return bool((_stems(request) & _stems(_own_name(skill))) - _COMMON)
 
 
 def _own_name(skill: Skill) -> str:
