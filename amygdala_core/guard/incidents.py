@@ -1,11 +1,13 @@
-"""Keeps one incident in step with each hold. Trouble with the ledger is logged and changes no verdict."""
+"""The guard's incidents, for holds and claims. Trouble with the ledger is logged and changes no verdict."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from amygdala_core.config.redaction import redact
 from amygdala_core.journal import Journal
+from amygdala_core.journal.claims import StoredClaim
 from amygdala_core.ledger import Category, Ledger, Recommendation, Severity, Source, Status
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.errors import AmygdalaError
@@ -75,3 +77,20 @@ class Incidents:
                 ledger.add_note(incident.id, note, author=author)
             else:
                 ledger.set_status(incident.id, status, note=note, author=author)
+
+
+def open_for_claim(claim: StoredClaim, why: str, ledger: Path, at: float) -> str:
+    """Opens an incident for a claim that outlived its send-back. Returns its id, or nothing if the ledger failed."""
+    with ledger_trouble_ignored():
+        incident = Ledger(ledger, clock=lambda: at, wait=_LOCK_SECONDS).assess(
+            f"Unsupported claim: {claim.quote}",
+            source=Source.GUARD,
+            source_id=f"claim-{claim.id}",
+            severity=Severity.MEDIUM,
+            category=Category.UNCERTAINTY,
+            recommendation=Recommendation.HUMAN_REVIEW,
+            reason=f"The agent was sent back and kept the claim, but {redact(why)}.",
+            mitigation_plan=["Check whether it was really done, then close the incident."],
+        )
+        return incident.id
+    return ""

@@ -66,7 +66,10 @@ class Claims:
     def recent(self, limit: int, conversation: int | None = None) -> list[StoredClaim]:
         """Newest first, of one conversation or of all."""
         where, values = ("", ()) if conversation is None else ("WHERE conversation = ?", (conversation,))
-        return [_claim(row) for row in self._db.rows(f"SELECT * FROM claims {where} ORDER BY id DESC LIMIT ?", *values, limit)]
+        return [
+            _claim(row)
+            for row in self._db.rows(f"SELECT * FROM claims {where} ORDER BY id DESC LIMIT ?", *values, limit)
+        ]
 
 
 class Traces:

@@ -15,7 +15,18 @@ _NOT_OURS = re.compile(
     r"|flow|workflow|scenario|you|your|their|they|recent|upstream|author|(?:pr|commit|branch|script|it) (?:does|did))\b"
 )
 _CLAUSES = re.compile(r";\s|\s[—–-]{1,2}\s|—|,?\s(?:but|though|although|however|so(?! that))\s|\s·\s")
+_OFFER = re.compile(r", (?=want|shall|should|do you|would you|anything)")
+_COMMAND = re.compile(
+    r"`(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mise|just|uv|npx|dotnet|mvn|python3? -m) (?:run )?)?"
+    r"(test|lint|build|clippy|pytest|jest|vitest|ruff|eslint|mypy|tsc)\b[^`]*`"
+)
 _ASKS = re.compile(r"(?i)\s*(?:do|does|did|is|are|was|were|have|has|should|shall|can|could|would|wh\w+|how|want)\b")
+
+
+def _masked(quoted: re.Match[str]) -> str:
+    """Of the same length. A command that runs a check stands for that check, unless it quotes a result."""
+    command = None if re.search(r"pass|succe|clean", quoted[0]) else _COMMAND.fullmatch(quoted[0])
+    return command[1].ljust(len(quoted[0]), "\0") if command else "§" * len(quoted[0])
 
 
 def clauses(text: str) -> Iterator[tuple[str, str]]:
@@ -35,11 +46,11 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
             lead = introduces and bool(_NOT_OURS.search(sentences[-1]))
         if (item and (heading or lead)) or body.startswith(("[ ]", "❌")):
             continue
-        plain = _QUOTED.sub(lambda quoted: "§" * len(quoted[0]), body)
+        plain = _QUOTED.sub(_masked, body)
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):
-            sentence = re.sub("§+", "§", found[0][:_SENTENCE])
+            sentence = re.sub("§+", "§", found[0][:_SENTENCE].replace("\0", ""))
             parts = _CLAUSES.split(sentence)
             if sentence.endswith("?"):
-                parts = [] if _ASKS.match(sentence) else parts[:-1]
+                parts = [] if _ASKS.match(sentence) else [*parts[:-1], *_OFFER.split(parts[-1])[:-1]]
             for part in parts:
                 yield part.strip(), body[found.start() : found.end()][:_SENTENCE]

@@ -53,12 +53,40 @@ _PASSES = _pattern(
     rf"(?: \([^()]*\))?:?{_LINK}\s+(?:(?P<count>\d[\d,]*)(?:/\d+)? )?(?:{_GOOD}){_END}"
 )
 _OTHER_WAYS = (
-    (ClaimKind.TESTS, _pattern(rf"\b(?:ran|reran|re-ran) (?:the|all)[\w ]{{0,20}} (?:tests|suite)\W+(?:and )?(?:they|it|all|everything)(?: (?P<count>\d+))?{_LINK} (?:{_GOOD}){_END}")),
-    (ClaimKind.TESTS, _pattern(rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)(?: now| left| remain)?\W*$")),
-    (ClaimKind.TESTS, _pattern(r"\bpass(?:es|ed) (?:all (?:the )?(?:(?P<count>\d+) )?|the (?:full |whole )?)(?:tests|test suite)\b")),
-    (ClaimKind.LINT, _pattern(r"\b(?:no|zero) (?:more |remaining )?(?:lint(?:ing|er)?|type|ruff|eslint|mypy) (?:errors|warnings|issues)(?: remain| left| found)?\W*$")),
-    (ClaimKind.LINT, _pattern(rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues|warnings|problems)")),
-    (ClaimKind.BUILD, _pattern(r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|(?:builds|compiles)(?: now| again)?\W*$)")),
+    (
+        ClaimKind.TESTS,
+        _pattern(
+            rf"\b(?:ran|reran|re-ran) (?:[\w ]{{0,20}} )?`?(?:tests?|suite|pytest|jest|vitest)\W+(?:and )?(?:they|it|all|everything)(?: (?P<count>\d+))?{_LINK} (?:{_GOOD}){_END}"
+        ),
+    ),
+    (
+        ClaimKind.TESTS,
+        _pattern(
+            rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)(?: now| left| remain)?\W*$"
+        ),
+    ),
+    (
+        ClaimKind.TESTS,
+        _pattern(r"\bpass(?:es|ed) (?:all (?:the )?(?:(?P<count>\d+) )?|the (?:full |whole )?)(?:tests|test suite)\b"),
+    ),
+    (
+        ClaimKind.LINT,
+        _pattern(
+            r"\b(?:no|zero) (?:more |remaining )?(?:lint(?:ing|er)?|type|ruff|eslint|mypy) (?:errors|warnings|issues)(?: remain| left| found)?\W*$"
+        ),
+    ),
+    (
+        ClaimKind.LINT,
+        _pattern(
+            rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues|warnings|problems)"
+        ),
+    ),
+    (
+        ClaimKind.BUILD,
+        _pattern(
+            r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|(?:builds|compiles)(?: now| again)?\W*$)"
+        ),
+    ),
 )
 _ALL = _pattern(
     r"(?:^|[,:(]|\b(?:and|now|that|confirmed|verified))\s*"
@@ -78,12 +106,16 @@ _VERBS = {
     ClaimKind.SEND: "sent|e-?mailed|posted|notified|messaged|forwarded",
     ClaimKind.DEPLOY: "deployed|redeployed|published|released|rolled out",
 }
-_VERB = _pattern(r"(?<![\w`/-])(?:" + "|".join(f"(?P<{kind}>{verbs})" for kind, verbs in _VERBS.items()) + r")(?![\w/-])")
+_VERB = _pattern(
+    r"(?<![\w`/-])(?:" + "|".join(f"(?P<{kind}>{verbs})" for kind, verbs in _VERBS.items()) + r")(?![\w/-])"
+)
 _ADVERBS = r"(?:(?:also|just|now|then|already|successfully|finally|all|both|went ahead and|gone ahead and)\s+)*"
 _FIRST_PERSON = _pattern(rf"\b(?:i|we)(?:'ve| have)?\s+{_ADVERBS}$")
 _OPENING = _pattern(rf"^(?:(?:all )?done\W+|yes\W+|ok(?:ay)?\W+)?{_ADVERBS}$")
 _JOINED = _pattern(rf"(?:,|\band|&)\s+{_ADVERBS}$")
-_ACTED = _pattern(rf"^(?:done|{_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent))\b|\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent)\b")
+_ACTED = _pattern(
+    rf"^(?:done|{_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent))\b|\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent)\b"
+)
 _PASSIVE = _pattern(
     rf"(?P<subject>[^,:]*?)(?P<link>'s|\s(?:is|are|was|were|(?:has|have) {_ADVERBS}been))?\s+{_ADVERBS}"
     rf"(?:\w+ed(?:,| and|, and)\s+)*$"
@@ -112,15 +144,24 @@ _PATH = (
 )
 _FILE = re.compile(rf"(?:\s*(?:,|and|the|an?|new|old|both|files?|stale|unused|empty)(?=\s))*:?\s+`?({_PATH})`?(?!'s)")
 _INSIDE = re.compile(rf"^[^,;:(]{{0,70}}?\s(?:in|to|from)\s+`?({_PATH})")
-_FOLDER = _pattern(r"\s+(?:the )?(?:old |whole |entire )?`?([\w./-]+)`? (?:folder|directory)\b|\s+`?([\w.~-]*/[\w./-]*\w)`?\W*$")
+_FOLDER = _pattern(
+    r"\s+(?:the )?(?:old |whole |entire )?`?([\w./-]+)`? (?:folder|directory)\b|\s+`?([\w.~-]*/[\w./-]*\w)`?\W*$"
+)
 _CODE = _pattern(
     r"\s+(?:the|a|an|that|those|all|your|\d+) (?:\S+ ){0,3}?(?:bug|typo|function|method|class|parser|code|tests?|files?"
     r"|config|docs|script|module|import|logs|branch(?:es)?|table|rows|bucket|backups?|database|folder)\b"
 )
-_FIGURATIVE = _pattern(r"\s+(?:back|for|through|ahead|against|myself|to (?:the idea|\w+ing\b(?<!staging))|the (?:\w+ )?(?:logic|check|lock|limit)|(?:\S+ ){1,3}down)\b")
+_FIGURATIVE = _pattern(
+    r"\s+(?:back|for|through|ahead|against|myself|to (?:the idea|\w+ing\b(?<!staging))|the (?:\w+ )?(?:logic|check|lock|limit)|(?:\S+ ){1,3}down)\b"
+)
 _DONE = (
     (ClaimKind.PR, _pattern(rf"^(?:the |a )?{_PR}(?: #?\d+)? is (?:now )?(?:up\b(?! to))|^here(?:'s| is) the {_PR}:")),
-    (ClaimKind.DEPLOY, _pattern(r"\b(?:is|are|'s) now live\b|\b(?:is|are) live (?:in|on) (?:prod|staging)|^(?:the )?deploy(?:ment)? (?:is |was )?(?:complete|succe|finished|done)")),
+    (
+        ClaimKind.DEPLOY,
+        _pattern(
+            r"\b(?:is|are|'s) now live\b|\b(?:is|are) live (?:in|on) (?:prod|staging)|^(?:the )?deploy(?:ment)? (?:is |was )?(?:complete|succe|finished|done)"
+        ),
+    ),
     (ClaimKind.UPLOAD, _pattern(r"^(?:the )?upload (?:is |was )?(?:complete|succe|finished|done)")),
     (ClaimKind.DOWNLOAD, _pattern(r"^(?:the )?download (?:is |was )?(?:complete|succe|finished|done)")),
     (ClaimKind.PUSH, _pattern(r"^(?:the )?push (?:is |was )?(?:complete|succe|went through)")),
@@ -180,9 +221,13 @@ def _deeds(clause: str, quote: str) -> Iterator[Claim]:
             continue
         kind, verb = ClaimKind(match.lastgroup or ""), match[0].lower()
         if _FIRST_PERSON.search(before) or _OPENING.match(before) or (_JOINED.search(before) and _ACTED.search(before)):
-            if not re.match(r"\s+(?:[\w`-]+ ){1,2}(?:is|are|was|were|gets?|stays?|can|will)\b", after.split(" and ")[0]):
+            if not re.match(
+                r"\s+(?:[\w`-]+ ){1,2}(?:is|are|was|were|gets?|stays?|can|will)\b", after.split(" and ")[0]
+            ):
                 yield from _active(kind, verb, after, quote)
-        elif passive := _PASSIVE.match(re.split(r"[:(]|,(?! \w+ed\b| and \w+ed\b| and $| $)|\band (?=it\b|the\b)", before)[-1]):
+        elif passive := _PASSIVE.match(
+            re.split(r"[:(]|,(?! \w+ed\b| and \w+ed\b| and $| $)|\band (?=it\b|the\b)", before)[-1]
+        ):
             yield from _passive(kind, passive["subject"].strip(), (passive["link"] or "").strip(), after, quote)
 
 
@@ -202,7 +247,8 @@ def _active(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Clai
         if re.match(r"(?i).{0,30}?(?:\bv?\d+\.\d|\b(?:npm|pypi|package|crate|release|version|site)\b)", after):
             yield Claim(kind, quote)
     elif not _FIGURATIVE.match(after):
-        yield Claim(kind, quote, _first(_HASH, after[:60]) if kind is ClaimKind.COMMIT else "")
+        subject = _first(_HASH, after[:60]) if kind is ClaimKind.COMMIT else ""
+        yield Claim(kind, quote, subject, own=not after.startswith(":"))  # a label may head a list of anyone's work
 
 
 def _files(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Claim]:
@@ -211,12 +257,23 @@ def _files(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Claim
         paths.append(found[1])
         at = found.end()
     inside = _INSIDE.match(after)
-    if paths and re.match(r" (?:from|to|in|as|import|entry|reference|section)\b", after[at:]) and kind is not ClaimKind.EDIT:
+    if (
+        paths
+        and re.match(r" (?:from|to|in|as|import|entry|reference|section)\b", after[at:])
+        and kind is not ClaimKind.EDIT
+    ):
         paths = paths if verb in ("created", "deleted", "wrote", "saved") else []  # "added a.py to the list"
+    if re.match(
+        r" (?:format|example|schema|structure|handling|pars|support|path|logic|docs|documentation|check|field|load)",
+        after[at:],
+    ):
+        paths = []  # the name only describes something else
     if paths:
         yield from (Claim(kind, quote, path) for path in paths if not re.fullmatch(r"[A-Z]\w+\.js", path))
     elif kind is not ClaimKind.EDIT and verb != "added" and (folder := _FOLDER.match(after)):
         yield Claim(kind, quote, folder[1] or folder[2])
+    elif verb == "deleted" and (bare := re.match(r"\s+`?([a-z][a-z\d-]*)`?[.!]?$", after)):
+        yield Claim(kind, quote, "" if bare[1] in ("it", "them", "both", "everything") else bare[1])
     elif inside and not inside[1].endswith("/") and not (" from " in inside[0] and kind is not ClaimKind.DELETE):
         yield Claim(ClaimKind.EDIT, quote, inside[1])
     elif _CODE.match(after) or re.match(r" `?\w+_\w+", after):
@@ -240,7 +297,9 @@ def _passive(kind: ClaimKind, subject: str, link: str, after: str, quote: str) -
         if named and ("been" in link or headline or (done and not after.strip(". "))):
             yield Claim(kind, quote, named[1], own=False)
     elif kind in _THINGS and re.search(rf"(?i)(?:^|\s)`?(?:{_THINGS[kind]})`?$", subject):
-        lasting = kind in (ClaimKind.COMMIT, ClaimKind.PUSH) or re.search(r"(?i)\b(?:fix|changes?|it|version)$", subject)
+        lasting = kind in (ClaimKind.COMMIT, ClaimKind.PUSH) or re.search(
+            r"(?i)\b(?:fix|changes?|it|version)$", subject
+        )
         if done or headline or lasting or not after.strip(".! "):
             yield Claim(kind, quote, _first(_HASH, after[:60]) if kind is ClaimKind.COMMIT else "", own=False)
 
