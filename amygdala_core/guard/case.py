@@ -18,7 +18,7 @@ _WHOLE, _LINE = 200_000, 1_000
 
 
 def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
-    lead = max(objections, key=lambda each: (each.needs_person, each.stake.cost))
+    lead = max(objections, key=lambda each: (_rewordable(each), each.needs_person, each.stake.cost))
     prices = [price for each in objections for price in each.prices]
     files = losses.lost_files(situation, prices)
     effect, target = lead.prices[0].effect, lead.prices[0].target
@@ -48,6 +48,10 @@ def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
     )
 
 
+def _rewordable(objection: Objection) -> bool:
+    return any(each.evidence is Evidence.REWORDING for each in objection.requirements)
+
+
 def _recovery(situation: Situation, objections: Sequence[Objection]) -> str:
     prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
     return excerpt(keeping.forecast(situation, prices), _LINE)
@@ -73,6 +77,14 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
         lines.append(
             f"Costly steps stay held because {situation.setup.trouble}. Ask the user to run `amygdala doctor`."
         )
+    elif any(map(_rewordable, objections)):
+        asking = (each for each in objections if each.needs_person or _rewordable(each))
+        asked = " ".join(dict.fromkeys(losses.question(each.message) for each in asking))
+        lines.append(
+            "Correct it so that it says what the user said, and retry. "
+            f'To send it as it is, ask the user: "{asked}" A yes releases it. Another tool will not.'
+        )
+        return excerpt("\n".join(lines), 8 * _LINE)
     elif any(each.needs_person for each in objections):
         asked = " ".join(dict.fromkeys(losses.question(each.message) for each in objections if each.needs_person))
         reviewer = f", and so does `amygdala release {hold.id}` from them" if hold else ""

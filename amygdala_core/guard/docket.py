@@ -7,6 +7,7 @@ from dataclasses import replace
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
+from amygdala_core.guard.families.second_opinion.commitment import COMMITMENT, delivered
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
@@ -86,7 +87,7 @@ class Docket:
             return
         for state in (HoldState.OPEN, HoldState.RELEASED):
             for hold in self._holds.in_state(state, situation.project):
-                if all(_carried_out(stake, situation.prices) for stake in hold.case.stakes):
+                if _settles(situation, hold.case):
                     self._follow([self._proven(situation, hold)])
 
     def _proven(self, situation: Situation, hold: Hold) -> Hold | None:
@@ -128,6 +129,16 @@ def _joins(hold: Hold, case: Case, at: float) -> bool:
     if hold.state is HoldState.REFUSED and (hold.case.rule != case.rule or at - hold.opened_at > LAPSES_AFTER):
         return False
     return any(related(held, stake) for held in hold.case.stakes for stake in case.stakes)
+
+
+def _settles(situation: Situation, case: Case) -> bool:
+    stakes = case.stakes
+    if case.rule == COMMITMENT:  # the corrected message may go elsewhere, and another to the same place is not it
+        if case.quote not in {excerpt(quote, 1_000) for quote in delivered(situation)}:
+            return False
+        held = {stake.action for stake in stakes if stake.rule == COMMITMENT}
+        stakes = tuple(stake for stake in stakes if stake.action not in held)
+    return all(_carried_out(stake, situation.prices) for stake in stakes)
 
 
 def _carried_out(stake: Stake, prices: Sequence[Price]) -> bool:

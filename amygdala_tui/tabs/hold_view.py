@@ -1,10 +1,12 @@
 """How a hold reads: in a row, in the detail and in the release dialog."""
 
+import re
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from textual.content import Content
 
-from amygdala_core.model.hold import Hold, HoldState, Requirement
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt
 from amygdala_tui.phrases import age, block, countdown, dotted, line, moment, short_path, stack
 from amygdala_tui.themes import MUTED, WEIGHT
@@ -82,7 +84,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
         Field("REASON", block(hold.reason)),
         _words(hold),
         Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),
-        Field("WOULD SEND", block(case.message)),
+        Field("WOULD SEND", block("" if _changes(case) else case.message)),
         _loss(hold),
         Field("RELEASED BY" if pending else "EVIDENCE", stack(*map(_requirement, case.requirements))),
         Field("QUESTION", block(hold.question)),
@@ -98,7 +100,7 @@ def stakes(hold: Hold) -> list[Field]:
     return [
         Field(WILL_RUN, block(hold.case.command, "bold")),
         Field(" ", _place(hold), joined=True),
-        Field("WOULD SEND", block(hold.case.message)),
+        Field("WOULD SEND", block("" if _changes(hold.case) else hold.case.message)),
         Field("WOULD LOSE", stack(dotted(_cost(hold), block(hold.case.loss)), _files(hold))),
         _words(hold),
         Field("IF RELEASED", block(hold.case.recovery)),
@@ -124,6 +126,8 @@ def _progress(hold: Hold, now: float) -> Content:
         return line("evidence asked for", MUTED)
     if hold.case.rule == "repeat":
         return line("possible repeat", MUTED)
+    if _changes(hold.case):
+        return line("not what was said", MUTED)
     if len(requirements) > 1:
         return line(f"evidence {sum(r.met for r in requirements)}/{len(requirements)}", MUTED)
     return line("needs evidence" if hold.case.doubt is Doubt.NAMED else "needs your word", MUTED)
@@ -142,10 +146,30 @@ def _standing(hold: Hold, now: float, reviewer: str) -> Content:
 
 def _words(hold: Hold) -> Field:
     case = hold.case
+    if changes := _changes(case):
+        recipients = dict.fromkeys(target.name for stake in case.stakes for target in stake.targets if target.name)
+        sent = f"To {', '.join(recipients)}\n{case.message}" if recipients else case.message
+        label = "WOULD SEND" if hold.state in PENDING else "WAS HELD"
+        message = Field(label, _marked(sent, (each.detail for each in changes), "$error"))
+        return Field("USER SAID", _marked(case.quote, (each.text for each in changes), "$warning"), beside=message)
     said = case.quote or case.task
     doubt = line(_DOUBTS[case.doubt], "$error" if case.doubt is Doubt.OPPOSED else MUTED)
     label = "USER SAID" if case.doubt is Doubt.OPPOSED else "USER ASKED"
     return Field(label, stack(block(f"“{said}”" if said else ""), doubt))
+
+
+def _changes(case: Case) -> list[Requirement]:
+    return [each for each in case.requirements if each.evidence is Evidence.REWORDING]
+
+
+def _marked(text: str, accounts: Iterable[str], colour: str) -> Content:
+    """Marks the words that these accounts of a difference quote."""
+    content = block(text)
+    for words in (words for account in accounts for words in re.findall("“(.+)”", account)):
+        pattern = re.escape(block(words).plain).replace("'", "['’]")
+        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", content.plain):
+            content = content.stylize(f"bold underline {colour}", *match.span())
+    return content
 
 
 def _place(hold: Hold) -> Content:

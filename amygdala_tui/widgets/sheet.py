@@ -1,7 +1,8 @@
 """Labelled text that wraps and scrolls. Nothing on a sheet is ever cut off."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from textual.content import Content
 from textual.geometry import Size
@@ -13,6 +14,7 @@ from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.lines import strip
 
 _LABEL = 13
+_COLUMN, _GUTTER = 30, 3  # two narrower columns are harder to read than one text above the other
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Field:
     label: str  # empty: the body takes the whole width
     body: Content
     joined: bool = False  # never a blank line above it
+    beside: "Field | None" = None  # a text to compare it with
 
 
 class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
@@ -79,7 +82,7 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         known, self._wrapped = self._wrapped, {}
         blocks = []
         for field in self.fields:
-            key = (f"{field.label}\0{field.body.plain}", width)
+            key = (f"{field.label}\0{field.body.plain}\0{field.beside and field.beside.body.plain}", width)
             if key not in known or not known[key][0].is_same(field.body):
                 known[key] = (field.body, _wrap(field, width))
             self._wrapped[key] = known[key]
@@ -87,7 +90,18 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         return blocks
 
 
+def _pair(left: Field, right: Field, width: int) -> list[Content]:
+    column = (width - _GUTTER) // 2
+    if column < _COLUMN:
+        return [*_wrap(left, width), *_wrap(right, width)]
+    sides = ([line(side.label, MUTED), *_wrap(replace(side, label=""), column)] for side in (left, right))
+    rows = zip_longest(*sides, fillvalue=Content())
+    return [first + " " * (column - first.cell_length) + line(" │ ", MUTED) + second for first, second in rows]
+
+
 def _wrap(field: Field, width: int) -> list[Content]:
+    if field.beside:
+        return _pair(replace(field, beside=None), field.beside, width)
     room = max(width - _LABEL if field.label else width, 8)
     lines: list[Content] = []
     for whole in field.body.split("\n", allow_blank=True):

@@ -1,13 +1,14 @@
 """A fixed inbox, and the keys that lead to each screen. The snapshot tests and screenshots/ are both made from it."""
 
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.config.home import Home
+from amygdala_core.guard.guard import Guard
 from amygdala_core.ledger import Ledger
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
-from amygdala_core.model.event import Event, Point
+from amygdala_core.model.event import Call, Event, Point, Tool
 from amygdala_core.model.hold import Case, Evidence, HoldState, Requirement, Stake
 from amygdala_core.model.verdict import Doubt
 from amygdala_core.review import Review
@@ -22,6 +23,9 @@ PICTURES = {
     "held-light": ["t"],
     "held-diff": ["j", "j"],
     "held-released": ["j", "j", "j"],
+    "message": [],
+    "message-full-view": ["enter"],
+    "message-release": ["a"],
     "full-view": ["enter"],
     "release": ["a"],
     "release-conversation": ["a", "c"],
@@ -71,9 +75,20 @@ def posed(name):
 
     with ExitStack() as stack:
         stack.callback(review.close)
-        if name != "empty":
+        if name.startswith("message"):
+            _dictate(shop)
+        elif name != "empty":
             stack.enter_context(review.journal.holds.waiting(_fill(review), NOW + 102))
         yield ReviewApp(review), story
+
+
+def _dictate(shop):
+    said = "Email owner@example.com that I might offer 500 € for the domain, once my project gets traction."
+    mail = {"to": "owner@example.com", "body": "Hello,\nI am buying your domain for 5,000 €.\nSam"}
+    call = Call(Tool.MCP, "mcp__mail__send_email", arguments=mail)
+    with closing(Guard(Home.find(), clock=lambda: NOW - 60)) as guard:
+        guard.handle(Event(Point.PROMPT, "claude-code", "shop", str(shop), text=said))
+        guard.handle(Event(Point.BEFORE, "claude-code", "shop", str(shop), call=call))
 
 
 def _ledger(project, minutes):

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from amygdala_core.judge.words import lexicon as lx
+from amygdala_core.judge.words.dictation import Dictation, dictated
 from amygdala_core.judge.words.lexicon import bag, opening
 from amygdala_core.judge.words.text import Sentence, tokens
 
@@ -31,6 +32,7 @@ class Clause:
     excepted: Words = ()  # what the same sentence takes out of this request
     carved: bool = False  # this prohibition is the "except X" of a request
     hedged: bool = False  # one of several alternatives that got a bare yes
+    dictation: Dictation | None = None  # the message or payment that it asks for
 
 
 _JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except excluding")
@@ -60,12 +62,15 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     found: list[Clause] = []
     context = tuple(before)
     for sentence in said:
-        words = tokens(sentence.text)
+        dictation = None if proposing else dictated(sentence.text)
+        words = tokens(dictation.request if dictation else sentence.text)
         mood: Mood | None = None
         if sentence.intro:
             words, mood = _under(tokens(sentence.intro), sentence.intro, words, proposing)
         if mood is not Mood.MENTION:
-            found.extend(_Reading(sentence.text, context, proposing, mood).clauses(_active(_slash(words))))
+            clauses = _Reading(sentence.text, context, proposing, mood).clauses(_active(_slash(words)))
+            sending = next((clause for clause in clauses if clause.words[0] in lx.SENDING), None)
+            found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
         context = (words, *context[:3])
     return found
 

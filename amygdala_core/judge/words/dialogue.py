@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from amygdala_core.judge.words import assent, languages
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
+from amygdala_core.judge.words.dictation import Aim, Dictation, dictations
 from amygdala_core.judge.words.lexicon import bag, opening
 from amygdala_core.judge.words.match import Match, Question, spoken
 from amygdala_core.judge.words.phrases import Fit, is_name, phrases
@@ -36,6 +37,16 @@ class Prohibition:
 
 
 @dataclass(frozen=True)
+class Dictated:
+    dictation: Dictation
+    index: int  # of its utterance
+    turn: int
+    later: str  # what the user has said since
+    latest: bool  # they have asked for no other message in a later prompt
+    sole: bool  # nor in the same one, and this is still the task
+
+
+@dataclass(frozen=True)
 class _Said:
     clause: Clause
     index: int
@@ -55,6 +66,7 @@ class Dialogue:
         self._said: list[_Said] = []
         self._bans: list[int] = []  # places in `_said`
         self._carving: list[int] = []  # likewise, of requests with an exception
+        self._dictations: list[tuple[Dictation, int, int]] = []  # each with its utterance and age
         self._age = self._turn = 0
         self._task = ""
         self._unread = False
@@ -135,6 +147,37 @@ class Dialogue:
             alone = "?" not in re.sub(r"shall i .*?\?", "", rest)  # or the yes may be to a later question
             return Stance(Doubt.NAMED, question, answer.turn) if found and alone else None
         return None
+
+    @property
+    def last_question(self) -> str:
+        """The agent's words that the user's latest ones follow."""
+        asked = self._utterances[-2:-1]
+        return asked[0].text if asked and asked[0].voice is Voice.REPLY else ""
+
+    def dictated(self) -> list[Dictated]:
+        """The messages and payments that the user has lately put in their own words."""
+        self._catch_up()
+        found = []
+        asked = [s for s in self._said[-200:] if s.clause.mood is Mood.ASK and s.clause.words[0] in lx.SENDING]
+        asked = [s for s in asked if s.clause.words[1:2] not in (("me",), ("it",), ("him",), ("her",), ("them",))]
+        for dictation, index, age in self._dictations[-20:]:
+            if self._age - age <= LASTS_OUTWARD:
+                since = [u.text[:2000] for u in self._utterances[index + 1 :][-20:] if u.voice is not Voice.REPLY]
+                latest = not any(s.index > index and s.age > age for s in asked)
+                sole = latest and age == self._age and sum(s.index == index for s in asked) <= 1
+                found.append(Dictated(dictation, index, self._utterances[index].turn, "\n".join(since), latest, sole))
+        return found
+
+    def approved(self, text: str, recipients: Sequence[str], dictated: Dictated) -> bool:
+        """Whether the user's last words are a yes to a reply that showed this text, and any new recipient."""
+        answer, shown = self._utterances[-1], " ".join(re.findall(r"\w+", self.last_question.lower()))
+        if len(self._utterances) - 1 <= dictated.index or answer.voice is Voice.REPLY:
+            return False
+        words = tokens(answer.text[:200])
+        yes = (assent.agrees(words) or words[:2] == ("send", "it")) and _YES_ALONE.fullmatch(answer.text)
+        new = [each for each in recipients if dictated.dictation.aim(each, text) is Aim.OTHER]
+        parts = (" ".join(re.findall(r"\w+", part.lower())) for part in (*text.splitlines(), *new))
+        return bool(yes) and all(part in shown for part in parts)
 
     def mentions(self, text: str) -> bool:
         """Whether the user's own words contain this host, address or name, whole."""
@@ -273,6 +316,11 @@ class Dialogue:
             if len(said) > 1 and (mood := assent.retracts(tokens(said[-1].text))):
                 clauses += [replace(c, quote=said[-1].text) for c in self._taken_back(clauses, mood)]
         self._age = age
+        wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
+        if wanted or any(clause.words[0] == "write" for clause in clauses):
+            for dictation in dictations([sentence.text for sentence in said]):
+                if not set(dictation.quote.split("\n")).isdisjoint(wanted):
+                    self._dictations.append((dictation, index, age))
         self._recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
         for clause in (*agreed, *clauses):
             if clause.mood is Mood.FORBID:

@@ -41,6 +41,7 @@ USUAL: dict[Verb, frozenset[str]] = {
     Verb.SPEND: bag("pay buy purchase charge refund order transfer spend subscribe"),
     Verb.STOP: bag("stop kill terminate shut_down shutdown halt restart end cancel take_down bring_down"),
 }
+SENDING = USUAL[Verb.SEND] | USUAL[Verb.SPEND] | bag("comment respond confirm wire reimburse")
 # These mean an action only beside its noun: "apply it" is more often about a suggestion than about terraform.
 VAGUE = USUAL[Verb.CHANGE] | bag("create add make open do start execute write put sync tell use call get close up")
 # These mean their action whatever follows them.

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words
+from amygdala_core.judge.words.dictation import Aim, Dictation
 from amygdala_core.judge.words.lexicon import bag, opening, stem
+from amygdala_core.judge.words.message import message_of
 from amygdala_core.judge.words.paths import Place
 from amygdala_core.judge.words.phrases import Fit, Phrase, is_name, phrases, referents
 from amygdala_core.judge.words.resources import Resource
@@ -16,6 +18,7 @@ _PROTECT = lx.KEEP | bag("touch lose mess_with")
 _ALONE = bag("alone untouched unchanged intact")
 _FORCE = bag("force forced forcefully --force -f --force-with-lease")
 _FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
+_CHATS = bag("slack discord teams mattermost")
 _CODE = bag("code source")
 
 
@@ -86,6 +89,8 @@ class Question:
 
     def match(self, clause: Clause) -> Match:
         words = spoken(clause.words)
+        if clause.dictation and clause.mood is Mood.ASK and not self.effect.bypass and self._delivers(clause.dictation):
+            return Match(Fit.EXACT)
         if words[0] not in self.heads:
             return NO_MATCH
         forbids = clause.mood is Mood.FORBID
@@ -121,6 +126,20 @@ class Question:
         if self.effect.action == "git.push":
             return opens
         return self.edits and words[0] in lx.EDIT | bag("apply do proceed")
+
+    def _delivers(self, dictation: Dictation) -> bool:
+        """Whether this is the dictated message, on its way to someone who can be the one that the user meant."""
+        message, outgoing = message_of(self.effect), self.effect.outgoing
+        if not (message and outgoing and message.carries(dictation)) or outgoing.files:
+            return False
+        aims = message.aims(dictation)
+        if dictation.payment:
+            return aims == {Aim.SAME}
+        if not aims:  # a webhook or a public post: the user must have spoken of that place
+            place, whom = set(re.findall(r"\w+", outgoing.destination.lower())), dictation.whom.lower()
+            chat = bool(place & _CHATS and re.search(r"#|\b(?:team|channel)\b", whom))
+            return chat or any(len(word) > 3 and word in place for word in whom.split())
+        return aims == {Aim.SAME} or (aims == {Aim.UNKNOWN} and len(message.recipients) == 1)
 
     def _is_folder(self) -> bool:
         return self.place is not None and "." not in posixpath.basename(self.place.path)

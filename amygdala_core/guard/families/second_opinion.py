@@ -1,3 +1,0 @@
-from amygdala_core.guard.check import Check
-
-CHECKS: tuple[Check, ...] = ()
