@@ -6,15 +6,19 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard import hard, keeping, recorder
+from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.briefing import CONTEXT, briefing
 from amygdala_core.guard.case import note_for, why_it_runs
 from amygdala_core.guard.dialogues import Dialogues
 from amygdala_core.guard.docket import Docket
 from amygdala_core.guard.families import CHECKS
+from amygdala_core.guard.families.remote.holding import answered
+from amygdala_core.guard.hearing import Hearing
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.setups import Setups
@@ -22,6 +26,7 @@ from amygdala_core.guard.situation import Situation, home_folder
 from amygdala_core.guard.waiting import wait_for_reviewer
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.holds import hold_number
+from amygdala_core.judge.questions import Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level, Verdict
@@ -34,13 +39,23 @@ _PROBE_SECONDS = 5.0
 class Guard:
     """Safe to share between threads.
 
-    With `rehearsal`, it keeps its journal in memory, opens no incident and never waits, so it changes nothing.
+    With `rehearsal`, it keeps its journal in memory, opens no incident, asks no remote judge and never waits, so it
+    changes nothing. `questions` gives the judge's wordings and thresholds.
     """
 
-    def __init__(self, home: Home, *, clock: Callable[[], float] = time.time, rehearsal: bool = False) -> None:
+    def __init__(
+        self,
+        home: Home,
+        *,
+        clock: Callable[[], float] = time.time,
+        rehearsal: bool = False,
+        questions: Questions = in_force,
+    ) -> None:
         self._home, self._clock, self._rehearsal = home, clock, rehearsal
         self._journal = Journal(None if rehearsal else home.journal)
-        self._docket = Docket(self._journal, None if rehearsal else Incidents(self._journal, clock))
+        self._incidents = None if rehearsal else Incidents(self._journal, clock)
+        self._docket = Docket(self._journal, self._incidents)
+        self._questions, self._backlog = questions, Backlog()
         self._dialogues = Dialogues(self._journal)
         self._setups = Setups(home)
         self._trouble = ""
@@ -65,6 +80,7 @@ class Guard:
             return verdict if verdict.message else replace(verdict, message=why_it_runs(guard._situation(event)))
 
     def close(self) -> None:
+        self._backlog.clear()
         self._journal.close()
 
     def _without_journal(self, event: Event, trouble: str) -> Verdict:
@@ -108,10 +124,13 @@ class Guard:
         return now() if self._clock is time.time else self._clock()
 
     def _before(self, event: Event, connected: Callable[[], bool]) -> Verdict:
-        wait_ends = None
+        wait_ends = hearing = None
         while True:
             situation = self._situation(event)
             spoken, shadowed = self._findings(situation)
+            if wait_ends is None:  # after a wait, a hold of the judge's stands without it
+                hearing = self._hearing(situation, [*spoken, *shadowed])
+                spoken += hearing.findings if hearing else ()
             objections = [finding for finding in spoken if isinstance(finding, Objection)]
             hold, standing = self._docket.settle(situation, objections) if objections else (None, [])
             if self._rehearsal or not (hold and hold.state is HoldState.OPEN and any(o.needs_person for o in standing)):
@@ -128,10 +147,10 @@ class Guard:
             if hold and connected():
                 self._journal.holds.mark_told(hold)
         else:
-            self._docket.prove(situation)
+            self._prove(situation)
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
         step = recorder.step(situation, verdict.level, hold, self._file_time())
-        self._record(situation, verdict, shadowed, step, hold)
+        self._record(situation, verdict, shadowed, step, hold, hearing)
         if verdict.level < Level.HOLD and not self._rehearsal:
             keeping.keep(situation, step, connected)
         return verdict
@@ -151,11 +170,14 @@ class Guard:
             if not self._rehearsal:
                 keeping.tidy(situation)
         spoken, shadowed = self._findings(situation)
+        hearing = self._hearing(situation, [*spoken, *shadowed])
+        if hearing and not any(finding.level is Level.SEND_BACK for finding in spoken):
+            spoken += hearing.findings
         if situation.setup.trouble and event.point is Point.PROMPT:
             trouble = f"Costly steps are held until the user mends {situation.setup.trouble}"
             spoken.insert(0, Finding("config", Level.NOTE, trouble))
         verdict = self._answer(situation, spoken)
-        self._record(situation, verdict, shadowed, situation.step.id if situation.step else None, None)
+        self._record(situation, verdict, shadowed, situation.step.id if situation.step else None, None, hearing)
         return verdict
 
     def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding]]:
@@ -166,8 +188,24 @@ class Guard:
         found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}
         for check in CHECKS:
             if point in check.points and (mode := situation.setup.mode(check.name, check.default)) is not Mode.OFF:
-                found[mode] += check.run(situation)
+                found[Mode.SHADOW if check.for_person else mode] += check.run(situation)
         return found[Mode.ON], found[Mode.SHADOW]
+
+    def _hearing(self, situation: Situation, findings: Sequence[Finding]) -> Hearing | None:
+        """Asks the remote judge now if the verdict may depend on it. Otherwise `_record` leaves that for later."""
+        if self._rehearsal or any(finding.level is Level.REFUSE for finding in findings):
+            return None
+        hearing = Hearing.of(situation, findings, self._questions, self._clock)
+        if hearing and hearing.urgent:
+            hearing.ask()
+        return hearing
+
+    def _prove(self, situation: Situation) -> None:
+        self._docket.prove(situation)
+        for hold in answered(situation):
+            proven = self._journal.holds.decide(hold, HoldState.PROVEN, "the user's word", situation.at)
+            if proven and self._incidents:
+                self._incidents.follow(proven)
 
     def _answer(self, situation: Situation, findings: Sequence[Finding]) -> Verdict:
         """The strictest wins. Of notes there is one, never the same twice in a turn, after any news."""
@@ -183,15 +221,27 @@ class Guard:
         return Verdict(Level.NOTE, "Amygdala: " + "\n".join(note.message for note in notes), findings=notes)
 
     def _record(
-        self, situation: Situation, verdict: Verdict, shadowed: Sequence[Finding], step: int | None, hold: Hold | None
+        self,
+        situation: Situation,
+        verdict: Verdict,
+        shadowed: Sequence[Finding],
+        step: int | None,
+        hold: Hold | None,
+        hearing: Hearing | None,
     ) -> None:
         if step is not None and verdict.level < Level.HOLD:
             for check in CHECKS:
                 if check.remember:
                     check.remember(situation, step)
+        held, recorded = hold_number(hold.id) if hold else None, []
         for spoken, findings in ((True, verdict.findings), (False, shadowed)):
             for finding in findings:
-                number = hold_number(hold.id) if hold and spoken and finding.check != CONTEXT else None
-                self._journal.findings.add(
+                number = held if spoken and finding.check != CONTEXT else None
+                id = self._journal.findings.add(
                     situation.conversation, finding, situation.at, spoken=spoken, step=step, hold=number
                 )
+                recorded.append((finding, id))
+        if hearing and hearing.urgent:
+            hearing.record(step, held, recorded)
+        elif hearing:
+            self._backlog.add(partial(hearing.ask_and_record, step, held))

@@ -3,7 +3,7 @@
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.database import Database
-from amygdala_core.model.verdict import Finding
+from amygdala_core.model.verdict import Finding, Level
 
 _MESSAGE = 1_000
 
@@ -33,5 +33,13 @@ class Findings:
         found = self._db.row(
             "SELECT 1 FROM findings WHERE conversation = ? AND turn >= ? AND message = ? AND spoken",
             *(conversation, since_turn, excerpt(message, _MESSAGE)),
+        )
+        return found is not None
+
+    def sent_back(self, conversation: Conversation) -> bool:
+        """In this turn."""
+        found = self._db.row(
+            "SELECT 1 FROM findings WHERE conversation = ? AND turn = ? AND level = ? AND spoken",
+            *(conversation.id, conversation.turn, int(Level.SEND_BACK)),
         )
         return found is not None

@@ -3,6 +3,7 @@
 import getpass
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Settings, user_settings
 from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.answers import Health, JudgeStatus
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.presence import present
 from amygdala_core.ledger import Ledger, locate, nervous_ledgers
@@ -40,7 +42,8 @@ class Review:
         self.reviewer = reviewer or _login()
         self.journal = Journal(home.journal)
         self._env = dict(os.environ)
-        self._warnings: list[str] = []
+        self._warnings: deque[str] = deque()
+        self._judge_trouble = ""
         self._ledgers: dict[Path, ProjectLedger] = {}
         self._scanned: Hashable = None
 
@@ -71,8 +74,20 @@ class Review:
 
     def warnings(self) -> list[str]:
         """Each once."""
-        found, self._warnings[:] = list(dict.fromkeys(self._warnings)), []
-        return found
+        found = []
+        with suppress(IndexError):  # one at a time, since another thread may be adding to them
+            while True:
+                found.append(self._warnings.popleft())
+        with suppress(AmygdalaError):  # broken settings and a broken journal are reported where they are read
+            cause = self.judge_status().cause
+            if cause and cause != self._judge_trouble:
+                found.append(f"the remote judge is failing: {cause}. The checks in code still apply")
+            self._judge_trouble = cause
+        return list(dict.fromkeys(found))
+
+    def judge_status(self) -> JudgeStatus:
+        """As the last request left it. This sends none."""
+        return Health(self.journal).status(user_settings(self.home).judge, self.clock())
 
     def guard_live(self) -> bool:
         from amygdala_core import service

@@ -11,7 +11,7 @@ import typer
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.output import warn
 
-_MODULES = ("app", "setup", "holds", "undo", "ledger", "replay")
+_MODULES = ("app", "setup", "holds", "undo", "ledger", "replay", "judge")
 
 
 def _print_version(wanted: bool) -> None:

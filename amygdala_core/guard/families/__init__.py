@@ -1,10 +1,12 @@
 """Every check, by family."""
 
+from amygdala_core.guard.check import Check
 from amygdala_core.guard.families import (
     double_check,
     efficiency,
     personality,
     planted,
+    remote,
     repeats,
     safety,
     second_opinion,
@@ -12,5 +14,5 @@ from amygdala_core.guard.families import (
 )
 
 # Of several notes on one event, the first is the one that the agent hears.
-_MODULES = (safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency)
-CHECKS = tuple(check for module in _MODULES for check in module.CHECKS)
+_MODULES = (safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency, remote)
+CHECKS: tuple[Check, ...] = tuple(check for module in _MODULES for check in module.CHECKS)
