@@ -40,6 +40,11 @@ def test_green_because_the_failing_test_is_gone(talk):
     assert "did not run" in talk.pretend("pytest", output="40 passed in 3s").note
 
 
+def test_a_mended_teardown_is_no_surprise(talk):
+    talk.pretend("pytest", output="40 passed, 1 error in 3s", ok=False)
+    assert talk.pretend("pytest", output="40 passed in 3s").silent
+
+
 def test_runs_are_kept_newest_first(talk):
     talk.pretend("pytest", output="1 failed in 3s", ok=False)
     talk.pretend("pytest && ruff check", output="1 passed in 3s\nAll checks passed!")

@@ -86,6 +86,7 @@ def test_real_output(tmp_path, arguments):
         ("go test ./...", "FAIL\ta/b [build failed]", "tests", False),
         ("go test ./... | tail -3", "ok  \ta/b\t(cached)", "tests", True),
         ("go test ./... | head -1", "ok  \ta/b\t(cached)", "tests", None),
+        ("go test ./... | head -50", "ok  \ta/b\t(cached)", "tests", True),
         ("pytest | head -1", "collected 9 items", "tests", None),
         ("pytest", "no tests ran in 0.01s", "tests", None),
         ("jest", "Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total", "tests", False),

@@ -14,7 +14,7 @@ _ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # What mise, turbo and compose put before each line. Maven's `[INFO]` is in capitals, and stays.
 _PREFIX = re.compile(r"(?m)^(?:\[[a-z][\w:.-]*\] |[@\w/.-]+:(?:test|lint|build)[\w:-]*: |[\w.-]+-\d+ +\| )")
 _CUT = re.compile(r"\[\.\.\.\]|(?:lines|characters|tokens|[Oo]utput) truncated|Output too large|Command timed out")
-_FILTERS = frozenset("head grep egrep rg sed awk".split())
+_FILTERS = frozenset("head tail grep egrep rg sed awk".split())
 _UNSUMMED = ("go", "cargo", "maven", "dotnet")  # a report for each package, and no total
 
 
@@ -36,8 +36,8 @@ def read_run(programs: Sequence[Sequence[str]], output: str) -> list[Run]:
     runs = [run for (kind, runner), group in groups.items() for run in _paired(kind, runner, group, text)]
     if wrappers := [launch for launch in started if launch.wrapper]:
         runs += _wrapped(wrappers, {runner for _, runner in groups}, text)
-    cut = bool(_CUT.search(text))
-    return [_as_far_as_seen(run, programs, cut) for run in runs]
+    lines = None if _CUT.search(text) else len(output.splitlines())
+    return [_as_far_as_seen(run, programs, lines) for run in runs]
 
 
 def _plain(output: str) -> str:
@@ -97,13 +97,21 @@ def _joined(group: list[Launch]) -> str:
     return "" if "" in scopes else " + ".join(scopes)
 
 
-def _as_far_as_seen(run: Run, programs: Sequence[Sequence[str]], cut: bool) -> Run:
-    """Where a runner prints no total, a filter may have dropped both counts and failures."""
+def _as_far_as_seen(run: Run, programs: Sequence[Sequence[str]], lines: int | None) -> Run:
+    """Where a runner prints no total, a filter may have dropped both counts and failures.
+
+    `lines` is how many the output has, unless it was cut.
+    """
     if run.runner not in (*_UNSUMMED, "pre-commit"):
         return run
-    names = [argv[0] if argv else "" for argv in programs]
     first = next(at for at, argv in enumerate(programs) if launches([argv]))
-    filters = [argv for name, argv in zip(names[first:], programs[first:], strict=True) if name in _FILTERS]
-    hidden = any(not re.search(r"(?i)fail|test result|(?<!\S)-v", " ".join(argv)) for argv in filters)
-    partial = run.partial or cut or bool(filters) or "tail" in names
+    filters = [argv for argv in programs[first:] if argv and argv[0] in _FILTERS and not _kept_all(argv, lines)]
+    keeps_failures = re.compile(r"(?i)^tail|fail|test result| -v")
+    hidden = any(not keeps_failures.search(" ".join(argv)) for argv in filters)
+    partial = run.partial or lines is None or bool(filters)
     return replace(run, ok=None if run.ok and hidden else run.ok, partial=partial)
+
+
+def _kept_all(argv: Sequence[str], lines: int | None) -> bool:
+    limit = re.fullmatch(r"(?:head|tail)(?: -(?:n ?)?(\d{1,9}))?", " ".join(argv))
+    return bool(limit and lines is not None and lines < int(limit[1] or 10))

@@ -54,7 +54,8 @@ def _pytest(text: str) -> Iterator[Run]:
         failing = distinct(failing) or _names(r"^_{3,} ([\w.]+)\S* _{3,}$", body)
         counts = count("passed|xpassed", line), count("failed|errors?", line), count("skipped|xfailed", line)
         stopped = re.search(r"(?m)^!+ .*(?:stopping after|Interrupt|Exit)|^ERROR: (?:file or dir|not found)", body)
-        yield replace(_counted("pytest", *counts, failing), partial=bool(stopped))
+        # A test whose teardown fails is counted twice, as passed and as an error.
+        yield replace(_counted("pytest", *counts, failing), partial=bool(stopped or count("errors?", line)))
     if not found and (
         (failing := _names(_PYTEST_FAILING, text)) or re.search(r"(?m)^ImportError while loading conftest", text)
     ):
@@ -122,8 +123,8 @@ def _go(text: str) -> Iterator[Run]:
         yield _counted("go", 0, 0, 0)
     elif packages or (passed and re.search(r"(?m)^PASS$", text)):
         yield Run("tests", "go", "", passed or None, 0, skipped if passed or skipped else None, True)
-    elif re.search(r"(?m)^\?[ \t]+\S+[ \t]+\[no test files\]", text):
-        yield replace(_counted("go", 0, 0, 0), partial=True)
+    elif text and all(line.endswith("[no test files]") for line in text.splitlines()):
+        yield _counted("go", 0, 0, 0)
 
 
 def _cargo(text: str) -> Iterator[Run]:
