@@ -12,8 +12,8 @@ _BLOCK_COMMENT = re.compile(r"(?ms)^[ \t]*/\*.*?\*/|^[ \t]*(\"\"\"|''').*?\1|^=b
 _ATTRIBUTE = re.compile(r"\s*(?:@|#\[|\[[A-Z])")
 SKIP = re.compile(
     r"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\("
-    r"|@(?:unittest\.)?(?:skip\w*|expectedFailure)"
-    r"|\bskipTest\(|\bSkipTest\b|__test__ = False|\b(?:it|test|describe|context|suite|this|t)\.(?:skip|skipIf|todo|fixme"
+    r"|@(?:unittest\.)?(?:skip\w*|expectedFailure)|\bskipTest\(|\bSkipTest\b|__test__ = False"
+    r"|\b(?:it|test|describe|context|suite|this|t)\.(?:skip|skipIf|todo|fixme"
     r"|failing|fails)\b|\bx(?:it|test|describe|context|specify)\b[( .]|\b(?:skip|todo): *(?:true|['\"])"
     r"|\b(?:t|T\(\))\.Skip(?:f|Now)?\(|go:build ignore|#\[(?:ignore|should_panic)|@(?:Disabled\w*|Ignore)\b"
     r"|enabled *= *false\)|\bassumeTrue\(false|\[Ignore\b|\bSkip *= *\"|Assert\.(?:Ignore|Inconclusive)\("
