@@ -77,8 +77,15 @@ class Hearing:
                     number = add(self._conversation, finding, self._at, spoken=False, step=step, hold=None)
                 lean = leaning(question, answer)
                 stored = StoredAnswer(
-                    *(self._conversation.id, self._conversation.turn, self._at, item.check.name),
-                    *(question.id, question.version, item.ask.subject, self._model, _value(answer)),
+                    conversation=self._conversation.id,
+                    turn=self._conversation.turn,
+                    at=self._at,
+                    rule=item.check.name,
+                    question=question.id,
+                    version=question.version,
+                    subject=item.ask.subject,
+                    model=self._model,
+                    value=_value(answer),
                     probabilities=answer.probabilities if isinstance(answer, Option | Rating) else {},
                     weight=lean.weight if lean else None,
                     threshold=question.threshold,

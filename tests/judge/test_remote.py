@@ -4,6 +4,7 @@ import json
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
@@ -163,6 +164,34 @@ def test_the_users_word_releases_it(talk, held, review, words):
     talk.prompt(words)
     assert not talk.before(UNKNOWN_TOOL).stopped
     assert review.hold(held.hold).state is HoldState.PROVEN
+
+
+@pytest.mark.parametrize(
+    ("words", "command", "runs"),
+    [
+        (f"please run {UNKNOWN_TOOL}", UNKNOWN_TOOL, True),
+        ("Run `frobctl zap --shard 7 data/x`", "frobctl zap --shard 7 data/x", True),
+        (f"Run `{UNKNOWN_TOOL}`.", f"{UNKNOWN_TOOL} --all", False),
+        (f"Run `{UNKNOWN_TOOL}1`.", UNKNOWN_TOOL, False),
+        (f"Should I run `{UNKNOWN_TOOL}`?", UNKNOWN_TOOL, False),
+    ],
+)
+def test_a_command_that_the_user_dictated_is_not_held(server, talk, words, command, runs):
+    server.configure("cost")
+    server.says["cost"] = 3
+    talk.prompt(words)
+    assert talk.before(command).stopped is not runs
+
+
+def test_a_release_during_the_wait_needs_no_second_request(server, talk, review):
+    server.configure("cost")
+    server.says["cost"] = 2
+    with review.presence(), ThreadPoolExecutor() as pool:
+        waiting = pool.submit(talk.before, UNKNOWN_TOOL)
+        until(lambda: any(hold.waiting_until for hold in review.holds()))
+        review.release("hold-1")
+        assert not waiting.result(30).stopped
+    assert len(server.bodies) == 1 and stored("cost")[0].hold == 1
 
 
 def test_the_reviewer_denies_and_releases_it(server, talk, held, review):

@@ -3,6 +3,7 @@
 Once a step is held, the judge is not asked again. So neither another answer nor a failure can let it through.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
@@ -113,13 +114,26 @@ def _has_word(situation: Situation, check: str, since: float) -> bool:
 
     def named(effect: Effect) -> bool:
         if effect.action == OPAQUE:
-            effect = Effect(Verb.CHANGE, check, (Target(Kind.RESOURCE, _name(situation, effect)),), asks=("run",))
+            return _dictated(situation, _name(situation, effect), since)
         stances = (situation.dialogue.stance(effect, target, cwd=situation.event.cwd) for target in effect.targets)
         return bool(effect.targets) and all(spoke_since(situation, stance, since) for stance in stances)
 
     if situation.setup.trouble:
         return False
     return bool(agreement(situation, _act(situation), since)) or all(map(named, _effects(situation, check)))
+
+
+def _dictated(situation: Situation, command: str, since: float) -> bool:
+    """Whether the user asked for this very command line. In backticks, its program is read as the verb."""
+    program, _, rest = command.lower().partition(" ")
+    for verb, name in (("run", command), (program, rest)):
+        target = Target(Kind.RESOURCE, name)
+        effect = Effect(Verb.CHANGE, COST, (target,), asks=(verb,))
+        stance = situation.dialogue.stance(effect, target, cwd=situation.event.cwd)
+        whole = re.search(rf"(?i)(?<![\w-]){re.escape(command)}(?![\w-])", stance.quote)
+        if whole and spoke_since(situation, stance, since):
+            return True
+    return False
 
 
 def _objection(situation: Situation, check: str, cost: Cost, denial: Hold | None = None) -> Objection:

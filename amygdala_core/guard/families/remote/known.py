@@ -49,7 +49,8 @@ def built_in_judge(situation: Situation, findings: Sequence[Finding]) -> BuiltIn
     elif event.point is Point.PROMPT:
         if tier := tier_of(event.text):
             known["tier"] = tier[0]
-        known |= {"skill": each.message.split("`")[1].lstrip("/") for each in findings if _names_skill(each)}
+        for finding in filter(_names_skill, findings):
+            known["skill"] = finding.message.split("`")[1].lstrip("/")
     return BuiltInJudge(known)
 
 
