@@ -11,7 +11,7 @@ from amygdala_tui.cli.output import AsJson, show, show_json
 
 
 def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Setup")(judge)
+    cli.command()(judge)
 
 
 def judge(as_json: AsJson = False) -> None:
