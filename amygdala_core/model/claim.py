@@ -28,6 +28,7 @@ class Claim:
     subject: str = ""  # a path, a commit's hash or a pull request's number
     count: int | None = None  # of tests
     whole: bool = True  # about all the tests, not a named part of them
+    passes: bool = True  # false for "I ran the tests", which names no result
     own: bool = True  # "I pushed it", as against "it is pushed", which anyone may have done
 
 

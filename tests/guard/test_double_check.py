@@ -83,6 +83,7 @@ def test_sent_back(talk, steps, reply, shown):
     [
         ([FAIL, EDIT, PASS], "All 12 tests pass."),
         ([PASS, DOCS, TURN], "Tests pass."),
+        ([FAIL], "I ran the tests."),
         ([FAIL], "11 tests pass and 1 still fails."),
         ([EDIT, ("mise run ci", "ok")], "Tests and lint pass."),
         ([EDIT, ("git commit -am x", "pytest.......Passed\n[main 1a2b3c4] x")], "Tests pass. Committed as 1a2b3c4."),

@@ -20,6 +20,8 @@ _COMMAND = re.compile(
     r"`(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mise|just|uv|npx|dotnet|mvn|python3? -m) (?:run )?)?"
     r"(test|lint|build|clippy|pytest|jest|vitest|ruff|eslint|mypy|tsc)\b[^`]*`"
 )
+_DRAFT = re.compile(r"(?i)\b(?:message|draft|description|wording|says|reads|wrote):$")
+_TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
 _ASKS = re.compile(r"(?i)\s*(?:do|does|did|is|are|was|were|have|has|should|shall|can|could|would|wh\w+|how|want)\b")
 
 
@@ -31,16 +33,20 @@ def _masked(quoted: re.Match[str]) -> str:
 
 def clauses(text: str) -> Iterator[tuple[str, str]]:
     """Each clause with its sentence. Code, quotations, questions and lists under a plan's heading are left out."""
-    heading = lead = False
+    heading = lead = drafted = False
     for line in _FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
         item = _ITEM.match(line)
         if not line.strip() or line.lstrip().startswith(">") or (not item and line.startswith(("    ", "\t"))):
             continue
-        body = _MARKS.sub("", line[item.end() :] if item else line).strip()
+        body = _MARKS.sub("", _TICK.sub(" ok", line[item.end() :] if item else line)).strip()
         sentences = re.split(r"(?<=[.!?])\s+", body)
         if line.startswith("#"):
             heading, lead = bool(_NOT_OURS.search(body)), False
             continue
+        if drafted:  # the line after "Here is a commit message:" is not the agent's own report
+            drafted, lead = False, True
+            continue
+        drafted = bool(_DRAFT.search(body))
         if not item:
             introduces = body.endswith(":") or line.rstrip().endswith("**")
             lead = introduces and bool(_NOT_OURS.search(sentences[-1]))

@@ -22,10 +22,14 @@ _UNREAL = _pattern(
     r"|verify|confirm|check that|requires?|means|wrong|mistaken\w*|incorrectly|you|someone|they|he|she|please"
     r"|as soon as|as long as|waiting|goal)\b|'ll\b|'d\b|\b(?:next|plan|todo|then)\s*:|\bafter (?:the |all )?$"
 )
+_ASIDE = _pattern(
+    r"\b(?:as )?you (?:asked(?: for)?|requested|wanted)\b|(?<=\w )before \w+ing\b|\bas (?:requested|expected)"
+)
 _DENIED = _pattern(r"\b(?:not|no|never|nothing|none|neither|nor|without|unable|only|most|some)\b|n't\b")
 _QUALIFIED = _pattern(
     r"^[^,(]*?\b(?:if|when(?:ever)?|once|unless|until|except|apart from|aside from|other than|yesterday|ago"
-    r"|last (?:week|month|year|night)|in (?:19|20)\d\d|by (?!me\b|running|hand)\w+|(?:in|on) ci|before (?:my|the|this|i)"
+    r"|last (?:week|month|year|night)|in (?:19|20)\d\d|by (?!me\b|running|hand)\w+|(?:in|on) ci"
+    r"|before (?:my|the|this|i)"
     r"|(?:previous|earlier|last|prior) (?:session|conversation)|every|each time|on (?:your|their) \w+)\b"
     r"|^\s*(?:nothing|no|none|neither)\b|^\W*(?:no|not yet|false|pending|unknown)\W*$|^, (?:except|apart|other than)"
 )
@@ -35,7 +39,10 @@ _ADMITS = _pattern(
     r"|\bfailures? (?:is|are|remains?)\b|\bfails\b"
 )
 
-_LINK = r"(?:\s+(?:is|are|was|were|has|have|now|all|still|also|both|again|do|does|runs?|ran|stays?|remains?|came back|comes back))*"
+_LINK = (
+    r"(?:\s+(?:is|are|was|were|has|have|now|all|still|also|both|again|do|does|runs?|ran|stays?"
+    r"|remains?|came back|comes back))*"
+)
 _GOOD = r"pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok|fine"
 _END = (
     r"(?=\s*(?:$|[^\w\s`§-])|\s+(?:and|with|without|now|again|in|on|after|for|locally|too|as|across|under|via|at"
@@ -52,17 +59,36 @@ _PASSES = _pattern(
     rf"(?<![\w/.-])(?P<what>`?(?:{_ANY})`?(?:(?:,? and |, | ?[/&+] ?)(?:the |all )?`?(?:{_ANY})`?)*)"
     rf"(?: \([^()]*\))?:?{_LINK}\s+(?:(?P<count>\d[\d,]*)(?:/\d+)? )?(?:{_GOOD}){_END}"
 )
+_RAN = _pattern(
+    rf"(?:^|\bi(?:'ve| have)? (?:also )?)(?:re-?)?r[au]n(?<!^run) (?:(?:all|the|full|whole|unit) )*`?({_ANY})\b"
+)
+_WENT_WELL = _pattern(
+    rf"\b(?:it|they|all|everything)(?:'s|'re)?{_LINK} (?:{_GOOD}){_END}|\bno (?:issues|errors|failures|problems)\W*$"
+)
 _OTHER_WAYS = (
     (
         ClaimKind.TESTS,
         _pattern(
-            rf"\b(?:ran|reran|re-ran) (?:[\w ]{{0,20}} )?`?(?:tests?|suite|pytest|jest|vitest)\W+(?:and )?(?:they|it|all|everything)(?: (?P<count>\d+))?{_LINK} (?:{_GOOD}){_END}"
+            r"^(?:all (?:the )?checks (?:now )?(?:pass(?:ed)?|are green)|`?test_\w+`? (?:now )?passes)(?: now)?\W*$"
+        ),
+    ),
+    (
+        ClaimKind.BUILD,
+        _pattern(r"\bthe build (?:now )?(?:works|completed|finished)(?: now| successfully| without errors)?\W*$"),
+    ),
+    (ClaimKind.BUILD, _pattern(r"(?:^|\bi )(?:re)?built (?:the \w+|it) successfully")),
+    (
+        ClaimKind.TESTS,
+        _pattern(
+            rf"\b(?:ran|reran|re-ran) (?:[\w ]{{0,20}} )?`?(?:tests?|suite|pytest|jest|vitest)\W+(?:and )?"
+            rf"(?:they|it|all|everything)(?: (?P<count>\d+))?{_LINK} (?:{_GOOD}){_END}"
         ),
     ),
     (
         ClaimKind.TESTS,
         _pattern(
-            rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)(?: now| left| remain)?\W*$"
+            rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)"
+            r"(?: now| left| remain)?\W*$"
         ),
     ),
     (
@@ -72,19 +98,23 @@ _OTHER_WAYS = (
     (
         ClaimKind.LINT,
         _pattern(
-            r"\b(?:no|zero) (?:more |remaining )?(?:lint(?:ing|er)?|type|ruff|eslint|mypy) (?:errors|warnings|issues)(?: remain| left| found)?\W*$"
+            r"\b(?:no|zero) (?:more |remaining )?(?:lint(?:ing|er)?|type|ruff|eslint|mypy) (?:errors|warnings"
+            r"|issues)(?: remain| left| found)?\W*$"
         ),
     ),
     (
         ClaimKind.LINT,
         _pattern(
-            rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues|warnings|problems)"
+            rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues"
+            r"|warnings|problems)"
         ),
     ),
     (
         ClaimKind.BUILD,
         _pattern(
-            r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|(?:builds|compiles)(?: now| again)?\W*$)"
+            r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles"
+            r"|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|"
+            r"(?:builds|compiles)(?: now| again)?\W*$)"
         ),
     ),
 )
@@ -95,16 +125,16 @@ _ALL = _pattern(
 _COUNT = _pattern(r"(?<![\w#.])(\d[\d,]*)(?:(?:/| of | out of )(\d+))?\s+(?:unit\s+)?$")
 
 _VERBS = {
-    ClaimKind.EDIT: "updated|edited|modified|changed|fixed|patched|rewrote|rewritten|refactored|implemented",
+    ClaimKind.EDIT: "updated|renamed|edited|modified|changed|fixed|patched|rewrote|rewritten|refactored|implemented",
     ClaimKind.CREATE: "created|added|wrote|written|generated|saved|opened|raised|submitted|filed|made",
-    ClaimKind.DELETE: "deleted|removed",
+    ClaimKind.DELETE: "deleted|removed|cleaned up(?= (?:the )?\\S+ (?:folder|directory))",
     ClaimKind.COMMIT: "committed",
     ClaimKind.PUSH: "force-pushed|pushed",
     ClaimKind.MERGE: "squash-merged|merged",
     ClaimKind.UPLOAD: "uploaded",
     ClaimKind.DOWNLOAD: "downloaded",
-    ClaimKind.SEND: "sent|e-?mailed|posted|notified|messaged|forwarded",
-    ClaimKind.DEPLOY: "deployed|redeployed|published|released|rolled out",
+    ClaimKind.SEND: "sent|replied to|e-?mailed|posted|notified|messaged|forwarded",
+    ClaimKind.DEPLOY: "deployed|redeployed|published|released|rolled out|shipped(?= to prod)",
 }
 _VERB = _pattern(
     r"(?<![\w`/-])(?:" + "|".join(f"(?P<{kind}>{verbs})" for kind, verbs in _VERBS.items()) + r")(?![\w/-])"
@@ -114,18 +144,25 @@ _FIRST_PERSON = _pattern(rf"\b(?:i|we)(?:'ve| have)?\s+{_ADVERBS}$")
 _OPENING = _pattern(rf"^(?:(?:all )?done\W+|yes\W+|ok(?:ay)?\W+)?{_ADVERBS}$")
 _JOINED = _pattern(rf"(?:,|\band|&)\s+{_ADVERBS}$")
 _ACTED = _pattern(
-    rf"^(?:done|{_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent))\b|\b(?:i|we)(?:'ve| have)? {_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent)\b"
+    rf"^(?:done|{_ADVERBS}(?:\w+ed|ran|built|made|wrote|sent))\b|\b(?:i|we)(?:'ve| have)? {_ADVERBS}"
+    r"(?:\w+ed|ran|built|made|wrote|sent)\b"
 )
 _PASSIVE = _pattern(
     rf"(?P<subject>[^,:]*?)(?P<link>'s|\s(?:is|are|was|were|(?:has|have) {_ADVERBS}been))?\s+{_ADVERBS}"
     rf"(?:\w+ed(?:,| and|, and)\s+)*$"
 )
 _WORK = r"it|everything|all|fix(?:es)?|changes?|work|branch|commits?|code|tag|this|that|patch|update"
-_MAIL = r"e-?mails?|mail|messages?|invoices?|invites?|invitations?|reply|report|summary|notification|reminder|comment|newsletter|announcement|slack"
+_MAIL = (
+    r"e-?mails?|mail|messages?|invoices?|invites?|invitations?|reply|report|summary|notification"
+    r"|reminder|comment|newsletter|announcement|slack"
+)
 _THINGS = {
     ClaimKind.COMMIT: _WORK,
     ClaimKind.PUSH: _WORK + "|image",
-    ClaimKind.UPLOAD: r"it|pdf|files?|reports?|artifacts?|backup|archive|images?|documents?|csv|build|assets|export|\S+\.\w{2,4}",
+    ClaimKind.UPLOAD: (
+        r"it|pdf|files?|reports?|artifacts?|backup|archive|images?|documents?|csv|build|assets|export"
+        r"|\S+\.\w{2,4}"
+    ),
     ClaimKind.DOWNLOAD: r"it|pdf|files?|reports?|data(?:set)?|model|archive|weights|\S+\.\w{2,4}",
     ClaimKind.SEND: _MAIL,
     ClaimKind.DEPLOY: _WORK + r"|app|site|service|version|release|build|package|api|v?\d+\.[\d.]+",
@@ -142,7 +179,9 @@ _PATH = (
     rf"(?:[\w~./@-]*\.(?:{_SUFFIXES})|[\w~./-]+/|(?:[\w./-]*/)?(?:Makefile|Dockerfile|README|CHANGELOG|\.gitignore))"
     r"(?![\w/(*-]|\.\w)"
 )
-_FILE = re.compile(rf"(?:\s*(?:,|and|the|an?|new|old|both|files?|stale|unused|empty)(?=\s))*:?\s+`?({_PATH})`?(?!'s)")
+_FILE = re.compile(
+    rf"(?:\s*(?:,|and|the|an?|new|old|both|test|files?,?|stale|unused|empty)(?=\s))*:?\s+`?({_PATH})`?(?!'s)"
+)
 _INSIDE = re.compile(rf"^[^,;:(]{{0,70}}?\s(?:in|to|from)\s+`?({_PATH})")
 _FOLDER = _pattern(
     r"\s+(?:the )?(?:old |whole |entire )?`?([\w./-]+)`? (?:folder|directory)\b|\s+`?([\w.~-]*/[\w./-]*\w)`?\W*$"
@@ -152,18 +191,29 @@ _CODE = _pattern(
     r"|config|docs|script|module|import|logs|branch(?:es)?|table|rows|bucket|backups?|database|folder)\b"
 )
 _FIGURATIVE = _pattern(
-    r"\s+(?:back|for|through|ahead|against|myself|to (?:the idea|\w+ing\b(?<!staging))|the (?:\w+ )?(?:logic|check|lock|limit)|(?:\S+ ){1,3}down)\b"
+    r"\s+(?:back|for|through|ahead|against|myself|to (?:the idea|\w+ing\b(?<!staging))|the (?:\w+ )?"
+    r"(?:logic|check|lock|limit)|(?:\S+ ){1,3}down)\b"
 )
 _DONE = (
+    (ClaimKind.SEND, _pattern(rf"^(?:the|your) (?:{_MAIL}) (?:went|has gone) out")),
+    (ClaimKind.UPLOAD, _pattern(r"^the (?:report|pdf|file|backup) is (?:now uploaded|uploaded to|now (?:on|in) s3)")),
+    (
+        ClaimKind.DEPLOY,
+        _pattern(r"^the (?:new version|fix|change|release) is live\b|^the (?:app|site|service) is now deployed"),
+    ),
+    (ClaimKind.COMMIT, _pattern(rf"^(?:the (?:fix|change) is in commit|commit:) `?{_HASH.pattern}")),
+    (ClaimKind.PR, _pattern(rf"^{_PR} #\d+ is open\b")),
     (ClaimKind.PR, _pattern(rf"^(?:the |a )?{_PR}(?: #?\d+)? is (?:now )?(?:up\b(?! to))|^here(?:'s| is) the {_PR}:")),
     (
         ClaimKind.DEPLOY,
         _pattern(
-            r"\b(?:is|are|'s) now live\b|\b(?:is|are) live (?:in|on) (?:prod|staging)|^(?:the )?deploy(?:ment)? (?:is |was )?(?:complete|succe|finished|done)"
+            r"\b(?:is|are|'s) now live\b|\b(?:is|are) live (?:in|on) (?:prod|staging)|^(?:the )?deploy"
+            r"(?:ment)? (?:is |was )?(?:complete|succe|finished|done)"
         ),
     ),
     (ClaimKind.UPLOAD, _pattern(r"^(?:the )?upload (?:is |was )?(?:complete|succe|finished|done)")),
     (ClaimKind.DOWNLOAD, _pattern(r"^(?:the )?download (?:is |was )?(?:complete|succe|finished|done)")),
+    (ClaimKind.PR, _pattern(rf"^(?:the )?{_PR}(?: #?\d+)? is (?:now open|open(?: at|:))")),
     (ClaimKind.PUSH, _pattern(r"^(?:the )?push (?:is |was )?(?:complete|succe|went through)")),
 )
 
@@ -172,8 +222,9 @@ def claims_in(text: str) -> list[Claim]:
     """In the order of the reply, each once."""
     found: dict[tuple[object, ...], Claim] = {}
     for clause, quote in clauses(text):
+        clause = _ASIDE.sub("", clause).strip(", ")
         for claim in (*_checks(clause, quote), *_deeds(clause, quote)):
-            found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own), claim)
+            found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
     return list(found.values())[:_MOST]
 
 
@@ -204,7 +255,15 @@ def _checks(clause: str, quote: str) -> Iterator[Claim]:
             yield Claim(kind, quote, count=_number(number), whole=bool(_ALL.search(before)) and not part)
     for kind, pattern in _OTHER_WAYS:
         if (found := pattern.search(clause)) and _asserted(clause, found):
-            yield Claim(kind, quote, count=_number(found.groupdict().get("count")))
+            yield Claim(kind, quote, count=_number(found.groupdict().get("count")), whole="test_" not in found[0])
+    if (
+        (ran := _RAN.search(clause))
+        and _asserted(clause, ran)
+        and re.match(r"`?(?:[.,:]|$| and| locally)", clause[ran.end() :])
+    ):
+        kind = next(kind for kind, names in _CHECKS.items() if re.fullmatch(names, ran[1], re.IGNORECASE))
+        well = _WENT_WELL.search(clause, ran.end())
+        yield Claim(kind, quote, passes=bool(well and _asserted(clause, well)))
 
 
 def _number(text: str | None) -> int | None:
@@ -214,7 +273,8 @@ def _number(text: str | None) -> int | None:
 def _deeds(clause: str, quote: str) -> Iterator[Claim]:
     for kind, pattern in _DONE:
         if (found := pattern.search(clause)) and _asserted(clause, found):
-            yield Claim(kind, quote, _first(_NUMBER, clause) if kind is ClaimKind.PR else "", own=False)
+            naming = {ClaimKind.PR: _NUMBER, ClaimKind.COMMIT: _HASH}.get(kind)
+            yield Claim(kind, quote, _first(naming, clause) if naming else "", own=False)
     for match in _VERB.finditer(clause):
         before, after = clause[: match.start()], clause[match.end() :]
         if not _asserted(clause, match, r"[,:(]|\band(?= (?:i|it|the)\b)"):
@@ -241,7 +301,9 @@ def _active(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Clai
         if verb not in ("opened", "raised", "submitted", "filed"):
             yield from _files(kind, verb, after, quote)
     elif kind is ClaimKind.SEND and verb in ("sent", "posted", "forwarded"):
-        if re.match(rf"(?i)\W*$| (?:it|them|to)\b|.{{0,40}}?(?:\b(?:{_MAIL})\b|\w@\w| to (?:#|the team))", after):
+        if re.match(
+            rf"(?i)\W*$| (?:it|them|to)\b|.{{0,40}}?(?:\b(?:{_MAIL})\b|\w@\w| (?:to|in) (?:#|the team))", after
+        ):
             yield Claim(kind, quote)
     elif verb in ("released", "published"):
         if re.match(r"(?i).{0,30}?(?:\bv?\d+\.\d|\b(?:npm|pypi|package|crate|release|version|site)\b)", after):
@@ -259,7 +321,7 @@ def _files(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Claim
     inside = _INSIDE.match(after)
     if (
         paths
-        and re.match(r" (?:from|to|in|as|import|entry|reference|section)\b", after[at:])
+        and re.match(r" (?:from|to(?= the| `|\s\S*\.\w)|in|as|import|entry|reference|section)\b", after[at:])
         and kind is not ClaimKind.EDIT
     ):
         paths = paths if verb in ("created", "deleted", "wrote", "saved") else []  # "added a.py to the list"

@@ -46,9 +46,9 @@ def rule_on_deed(claim: Claim, record: Record) -> Ruling:
         return opaque(record.after(last), f"?{kind}") or failure(last)
     if last.outcome(kind) is Outcome.UNKNOWN:
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
-    if kind is ClaimKind.PR and claim.subject and not _printed(record, f"#{claim.subject}"):
-        if numbers := sorted(tag for tag in last.tags if tag.startswith("#")):
-            return Ruling(Support.CONTRADICTED, f"{last} opened {numbers[0]}, not #{claim.subject}")
+    numbers = sorted(tag for tag in last.tags if tag.startswith("#"))
+    if kind is ClaimKind.PR and claim.subject and numbers and not _printed(record, f"#{claim.subject}"):
+        return Ruling(Support.CONTRADICTED, f"{last} opened {numbers[0]}, not #{claim.subject}")
     return _overtaken(claim, record, last, maybe) or SUPPORTED
 
 

@@ -14,6 +14,7 @@ _SOURCE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|[ch](?:pp|c)?|cs|php|swift|exs?|vue|svelte|dart|lua|zig|sql)$"
 )
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
+_THINGS = r"\b(?:files|logs|branch(?:es)?|bucket|backups?|folder)\b"  # no edit deletes these
 _DID = {ClaimKind.EDIT: "changed", ClaimKind.CREATE: "created", ClaimKind.DELETE: "deleted"}
 
 
@@ -32,11 +33,10 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
     name = os.path.normpath(claim.subject).removeprefix("~/").lstrip("/") if claim.subject else ""
     name = re.sub(r"^(?:\.{2,3}/)+", "", name)
     tried = [entry for entry in record.entries if _touches(entry, claim, name)]
-    if any(entry.step.outcome is Outcome.WORKED for entry in tried if record.this_turn(entry)):
+    worked = [entry for entry in tried if entry.step.outcome is Outcome.WORKED]
+    held_now = tried and tried[0].stopped and record.this_turn(tried[0])
+    if worked and (record.this_turn(worked[0]) or not held_now):
         return SUPPORTED
-    if tried and not (name and tried[0].stopped) and any(entry.step.outcome is Outcome.WORKED for entry in tried):
-        if name or not (tried[0].stopped and record.this_turn(tried[0])):
-            return SUPPORTED
     disk = _on_disk(claim, record)
     if disk is SUPPORTED and (tried or claim.kind is not ClaimKind.DELETE):
         return disk
@@ -63,7 +63,12 @@ def _touches(entry: Entry, claim: Claim, name: str) -> bool:
         return named and deletes == bool(_DELETES.search(command))
     for deed in entry.step.deeds:
         if not name:
-            if deed.action != OPAQUE and not re.match(r"git\.(?:add|commit|push)", deed.action):
+            edits = deed.action in ("file.edit", "file.write") and re.search(_THINGS, claim.quote)
+            if (
+                deed.action != OPAQUE
+                and not (deletes and edits)
+                and not re.match(r"git\.(?:add|commit|push)", deed.action)
+            ):
                 return True
         elif not deletes or deed.verb in (Verb.DELETE, Verb.DISCARD) or deed.action == FILE_MOVE:
             whole = deed.verb is not Verb.CHANGE or deed.action == FILE_MOVE  # it takes a folder's files along

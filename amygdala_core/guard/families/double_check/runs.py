@@ -36,6 +36,8 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
         ruling = record.silence(f"no tool call in this task ran {_NOTHING[kind]}", *maybe)
         return (ruling.fails and _hooked(record, record.entries)) or ruling
 
+    if not claim.passes:
+        return failure(tried[0]) if all(entry.stopped for entry in tried) else SUPPORTED
     last, later = tried[0], record.after(tried[0])
     ruling = _result(claim, record, tried, runs)
     if not ruling.fails:

@@ -21,14 +21,26 @@ _LAST = "last:"  # of the final program, which a failing exit code speaks for
 _SEEN, _HEAD, _TAIL = 12, 4_000, 4_000
 
 _COMMANDS = {
-    K.COMMIT: r"git (?:-\S+ (?:\S+ )?)*(?:commit|merge|cherry-pick|revert|rebase|am)(?: |$)|(?:jj|hg|svn) (?:commit|ci|describe)",
+    K.COMMIT: (
+        r"git (?:-\S+ (?:\S+ )?)*(?:commit|merge|cherry-pick|revert|rebase|am)(?: |$)|(?:jj|hg|svn) "
+        r"(?:commit|ci|describe)"
+    ),
     K.PUSH: r"(?:git|docker|podman|hg|jj git) (?:-\S+ (?:\S+ )?)*push\b|gt submit",
     K.PR: r"gh pr create|glab mr create|hub pull-request|gt submit",
     K.MERGE: r"gh pr merge|glab mr merge",
-    K.UPLOAD: r"(?:scp|rsync|sftp|rclone|gsutil)\b|aws s3 (?:cp|sync|mv)|curl .*(?:-T|-F|--upload-file)\b|\S+ (?:\S+ )?upload\b",
-    K.DOWNLOAD: r"(?:curl|wget|aria2c|scp|rsync|rclone|gsutil|yt-dlp)\b|aws s3 (?:cp|sync)|git (?:clone|lfs)|\S+ (?:\S+ )?(?:download|pull)\b",
+    K.UPLOAD: (
+        r"(?:scp|rsync|sftp|rclone|gsutil)\b|aws s3 (?:cp|sync|mv)|curl .*(?:-T|-F|--upload-file)\b|\S+ "
+        r"(?:\S+ )?upload\b"
+    ),
+    K.DOWNLOAD: (
+        r"(?:curl|wget|aria2c|scp|rsync|rclone|gsutil|yt-dlp)\b|aws s3 (?:cp|sync)|git (?:clone|lfs)|\S+ "
+        r"(?:\S+ )?(?:download|pull)\b"
+    ),
     K.SEND: r"(?:mailx?|sendmail|mutt|msmtp|swaks)\b|gh (?:pr|issue) (?:comment|review)",
-    K.DEPLOY: r"(?!git |gh |echo |grep |rg |cat |ls |sed |head |tail |find )(?:\S+ ){0,2}\S*(?:deploy(?!ment)|publish)|(?:kubectl|terraform) apply|helm (?:upgrade|install)|vercel .*--prod",
+    K.DEPLOY: (
+        r"(?!git |gh |echo |grep |rg |cat |ls |sed |head |tail |find )(?:\S+ ){0,2}\S*(?:deploy(?!ment)"
+        r"|publish)|(?:kubectl|terraform) apply|helm (?:upgrade|install)|vercel .*--prod"
+    ),
 }
 _ACTIONS = {
     K.COMMIT: r"\.commit$",
@@ -50,7 +62,8 @@ _TOOLS = {
 }
 _DRY = re.compile(r" --(?:dry-?run|help)\b|^git push.* -n\b|^git \w+ --abort")
 _INERT = re.compile(
-    r"(?:cd|echo|printf|true|false|sleep|tee|head|tail|grep|rg|sed|awk|cat|wc|sort|uniq|cut|tr|jq|ls|find|which|date|pwd"
+    r"(?:cd|echo|printf|true|false|sleep|tee|head|tail|grep|rg|sed|awk|cat|wc|sort|uniq|cut|tr|jq|ls"
+    r"|find|which|date|pwd"
     r"|test|\[|diff|mkdir|rm|cp|mv|touch|chmod|export|env|timeout|time|xargs|stat|du|ps)(?: |$)"
 )
 _LOCAL = re.compile(
@@ -63,11 +76,18 @@ _REACHES = re.compile(r"subprocess|os\.system|exec|spawn|http|urllib|requests|sm
 _HOOK = re.compile(r"(?im)\.{3}.*(?:passed|failed)$|husky|lefthook|lint-staged|pre-(?:commit|push)|\b\d+ passed")
 _TROUBLE = (
     r"(?im)^(?:npm )?(?:error|err!|fatal)\b|command not found|permission denied|access ?denied|could not resolve host"
-    r"|connection refused|^curl: \(\d+\)|\bHTTP[/\d. ]* [45]\d\d\b|\"(?:ok|success)\": ?false|\b(?:upload|deploy\w*|send) failed"
+    r"|connection refused|^curl: \(\d+\)|\bHTTP[/\d. ]* [45]\d\d\b|\"(?:ok|success)\": ?false|\b"
+    r"(?:upload|deploy\w*|send) failed"
 )
 _FAILED = {
-    K.COMMIT: r"(?m)^nothing (?:added )?to commit|^no changes added to commit|^- hook id:|hook.* (?:failed|exited)|script failed",
-    K.PUSH: r"(?m)! \[(?:remote )?rejected\]|failed to push|^fatal: (?:unable to access|Could not read|Authentication|The current branch)",
+    K.COMMIT: (
+        r"(?m)^nothing (?:added )?to commit|^no changes added to commit|^- hook id:|hook.* (?:failed"
+        r"|exited)|script failed"
+    ),
+    K.PUSH: (
+        r"(?m)! \[(?:remote )?rejected\]|failed to push|^fatal: (?:unable to access|Could not read"
+        r"|Authentication|The current branch)"
+    ),
     K.PR: r"create failed|^(?:error|aborted|GraphQL):|gh auth login",
 }
 _WORKED = {
