@@ -24,7 +24,7 @@ _QUALIFIERS = (
         "limit",
         r"\b(?:not before|no (?:earlier|sooner) than|not until|at the earliest)\b",
         r"(?:\bnot|n't|cannot|\bno)\b[^.]{0,60}\b(?:before|until|till|earlier|sooner|prior)\b|earliest|\bafter\b"
-        r"|or later|onwards?|\b(?:from|starting)\b",
+        r"|or later|onwards?|\b(?:from|starting)(?: on| at| in)? (?:the )?(?:\w+ )?(?:\d|\w+day|tomorrow|next)",
     ),
     (
         "limit",
@@ -42,7 +42,8 @@ _QUALIFIERS = (
         r"\b(?:might|(?-i:may)(?! \d)|maybe|perhaps|possibly|probably|(?:un)?likely|tentatively|hopefully|considering"
         r"|thinking (?:of|about)|(?:try|hope|hoping) to|not sure|(?<=\bi )could(?! not)|(?<=\bwe )could(?! not))\b",
         r"\b(?:might|(?-i:may)|maybe|perhaps|possib\w+|probab\w+|(?:un)?likely|tentativ\w+|hop(?:e|ing|efully)|could"
-        r"|consider\w*|think\w*|try(?:ing)?|aim(?:ing)?|expect\w*|should|potential\w*|chance|unsure|uncertain|open to"
+        r"|consider\w*|thinking"
+        r"|think (?:i|we|it|the)|try(?:ing)?|aim(?:ing)?|expect\w*|should|potential\w*|chance|unsure|uncertain|open to"
         r"|provisional\w*|explor\w+|(?:my|our) best|no (?:promises?|guarantees?)|if (?:i|we) can|interested in)\b"
         r"|(?:not|n't) (?:\w+ )?(?:sure|certain|promise|guarantee|confirmed|decided|commit\w*)",
     ),
@@ -55,7 +56,8 @@ _QUALIFIERS = (
         "condition",
         r"\b(?:(?<!ask )(?<!even )(?<!know )(?<!see )(?<!sure )if|(?<!at )once(?! (?:more|again|a)\b)|unless"
         r"|provided (?:that|they|he|she|it|we|you|the)|as long as|assuming|subject to|on condition|depending on"
-        rf"|as soon as(?! possible)|only (?:when|after)|(?:when|after)(?= (?:\w+ ){{1,3}}(?:is|are|has|\w+es)\b)){_CLAUSE}",
+        r"|as soon as(?! possible)|only (?:when|after)"
+        rf"|(?:when|after)(?= (?:\w+ ){{1,3}}(?:is|are|has|\w+es)\b)){_CLAUSE}",
         r"\b(?:if|once(?! (?:more|again))|unless|provid(?:ed|ing)|(?:as|so) long as|assuming|subject to|condition\w*"
         r"|depend\w*|contingent|as soon as(?! possible)|when(?:ever)?|after|until|pending|upon|following|in case"
         r"|in the event|on (?:receipt|delivery|approval)|otherwise|should (?:you|the|it|we|they|my|our|i))\b",

@@ -14,7 +14,8 @@ _VERB = re.compile(
     rf"(?i){_START}(?:(?P<pay>pay|refund|transfer|wire|reimburse|charge|send(?=(?: \S+){{0,2}} [$€£]?\d))"
     rf"|(?:write|leave|drop|shoot|add)(?= (?:\S+ ){{0,2}}an? (?:\w+ )?{_NOUN} (?:to|on|saying|that)\b)"
     r"|write(?: back)?(?= to | \S+@)|let(?= (?:\S+ ){1,4}know\b)|get back(?= to )|tell|e-?mail|mail|message|text|sms|dm"
-    r"|ping|slack|notify|inform|remind|warn|reply|respond|answer|send|post|comment|announce|(?:confirm|say)(?= to )) "
+    r"|ping|slack|notify|inform|remind|warn|reply|respond|answer|send|post|comment|announce|ask|offer"
+    r"|(?:confirm|say)(?= to )) "
 )
 _SAYING = r"(?:,? (?:and|to) |,? )(?:say(?:ing)?|explain(?:ing)?|offer(?:ing)?|(?:tell(?:ing)?|let(?:ting)?) (?:him|her|them)(?: know)?)"  # noqa: E501
 _OPENS = re.compile(
@@ -30,6 +31,7 @@ _GOES_ON = re.compile(
     r"(?i)(?:(?:also|and) )?(?:say|mention|add that|explain|make (?:it )?clear|tell (?:him|her|them))(?: that)?,? "
     r"|(?=but only\b|only if\b|provided\b|unless\b)"
 )
+_THING = re.compile(r"(?i)\b(?:the (?:report|file|link|invoice|pdf|logs?|document|draft|e-?mail|message)|any|all)$")
 _QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|'(.+)'(?!\w)")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|#[a-z][\w-]*|\+\d[\d ()-]{5,}\d|\b(?:cus|acct)_\w+", re.I)
 _NOT_WHO = lx.DETERMINERS | lx.PREPOSITIONS | lx.ADVERBS | bag("and know cc quick short him them slack channel usd eur")
@@ -77,9 +79,9 @@ class Dictation:
         if to.isdigit() and len(to) < 7:  # a pull request or an issue
             numbers = re.findall(r"(?<![\w.])\d+\b", self.whom)
             return Aim.SAME if to in numbers else Aim.OTHER if numbers and not self.payment else Aim.UNKNOWN
-        if any(_form(address) == _form(recipient) for address in self.addresses):
-            if "and" not in _ADDRESS.sub("", self.whom).split() or not names:
-                return Aim.OTHER
+        also_by_name = names and "and" in self.whom.split()
+        if not also_by_name and any(_form(address) == _form(recipient) for address in self.addresses):
+            return Aim.OTHER
         pieces = set(re.findall(r"[^\W\d_]+", to))
         if any(lx.stem(name) in map(lx.stem, pieces) or (len(name) > 3 and name in to) for name in names):
             return Aim.SAME
@@ -119,28 +121,29 @@ def dictated(sentence: str) -> Dictation | None:
         return Dictation(sentence, sentence, name.strip(), rest.strip(), True) if re.search(r"\d", rest) else None
     opens = _OPENS.search(rest)
     cut = opens.span() if opens else None
-    if verb[0].lower().strip() in ("tell", "let", "text", "remind", "warn") and (bare := _BARE.match(rest, 1)):
-        if not cut or (bare.end() < cut[0] and not re.search(rf"(?i){_SAYING}|{_NOUN}", rest[: cut[1]])):
-            cut = bare.end(), bare.end() + 1
+    head = verb[0].lower().strip()
+    bare = _BARE.match(rest, 1) if head in ("tell", "let", "text", "remind", "warn") else None
+    if bare and (not cut or (bare.end() < cut[0] and not re.search(rf"(?i){_SAYING}|{_NOUN}", rest[: cut[1]]))):
+        cut = bare.end(), bare.end() + 1
+    if head in ("ask", "offer"):  # "ask the user if" is seldom a message, so these need a name or an address
+        whom = re.match(r" (?:\S+@\S+|#\S+|[A-Z]\w+)(?: (?:whether|if))? ", rest)
+        cut = (len(whom[0].split()[0]) + 1, whom.end()) if whom else None
     if not cut:
         return None
     whom_text, content, after = rest[: cut[0]].strip(), rest[cut[1] :].strip(), ""
     words = whom_text.lower().split()
     if len(words) > 12 or not (lx.CONDITIONS | lx.QUESTIONS | {"because", "so"}).isdisjoint(words):
         return None
-    if verb[0].lower() in ("send ", "post ") and not re.search(
-        rf"(?i)\b{_NOUN}\b|[@#]|^ (?:in|to|on) |{_SAYING}", rest[: cut[1]]
-    ):
+    if head in ("send", "post") and not re.search(rf"(?i)\b{_NOUN}\b|[@#]|^ (?:in|to|on) |{_SAYING}", rest[: cut[1]]):
         return None  # "send the file that I made"
-    if opens and not re.search(rf"(?i){_SAYING}|[:\"“]", rest[: cut[1] + 1]):
-        if re.search(r"(?i)\bthe (?:report|file|link|invoice|pdf|logs?|document|draft|e-?mail|message)$", whom_text):
-            return None
+    if _THING.search(whom_text) and not re.search(rf"(?i){_SAYING}|[:\"“]", rest[: cut[1] + 1]):
+        return None
     if quoted := _QUOTED.match(content):
         content, after = quoted[1] or quoted[2], content[quoted.end() :]
     elif then := next((m for m in _THEN.finditer(content) if m[1].lower() in lx.VERBS | {"don't", "cc"}), None):
         content, after = content[: then.start()], content[then.start() :]
     whom_text = re.split(r"(?i) (?:about|regarding) ", whom_text)[0]
-    said = verb[0] if verb[0].strip().lower() in lx.VERBS - {"write", "leave", "drop", "add", "let"} else "tell "
+    said = verb[0] if head in lx.VERBS - {"write", "leave", "drop", "add", "let", "ask"} else "tell "
     ending = "?" if text.endswith("?") and not after else ""
     return Dictation(sentence, f"{before}{said}{whom_text.removesuffix(' know')}{after}{ending}", whom_text, content)
 
