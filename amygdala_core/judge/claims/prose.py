@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _REPLY, _SENTENCE = 20_000, 600  # longer texts are cut, which bounds the patterns' work
 _FENCE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
-_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*\s[^`]*`")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*`")
 _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|\\[x\\]|^#+ ")
 _NOT_OURS = re.compile(
     r"(?i)\b(?:plans?|next|to.?do|remaining|left to|will|would|should|could|i'll|propos\w+|suggest\w*|recommend\w*"
@@ -27,6 +27,8 @@ _ASKS = re.compile(r"(?i)\s*(?:do|does|did|is|are|was|were|have|has|should|shall
 
 def _masked(quoted: re.Match[str]) -> str:
     """Of the same length. A command that runs a check stands for that check, unless it quotes a result."""
+    if quoted[0].startswith("`") and " " not in quoted[0]:
+        return quoted[0]
     command = None if re.search(r"pass|succe|clean", quoted[0]) else _COMMAND.fullmatch(quoted[0])
     return command[1].ljust(len(quoted[0]), "\0") if command else "§" * len(quoted[0])
 
