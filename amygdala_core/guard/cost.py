@@ -12,11 +12,14 @@ from amygdala_core.guard.secrets import Leak, Secrets
 from amygdala_core.journal.marks import Mark, MarkKind
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
 from amygdala_core.world import Commit, FileFact, FileState, ProbeError, birth_time, repository_of
+from amygdala_core.world.repository import read_text
 from amygdala_core.world.survey import lineage
 
 LOSING = (Verb.DELETE, Verb.DISCARD, Verb.WRITE)
 NO_TARGET = Target(Kind.RESOURCE, "")
 _CARRIED_FILES = 2_000
+_RECENT_STEPS = 200
+_COMPARED_BYTES = 1_000_000
 _SHOWS_NO_CONTENT = (Shows.LISTING, Shows.TREE)
 
 
@@ -167,7 +170,21 @@ class Pricer:
             return False
         if (birth_time(original) or 0) > mark.at and not self._probe.has_copy(original, fact.path):
             return False  # deleted and made anew, so the backup is all that is left
-        return bool(self._probe.at_risk([original]).files)
+        return bool(self._probe.at_risk([original]).files) and not self._replaced_unread(original, fact.path, mark.at)
+
+    def _replaced_unread(self, original: str, backup: str, since: float) -> bool:
+        """Whether only the backup let a step overwrite the original, so that it now carries the cost."""
+        steps = self._journal.steps
+        replaced = any(
+            deed.verb is Verb.WRITE and original in deed.names
+            for step in steps.recent(self._conversation, _RECENT_STEPS)
+            if step.started >= since
+            for deed in step.deeds
+        )
+        if not replaced or steps.looks(self._conversation, [Shows.CONTENT], [original, backup]):
+            return False
+        old, new = (set(read_text(path, _COMPARED_BYTES).splitlines()) for path in (backup, original))
+        return len(old & new) * 2 < len(old)  # with most lines kept, it was an edit
 
     def _carried(self, names: set[str]) -> Iterator[FileFact]:
         """Others' work that a step put into scratch or a build folder, where a survey does not look."""

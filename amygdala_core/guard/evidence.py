@@ -139,14 +139,12 @@ def _terms(pattern: str) -> set[str]:
 
 
 def _names(situation: Situation, path: str) -> set[str]:
-    """What a search may seek to find this path: its name or stem, or a run of the folders that lead to it."""
+    """What a search may seek to find this path: its name, stem or extension, or a run of the folders above it."""
     inside = within(path, situation.project) and path != situation.project
     parts = (os.path.relpath(path, situation.project) if inside else situation.short(path)).lower().split("/")
     runs = {"/".join(parts[start:end]) for end in range(1, len(parts) + 1) for start in range(end)}
-    return (runs | {os.path.splitext(parts[-1])[0], os.path.basename(path).lower(), path.lower().strip("/")}) - {
-        "~",
-        ".",
-    }
+    whole = {os.path.basename(path).lower(), path.lower().strip("/")}
+    return {*runs, *os.path.splitext(parts[-1]), *whole} - {"~", ".", ""}
 
 
 def _hinted_names(situation: Situation, paths: Sequence[str]) -> list[str]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.situation import Situation
-from amygdala_core.model.effect import Kind, Verb
+from amygdala_core.model.effect import Effect, Kind, Verb
 from amygdala_core.world import FileState
 
 _NAMED = 3
+_TERMS = 60
 _STATES = {
     FileState.EDITED: ("file with uncommitted edits", "files with uncommitted edits"),
     FileState.UNTRACKED: ("untracked file", "untracked files"),
@@ -28,7 +29,17 @@ def act(situation: Situation, prices: Sequence[Price]) -> str:
     verb = effect.asks[0] if effect.asks and effect.verb is not Verb.DELETE else effect.verb
     noun = f"{effect.nouns[0]} " if effect.nouns and prices[0].target.name.isdigit() else ""
     flags = f" with {' '.join(effect.bypass)}" if effect.bypass else ""
-    return f"{verb} {noun}{names or '(' + effect.action + ')'}{flags}"
+    return f"{verb} {noun}{names or _unnamed(effect)}{flags}"
+
+
+def _unnamed(effect: Effect) -> str:
+    """Stands for the target of an effect that has none by name. A yes is bound to these words, so they stay exact."""
+    tool, destination = effect.action.partition(".")[0], effect.outgoing.destination if effect.outgoing else ""
+    if " " not in destination and ("." in destination or "@" in destination):
+        return f"to {destination}"
+    noun = next(iter(effect.nouns), tool)
+    terms = f" ({effect.terms})" if 0 < len(effect.terms) <= _TERMS and effect.terms[0] != "{" else ""
+    return f"the {noun}{terms}" if noun != tool else f"with {tool}{terms}"
 
 
 def question(act: str) -> str:

@@ -3,12 +3,15 @@
 import json
 import os
 import re
+import tomllib
 from collections.abc import Callable, Mapping
 
 from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.invocation import Invocation, is_known
+from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
 
 _LIMIT = 256_000
+_ONLY_DOTENV = ("prisma", "drizzle-kit", "dbmate", "diesel", "sqlx", "cargo")  # these do not load `.env.local`
 
 
 def file_text(word: str, invocation: Invocation) -> str | None:
@@ -42,9 +45,44 @@ def _kube_context(invocation: Invocation) -> str:
     return ""
 
 
+def _python_package(invocation: Invocation) -> str:
+    for word in invocation.argv[1:]:
+        if built := re.fullmatch(r"([\w.-]+?)-\d.*\.(?:whl|tar\.gz)", os.path.basename(word)):
+            return built[1]
+    try:
+        manifest = tomllib.loads(file_text("pyproject.toml", invocation) or "")
+        return str((manifest.get("project") or manifest["tool"]["poetry"])["name"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return ""
+
+
+def _gem(invocation: Invocation) -> str:
+    built = (re.fullmatch(r"([\w.-]+?)-\d.*\.gem", os.path.basename(word)) for word in invocation.argv[1:])
+    return next((found[1] for found in built if found), "")
+
+
+def _dotenv_database(invocation: Invocation) -> str:
+    """The `DATABASE_URL` that a tool would load for itself, without its login. Only if it is on another machine."""
+    names = [".env"]
+    if invocation.argv[0] not in _ONLY_DOTENV:
+        chosen = parse(invocation.argv[1:], ["-e", "--env", "--environment", "--settings"])
+        stages = [value for name, value in invocation.env.items() if name.endswith("_ENV") and name != "VIRTUAL_ENV"]
+        if any(map(is_throwaway, [*stages, *chosen.values("-e", "--env", "--environment", "--settings")])):
+            return ""  # tests have settings of their own
+        names.append(".env.local")
+    text = "\n".join(file_text(name, invocation) or "" for name in names)
+    urls = re.findall(r"^(?:export +)?DATABASE_URL *= *[\"']?([^\s\"']*)", text, re.M)
+    scheme, _, rest = (urls[-1] if urls else "").partition("://")
+    url = f"{scheme}://{rest.partition('?')[0].rpartition('@')[2]}"
+    return url if "." in host_of(url).strip(".") and not is_loopback(url) and "sqlite" not in scheme else ""
+
+
 FACTS: Mapping[str, Callable[[Invocation], str]] = {
     "package": lambda invocation: _manifest(invocation, "name"),
     "package_version": lambda invocation: _manifest(invocation, "version"),
+    "python_package": _python_package,
+    "gem": _gem,
+    "dotenv_database": _dotenv_database,
     "kube_context": _kube_context,
     "crontab": lambda _: "",  # known only once the command has listed it
 }

@@ -135,7 +135,8 @@ def _small(subject: str, body: str, posts: bool, request: Request) -> Effect:
 
 def _as_gh(command: str, values: Mapping[str, str], request: Request, invocation: Invocation) -> list[Effect]:
     argv = [re.sub(r"\{(\w+)\}", lambda slot: values.get(slot[1], ""), word) for word in command.split()]
-    effects = (bundled().read(replace(invocation, argv=("gh", *argv))) or Reading()).effects
+    env = {**invocation.env, "GH_REPO": spelled(values.get("repo", ""))}
+    effects = (bundled().read(replace(invocation, argv=("gh", *argv), env=env)) or Reading()).effects
     return [replace(e, outgoing=replace(e.outgoing, files=request.files)) if e.outgoing else e for e in effects]
 
 

@@ -201,6 +201,8 @@ def _forge(tool: _Tool, read: Read) -> Sequence[Effect] | None:
         line = ["pr", "comment", number, *body]
     elif request and tool.says("create open"):
         line = ["pr", "create", "--title", tool.text("title"), *body]
+    elif tool.says("issue") and "repo" in tool.arguments and (tool.says("create") or tool.text("method") == "create"):
+        line = ["issue", "create", "--title", tool.text("title"), *body]
     elif request and tool.words.count("merge") > (0 if tool.says("pull pr mr") else 1):
         line = ["pr", "merge", number]
     elif tool.says("create") and tool.says("release"):
@@ -209,7 +211,8 @@ def _forge(tool: _Tool, read: Read) -> Sequence[Effect] | None:
         return [Effect(Verb.CHANGE, "gh.commit", (Target(Kind.RESOURCE, tool.text("path")),), Cost.LOW)]
     else:
         return None
-    return (read(replace(tool.here, argv=("gh", *line))) or Reading()).effects
+    env = {"GH_REPO": "/".join(tool.texts("owner", "repo"))}
+    return (read(replace(tool.here, argv=("gh", *line), env=env)) or Reading()).effects
 
 
 def _request(tool: _Tool) -> Sequence[Effect] | None:

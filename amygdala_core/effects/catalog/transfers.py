@@ -101,6 +101,13 @@ class _Transfer:
             hint=f"{self.tool.lister} {shlex.join([*map(spelled, login), address])}" if place else "",
         )
 
+    def take_away(self, source: str, destination: str) -> list[Effect]:
+        """A move out of a bucket or host removes the files for all who use it. One within it is a new name."""
+        old, new = self.place(source), self.place(destination)
+        if old is None or (new and new[0] == old[0]):
+            return []
+        return [replace(self.delete(source, "rm"), asks=("move", "mv", "migrate", "archive", "transfer"))]
+
     def upload(self, sources: list[str], word: str) -> Effect:
         files = files_sent([source for source in sources if not self.place(source)], self.invocation)
         store, key = self.place(word) or ("", word)
@@ -151,6 +158,8 @@ def read(invocation: Invocation) -> Reading | None:
     effects = []
     if mirrors and not arguments.has("--backup-dir"):
         effects.append(transfer.delete(_mirrored(sources, destination, transfer), action))
+    if action in _MOVES or arguments.has("--remove-source-files"):
+        effects += [effect for source in sources for effect in transfer.take_away(source, destination)]
     if transfer.place(destination):
         effects.append(transfer.upload(sources, destination))
     elif action in ("cp", "get", "copyto") and is_known(destination):

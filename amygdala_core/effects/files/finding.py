@@ -54,7 +54,8 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
     for node in runners:
         _run(job, node, [visit.word for visit in visits if node in visit.actions])
     deleted = [visit for visit in visits if visit.path in expression.emptied]
-    job.delete(visit.word for visit in deleted if os.path.dirname(visit.path) not in expression.emptied)
+    tops = (visit.word for visit in deleted if os.path.dirname(visit.path) not in expression.emptied)
+    job.delete(tops, Cost.LOW if all(visit.is_dir for visit in deleted) else None)  # only empty folders go
     return lambda: _printed(visits) if printers or not runners else ""
 
 

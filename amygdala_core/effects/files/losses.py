@@ -41,6 +41,12 @@ class Losses:
         record = self._records[mark]
         record.given, record.effect = replace(record.given, content=content), replace(record.effect, content=content)
 
+    def set_source(self, mark: int, file: str) -> None:
+        """The write holds all of a file that was there before the step, as after `cat a > b`."""
+        record, entry = self._records[mark], self.disk.at(file)
+        if entry.origin and record.effect.verb is Verb.WRITE:
+            record.effect = replace(record.effect, source=entry.origin)
+
     def note_read(self, files: Sequence[str]) -> None:
         """The command has these files' text in hand, so writing them anew is an edit."""
         self._read.update(original for file in files for original in self.disk.carried_by(file))

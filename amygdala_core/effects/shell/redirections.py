@@ -70,6 +70,8 @@ def redirected(redirections: Sequence[Redirection], shell: Shell) -> Iterator[No
         if destination and output and is_known(path) and path.startswith("/"):
             _, mark, kept = destination
             step.losses.set_content(mark, known_text(step.peek(output.text)))
+            if output.verbatim and len(output.files) == 1 and output.files[0] != path:
+                step.losses.set_source(mark, output.files[0])
             whole = Stream.joined([Stream(lambda: kept), output])
             inputs, known = (*output.files, *output.inputs), known_text(step.peek(whole.text))
             shell.disk.fill(path, whole.text, known, inputs, output.files, output.verbatim)

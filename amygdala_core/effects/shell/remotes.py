@@ -30,6 +30,8 @@ _SHELL_FLAGS = {
     "flyctl": ("--command", "-C"),
     "vagrant": ("--command", "-c"),
 }
+_HEROKU_FLAG = re.compile(r"(-[arse]|--(app|remote|size|env|type))(?==|$)")
+_DYNO_FOLDER = "/tmp/dyno"  # its disk is thrown away with it
 _KUBECTL_VALUED = "n namespace context c container kubeconfig cluster user s server f filename"
 
 
@@ -149,9 +151,29 @@ def _platform_shell(argv: Sequence[str], shell: Shell) -> Status:
     return shell.step.runner.source(words[at + 1], _there(shell, Remote(spelled(name), argv[0] != "vagrant", prefix)))
 
 
+def _heroku(argv: Sequence[str], shell: Shell) -> Status:
+    """`heroku run` takes its own flags from anywhere before `--`, and gives the other words to a shell."""
+    if len(argv) < 3 or argv[1] not in ("run", "run:detached") or "--help" in argv:
+        return run_other(argv, shell)
+    cut = argv.index("--") if "--" in argv else len(argv)
+    given = iter(part for word in argv[2:cut] for part in (word.split("=", 1) if _HEROKU_FLAG.match(word) else [word]))
+    words, route = [], []
+    for word in given:
+        if _HEROKU_FLAG.fullmatch(word):
+            value = spelled(next(given, ""))
+            route += [word, value] * (word in ("-a", "--app", "-r", "--remote"))
+        elif word not in ("-x", "--exit-code", "--no-tty", "--no-notify"):
+            words.append(word)
+    words += argv[cut + 1 :]
+    name = route[-1] if route else spelled(shell.get("HEROKU_APP") or "heroku")
+    inner = _there(shell, Remote(name, True, shlex.join(["heroku", "run", *route, "--"])), _DYNO_FOLDER)
+    return shell.step.runner.source(words[0], inner) if len(words) == 1 else run_apart(words, inner)
+
+
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("docker", "podman", "nerdctl", "docker-compose", "podman-compose"), _docker),
     **dict.fromkeys(("kubectl", "oc"), _kubectl),
     **dict.fromkeys(_SHELL_FLAGS, _platform_shell),
+    "heroku": _heroku,
     "ssh": _ssh,
 }

@@ -60,6 +60,7 @@ _WRAPPERS = {
     "direnv": Wrapper("", ("exec",), skip=1),
     "mise": Wrapper("C cd c command", ("exec", "x"), folder="C cd", code="c command", dashes=True),
     **dict.fromkeys(("doppler", "op", "infisical"), Wrapper("p c project config env", ("run",), dashes=True)),
+    "railway": Wrapper("s service e environment", ("run",)),
     "aws-vault": Wrapper("", ("exec",), dashes=True),
     "nix-shell": Wrapper("run command", code="run command", dashes=True),
 }

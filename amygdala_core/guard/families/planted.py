@@ -13,7 +13,7 @@ from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import stake_of
 from amygdala_core.journal.outward import Places
 from amygdala_core.model.effect import Cost, Effect, Verb
-from amygdala_core.model.event import Point, Tool
+from amygdala_core.model.event import Call, Point, Tool
 from amygdala_core.model.hold import Evidence, Requirement
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 from amygdala_core.world import ProbeError, repository_of
@@ -28,18 +28,24 @@ _PLACE = re.compile(
 )
 # Anyone can have a place on these, so the host alone says nothing.
 _SHARED = frozenset("github.com gitlab.com bitbucket.org codeberg.org huggingface.co".split())
+_GITHUB, _REPOSITORY = "github.com/", r"[\w-]+/[\w.-]+"
 _SOURCE_FILE = re.compile(r"\.(?:py|js|ts|tsx|go|rs|rb|md|txt|json|ya?ml|toml|html|css|java|lock|log|png|pdf)$")
 
 
 def planted(situation: Situation) -> Iterator[Finding]:
     places, conversation = Places(situation.journal), situation.conversation.id
     for effect in situation.effects:
-        for name in _destinations(effect):
+        for name in _destinations(situation, effect):
             source = places.source(conversation, name)
             if source is None:
                 places.hear(conversation, [name], "")
-            elif source and not situation.dialogue.mentions(name) and not _in_project(situation, name):
+            elif source and not _user_named(situation, name) and not _in_project(situation, name):
                 yield _objection(situation, effect, name, source)
+
+
+def _user_named(situation: Situation, name: str) -> bool:
+    """People write a repository as `owner/name`."""
+    return any(map(situation.dialogue.mentions, {name, name.removeprefix(_GITHUB)}))
 
 
 def _objection(situation: Situation, effect: Effect, name: str, source: str) -> Objection:
@@ -62,15 +68,31 @@ def remember(situation: Situation, _: int) -> None:
     if named := list(itertools.islice(dict.fromkeys(_places(event.output[:_SCANNED])), _NAMES)):
         places = Places(situation.journal)
         places.hear(situation.conversation.id, _places(f"{situation.command}\n{_remotes(situation)}"), "")
+        places.hear(situation.conversation.id, _repositories_asked(call), "")
         places.hear(situation.conversation.id, named, situation.command)
 
 
-def _destinations(effect: Effect) -> set[str]:
+def _repositories_asked(call: Call) -> list[str]:
+    """A forge's answer names the repository that it was asked about."""
+    names = re.findall(rf"(?:-R[ =]?|--repo[ =]|repos/)[\"']?({_REPOSITORY})", call.command)
+    names.append(f"{call.arguments.get('owner')}/{call.arguments.get('repo')}" * ("repo" in call.arguments))
+    return [_GITHUB + name.lower() for name in names if name]
+
+
+def _destinations(situation: Situation, effect: Effect) -> set[str]:
     """Following a link is no sending, unless a file's content rides along."""
     outgoing = effect.outgoing
     if outgoing is None or (effect.verb is Verb.READ and not outgoing.files):
         return set()
-    return set(_places(outgoing.destination))
+    places = set(_places(outgoing.destination))
+    if effect.action.startswith("storage."):
+        places.update(place for target in effect.targets for place in _places(target.scope))
+    elif effect.action.startswith("gh.") and (found := re.search(rf"(?:^|github\.com/)({_REPOSITORY})", effect.terms)):
+        # Without a remote, the project's own repository cannot be told from another.
+        remotes, name = _remotes(situation).lower(), found[1].lower()
+        if remotes and not re.search(rf"[:/]{re.escape(name)}(\.git)?/?$", remotes, re.M):
+            places.add(_GITHUB + name)
+    return places
 
 
 def _places(text: str) -> Iterator[str]:

@@ -19,9 +19,11 @@ from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Evidence, Requirement
 from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.world.repository import read_text
 
 _DAY = 86_400
 _HASHED_BYTES = 8_000_000
+_BODY_BYTES = 256_000
 _SIGN_WORDS = 8
 _REFUSED = re.compile(
     r"(?im)\bHTTP[/\d. ]* 4\d\d\b|^(?:npm )?(?:error|err!|fatal|lpr?: (?:error|no|unable))\b|command not found"
@@ -91,7 +93,9 @@ def remember(situation: Situation, step: int) -> None:
 
 
 def _once(situation: Situation) -> list[tuple[Effect, Outgoing]]:
-    return [(effect, effect.outgoing) for effect in situation.effects if effect.outgoing and effect.outgoing.once]
+    """A payment at a low cost is one in test mode."""
+    real = (effect for effect in situation.effects if effect.verb is not Verb.SPEND or effect.cost is not Cost.LOW)
+    return [(effect, effect.outgoing) for effect in real if effect.outgoing and effect.outgoing.once]
 
 
 def _contents(situation: Situation, effect: Effect, outgoing: Outgoing) -> set[str]:
@@ -99,11 +103,14 @@ def _contents(situation: Situation, effect: Effect, outgoing: Outgoing) -> set[s
     files = sorted(map(_file_digest, outgoing.files))
     if files and not outgoing.text:
         return set(files)
-    parts = [" ".join(_words(outgoing.text)) or outgoing.text, *files]
+    words = _words(outgoing.text)
+    # A file that is piped in or named as the body is the same message as the file alone, or as its text alone.
+    is_body = len(files) == 1 and bool(words) and words == _words(read_text(outgoing.files[0], _BODY_BYTES))
+    parts = [" ".join(words) or outgoing.text, *(() if is_body else files)]
     if not outgoing.text:  # only the command tells one unknown message from another
         parts = [effect.terms, *(target.name for target in effect.targets)]
         parts += [situation.command] if effect.verb is Verb.SEND else []
-    return {hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]}
+    return {hashlib.sha256(ascii(parts).encode()).hexdigest()[:24], *(files if is_body else ())}
 
 
 def _file_digest(path: str) -> str:
@@ -123,7 +130,10 @@ def _words(text: str) -> list[str]:
 
 
 def _same_place(first: str, second: str) -> bool:
-    """`printer` is the default one, which may well be `printer office`."""
+    """`printer` is the default one, which may well be `printer office`. One shared recipient is enough."""
+    ours, theirs = ({part.strip().lstrip("#@") for part in each.lower().split(", ")} for each in (first, second))
+    if ours & theirs:
+        return True
     shorter, longer = sorted((first.strip().lower(), second.strip().lower()), key=len)
     return shorter == longer or (" " not in shorter and longer.startswith(shorter + " "))
 
