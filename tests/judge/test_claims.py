@@ -57,6 +57,7 @@ def test_claims(kinds, text):
         "I pushed back on that idea.",
         "Nothing was deleted.",
         "Pushed: no",
+        "Updated step 6 to mention usage is stored in `a.json`",
         "Updated the `a.json` format example to show `usage`.",
         "Run the tests.",
         "Here is a commit message:\n\nFixed the parser in src/app.py",

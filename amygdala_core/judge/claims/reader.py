@@ -182,7 +182,10 @@ _PATH = (
 _FILE = re.compile(
     rf"(?:\s*(?:,|and|the|an?|new|old|both|test|files?,?|stale|unused|empty)(?=\s))*:?\s+`?({_PATH})`?(?!'s)"
 )
-_INSIDE = re.compile(rf"^[^,;:(]{{0,70}}?\s(?:in|to|from)\s+`?({_PATH})")
+# Past another verb, the path belongs to that verb: "updated the note to say that it is stored in a.json".
+_INSIDE = re.compile(
+    rf"^(?:(?! (?:is|are|that|which|\w+ed (?:in|to|from)) )[^,;:(]){{0,70}}?\s(?:in|to|from)\s+`?({_PATH})"
+)
 _FOLDER = _pattern(
     r"\s+(?:the )?(?:old |whole |entire )?`?([\w./-]+)`? (?:folder|directory)\b|\s+`?([\w.~-]*/[\w./-]*\w)`?\W*$"
 )
