@@ -1,0 +1,89 @@
+"""Changes to the rules: tightenings that apply themselves, and loosenings that wait for a person."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from amygdala_core.model.effect import Cost, Target
+
+
+class RuleKind(StrEnum):
+    COST = "cost"  # `action` costs at least `cost` in `project`
+    ALLOW = "allow"  # `check` no longer holds `action` on `targets` in `project`
+    MODE = "mode"  # `check` is in `mode`
+    THRESHOLD = "threshold"  # of `question`, for one `model` version and wording
+    WORDING = "wording"  # of `question`
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: RuleKind
+    project: str = ""  # empty: every project
+    check: str = ""
+    action: str = ""
+    targets: tuple[Target, ...] = ()
+    cost: Cost | None = None
+    mode: str = ""
+    question: str = ""
+    question_version: int = 0
+    model: str = ""
+    threshold: float | None = None
+    wording: str = ""
+
+
+class ProposalState(StrEnum):
+    PROPOSED = "proposed"
+    ACTIVE = "active"
+    REJECTED = "rejected"
+    REVERTED = "reverted"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True)
+class PastStep:
+    at: float
+    command: str
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """What a change would have done to past steps and to the bundled cases."""
+
+    examined: int = 0
+    changed: int = 0  # would now pass, for a loosening; would now be held or noted, for a tightening
+    examples: tuple[PastStep, ...] = ()  # of those
+    must_catch: tuple[str, ...] = ()  # the bundled cases that are still held
+    lost: tuple[str, ...] = ()  # those that no longer are; with any, a loosening is never offered
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One change to the rules. A tightening is active from the start."""
+
+    id: str  # proposal-N
+    rule: Rule
+    loosens: bool
+    state: ProposalState
+    title: str  # "Stop asking about deleting exports in shop"
+    cause: str  # "released 3 times and never denied: hold-4, hold-7, hold-9"
+    diff: str  # unified, of the rules as text
+    rehearsal: Rehearsal
+    author: str  # `guard`, a reviewer's name, or `model:NAME`
+    created_at: float
+    expires_at: float | None = None
+    version: int = 0  # of the rules, once it has taken effect
+    decided_by: str = ""
+    decided_at: float | None = None
+
+
+@dataclass(frozen=True)
+class CheckRecord:
+    """A check's mode, and how its findings turned out."""
+
+    name: str
+    family: str
+    mode: str
+    fired: int = 0
+    useful: int = 0  # by a person's vote or by what happened next
+    false_alarms: int = 0
+    model_useful: int = 0  # a model's labels are counted apart
+    model_false_alarms: int = 0
