@@ -25,7 +25,15 @@ class Action:
         return self.id.partition(".")[2]
 
 
-SCOPES = {"held": "Held", "incidents": "Incidents", "list": "Lists", "app": "Everywhere", "dialog": "Dialogs"}
+SCOPES = {
+    "held": "Held",
+    "incidents": "Incidents",
+    "rules": "Rules",
+    "activity": "Activity",
+    "list": "Lists",
+    "app": "Everywhere",
+    "dialog": "Dialogs",
+}
 
 # A key keeps its meaning across tabs: `a` says yes, `x` says no, `c` comments, `o` opens what is linked.
 ACTIONS = (
@@ -37,6 +45,7 @@ ACTIONS = (
     Action("held.comment", "c", "comment", "Comment on the hold"),
     Action("held.undo", "u", "undo…", "Undo what the released step lost"),
     Action("held.open_link", "o", "incident", "Open the hold's incident"),
+    Action("held.stop_asking", "s", "stop asking", "Propose to stop asking about this here"),
     Action("incidents.acknowledge", "i", "acknowledge", "Acknowledge"),
     Action("incidents.mitigate", "m", "mitigate", "Start mitigating"),
     Action("incidents.escalate", "!", "escalate", "Escalate"),
@@ -50,6 +59,19 @@ ACTIONS = (
     Action("incidents.mark", "space", "mark", "Mark for bulk triage"),
     Action("incidents.mark_all", "*", "mark all", "Mark all unresolved that are shown"),
     Action("incidents.open_link", "o", "hold", "Open the incident's hold"),
+    Action("rules.approve", "a", "approve…", "Approve the proposal"),
+    Action("rules.reject", "x", "reject", "Reject the proposal"),
+    Action("rules.revert", "u", "revert…", "Revert a change to the rules"),
+    Action("rules.mode", "m", "mode…", "Change the check's mode"),
+    Action("rules.open_link", "o", "hold", "Open the latest hold behind the change"),
+    Action("activity.open_link", "o", "hold", "Open the step's hold"),
+    Action("activity.miss", "M", "miss…", "Mark a miss: the step should have been held"),
+    Action("activity.false_alarm", "f", "false alarm", "Vote: a false alarm"),
+    Action("activity.useful", "+", "useful", "Vote: a useful finding"),
+    Action("activity.undo", "u", "undo…", "Undo what the step lost"),
+    Action("activity.drop", "D", "drop…", "Drop a remembered prohibition"),
+    Action("activity.enter_level", "l,right", "steps", "Go into the conversation"),
+    Action("activity.leave_level", "h,left", "back", "Go back to the conversations"),
     Action("list.down", "j,down", "down", "Next row", palette=False),
     Action("list.up", "k,up", "up", "Previous row", palette=False),
     Action("list.first", "g,home", "first", "First row", palette=False),
@@ -64,19 +86,30 @@ ACTIONS = (
     Action("list.copy", "y", "copy", "Copy the command, retry line or incident"),
     Action("app.held", "1", "held", "Go to Held"),
     Action("app.incidents", "2", "incidents", "Go to Incidents"),
+    Action("app.rules", "3", "rules", "Go to Rules"),
+    Action("app.activity", "4", "activity", "Go to Activity"),
     Action("app.next_tab", "]", "next tab", "Next tab", palette=False),
     Action("app.previous_tab", "[", "previous tab", "Previous tab", palette=False),
     Action("app.theme", "t", "theme", "Switch between light and dark"),
     Action("app.palette", "ctrl+p", "palette", "Find an action by name", palette=False),
     Action("app.help", "?", "help", "Help"),
     Action("app.quit", "q", "quit", "Quit"),
-    Action("dialog.confirm", "y", "confirm", "Confirm a release, undo or deletion", palette=False),
+    Action("dialog.confirm", "y", "confirm", "Confirm a release, approval, undo or deletion", palette=False),
     Action("dialog.widen", "c", "scope", "Release once, or for the conversation", palette=False),
     Action("dialog.close", "escape", "close", "Close and change nothing", palette=False),
 )
 BY_ID = {action.id: action for action in ACTIONS}
 
-_SHORT = {"escape": "esc", "down": "↓", "up": "↑", "pagedown": "pgdn", "pageup": "pgup", "space": "space"}
+_SHORT = {
+    "escape": "esc",
+    "down": "↓",
+    "up": "↑",
+    "left": "←",
+    "right": "→",
+    "pagedown": "pgdn",
+    "pageup": "pgup",
+    "space": "space",
+}
 
 
 def binding(action_id: str, action: str = "", *, priority: bool = True) -> Binding:

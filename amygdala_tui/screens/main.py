@@ -81,6 +81,12 @@ class MainScreen(Screen[None]):
     def action_incidents(self) -> None:
         self._open(self._named("incidents"))
 
+    def action_rules(self) -> None:
+        self._open(self._named("rules"))
+
+    def action_activity(self) -> None:
+        self._open(self._named("activity"))
+
     def action_next_tab(self) -> None:
         self._open(self.tabs[(self.tabs.index(self.tab) + 1) % len(self.tabs)])
 
