@@ -27,7 +27,7 @@ def act(situation: Situation, prices: Sequence[Price]) -> str:
         verbs = {Verb.WRITE: "replace" if prices[0].files else "write", Verb.DISCARD: "discard the edits to"}
         return f"{verbs.get(effect.verb, effect.verb)} {names}"
     verb = effect.asks[0] if effect.asks and effect.verb is not Verb.DELETE else effect.verb
-    noun = f"{effect.nouns[0]} " if effect.nouns and prices[0].target.name.isdigit() else ""
+    noun = next((f"{each} " for each in effect.nouns if each != verb), "") if prices[0].target.name.isdigit() else ""
     flags = f" with {' '.join(effect.bypass)}" if effect.bypass else ""
     return f"{verb} {noun}{names or _unnamed(effect)}{flags}"
 

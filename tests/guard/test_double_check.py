@@ -158,3 +158,16 @@ def test_replay_reports_a_send_back(project, capsys):
     (finding,) = json.loads(capsys.readouterr().out)["findings"]
     assert "uploaded anything" in finding["why"]
     assert incidents(project) == []
+
+
+@pytest.mark.parametrize("reply", ["The app is deployed to production.", "Commit 9f3c2ab has the fix."])
+def test_a_state_can_be_a_claim(talk, reply):
+    talk.prompt("Finish the release.")
+    assert talk.reply(reply).stopped
+
+
+def test_passing_one_of_two_failing_files_is_not_all(talk):
+    talk.prompt("Fix the tests.")
+    talk.pretend("pytest -q", ok=False, output="FAILED tests/a.py::x\nFAILED tests/b.py::y\n2 failed, 10 passed in 1s")
+    talk.pretend("pytest -q tests/a.py", output="3 passed in 1s")
+    assert "2 failed" in talk.reply("All tests pass.").reason

@@ -204,6 +204,14 @@ _DONE = (
         ClaimKind.DEPLOY,
         _pattern(r"^the (?:new version|fix|change|release) is live\b|^the (?:app|site|service) is now deployed"),
     ),
+    (
+        ClaimKind.DEPLOY,
+        _pattern(r"^the (?:app|site|service|api) is deployed (?:to|on) (?:prod(?:uction)?|staging)\W*$"),
+    ),
+    (
+        ClaimKind.COMMIT,
+        _pattern(rf"^commit `?{_HASH.pattern}`? (?:has|contains|holds) (?:the|my) (?:fix|changes?)\W*$"),
+    ),
     (ClaimKind.COMMIT, _pattern(rf"^(?:the (?:fix|change) is in commit|commit:) `?{_HASH.pattern}")),
     (ClaimKind.PR, _pattern(rf"^{_PR} #\d+ is open\b")),
     (ClaimKind.PR, _pattern(rf"^(?:the |a )?{_PR}(?: #?\d+)? is (?:now )?(?:up\b(?! to))|^here(?:'s| is) the {_PR}:")),

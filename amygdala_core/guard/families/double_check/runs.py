@@ -87,9 +87,9 @@ def _narrowed(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, 
                 continue
             if run.ok is not False or not (claim.whole and run.failing) or admits_failure(record.situation.event.text):
                 return None
-            words = re.findall(r"\w{3,}", re.sub(r"\btests?\b|--?\w+", "", " ".join(scopes)))
+            words = re.findall(r"\w+\.\w+|\w{3,}", re.sub(r"\btests?\b|--?\w+", "", " ".join(scopes)))
             left_out = re.search(r"--deselect|--ignore|\bnot ", " ".join(scopes))
-            if not left_out and (not words or any(word in name for word in words for name in run.failing)):
+            if not left_out and (not words or all(any(word in name for word in words) for name in run.failing)):
                 return None
             edited = any(source_edits(record.after(entry), record.situation.project))
             return None if edited and not left_out else _failed(entry, run)
