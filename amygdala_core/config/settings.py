@@ -63,13 +63,11 @@ class Copies(_Table):
     days: float = Field(default=7, gt=0)
 
 
-class JudgeSettings(_Table):
-    """A remote judge. The address has no default, so nothing is sent to a place that the user did not name."""
+class _Server(_Table):
+    """The address has no default, so nothing is sent to a place that the user did not name."""
 
     url: str
-    model: str = Field(default="jev-latest", min_length=1, max_length=200)
-    key_variable: str = "TYPESAFE_API_KEY"  # empty for a server that needs no key
-    deadline: float = Field(default=2, gt=0, le=20)  # seconds
+    key_variable: str = ""  # empty for a server that needs no key
 
     @field_validator("url")
     @classmethod
@@ -79,7 +77,7 @@ class JudgeSettings(_Table):
             raise ValueError("give an address that starts with http:// or https://")
         if "@" in parts.netloc or parts.query or parts.fragment:
             raise ValueError("give the address alone, with no login or query")
-        return parts.geturl().rstrip("/").removesuffix("/v1/systemone").removesuffix("/v1")  # the SDK adds these
+        return parts.geturl().rstrip("/")
 
     @field_validator("key_variable")
     @classmethod
@@ -87,6 +85,25 @@ class JudgeSettings(_Table):
         if name and (not name.isidentifier() or tokens_in(name)):
             raise ValueError("give the name of an environment variable, not the key")
         return name
+
+
+class JudgeSettings(_Server):
+    model: str = Field(default="jev-latest", min_length=1, max_length=200)
+    key_variable: str = "TYPESAFE_API_KEY"
+    deadline: float = Field(default=2, gt=0, le=20)  # seconds
+
+    @field_validator("url")
+    @classmethod
+    def _without_path(cls, url: str) -> str:
+        return url.removesuffix("/v1/systemone").removesuffix("/v1")  # the SDK adds these
+
+
+class SecondReaderSettings(_Server):
+    """A stronger model behind an OpenAI-compatible chat endpoint."""
+
+    model: str = Field(min_length=1, max_length=200)
+    daily_cap: int = Field(default=50, ge=0)  # requests
+    deadline: float = Field(default=60, gt=0, le=600)  # seconds
 
 
 class ProjectSettings(_Table):
@@ -102,8 +119,10 @@ class Settings(ProjectSettings):
     copies: Copies = Copies()
     skills: Skills = Skills()
     judge: JudgeSettings | None = None
+    second_reader: SecondReaderSettings | None = None
     theme: Annotated[str, _AnyCase] = "dark"
     bell: bool = True
+    notify: str | tuple[str, ...] = ""
     keys: dict[str, str] = {}
 
 

@@ -62,6 +62,18 @@ class Answers:
         )
         return [_answer(row) for row in rows]
 
+    def models(self, question: str, version: int) -> list[str]:
+        """The versions that have answered, the latest first."""
+        rows = self._db.rows(
+            "SELECT model FROM answers WHERE question = ? AND version = ? GROUP BY model ORDER BY max(id) DESC",
+            *(question, version),
+        )
+        return [row["model"] for row in rows]
+
+    def latest_version(self, question: str) -> int | None:
+        row = self._db.row("SELECT max(version) FROM answers WHERE question = ?", question)
+        return row[0] if row else None
+
 
 def _answer(row: Row) -> StoredAnswer:
     return StoredAnswer(*(json.loads(row[c]) if c in _AS_JSON else row[c] for c in _COLUMNS))

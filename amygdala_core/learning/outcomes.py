@@ -1,0 +1,77 @@
+"""Scores each hold, note and send-back by what happened next, and takes a person's votes."""
+
+from collections.abc import Callable, Iterable
+
+from amygdala_core.journal import Journal
+from amygdala_core.journal.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored, Tally
+from amygdala_core.journal.sequels import Sequels
+from amygdala_core.learning.outcomes_signs import Sequel, Sign, of_finding, of_hold
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.hold import Hold
+
+__all__ = ["Scored", "Tally", "outcomes_of", "records", "score", "vote", "vote_hold"]
+
+_ENROLLED, _LOOKED_AT = 1_000, 200
+
+
+def score(journal: Journal, clock: Callable[[], float]) -> int:
+    """Looks at a bounded number of flags, and returns how many it settled. With nothing new, it seldom writes."""
+    outcomes, now, settled = Outcomes(journal), clock(), 0
+    outcomes.enrol(_ENROLLED)
+    flags = outcomes.pending(_LOOKED_AT)
+    for flag in flags:
+        if _sign(journal, flag, now):
+            with journal.transaction():  # read again, or a decision made just now would never be scored
+                if sign := _sign(journal, flag, now):
+                    outcomes.put(flag, sign.outcome, sign.shows, pending=False)
+                    settled += 1
+        elif len(flags) == _LOOKED_AT:
+            outcomes.defer(flag, now)
+    return settled
+
+
+def _sign(journal: Journal, flag: Flag, now: float) -> Sign | None:
+    """A hold is settled as it stands, since the journal reopens its flag at each decision or undo."""
+    sequels = Sequels(journal)
+    if flag.hold is None:
+        return of_finding(Sequel(sequels, flag, now))
+    return of_hold(journal.holds.get(str(flag.hold)), sequels.undone(None, flag.hold))
+
+
+def vote(journal: Journal, finding_id: int, vote: str, who: str, at: float) -> None:
+    """A vote on one attempt is a vote on its hold. A later vote replaces an earlier one."""
+    outcomes = caught_up(journal)
+    flag = outcomes.of_findings([finding_id]).get(finding_id)
+    if flag is None:
+        raise AmygdalaError("not_found", f"there is no check's finding {finding_id} to vote on")
+    if flag.hold is None:
+        outcomes.vote(flag, _checked(vote), who, at)
+    else:
+        vote_hold(journal, str(flag.hold), vote, who, at)
+
+
+def vote_hold(journal: Journal, hold: Hold | str, vote: str, who: str, at: float) -> None:
+    journal.holds.vote(journal.holds.get(hold) if isinstance(hold, str) else hold, _checked(vote), who, at)
+
+
+def records(journal: Journal) -> dict[str, Tally]:
+    """By check. One that never fired is left out."""
+    return caught_up(journal).tallies()
+
+
+def outcomes_of(journal: Journal, finding_ids: Iterable[int]) -> dict[int, Scored]:
+    """Leaves out ids that are no check's finding."""
+    return {id: flag.scored for id, flag in caught_up(journal).of_findings(finding_ids).items()}
+
+
+def caught_up(journal: Journal) -> Outcomes:
+    outcomes = Outcomes(journal)
+    while outcomes.enrol(_ENROLLED) == _ENROLLED:
+        pass
+    return outcomes
+
+
+def _checked(vote: str) -> str:
+    if vote not in (USEFUL, FALSE_ALARM):
+        raise AmygdalaError("invalid_arg", f"a vote is {USEFUL} or {FALSE_ALARM}, not {vote!r}")
+    return vote
