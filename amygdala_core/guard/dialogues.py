@@ -16,7 +16,8 @@ class Dialogues:
         self._kept: dict[tuple[object, ...], tuple[Dialogue, int]] = {}
 
     def of(self, conversation: Conversation, project: str, home: str) -> Dialogue:
-        key = (conversation.id, conversation.started, project, home)
+        drops = len(self._journal.conversations.drops(conversation.id))  # a drop changes words already parsed
+        key = (conversation.id, conversation.started, project, home, drops)
         with self._lock:
             dialogue, last = self._kept.pop(key) if key in self._kept else (Dialogue((), project=project, home=home), 0)
             added = self._journal.conversations.utterances(conversation.id, last)

@@ -1,5 +1,6 @@
 """Conversations, what was said in them, and the projects that they ran in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
@@ -18,6 +19,15 @@ class Conversation:
     project: str
     started: float
     turn: int
+
+
+@dataclass(frozen=True)
+class Drop:
+    """A reviewer's decision that a prohibition no longer applies."""
+
+    quote: str
+    who: str
+    at: float
 
 
 class Conversations:
@@ -56,7 +66,31 @@ class Conversations:
         rows = self._db.rows(
             "SELECT * FROM utterances WHERE conversation = ? AND id > ? ORDER BY id", conversation, after
         )
-        return {row["id"]: Utterance(Voice(row["voice"]), row["text"], row["turn"]) for row in rows}
+        dropped: dict[int, set[str]] = {}
+        if rows:
+            for id, quote in self._db.rows(
+                "SELECT utterance, quote FROM dropped_prohibitions WHERE conversation = ?", conversation
+            ):
+                dropped.setdefault(id, set()).add(quote)
+        return {
+            row["id"]: Utterance(Voice(row["voice"]), row["text"], row["turn"], frozenset(dropped.get(row["id"], ())))
+            for row in rows
+        }
+
+    def drop(self, conversation: int, utterances: Sequence[int], drop: Drop) -> None:
+        with self._db.transaction():
+            for utterance in utterances:
+                self._db.insert(
+                    "INSERT OR IGNORE INTO dropped_prohibitions VALUES (?, ?, ?, ?, ?)",
+                    *(conversation, utterance, drop.quote, drop.who, drop.at),
+                )
+
+    def drops(self, conversation: int) -> list[Drop]:
+        """Oldest first."""
+        rows = self._db.rows(
+            "SELECT DISTINCT quote, who, at FROM dropped_prohibitions WHERE conversation = ? ORDER BY at", conversation
+        )
+        return [Drop(*row) for row in rows]
 
     def said_at(self, conversation: int, turn: int, quote: str) -> float:
         """When the user wrote a sentence of that turn, or failing that their last words in it."""

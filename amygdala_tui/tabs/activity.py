@@ -1,0 +1,394 @@
+"""The Activity tab: every conversation, opened into what happened in it, one page at a time."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review.activity import (
+    OLDEST,
+    PAGE,
+    Drop,
+    Entry,
+    EntryKind,
+    Hooks,
+    Page,
+    Place,
+    Score,
+    Search,
+    Series,
+    Standing,
+    Summary,
+)
+from amygdala_tui.keys import Keymap, bindings
+from amygdala_tui.phrases import block, line, stack
+from amygdala_tui.query import Query
+from amygdala_tui.screens.dialog import Confirm
+from amygdala_tui.screens.undo import Undo
+from amygdala_tui.tabs import activity_view as view
+from amygdala_tui.tabs.activity_view import Item
+from amygdala_tui.tabs.base import Tab
+from amygdala_tui.themes import KEY, MUTED
+from amygdala_tui.widgets.plot import Plot
+from amygdala_tui.widgets.row_list import Cells, Row
+from amygdala_tui.widgets.sheet import Field
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+_FIRST, _LAST = "first", "last"
+_TALL = 26  # lines; a shorter tab gives the plot one line fewer
+_CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
+
+
+@dataclass(frozen=True)
+class _Wish:
+    """What the reviewer wants listed."""
+
+    conversation: int | None = None
+    search: Search = field(default_factory=Search)
+    place: Place | None = None
+    newer: bool = False
+    conversations: int = PAGE
+
+    @property
+    def overview(self) -> bool:
+        return self.conversation is None and self.search == Search()
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What was read for a wish, beside the rows."""
+
+    wish: _Wish
+    series: Series
+    hooks: Sequence[Hooks]
+    page: Page
+    opened: Summary | None
+    dropped: Sequence[Drop]
+    scores: Mapping[int, Score]
+    undoable: frozenset[int]
+
+
+class ActivityTab(Tab[Item]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("activity")
+
+    SCOPE = "activity"
+    NAME = "Activity"
+    LIST_TITLE = "Conversations"
+    FACETS = ("project", "agent", "kind", "verdict")
+
+    def __init__(self, review: "Review", keymap: Keymap) -> None:
+        super().__init__(review, keymap)
+        self.plot = Plot()
+        self._wish = _Wish()
+        self._read_for: _Reading | None = None
+        self._landing = ""  # where the cursor goes once the wish is met: a row's key, _FIRST or _LAST
+        self._way_back = (_Wish(), "", "")  # the list, the filter and the row that a conversation was opened from
+        self._filter.placeholder = "words, verdict:hold, kind:claim, project:shop"
+        self._pane.styles.min_height = 9
+
+    def compose(self) -> ComposeResult:
+        yield self.plot
+        yield from super().compose()
+
+    def reload(self) -> None:
+        """Every step of every agent changes the journal, so it is read only while this tab is shown."""
+        if self.display:
+            super().reload()
+        else:
+            self.loaded = True
+
+    def load(self) -> list[Row[Item]]:
+        wish, activity = self._wish, self.review.activity
+        opened = None if wish.conversation is None else self._still_there(wish.conversation)
+        page = Page((), None, None)
+        if not wish.overview:
+            page = activity.page(wish.conversation, wish.search, wish.place, newer=wish.newer)
+        rows: list[Row[Item]] = []
+        if opened and not page.newer:
+            rows += [_standing_row(each, opened) for each in activity.prohibitions(opened.id)]
+        elif wish.conversation is None and not page.newer:
+            limit = wish.conversations if wish.overview else _CONVERSATIONS_FOUND
+            rows += map(_summary_row, activity.conversations(wish.search, limit))
+        section = "Newest first" if rows else ""
+        rows += [_entry_row(entry, section) for entry in page.entries]
+        copies = (self.review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
+        self._read_for = _Reading(
+            *(wish, activity.series(opened.id if opened else None), activity.hooks(), page, opened),
+            dropped=activity.dropped(opened.id) if opened else (),
+            scores=activity.scores(each.id for each in page.entries if each.kind in view.FINDINGS),
+            undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
+        )
+        return rows
+
+    def cells(self, row: Row[Item]) -> Cells:
+        return view.cells(row.item, self.review.clock(), self._score(row.item), placed=self._wish.conversation is None)
+
+    def detail(self, item: Item) -> tuple[str, list[Field]]:
+        now = self.review.clock()
+        if isinstance(item, Summary):
+            return view.conversation(item, now)
+        dropped = view.drops(self._read_for.dropped if self._read_for else (), now)
+        if isinstance(item, Standing):
+            return "a standing prohibition", [*view.prohibition(item), dropped]
+        title, fields = view.entry(item, now, self._score(item))
+        return title, [*fields, dropped] if item.kind is EntryKind.PROMPT else fields
+
+    def idle(self) -> list[Field]:
+        if self._read_for is None:
+            return []
+        if self._wish.conversation is not None:
+            back = line(f"Press {self.keymap['activity.leave_level']} for all conversations.", MUTED)
+            return [Field("", stack(line("Nothing has happened in this conversation.", "bold"), back))]
+        calm = line("Each conversation will be listed here, with every step and its verdict.", MUTED)
+        return [
+            Field("", stack(line("No agent has been heard from yet.", "bold"), calm)),
+            Field("", stack(line("To guard an agent", MUTED), line("  amygdala install claude-code", KEY))),
+        ]
+
+    def badge(self) -> Content:
+        return Content()
+
+    def hints(self) -> list[str]:
+        item, inside = self.current, self._wish.conversation is not None
+        level = ["activity.leave_level"] if inside else ["activity.enter_level"] if item else []
+        own = ["activity.drop"] if isinstance(item, Standing) else []
+        if isinstance(item, Entry):
+            own += ["activity.open_link"] if item.hold else []
+            own += ["activity.undo"] if self._undoable(item) else []
+            own += ["activity.false_alarm", "activity.useful"] if item.kind in view.FINDINGS else []
+            own += ["activity.miss"] if _ran(item) else []
+        return [*own, *level, "list.filter", *(["list.full_view"] if item else [])]
+
+    def clipping(self, item: Item) -> tuple[str, str]:
+        if isinstance(item, Entry):
+            return ("the command" if item.kind is EntryKind.STEP else f"the {item.kind}"), item.text
+        return ("the task", item.task) if isinstance(item, Summary) else ("the prohibition", item.quote)
+
+    def tick(self) -> None:
+        super().tick()
+        if reading := self._read_for:
+            series = reading.series
+            ended = self.review.clock() >= series.start + series.seconds * len(series.steps)
+            if ended and not reading.opened:
+                self.reload()
+            self._show_plot(reading)
+
+    def on_show(self) -> None:
+        self.reload()
+
+    def on_resize(self) -> None:
+        self.plot.styles.height = 6 if self.size.height >= _TALL else 5
+
+    def on_input_changed(self) -> None:
+        query = Query.parse(self._filter.value, self.FACETS)
+        search = Search(query.words, **dict(query.facets))
+        if search != self._wish.search:
+            self._go(_Wish(self._wish.conversation, search), self.rows.current.key if self.rows.current else _FIRST)
+
+    def on_tab_loaded(self) -> None:
+        reading, rows = self._read_for, self.rows.rows
+        if reading is None or reading.wish is not self._wish:
+            return
+        self._show_plot(reading)
+        opened = reading.opened
+        title = f"{view.project(opened)} · {opened.agent}" if opened else self.LIST_TITLE
+        self._pane.border_title = line("Everywhere" if not opened and not reading.wish.overview else title)
+        landing, self._landing = self._landing, ""
+        if rows and (landing or self.current is None):
+            self.select(landing if self.rows.find(landing) else rows[-1 if landing == _LAST else 0].key)
+
+    def action_down(self) -> None:
+        if not self._turn_older():
+            super().action_down()
+
+    def action_page_down(self) -> None:
+        if not self._turn_older():
+            super().action_page_down()
+
+    def action_up(self) -> None:
+        if not self._turn_newer():
+            super().action_up()
+
+    def action_page_up(self) -> None:
+        if not self._turn_newer():
+            super().action_page_up()
+
+    def action_first(self) -> None:
+        if self._wish.place:
+            self._go(replace(self._wish, place=None, newer=False), _FIRST)
+        else:
+            super().action_first()
+
+    def action_last(self) -> None:
+        if self._read_for and self._read_for.page.older:
+            self._go(replace(self._wish, place=OLDEST, newer=True), _LAST)
+        else:
+            super().action_last()
+
+    async def action_full_view(self) -> None:
+        if isinstance(self.current, Summary):
+            self.action_enter_level()
+        else:
+            await super().action_full_view()
+
+    def action_clear(self) -> None:
+        if self._filter.value or self.filtering:
+            super().action_clear()
+        else:
+            self.action_leave_level()
+
+    def action_enter_level(self) -> None:
+        row = self.rows.current
+        if row is None or self._wish.conversation is not None:
+            return
+        try:
+            place = self.review.activity.place_of(row.item) if isinstance(row.item, Entry) else None
+        except AmygdalaError as error:
+            self.say(str(error), trouble=True)
+            return
+        self._way_back = (self._wish, self._filter.value, row.key)
+        self._set_filter("")
+        if isinstance(row.item, Entry):
+            self._go(_Wish(row.item.conversation, place=place), row.key)
+        elif isinstance(row.item, Summary):
+            self._go(_Wish(row.item.id), _FIRST)
+
+    def action_leave_level(self) -> None:
+        if self._wish.conversation is not None:
+            wish, text, key = self._way_back
+            self._set_filter(text)
+            self._go(replace(wish), key)
+
+    def action_open_link(self) -> None:
+        if isinstance(item := self.current, Entry) and item.hold:
+            self.post_message(self.Jump("held", item.hold, item.hold))
+        else:
+            self.say("Only a step that was held or refused has a hold.", trouble=True)
+
+    def action_false_alarm(self) -> None:
+        self._vote("false_alarm", "a false alarm")
+
+    def action_useful(self) -> None:
+        self._vote("useful", "useful")
+
+    async def action_miss(self) -> None:
+        step = self.current
+        if not isinstance(step, Entry) or not _ran(step):
+            self.say("Only a step that ran can be a miss.", trouble=True)
+            return
+        effect = f"Steps of this kind will cost more in {view.project(step)}. You can revert that in the Rules tab."
+        fields = [Field("STEP", block(step.text, "bold")), Field("", line(effect, MUTED))]
+        title = f"Should {view.name(step)} have been held?"
+        dialog = Confirm(self.keymap, title, fields, "mark as a miss", lambda: self.review.rules.mark_miss(step.id))
+        await self.ask(dialog, lambda: self.say(f"Marked {view.name(step)} as a miss. The Rules tab has the change."))
+
+    async def action_undo(self) -> None:
+        step = self.current
+        if not isinstance(step, Entry) or step.kind is not EntryKind.STEP:
+            self.say("Only a step can be undone.", trouble=True)
+            return
+        try:
+            copy = await asyncio.to_thread(self.review.copy_of_step, step.id)
+            if copy is None:
+                raise AmygdalaError("not_found", f"No safety copy was kept for {view.name(step)}.")
+            copy = await asyncio.to_thread(self.review.undoable, copy.id)
+        except AmygdalaError as error:
+            self.say(str(error), trouble=True)
+        else:
+            dialog = Undo(self.keymap, self.review, copy)
+            await self.ask(dialog, lambda: self.say(dialog.account))
+
+    async def action_drop(self) -> None:
+        standing = self.current
+        if not isinstance(standing, Standing):
+            self.say("Choose a prohibition first. They are marked ⊘, at the top of a conversation.", trouble=True)
+            return
+        effect = "The guard will no longer hold a step for going against it. Saying it again brings it back."
+        fields = [view.prohibition(standing)[0], Field("", line(effect, MUTED))]
+
+        def drop() -> None:
+            self.review.activity.drop(standing.conversation, standing.quote)
+
+        dialog = Confirm(self.keymap, "Drop this prohibition", fields, "drop", drop)
+        await self.ask(dialog, lambda: self.say("Dropped the prohibition."))
+
+    def _vote(self, vote: str, words: str) -> None:
+        item = self.current
+        if isinstance(item, Entry) and item.kind in view.FINDINGS:
+            message = f"Voted the {view.name(item)} {words}."
+            self.perform(lambda: self.review.activity.vote(item.id, vote), lambda: self.say(message))
+        elif isinstance(item, Entry) and item.hold:
+            self.perform(lambda: self.review.vote(item.hold, vote), lambda: self.say(f"Voted {item.hold} {words}."))
+        else:
+            self.say("A vote is on a note, a send-back, a shadow finding or a held step.", trouble=True)
+
+    def _go(self, wish: _Wish, landing: str) -> None:
+        self._wish, self._landing = wish, landing
+        self.reload()
+
+    def _turn_older(self) -> bool:
+        reading, rows = self._read_for, self.rows.rows
+        if not (reading and reading.wish is self._wish and rows and self.rows.current is rows[-1]):
+            return False
+        if reading.page.older:
+            self._go(replace(self._wish, place=reading.page.older, newer=False), _FIRST)
+        elif self._wish.overview and len(rows) == self._wish.conversations:
+            self._go(replace(self._wish, conversations=len(rows) + PAGE), "")
+        return reading.wish is not self._wish
+
+    def _turn_newer(self) -> bool:
+        reading, rows = self._read_for, self.rows.rows
+        if not (reading and reading.wish is self._wish and reading.page.newer and rows):
+            return False
+        if self.rows.current is rows[0]:
+            self._go(replace(self._wish, place=reading.page.newer, newer=True), _LAST)
+        return reading.wish is not self._wish
+
+    def _show_plot(self, reading: _Reading) -> None:
+        self.plot.show(reading.series, view.hooks(reading.hooks, self.review.clock()))
+
+    def _still_there(self, conversation: int) -> Summary | None:
+        try:
+            return self.review.activity.conversation(conversation)
+        except AmygdalaError as error:
+            if error.code != "not_found":
+                raise
+            return None
+
+    def _score(self, item: Item) -> Score | None:
+        if self._read_for and isinstance(item, Entry) and item.kind in view.FINDINGS:
+            return self._read_for.scores.get(item.id)
+        return None
+
+    def _undoable(self, item: Entry) -> bool:
+        return item.kind is EntryKind.STEP and self._read_for is not None and item.id in self._read_for.undoable
+
+
+def _ran(item: Entry) -> bool:
+    return item.kind is EntryKind.STEP and item.verdict not in ("hold", "refuse")
+
+
+def _facets(item: Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
+    return {"project": view.project(item), "agent": item.agent, "kind": kind, "verdict": verdict}
+
+
+def _summary_row(summary: Summary) -> Row[Item]:
+    text = f"{summary.agent} {summary.project} {summary.task}".casefold()
+    return Row(f"conversation-{summary.id}", summary, "", text, _facets(summary, "", ""))
+
+
+def _standing_row(standing: Standing, opened: Summary) -> Row[Item]:
+    key = f"prohibition-{opened.id}-{standing.quote}"
+    return Row(key, standing, "", standing.quote.casefold(), _facets(opened, "prohibition", ""))
+
+
+def _entry_row(entry: Entry, section: str) -> Row[Item]:
+    facets = _facets(entry, entry.kind, entry.verdict)
+    return Row(f"{entry.kind}-{entry.id}", entry, section, entry.text.casefold(), facets)
