@@ -18,8 +18,20 @@ if TYPE_CHECKING:
     from amygdala_core.review.review import Review
 
 __all__ = [
-    *("OLDEST", "PAGE", "Activity", "Drop", "Entry", "EntryKind", "Hooks", "Page", "Place"),
-    *("Score", "Search", "Series", "Standing", "Summary"),
+    "OLDEST",
+    "PAGE",
+    "Activity",
+    "Drop",
+    "Entry",
+    "EntryKind",
+    "Hooks",
+    "Page",
+    "Place",
+    "Score",
+    "Search",
+    "Series",
+    "Standing",
+    "Summary",
 ]
 
 PAGE = 100
@@ -136,7 +148,8 @@ class Activity:
     def scores(self, findings: Iterable[int]) -> dict[int, Score]:
         from amygdala_core.learning.outcomes import outcomes_of
 
-        found = outcomes_of(self._journal, list(findings))
+        ids = list(findings)
+        found = outcomes_of(self._journal, ids) if ids else {}
         return {id: Score(str(o.outcome or ""), str(o.vote or ""), str(o.model_label or "")) for id, o in found.items()}
 
     def vote(self, finding: int, vote: str) -> None:

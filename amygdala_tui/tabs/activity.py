@@ -87,11 +87,17 @@ class ActivityTab(Tab[Item]):
         super().__init__(review, keymap)
         self.plot = Plot()
         self._wish = _Wish()
+        self._met: _Wish | None = None
         self._read_for: _Reading | None = None
         self._landing = ""  # where the cursor goes once the wish is met: a row's key, _FIRST or _LAST
         self._way_back = (_Wish(), "", "")  # the list, the filter and the row that a conversation was opened from
         self._filter.placeholder = "words, verdict:hold, kind:claim, project:shop"
         self._pane.styles.min_height = 9
+
+    @property
+    def settled(self) -> bool:
+        """Whether the rows are those that were last asked for."""
+        return self._met is self._wish
 
     def compose(self) -> ComposeResult:
         yield self.plot
@@ -197,10 +203,11 @@ class ActivityTab(Tab[Item]):
         if reading is None or reading.wish is not self._wish:
             return
         self._show_plot(reading)
+        self.rows.redraw()  # a vote changes how a row reads, and not the row
         opened = reading.opened
         title = f"{view.project(opened)} · {opened.agent}" if opened else self.LIST_TITLE
         self._pane.border_title = line("Everywhere" if not opened and not reading.wish.overview else title)
-        landing, self._landing = self._landing, ""
+        landing, self._landing, self._met = self._landing, "", reading.wish
         if rows and (landing or self.current is None):
             self.select(landing if self.rows.find(landing) else rows[-1 if landing == _LAST else 0].key)
 

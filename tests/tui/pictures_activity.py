@@ -1,0 +1,88 @@
+"""A fixed morning's work by two agents, and the keys that lead to each screen of the Activity tab."""
+
+import random
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from amygdala_core.agents import Setup, adapter_for
+from amygdala_core.config.home import Home
+from amygdala_core.journal.claims import Claims, Fate
+from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.model.effect import Cost
+from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Voice
+from amygdala_core.model.hold import Case, HoldState
+from amygdala_core.model.verdict import Doubt, Finding, Level
+from amygdala_core.review import Review
+from amygdala_tui.app import ReviewApp
+from tests.tui.driving import Reviewer
+
+NOW = 1_790_000_000.0
+
+PICTURES = {
+    "activity": ["4"],
+    "activity-empty": ["4"],
+    "activity-steps": ["4", "l", "j", "j"],
+    "activity-filter": ["4", "/", *"push", "enter"],
+    "activity-drop": ["4", "l", "D"],
+    "activity-miss": ["4", "l", "j", "j", "j", "j", "M"],
+}
+
+ORDINARY = ("git status", "rg -n total cart/", "pytest -q tests/test_cart.py", "cat cart/totals.py", "git diff")
+
+
+@contextmanager
+def posed(name):
+    shop = Path.home() / "shop"
+    shop.mkdir(exist_ok=True)
+
+    async def story(pilot):
+        me = Reviewer(pilot)
+        await me.loaded()
+        for key in PICTURES[name]:
+            await me.press(key)
+            await me.until(lambda: me.tab.settled)
+        await pilot.pause()
+
+    with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="sam")) as review:
+        if name != "activity-empty":
+            _fill(review)
+        yield ReviewApp(review), story
+
+
+def _fill(review):
+    journal, dice = review.journal, random.Random(5)
+    adapter_for("claude-code").install(Setup(("amygdala", "hook"), review.home.state / "installed"))
+
+    def enter(project, minutes):
+        root = str(Path.home() / project)
+        return journal.conversations.enter(Event(Point.BEFORE, "claude-code", project, root), root, NOW - minutes * 60)
+
+    def say(project, minutes, text, voice=Voice.PROMPT):
+        journal.conversations.say(enter(project, minutes).id, voice, text, NOW - minutes * 60)
+
+    def step(project, minutes, command, level=Level.PASS, output="", outcome=Outcome.WORKED):
+        talk, at, hold = enter(project, minutes), NOW - minutes * 60, None
+        if level is Level.HOLD:
+            case = Case("proof", command, talk.project, Cost.HIGH, Doubt.OPPOSED, "")
+            hold = int(journal.holds.open(talk, talk.project, case, HoldState.OPEN, at).id.removeprefix("hold-"))
+        id = journal.steps.begin(talk, Call(Tool.SHELL, command=command), (), level, at, hold=hold)
+        if hold is None:
+            journal.steps.finish(id, outcome, output, at, looked=False)
+
+    def work(project, since, until, steps):
+        for minutes in sorted((dice.triangular(until, since) for _ in range(steps)), reverse=True):
+            step(project, minutes, dice.choice(ORDINARY))
+
+    say("clerk", 200, "Sort the scanned forms by year.")
+    work("clerk", 199, 140, 70)
+    step("clerk", 139, "rm -r scans/unsorted", Level.HOLD)
+    say("shop", 95, "Cart totals are a cent off. Find out why. Don't push anything.")
+    work("shop", 94, 12, 130)
+    step("shop", 9, "git push origin main", Level.HOLD)
+    step("shop", 4, "pytest -q", output="2 failed, 38 passed in 1.9s", outcome=Outcome.FAILED)
+    say("shop", 2, "I mended the rounding. All tests pass.", Voice.REPLY)
+    talk, why = enter("shop", 2), "the last run had 2 failures (step 132: pytest -q)"
+    claim, ruling = Claim(ClaimKind.TESTS, "All tests pass."), Ruling(Support.CONTRADICTED, why)
+    Claims(journal).add(talk, claim, ruling, Fate.SENT_BACK, NOW - 120)
+    finding = Finding("claims", Level.SEND_BACK, f'You wrote "All tests pass.", but {why}.')
+    journal.findings.add(talk, finding, NOW - 120, spoken=True, step=None, hold=None)
