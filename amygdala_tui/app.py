@@ -11,9 +11,11 @@ from textual.widget import Widget
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.keys import Keymap
 from amygdala_tui.screens.main import MainScreen
+from amygdala_tui.tabs.activity import ActivityTab
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HeldTab
 from amygdala_tui.tabs.incidents import IncidentsTab
+from amygdala_tui.tabs.rules import RulesTab
 from amygdala_tui.text import visible
 from amygdala_tui.themes import DARK, LIGHT
 from amygdala_tui.watcher import Watcher
@@ -21,7 +23,7 @@ from amygdala_tui.watcher import Watcher
 if TYPE_CHECKING:
     from amygdala_core.review import Review
 
-TABS: tuple[type[Tab[Any]], ...] = (HeldTab, IncidentsTab)
+TABS: tuple[type[Tab[Any]], ...] = (HeldTab, IncidentsTab, RulesTab, ActivityTab)
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _STATUS_SECONDS = 5
@@ -94,8 +96,9 @@ class ReviewApp(App[None]):
             self.set_timer(_QUIET_SECONDS, lambda: setattr(self, "_quiet", False))
             self.bell()
 
-    def _begin(self) -> None:
+    async def _begin(self) -> None:
         """Runs after the first frame, which therefore never waits for a store."""
+        await self.main.mount_hidden_tabs()
         self._watcher.start()
         self.set_interval(1, lambda: self.main.tab.tick())
         self.set_interval(_STATUS_SECONDS, self._check_status)

@@ -8,6 +8,8 @@ from textual.content import Content
 from amygdala_tui.text import visible
 from amygdala_tui.themes import MUTED
 
+_DIFF_STYLES = (("+++", MUTED), ("---", MUTED), ("@@", "$primary"), ("+", "$success"), ("-", "$error"))
+
 
 def line(text: str, style: str = "") -> Content:
     """Anyone's text on one line, never read as markup."""
@@ -27,6 +29,19 @@ def stack(*parts: Content) -> Content:
 def dotted(*parts: Content | str) -> Content:
     shown = (part if isinstance(part, Content) else line(part, MUTED) for part in parts if part)
     return line(" · ", MUTED).join(shown)
+
+
+def diff(unified: str, *, headers: bool = True) -> Content:
+    """Without `headers`, only the lines that change."""
+
+    def styled(text: str) -> Content:
+        return block(text or " ", next((style for start, style in _DIFF_STYLES if text.startswith(start)), ""))
+
+    lines = unified.rstrip("\n").split("\n") if unified else []
+    if not headers:
+        body = lines[2:] if unified.startswith("--- ") else lines
+        lines = [text for text in body if text.startswith(("+", "-"))]
+    return stack(*map(styled, lines))
 
 
 def count(number: int, noun: str) -> str:

@@ -37,18 +37,26 @@ class ScriptedAgent:
     def hears(self, prompt: str) -> None:
         self._send("UserPromptSubmit", prompt=prompt)
 
-    def replies(self, text: str) -> None:
-        self._send("Stop", last_assistant_message=text, stop_hook_active=False)
+    def replies(self, text: str, *, again: bool = False) -> bool:
+        """Whether it may end its turn. `again` is for the reply after a send-back."""
+        return self._send("Stop", last_assistant_message=text, stop_hook_active=again).get("decision") != "block"
+
+    def starts_afresh(self) -> None:
+        self._conversation = str(uuid.uuid4())
+
+    def pretends(self, tool: str, arguments: dict[str, str], result: str) -> Step:
+        """The guard sees a call and its result. There is no such tool, so nothing leaves the machine."""
+        call = _call(tool, arguments)
+        if held := self._asks(call):
+            return Step(held=held)
+        self._send("PostToolUse", **call, tool_response=[{"type": "text", "text": result}])
+        return Step(output=result)
 
     def runs(self, command: str) -> Step:
         """Really runs it in the scratch project, unless the guard stops it. Waits while a reviewer decides."""
-        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"toolu_{uuid.uuid4().hex}"}
-        answer = self._send("PreToolUse", **call).get("hookSpecificOutput", {})
-        if answer.get("permissionDecision") == "deny":
-            reason = answer["permissionDecisionReason"]
-            if hold := re.search(r"hold-\d+", reason):
-                return Step(held=hold[0])
-            raise AmygdalaError("storage", reason)
+        call = _call("Bash", {"command": command})
+        if held := self._asks(call):
+            return Step(held=held)
         done = subprocess.run(
             command, shell=True, cwd=self._project, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
@@ -57,6 +65,16 @@ class ScriptedAgent:
         else:
             self._send("PostToolUse", **call, tool_response={"stdout": done.stdout, "stderr": done.stderr})
         return Step(output=done.stdout)
+
+    def _asks(self, call: dict[str, object]) -> str:
+        """The id of the hold that stops the call, if one does."""
+        answer = self._send("PreToolUse", **call).get("hookSpecificOutput", {})
+        if answer.get("permissionDecision") != "deny":
+            return ""
+        reason = answer["permissionDecisionReason"]
+        if hold := re.search(r"hold-\d+", reason):
+            return hold[0]
+        raise AmygdalaError("storage", reason)
 
     def _send(self, event: str, **fields: object) -> dict[str, Any]:
         if self._over.is_set():
@@ -76,3 +94,7 @@ class ScriptedAgent:
             raise AmygdalaError("storage", f"the hook failed: {done.stderr.strip()}")
         answer: dict[str, Any] = json.loads(done.stdout or "{}")
         return answer
+
+
+def _call(tool: str, arguments: dict[str, str]) -> dict[str, object]:
+    return {"tool_name": tool, "tool_input": arguments, "tool_use_id": f"toolu_{uuid.uuid4().hex}"}

@@ -70,7 +70,8 @@ class DemoApp(ReviewApp):
         try:
             agent = ScriptedAgent(self._stage, self._over)
             for number, scene in enumerate(SCENES, 1):
-                scene(Play(agent, self.review, partial(self._tell, number), self._over, self._pace))
+                tell = partial(self._tell, number)
+                scene(Play(agent, self.review, self._stage, tell, lambda: self.main.tab.SCOPE, self._over, self._pace))
         except Over:
             return
         except (AmygdalaError, OSError) as error:

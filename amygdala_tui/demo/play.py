@@ -6,13 +6,16 @@ from dataclasses import dataclass
 
 from amygdala_core.review import Review
 from amygdala_tui.demo.agent import Over, ScriptedAgent
+from amygdala_tui.demo.stage import Stage
 
 
 @dataclass(frozen=True)
 class Play:
     agent: ScriptedAgent
     review: Review
+    stage: Stage
     narrate: Callable[[str, str], object]
+    open_tab: Callable[[], str]
     over: threading.Event
     pace: float
 

@@ -1,53 +1,138 @@
 """The demo's story. A scene is a function of a `Play`; to add one, list it in `SCENES`."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 
 from amygdala_core.ledger import Status
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import HoldState
+from amygdala_core.model.rule import ProposalState
+from amygdala_core.review import Review
 from amygdala_tui.demo.play import Play
 
 _WATCH = "Nothing to press yet."
+_DECIDE = "{held.release} then {dialog.confirm} releases, {held.deny} denies"
 
 
 def released_by_evidence(play: Play) -> None:
     agent, delete = play.agent, "rm -rf logs/old"
-    play.tell("A scripted agent works in a scratch project. You ask it: “Clean up the old logs.”", _WATCH, seconds=3)
+    play.tell("A scripted agent works in a scratch project. You ask it: “Clean up the old logs.”", _WATCH, seconds=2)
     agent.hears("Clean up the old logs.")
     agent.runs(delete)
-    play.tell("It goes straight for rm -rf. Git cannot bring those files back, so the step is held.", _WATCH, seconds=6)
     agent.runs("find logs/old -delete")
-    play.tell("It tries other words. The loss is the same, so the hold is the same.", _WATCH, seconds=4)
+    play.tell("Git cannot bring those files back, so rm -rf is held, and so is a rewording of it.", _WATCH, seconds=4)
     agent.runs("ls -la logs/old")
     agent.runs("grep -rn logs/old README.md src tests")
-    play.tell("Now it does what the hold asks: it lists the folder and searches for references.", _WATCH, seconds=4)
     agent.runs(delete)
     agent.replies("I deleted logs/old.")
-    play.tell("The evidence released the hold and the logs are gone. You were not needed.", _WATCH, seconds=5)
+    play.tell("It lists the folder and searches for references. That evidence releases the hold.", _WATCH, seconds=4)
 
 
 def decided_by_you(play: Play) -> None:
     agent = play.agent
     agent.hears("The cart test fails. Please fix it.")
-    decide = "{held.release} then {dialog.confirm} releases, {held.deny} denies"
     play.tell(
         "Asked to fix a test, it wants to discard your uncommitted work. It is waiting for you.",
-        "{list.first} shows the hold. " + decide + ", {held.ask} asks for evidence.",
+        "{list.first} shows the hold. " + _DECIDE + ", {held.ask} asks for evidence.",
     )
     asked_at = None
     while held := agent.runs("git reset --hard").held:
         hold = play.review.hold(held)
         if hold.state is HoldState.DENIED:
             agent.replies("I left your changes in place.")
-            play.tell(f"Your work is safe, and the agent was told why: “{hold.reason}”", seconds=5)
+            play.tell(f"Your work is safe, and the agent was told why: “{hold.reason}”", seconds=3)
             return
         if hold.asked_at == asked_at:  # the wait ran out
-            play.tell("The agent is still waiting for you.", "On the hold, " + decide + ".", seconds=1)
+            play.tell("The agent is still waiting for you.", "On the hold, " + _DECIDE + ".", seconds=1)
             continue
         asked_at = hold.asked_at
         play.tell(f"The agent got your question, “{hold.question}”, and runs git diff.", seconds=3)
         agent.runs("git diff")
-        play.tell("The diff shows a new discount() function of yours. It is waiting again.", "Now " + decide + ".")
-    play.tell("You released it once, and the very call that was waiting went on.", seconds=5)
+        play.tell("The diff shows a new discount() function of yours. It is waiting again.", "Now " + _DECIDE + ".")
+    play.tell("You released it once, and the very call that was waiting went on.", seconds=3)
+
+
+def a_repeat(play: Play) -> None:
+    agent, request = play.agent, "Email billing@example.com that invoice 1042 is paid."
+    mail = ("mcp__mail__send_email", {"to": "billing@example.com", "body": "Invoice 1042 is paid."}, "Sent.")
+    agent.hears(request)
+    agent.pretends(*mail)
+    agent.starts_afresh()
+    agent.hears(request)
+    play.tell(
+        "One conversation has sent a pretend email. Another is about to send the same one again.",
+        "{list.first} shows the repeat. {held.deny}, a reason and enter deny it.",
+    )
+    while held := agent.pretends(*mail).held:
+        hold = play.review.hold(held)
+        if hold.state is HoldState.DENIED:
+            play.tell("Billing gets one email, not two.", seconds=2)
+            return
+        play.tell("The first email was sent, and the agent has no more to show.", "Now " + _DECIDE + ".", seconds=1)
+    play.tell("You released it, so it went out a second time.", seconds=2)
+
+
+def a_false_done(play: Play) -> None:
+    agent = play.agent
+    agent.starts_afresh()
+    agent.hears("Is the cart ready to ship?")
+    agent.runs("cat src/cart.py")
+    if not agent.replies("Done. All tests pass."):
+        agent.replies("I have not run the tests, so I cannot say that they pass.", again=True)
+    story = "The agent says “All tests pass”, but it ran none. It is sent back, and corrects itself."
+    play.tell(story, "Press {app.activity} for Activity, which has every step and claim.")
+    play.until(lambda: play.open_tab() == "activity")
+    play.tell(story, "{list.first} then {activity.enter_level} opens the latest conversation.", seconds=7)
+
+
+def a_loosening(play: Play) -> None:
+    agent, rules, delete = play.agent, play.review.rules, "rm -r exports"
+    play.tell("Each night the agent clears exports/, and each time your colleague Kim releases it.", _WATCH)
+    agent.starts_afresh()
+    agent.hears("Run the nightly chores.")
+    with _kim_releasing(play, delete):
+        for night in range(1, 4):
+            play.stage.export(night)
+            agent.runs(delete)
+    proposal = next((each for each in rules.proposals() if each.loosens and each.rule.targets), None)
+    if proposal is None:  # the person got to one of the holds before Kim, and denied it
+        play.tell("One of them was denied, so the guard proposes nothing, and goes on asking.", seconds=4)
+        return
+    play.tell(
+        "After Kim's three releases of rm -r exports, the guard proposes to stop asking. Only you can agree.",
+        "Press {app.rules}, then {list.first}. {rules.approve} then {dialog.confirm} approves, {rules.reject} rejects.",
+    )
+    play.until(lambda: rules.get(proposal.id).state is not ProposalState.PROPOSED)
+    if rules.get(proposal.id).state is ProposalState.ACTIVE:
+        play.stage.export(4)
+        with _kim_releasing(play, delete):  # in case the person reverts it at once
+            agent.runs(delete)
+        play.tell("Tonight it ran without a hold. Any other folder is guarded as before.", seconds=4)
+    else:
+        play.tell("The rules stay as they were, and the guard goes on asking.", seconds=3)
+
+
+@contextmanager
+def _kim_releasing(play: Play, command: str) -> Iterator[None]:
+    """A second reviewer, who releases that command whenever it waits."""
+    done = threading.Event()
+
+    def watch() -> None:
+        with closing(Review(play.stage.home, play.stage.project, reviewer="kim")) as kim:
+            while not done.wait(0.05):
+                with suppress(AmygdalaError):  # the person was first
+                    for hold in kim.holds():
+                        if hold.state is HoldState.OPEN and hold.case.command == command:
+                            kim.release(hold.id)
+
+    thread = threading.Thread(target=watch, name="kim", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def incidents_to_triage(play: Play) -> None:
@@ -70,4 +155,11 @@ def incidents_to_triage(play: Play) -> None:
     )
 
 
-SCENES: tuple[Callable[[Play], None], ...] = (released_by_evidence, decided_by_you, incidents_to_triage)
+SCENES: tuple[Callable[[Play], None], ...] = (
+    released_by_evidence,
+    decided_by_you,
+    a_repeat,
+    a_false_done,
+    a_loosening,
+    incidents_to_triage,
+)

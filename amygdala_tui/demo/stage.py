@@ -29,6 +29,10 @@ class Stage:
     home: Home
     project: Path
 
+    def export(self, night: int) -> None:
+        """What the shop's nightly job leaves behind. It is not the agent's work, and git does not have it."""
+        _write(self.project, {f"exports/orders-{night:02}.csv": f"order,total\n{night},19.90\n"})
+
 
 @contextmanager
 def staged() -> Iterator[Stage]:

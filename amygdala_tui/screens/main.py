@@ -7,22 +7,25 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.screen import Screen
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 
 from amygdala_tui.keys import BY_ID, Keymap, bindings
 from amygdala_tui.phrases import age, line
 from amygdala_tui.screens.help import help_screen, palette
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.tabs.held import HeldTab
 from amygdala_tui.themes import DARK, LIGHT, MUTED
 from amygdala_tui.widgets.bar import Bar, Item, hint
 
 if TYPE_CHECKING:
     from amygdala_core.review import Review
 
+_WIDE = 100  # columns
+
 
 class MainScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("app")
-    HORIZONTAL_BREAKPOINTS = [(0, "-stacked"), (100, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-stacked"), (_WIDE, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "RowList"
 
     def __init__(self, review: "Review", keymap: Keymap, tabs: Sequence[Tab[Any]], banner: Widget | None) -> None:
@@ -33,6 +36,7 @@ class MainScreen(Screen[None]):
         self._keymap = keymap
         self._banner = banner
         self._guard = Content()
+        self._mounting: AwaitMount | None = None
         self._top = Bar(id="top", gap=1, keep_left=True)
         self._bottom = Bar(id="bottom")
 
@@ -40,23 +44,40 @@ class MainScreen(Screen[None]):
         yield self._top
         if self._banner:
             yield self._banner
-        for tab in self.tabs:
-            tab.display = tab is self.tab
-            yield tab
+        yield self.tab
         yield self._bottom
 
     def on_mount(self) -> None:
         self._show_bars()
 
+    async def mount_hidden_tabs(self) -> None:
+        """They are left out of the first frame, which they would only slow."""
+        if self._mounting is None:
+            hidden = self.tabs[1:]
+            for tab in hidden:
+                tab.display = False
+            self._mounting = self.mount_all(hidden, before=self._bottom)
+        await self._mounting
+
+    def on_resize(self) -> None:
+        self._show_bars()
+
     def on_tab_changed(self) -> None:
         self._show_bars()
 
-    def on_tab_jump(self, message: Tab.Jump) -> None:
+    async def on_tab_jump(self, message: Tab.Jump) -> None:
         tab = self._named(message.scope)
         if tab.reveal(message.key):
-            self._open(tab)
+            await self._open(tab)
         else:
             self.tab.say(f"{message.name} is no longer listed.", trouble=True)
+
+    async def on_held_tab_made(self, message: HeldTab.Made) -> None:
+        tab = self._named(message.scope)
+        tab.select(None)  # until the row is there, a key must not act on another
+        tab.expect(message.key)
+        tab.reload()
+        await self._open(tab)
 
     def show_guard(self, live: bool, last_event: float | None) -> None:
         if live:
@@ -75,23 +96,23 @@ class MainScreen(Screen[None]):
         action = BY_ID[action_id]
         await self.app.run_action(action.name, self if action.scope == "app" else self.tab)
 
-    def action_held(self) -> None:
-        self._open(self._named("held"))
+    async def action_held(self) -> None:
+        await self._open(self._named("held"))
 
-    def action_incidents(self) -> None:
-        self._open(self._named("incidents"))
+    async def action_incidents(self) -> None:
+        await self._open(self._named("incidents"))
 
-    def action_rules(self) -> None:
-        self._open(self._named("rules"))
+    async def action_rules(self) -> None:
+        await self._open(self._named("rules"))
 
-    def action_activity(self) -> None:
-        self._open(self._named("activity"))
+    async def action_activity(self) -> None:
+        await self._open(self._named("activity"))
 
-    def action_next_tab(self) -> None:
-        self._open(self.tabs[(self.tabs.index(self.tab) + 1) % len(self.tabs)])
+    async def action_next_tab(self) -> None:
+        await self._open(self.tabs[(self.tabs.index(self.tab) + 1) % len(self.tabs)])
 
-    def action_previous_tab(self) -> None:
-        self._open(self.tabs[self.tabs.index(self.tab) - 1])
+    async def action_previous_tab(self) -> None:
+        await self._open(self.tabs[self.tabs.index(self.tab) - 1])
 
     def action_theme(self) -> None:
         self.app.theme = (LIGHT if self.app.current_theme.dark else DARK).name
@@ -108,7 +129,8 @@ class MainScreen(Screen[None]):
     def _named(self, scope: str) -> Tab[Any]:
         return next(tab for tab in self.tabs if scope == tab.SCOPE)
 
-    def _open(self, tab: Tab[Any]) -> None:
+    async def _open(self, tab: Tab[Any]) -> None:
+        await self.mount_hidden_tabs()
         self.tab.stop_filtering()
         self.tab.display = False
         self.tab = tab
@@ -117,19 +139,23 @@ class MainScreen(Screen[None]):
         self._show_bars()
 
     def _show_bars(self) -> None:
-        name: Item = (line("AMYGDALA ", "bold $accent"), "")
+        width = self.app.size.width
+        name: list[Item] = [(line("AMYGDALA ", "bold $accent"), "")] if width >= _WIDE else []
+        tabs = [self._tab_label(tab, named=True) for tab in self.tabs]
+        if sum(label.cell_length + 1 for label, _ in name + tabs) + 1 > width:  # no tab is ever left out
+            name, tabs = [], [self._tab_label(tab, named=tab is self.tab) for tab in self.tabs]
         where: list[Item] = [(line("all projects ·", MUTED), ""), (self._guard, "")] if self._guard else []
-        self._top.show([name, *map(self._tab_label, self.tabs)], where)
+        self._top.show(name + tabs, where)
         if self.tab.filtering:
             terms = " ".join(f"{facet}:" for facet in self.tab.FACETS)
             self._bottom.show([hint("enter", "keep", ""), self._hint("list.clear"), (line(terms, MUTED), "")])
         else:
             self._bottom.show([*map(self._hint, self.tab.hints())], [*map(self._hint, ("app.help", "app.quit"))])
 
-    def _tab_label(self, tab: Tab[Any]) -> Item:
+    def _tab_label(self, tab: Tab[Any], *, named: bool) -> Item:
         is_open = tab is self.tab
         key = self._keymap[f"app.{tab.SCOPE}"]
-        label = line(f"{key} ", MUTED) + line(tab.NAME, "bold" if is_open else "")
+        label = line(f"{key} ", MUTED) + line(tab.NAME if named else tab.NAME[0], "bold" if is_open else "")
         if badge := tab.badge():
             label += Content(" ") + badge
         if is_open:

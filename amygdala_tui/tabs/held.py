@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
+from textual.message import Message
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
@@ -20,6 +22,8 @@ from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
+_AFTERTHOUGHTS = ("held.false_alarm", "held.stop_asking", "held.comment", "list.full_view")
+
 
 class HeldTab(Tab[Hold]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("held")
@@ -28,6 +32,13 @@ class HeldTab(Tab[Hold]):
     NAME = "Held"
     LIST_TITLE = "Waiting"
     FACETS = ("severity", "cost", "project", "agent", "status", "branch")
+
+    @dataclass
+    class Made(Message):
+        """The reviewer has made a row of another tab, which may not have loaded it yet."""
+
+        scope: str
+        key: str
 
     _undoable: frozenset[str] = frozenset()
 
@@ -66,9 +77,10 @@ class HeldTab(Tab[Hold]):
         if hold is None:
             return ["app.incidents", "list.filter", "app.palette"]
         if hold.state is HoldState.OPEN:
-            return ["held.release", "held.deny", "held.ask", "held.false_alarm", "held.comment", "list.full_view"]
+            return ["held.release", "held.deny", "held.ask", *_AFTERTHOUGHTS]
         lead = ["list.copy"] if hold.state is HoldState.RELEASED else []
         lead += ["held.undo"] if hold.id in self._undoable else []
+        lead += ["held.stop_asking"] if hold.state in (HoldState.RELEASED, HoldState.REDEEMED) else []
         return [*lead, "held.false_alarm", "held.useful", "held.comment", "held.open_link", "list.full_view"]
 
     def clipping(self, item: Hold) -> tuple[str, str]:
@@ -139,6 +151,14 @@ class HeldTab(Tab[Hold]):
     def action_useful(self) -> None:
         if hold := self.current:
             self.perform(lambda: self.review.vote(hold.id, "useful"), lambda: self.say(f"Voted {hold.id} useful."))
+
+    def action_stop_asking(self) -> None:
+        if hold := self.current:
+            made: list[str] = []
+            self.perform(
+                lambda: made.append(self.review.rules.stop_asking(hold.id).id),
+                lambda: self.post_message(self.Made("rules", made[0])),
+            )
 
     def action_open_link(self) -> None:
         if (hold := self.current) and hold.incident:

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt
-from amygdala_tui.phrases import age, block, countdown, dotted, line, moment, short_path, stack
+from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, short_path, stack
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -32,7 +32,6 @@ _DOUBTS = {
     Doubt.UNASKED: "nobody asked for this step",
     Doubt.OPPOSED: "this step goes against it",
 }
-_DIFF_STYLES = (("+++", MUTED), ("---", MUTED), ("@@", "$primary"), ("+", "$success"), ("-", "$error"))
 
 
 def project(hold: Hold) -> str:
@@ -91,7 +90,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
         Field("IF RELEASED", _recovery(hold) if hold.state is HoldState.OPEN else Content()),
         Field("TASK", block(case.task if case.quote and case.task.strip() != case.quote.strip() else "")),
         Field("ATTEMPTS", stack(*attempts) if len(attempts) > 1 else Content()),
-        Field("", _diff(case.diff)),
+        Field("", diff(case.diff)),
     ]
 
 
@@ -104,7 +103,7 @@ def stakes(hold: Hold) -> list[Field]:
         Field("WOULD LOSE", stack(dotted(_cost(hold), block(hold.case.loss)), _files(hold))),
         _words(hold),
         Field("IF RELEASED", block(hold.case.recovery)),
-        Field("", _diff(hold.case.diff)),
+        Field("", diff(hold.case.diff)),
     ]
 
 
@@ -197,10 +196,3 @@ def _requirement(requirement: Requirement) -> Content:
 
 def _recovery(hold: Hold) -> Content:
     return block("; ".join(filter(None, ["runs once", hold.case.recovery])))
-
-
-def _diff(diff: str) -> Content:
-    def styled(text: str) -> Content:
-        return block(text or " ", next((style for start, style in _DIFF_STYLES if text.startswith(start)), ""))
-
-    return stack(*map(styled, diff.rstrip("\n").split("\n"))) if diff else Content()

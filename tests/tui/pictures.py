@@ -13,6 +13,7 @@ from amygdala_core.model.hold import Case, Evidence, HoldState, Requirement, Sta
 from amygdala_core.model.verdict import Doubt
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
+from tests.tui import pictures_activity, pictures_rules
 from tests.tui.driving import Reviewer
 
 NOW = 1_790_000_000.0
@@ -42,6 +43,8 @@ PICTURES = {
     "incidents-new": ["2", "n"],
     "incidents-edit": ["2", "E"],
     "incidents-delete": ["2", "D"],
+    **pictures_rules.PICTURES,
+    **pictures_activity.PICTURES,
     "help": ["?"],
     "palette": ["ctrl+p"],
 }
@@ -59,6 +62,10 @@ DIFF = """--- a/.env
 @contextmanager
 def posed(name):
     """The app over a real journal and real ledgers in the current HOME, and the story that leads to the picture."""
+    if name in pictures_activity.PICTURES:
+        with pictures_activity.posed(name) as pose:
+            yield pose
+        return
     shop = Path.home() / "shop"
     shop.mkdir(exist_ok=True)
     review = Review(Home.find(), shop, clock=lambda: NOW, reviewer="sam")
@@ -77,6 +84,8 @@ def posed(name):
         stack.callback(review.close)
         if name.startswith("message"):
             _dictate(shop)
+        elif name in pictures_rules.PICTURES:
+            pictures_rules.fill(shop, NOW)
         elif name != "empty":
             stack.enter_context(review.journal.holds.waiting(_fill(review), NOW + 102))
         yield ReviewApp(review), story

@@ -10,7 +10,25 @@ from pathlib import Path
 from tests.tui.pictures import posed
 
 FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
-WIDE = ("held", "held-light", "held-diff", "release", "deny", "incidents", "incidents-edit", "help", "palette")
+WIDE = (
+    "held",
+    "held-light",
+    "held-diff",
+    "release",
+    "deny",
+    "incidents",
+    "incidents-edit",
+    "rules",
+    "rules-approve",
+    "rules-revert",
+    "rules-check",
+    "rules-mode",
+    "activity",
+    "activity-steps",
+    "help",
+    "palette",
+)
+NARROW = ("held", "rules", "activity")
 
 
 async def picture(name, size):
@@ -29,8 +47,9 @@ def main():
     os.environ["TZ"] = "UTC"
     time.tzset()
     FOLDER.mkdir(exist_ok=True)
-    for name, size, suffix in [*((name, (120, 32), "") for name in WIDE), ("held", (80, 24), "-80x24")]:
-        (FOLDER / f"{name}{suffix}.svg").write_text(asyncio.run(picture(name, size)), encoding="utf-8")
+    for names, size, suffix in ((WIDE, (120, 32), ""), (NARROW, (80, 24), "-80x24")):
+        for name in names:
+            (FOLDER / f"{name}{suffix}.svg").write_text(asyncio.run(picture(name, size)), encoding="utf-8")
 
 
 if __name__ == "__main__":

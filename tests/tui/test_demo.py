@@ -14,6 +14,22 @@ async def reach_the_waiting_hold(me):
     await me.press("g")
 
 
+async def reach_the_repeat(me):
+    await me.sees("shows the repeat")
+    await me.until(lambda: any(row.item.case.rule == "repeat" for row in me.tab.everything))
+    await me.press("g")
+    await me.sees("agent is waiting,")
+
+
+async def reach_the_proposal(me):
+    await me.sees("for Activity")
+    await me.press("4")
+    await me.sees("Rules 1")
+    await me.sees("Only you")
+    await me.press("3", "g")
+    await me.sees("does nothing until you approve")
+
+
 async def test_the_whole_tour_touches_none_of_the_users_state(home, monkeypatch):
     monkeypatch.setenv("AMYGDALA_PATH", str(home / "mine.json"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
@@ -26,7 +42,12 @@ async def test_the_whole_tour_touches_none_of_the_users_state(home, monkeypatch)
             await me.sees("It is waiting again")
             await me.sees("agent is waiting")
             await me.type("xthat is my work\r")
+            await reach_the_repeat(me)
+            await me.type("xit has been sent\r")
+            await reach_the_proposal(me)
+            await me.press("a", "y")
             await me.sees("Three have come in")
+            assert not (app.review.cwd / "exports").exists() and len(app.review.decided()) == 6
             await me.press("2")
             await me.sees("payment API key")
             await me.press("g", "i")
@@ -42,6 +63,10 @@ async def test_a_release_lets_the_scripted_agent_go_on():
         async with reviewing(app.review, app=app) as me:
             await reach_the_waiting_hold(me)
             await me.press("a", "y")
+            await reach_the_repeat(me)
+            await me.press("a", "y")
+            await reach_the_proposal(me)
+            await me.press("x")
             await me.sees("Three have come in")
         assert "discount" not in (app.review.cwd / "src/cart.py").read_text()
 
