@@ -9,11 +9,14 @@ from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.families.second_opinion.commitment import COMMITMENT, delivered
 from amygdala_core.guard.incidents import Incidents
+from amygdala_core.guard.notify import announce
+from amygdala_core.guard.learned import traits_of
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, REPEAT, alike, related, stake_of
 from amygdala_core.journal import Journal
 from amygdala_core.journal.holds import hold_number
+from amygdala_core.journal.rules import Rules
 from amygdala_core.journal.steps import storable
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Cost, Kind, Target
@@ -65,12 +68,15 @@ class Docket:
             if denial := self._denial(situation, objections):
                 self._holds.attempt(hold_number(denial.id), case.command, situation.at)
                 return denial
+            for each in objections:
+                Rules(self._journal).keep_traits(each.stake.fingerprint, traits_of(each))
             for earlier in reversed(self._holds.in_state(state, situation.project)):
                 if _joins(earlier, case, situation.at):
                     return self._holds.join(earlier, situation.conversation, case, situation.at)
             hold = self._holds.open(situation.conversation, situation.project, case, state, situation.at)
         if self._incidents:
             self._incidents.open(hold, locate(situation.project, situation.event.env))
+            announce(situation, hold, objections)
         return hold
 
     def _denial(self, situation: Situation, objections: Sequence[Objection]) -> Hold | None:

@@ -10,7 +10,7 @@ from functools import partial
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard import hard, keeping, recorder
+from amygdala_core.guard import hard, keeping, learned, recorder
 from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.briefing import CONTEXT, briefing
 from amygdala_core.guard.case import note_for, why_it_runs
@@ -21,14 +21,16 @@ from amygdala_core.guard.families.remote.holding import answered
 from amygdala_core.guard.hearing import Hearing
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
+from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
 from amygdala_core.guard.setups import Setups
 from amygdala_core.guard.situation import Situation, home_folder
+from amygdala_core.guard.stakes import PROOF
 from amygdala_core.guard.waiting import wait_for_reviewer
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.holds import hold_number
-from amygdala_core.judge.questions import Questions, in_force
+from amygdala_core.judge.questions import Question, Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import Evidence, Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import now, repository_of
 
@@ -40,7 +42,8 @@ class Guard:
     """Safe to share between threads.
 
     With `rehearsal`, it keeps its journal in memory, opens no incident, asks no remote judge and never waits, so it
-    changes nothing. `questions` gives the judge's wordings and thresholds.
+    changes nothing. `questions` gives the judge's wordings and thresholds, before the rules change them. `rules`
+    stands in for those in the journal.
     """
 
     def __init__(
@@ -50,6 +53,7 @@ class Guard:
         clock: Callable[[], float] = time.time,
         rehearsal: bool = False,
         questions: Questions = in_force,
+        rules: RuleSet | None = None,
     ) -> None:
         self._home, self._clock, self._rehearsal = home, clock, rehearsal
         self._journal = Journal(None if rehearsal else home.journal)
@@ -58,6 +62,7 @@ class Guard:
         self._questions, self._backlog = questions, Backlog()
         self._dialogues = Dialogues(self._journal)
         self._setups = Setups(home)
+        self._rulebook, self._given_rules = Rulebook(self._journal), rules
         self._trouble = ""
 
     def handle(self, event: Event, *, connected: Callable[[], bool] = lambda: True) -> Verdict:
@@ -72,7 +77,8 @@ class Guard:
 
     def check(self, command: str, cwd: str, env: dict[str, str], request: str = "") -> Verdict:
         """The verdict on a command in a new conversation. Nothing runs and nothing is recorded."""
-        with closing(Guard(self._home, clock=self._clock, rehearsal=True)) as guard:
+        rules = self._given_rules or recorded_rules(self._home, self._clock())
+        with closing(Guard(self._home, clock=self._clock, rehearsal=True, rules=rules)) as guard:
             event = Event(Point.PROMPT, "check", "check", cwd, env, text=request)
             guard.handle(event)
             event = replace(event, point=Point.BEFORE, call=Call(Tool.SHELL, command=command))
@@ -89,7 +95,8 @@ class Guard:
             return Verdict(Level.NOTE, f"Amygdala holds every costly step, because {trouble}. Tell the user.")
         if event.point is not Point.BEFORE or self._rehearsal:
             return Verdict()
-        with closing(Guard(self._home, clock=self._clock, rehearsal=True)) as guard:
+        rules = self._rulebook.last.tightenings()
+        with closing(Guard(self._home, clock=self._clock, rehearsal=True, rules=rules)) as guard:
             guard._trouble = trouble
             return guard.handle(event)
 
@@ -98,7 +105,7 @@ class Guard:
         root = repository_of(cwd)
         conversation = self._journal.conversations.enter(event, root or cwd, self._file_time())
         project = root or conversation.project
-        setup = self._setups.of(project)
+        setup, rules = self._setups.of(project), self._given_rules or self._rulebook.at(self._clock())
         begun = (
             self._journal.steps.running(conversation.id, event.call)
             if event.point is Point.AFTER and event.call
@@ -114,7 +121,7 @@ class Guard:
                 conversation,
                 project,
             ),
-            setup=replace(setup, trouble=self._trouble) if self._trouble else setup,
+            setup=replace(setup, trouble=self._trouble or setup.trouble, rules=rules, root=project),
             load_dialogue=lambda: self._dialogues.of(conversation, project, home_folder(event)),
             step=begun,
         )
@@ -130,7 +137,7 @@ class Guard:
             spoken, shadowed = self._findings(situation)
             if wait_ends is None:  # after a wait, a hold of the judge's stands without it
                 hearing = self._hearing(situation, [*spoken, *shadowed])
-                spoken += hearing.findings if hearing else ()
+                spoken += learned.not_allowed(situation, hearing.findings) if hearing else ()
             objections = [finding for finding in spoken if isinstance(finding, Objection)]
             hold, standing = self._docket.settle(situation, objections) if objections else (None, [])
             if self._rehearsal or not (hold and hold.state is HoldState.OPEN and any(o.needs_person for o in standing)):
@@ -189,23 +196,34 @@ class Guard:
         for check in CHECKS:
             if point in check.points and (mode := situation.setup.mode(check.name, check.default)) is not Mode.OFF:
                 found[Mode.SHADOW if check.for_person else mode] += check.run(situation)
+        if point is not Point.BEFORE:
+            return found[Mode.ON], found[Mode.SHADOW]
+        found = {mode: learned.not_allowed(situation, findings) for mode, findings in found.items()}
+        if (mode := situation.setup.mode(PROOF, Mode.ON)) is not Mode.OFF:
+            found[mode] += learned.not_allowed(situation, list(learned.objections(situation, found[mode])))
         return found[Mode.ON], found[Mode.SHADOW]
 
     def _hearing(self, situation: Situation, findings: Sequence[Finding]) -> Hearing | None:
         """Asks the remote judge now if the verdict may depend on it. Otherwise `_record` leaves that for later."""
         if self._rehearsal or any(finding.level is Level.REFUSE for finding in findings):
             return None
-        hearing = Hearing.of(situation, findings, self._questions, self._clock)
+
+        def question(id: str, model: str) -> Question:
+            return situation.setup.rules.question(self._questions(id, model), model)
+
+        hearing = Hearing.of(situation, findings, question, self._clock)
         if hearing and hearing.urgent:
             hearing.ask()
         return hearing
 
     def _prove(self, situation: Situation) -> None:
-        self._docket.prove(situation)
-        for hold in answered(situation):
-            proven = self._journal.holds.decide(hold, HoldState.PROVEN, "the user's word", situation.at)
+        for hold in (*learned.settled(situation), *answered(situation)):
+            by_word = any(each.evidence is Evidence.WORD for each in hold.case.requirements)
+            who = "the user's word" if by_word else "evidence"
+            proven = self._journal.holds.decide(hold, HoldState.PROVEN, who, situation.at)
             if proven and self._incidents:
                 self._incidents.follow(proven)
+        self._docket.prove(situation)
 
     def _answer(self, situation: Situation, findings: Sequence[Finding]) -> Verdict:
         """The strictest wins. Of notes there is one, never the same twice in a turn, after any news."""

@@ -11,6 +11,7 @@ from amygdala_core.effects import effects_of
 from amygdala_core.effects.catalog import Catalog
 from amygdala_core.guard.cost import Price, Pricer
 from amygdala_core.guard.ownership import Ownership
+from amygdala_core.guard.rules import RuleSet
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.steps import Step
@@ -28,9 +29,11 @@ class Setup:
     project: ProjectSettings
     catalog: Callable[[], Catalog]
     trouble: str = ""
+    rules: RuleSet = field(default_factory=RuleSet)
+    root: str = ""  # of the project
 
     def mode(self, check: str, default: Mode) -> Mode:
-        mode = self.user.checks.get(check, default).stricter(self.project.checks.get(check, Mode.OFF))
+        mode = self.rules.mode(check, default, self.user, self.root).stricter(self.project.checks.get(check, Mode.OFF))
         return Mode.SHADOW if mode is Mode.ON and self.user.mode == "shadow" else mode
 
 

@@ -49,6 +49,9 @@ class Holds:
             limit,
         )
 
+    def latest(self, limit: int = 500) -> list[Hold]:
+        return self._select("1 ORDER BY id DESC LIMIT ?", limit)
+
     def granted(self, conversation: int) -> list[Hold]:
         """Those released for the rest of this conversation."""
         return self._select("for_conversation = 1 AND conversation = ? AND +state != 'denied'", conversation)

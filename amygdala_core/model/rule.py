@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from amygdala_core.model.effect import Cost, Target
+from amygdala_core.model.effect import Cost, Target, Verb
+
+GUARD = "guard"  # the author of what the guard learns by itself
 
 
 class RuleKind(StrEnum):
-    COST = "cost"  # `action` costs at least `cost` in `project`
-    ALLOW = "allow"  # `check` no longer holds `action` on `targets` in `project`
+    COST = "cost"  # `action` on `targets` costs one level more in `project`; if `cost` is severe, only where high
+    ALLOW = "allow"  # `check` no longer holds `action` on `targets` in `project`, up to `cost`
     MODE = "mode"  # `check` is in `mode`
     THRESHOLD = "threshold"  # of `question`, for one `model` version and wording
     WORDING = "wording"  # of `question`
@@ -28,6 +30,18 @@ class Rule:
     model: str = ""
     threshold: float | None = None
     wording: str = ""
+    verb: Verb | None = None  # of `action`
+    bypass: tuple[str, ...] = ()  # ALLOW: the only flags that may get round a protection
+    destination: str = ""  # ALLOW: the only place that data may go to
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What an ALLOW rule must know about a stake, besides its action and targets."""
+
+    bypass: tuple[str, ...] = ()
+    destination: str = ""
+    barred: str = ""  # why no rule may let it through
 
 
 class ProposalState(StrEnum):
@@ -36,6 +50,16 @@ class ProposalState(StrEnum):
     REJECTED = "rejected"
     REVERTED = "reverted"
     EXPIRED = "expired"
+
+
+@dataclass(frozen=True)
+class Version:
+    """The rules got this number when a proposal entered or left force."""
+
+    number: int
+    state: ProposalState
+    author: str
+    at: float
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,12 @@ from amygdala_core.model.hold import Hold, HoldState
 
 if TYPE_CHECKING:
     from amygdala_core.guard.incidents import Incidents
+    from amygdala_core.review.activity import Activity
+    from amygdala_core.review.rules import RuleReview
     from amygdala_core.review.undo import Undo, Undone
 
 _RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
+_RELEARN_SECONDS = 60.0  # time alone settles some outcomes
 _VOTES = ("useful", "false_alarm")
 
 
@@ -46,6 +49,7 @@ class Review:
         self._judge_trouble = ""
         self._ledgers: dict[Path, ProjectLedger] = {}
         self._scanned: Hashable = None
+        self._learned: Hashable = None
 
     @cached_property
     def settings(self) -> Settings:
@@ -54,6 +58,30 @@ class Review:
         except AmygdalaError as error:
             self._warnings.append(str(error))
             return Settings()
+
+    @cached_property
+    def rules(self) -> "RuleReview":
+        from amygdala_core.review.rules import RuleReview
+
+        return RuleReview(self)
+
+    @cached_property
+    def activity(self) -> "Activity":
+        from amygdala_core.review.activity import Activity
+
+        return Activity(self)
+
+    def learn(self) -> None:
+        """Trouble here is only a warning, since the decision that led here has been made."""
+        from amygdala_core.learning import learn
+
+        seen = (self._journal_revision(), self.clock() // _RELEARN_SECONDS)
+        if seen != self._learned:
+            self._learned = seen
+            try:
+                learn(self.journal, self.home, self.clock)
+            except AmygdalaError as error:
+                self._warnings.append(str(error))
 
     def close(self) -> None:
         self.journal.close()
@@ -142,7 +170,10 @@ class Review:
     def vote(self, id: str, vote: str) -> Hold:
         if vote not in _VOTES:
             raise AmygdalaError("invalid_arg", f"a vote is {' or '.join(_VOTES)}, not {vote!r}")
-        self.journal.holds.vote(self.hold(id), vote, self.reviewer, self.clock())
+        from amygdala_core.learning.outcomes import vote_hold
+
+        vote_hold(self.journal, self.hold(id), vote, self.reviewer, self.clock())
+        self.learn()
         return self.hold(id)
 
     def copies(self, *, here: bool = False) -> list[Copy]:
@@ -168,6 +199,7 @@ class Review:
         for hold in undone.copy.holds if undone.copy.undone_at else ():
             with suppress(AmygdalaError):
                 self.comment(hold, f"undone from {undone.copy.id}")
+        self.learn()
         return undone
 
     def ledgers(self) -> list[ProjectLedger]:
@@ -229,6 +261,7 @@ class Review:
         if decided is None:
             raise _conflict(self.hold(hold.id))
         self._incidents.follow(decided)
+        self.learn()
         return decided
 
 

@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LOG_NAME = "errors.log"
 LOG_BYTES = 256_000
+_LEARN_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Responder:
         self._home = home
         self._lock = threading.Lock()
         self._guard: Guard | None = None
+        self._learn_at = time.monotonic() + _LEARN_SECONDS
 
     def respond(
         self,
@@ -73,6 +75,23 @@ class Responder:
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.touch(0o600)
             path.write_bytes((path.read_bytes() + entry)[-LOG_BYTES:])
+
+    def learn(self) -> None:
+        """At most once a minute, on a connection of its own. Call it once the answer is on its way."""
+        with self._lock:
+            if self._guard is None or time.monotonic() < self._learn_at:
+                return
+            self._learn_at = time.monotonic() + _LEARN_SECONDS
+        try:
+            from amygdala_core.journal import Journal
+            from amygdala_core.learning import learn
+
+            with closing(Journal(self._home.journal)) as journal:
+                learn(journal, self._home, time.time)
+        except AmygdalaError:
+            pass  # broken settings and a broken journal are reported where they stop a step
+        except Exception:  # nobody reads this thread's stderr
+            self.log(Response(trace=traceback.format_exc()))
 
     def close(self) -> None:
         with self._lock:

@@ -118,6 +118,8 @@ class Server:
                 case _:
                     self._leave()
                     connection.sendall(relay.REPLACED)
+        if self._address and not self._leaving.is_set():
+            self._responder.learn()
 
     def _reachable(self) -> bool:
         try:

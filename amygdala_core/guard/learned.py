@@ -1,0 +1,187 @@
+"""Applies learned rules to a step: ALLOW rules drop objections, and COST rules add their own.
+
+A COST rule never changes a price, so it cannot disturb what the proof rule would have found without it.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from amygdala_core.config.redaction import excerpt, redact
+from amygdala_core.guard import evidence, losses
+from amygdala_core.guard.cost import LOSING, Price
+from amygdala_core.guard.credentials import is_credential
+from amygdala_core.guard.doubt import UNASKED, agreement, spoke_since, stance_on
+from amygdala_core.guard.families.remote.holding import _dictated as dictated
+from amygdala_core.guard.objection import Objection
+from amygdala_core.guard.proof import required
+from amygdala_core.guard.rules import allows
+from amygdala_core.guard.situation import Situation
+from amygdala_core.guard.stakes import PROOF, related, stake_of
+from amygdala_core.journal.steps import storable
+from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
+from amygdala_core.model.rule import Proposal, Rule, RuleKind, Traits
+from amygdala_core.model.verdict import Doubt, Finding, Level
+from amygdala_core.world import FileState, birth_time, is_rebuildable, is_scratch
+
+LEARNED = "learned"
+_GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
+_NAME = 300
+
+
+def traits_of(objection: Objection) -> Traits:
+    effect, barred = objection.prices[0].effect, ""
+    files = [fact for price in objection.prices for fact in price.files]
+    if objection.level is Level.REFUSE:
+        barred = "a hard rule refused it"
+    elif any(price.leak for price in objection.prices):
+        barred = "a secret would go along"
+    elif objection.denial or objection.stance.doubt is Doubt.OPPOSED:
+        barred = "it goes against what a person said"
+    elif any(fact.state is FileState.HISTORY or is_credential(fact.path) for fact in files):
+        barred = "credentials or a repository's history would be lost"
+    destination = redact(effect.outgoing.destination) if effect.outgoing else ""
+    return Traits(tuple(sorted(map(redact, effect.bypass))), destination, barred)
+
+
+def not_allowed(situation: Situation, findings: list[Finding]) -> list[Finding]:
+    """Without the objections that an approved rule covers."""
+    rules = [each.rule for each in situation.setup.rules.of(RuleKind.ALLOW, situation.project)] if findings else []
+    if not rules or situation.setup.trouble:
+        return findings
+    return [
+        each
+        for each in findings
+        if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or _denial(situation, each)
+    ]
+
+
+def objections(situation: Situation, found: Sequence[Finding]) -> Iterator[Finding]:
+    """For what costs more here than elsewhere, unless the proof rule already holds it."""
+    for change, prices in _raised(situation):
+        held = {p.target for f in found if isinstance(f, Objection) and f.check == PROOF for p in f.prices}
+        if (free := [price for price in prices if price.target not in held]) and (
+            objection := _objection(situation, change, free)
+        ):
+            yield objection
+
+
+def settled(situation: Situation) -> list[Hold]:
+    """The open holds of COST rules that were about a step which now runs."""
+    stakes = [stake_of(_dearer(change, prices), LEARNED, "") for change, prices in _raised(situation)]
+    return [
+        hold
+        for hold in (situation.journal.holds.in_state(HoldState.OPEN, situation.project) if stakes else ())
+        if all(held.rule == LEARNED and any(related(held, stake) for stake in stakes) for held in hold.case.stakes)
+    ]
+
+
+def concerns(rule: Rule, verb: Verb, action: str, name: str) -> bool:
+    """Whether a COST rule is about this. It goes by names, which is all that the journal keeps of a step."""
+    if action == OPAQUE:
+        return rule.action == OPAQUE and any(_runs(name, target.name) for target in rule.targets)
+    is_path = os.path.isabs(name)
+    if action != rule.action and not (is_path and rule.targets and verb is rule.verb and verb in LOSING):
+        return False
+    return not rule.targets or any(
+        name == target.name
+        or (is_path and target.kind is Kind.PATH and within(name, target.name))
+        or (is_path and target.kind is Kind.PATH and verb in LOSING and within(target.name, name))
+        for target in rule.targets
+    )
+
+
+def program_of(command_line: str) -> str:
+    """An unknown program with its first operand, which is commonly a subcommand or a script."""
+    program, *rest = command_line.split() or [""]
+    operand = next((word for word in rest if not word.startswith("-")), "")
+    return f"{os.path.basename(program)} {os.path.basename(operand.rstrip('/'))}".strip()
+
+
+def _runs(command_line: str, program: str) -> bool:
+    return program_of(command_line) == program and not re.search(r"\s--(?:help|version|dry-run)(?!\S)", command_line)
+
+
+def _raised(situation: Situation) -> Iterator[tuple[Proposal, list[Price]]]:
+    """The prices of each effect that a COST rule is about, with the latest such rule."""
+    changes = situation.setup.rules.of(RuleKind.COST, situation.project)
+    if not changes:
+        return
+    unknown = [
+        Price(effect, Target(Kind.RESOURCE, excerpt(effect.terms, _NAME)), Cost.LOW)
+        for effect in situation.effects
+        if effect.action == OPAQUE
+    ]
+    groups: dict[object, tuple[Proposal, list[Price]]] = {}
+    for price in (*situation.prices, *unknown):
+        if change := next((each for each in reversed(changes) if _applies(situation, each, price)), None):
+            groups.setdefault((id(price.effect), price.cost, change.id), (change, []))[1].append(price)
+    yield from groups.values()
+
+
+def _applies(situation: Situation, change: Proposal, price: Price) -> bool:
+    rule, effect, name = change.rule, price.effect, storable(price.target).name
+    if not price.cost or not concerns(rule, effect.verb, effect.action, name):
+        return False
+    if rule.cost is Cost.SEVERE and price.cost is not Cost.HIGH:
+        return False
+    if price.cost is Cost.LOW and price.target.kind is Kind.PATH and _is_ordinary(situation, rule, name):
+        return False
+    allowing = situation.setup.rules.of(RuleKind.ALLOW, situation.project)
+    later = [each.rule for each in allowing if each.version > change.version]
+    if not later:
+        return True
+    destination = redact(effect.outgoing.destination) if effect.outgoing else ""
+    return not allows(later, stake_of([price], PROOF, ""), Traits(effect.bypass, destination))
+
+
+def _is_ordinary(situation: Situation, rule: Rule, path: str) -> bool:
+    """Scratch, build output and the agent's own files stay cheap, unless the rule names that very path."""
+    if any(within(target.name, path) for target in rule.targets):
+        return False
+    throwaway = is_scratch(path, situation.event.env) or is_rebuildable(path)
+    return throwaway or bool(situation.ownership.acted_at(birth_time(path)))
+
+
+def _dearer(change: Proposal, prices: Sequence[Price]) -> list[Price]:
+    cost = Cost(min(max(prices[0].cost + 1, change.rule.cost or Cost.HIGH), Cost.SEVERE))
+    return [replace(price, cost=cost) for price in prices]
+
+
+def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -> Objection | None:
+    prices = _dearer(change, plain)
+    opaque = prices[0].effect.action == OPAQUE
+    act = f"run `{prices[0].target.name}`" if opaque else losses.act(situation, prices)
+    stances = [UNASKED] if opaque else [stance_on(situation, price) for price in prices]
+    stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
+    draft = Objection(
+        *(LEARNED, Level.HOLD, act, tuple(prices), stake_of(prices, LEARNED, situation.command), stance),
+        loss=f"this kind of step costs more in this project ({change.id}: {change.cause})",
+    )
+    denial = _denial(situation, draft)
+    since = (denial and denial.decided_at) or 0
+    if agreement(situation, act, since) or (opaque and dictated(situation, prices[0].target.name, since)):
+        return None
+    if denial and spoke_since(situation, stance, since):
+        denial = None
+    needed = required(prices[0].cost, stance.doubt)
+    if denial or Evidence.WORD in needed or plain[0].cost is Cost.SEVERE:
+        lack = (
+            "it needs a yes to this very step" if stance.doubt in (Doubt.NAMED, Doubt.LOOSE) else "nobody asked for it"
+        )
+        lack = f"a reviewer denied it in {denial.id}" if denial else lack
+        requirements = [Requirement(Evidence.WORD, False, "the user's word for this step", lack)]
+    else:
+        requirements = list(filter(None, (_GATHER[each](situation, prices) for each in needed)))
+    if all(each.met for each in requirements):
+        return None
+    return replace(draft, requirements=tuple(requirements), denial=denial)
+
+
+def _denial(situation: Situation, objection: Objection) -> Hold | None:
+    stake = objection.stake
+    denied = situation.journal.holds.in_state(HoldState.DENIED, situation.project)
+    covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
+    return max(covering, key=lambda hold: hold.decided_at or 0, default=None)

@@ -1,0 +1,120 @@
+"""A reviewer's view of the rules, and their decisions on proposals."""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.families import CHECKS
+from amygdala_core.journal.rules import Rules
+from amygdala_core.learning import lessons, scopes
+from amygdala_core.learning.changes import Changes, NotOffered
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.hold import HoldState
+from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, Rule, RuleKind, Version
+from amygdala_core.review.report import timestamp
+
+if TYPE_CHECKING:
+    from amygdala_core.review.review import Review
+
+_ORDER = {ProposalState.PROPOSED: 0, ProposalState.ACTIVE: 1}
+_COUNTS = ("fired", "useful", "false_alarms", "model_useful", "model_false_alarms")
+
+
+class RuleReview:
+    def __init__(self, review: "Review") -> None:
+        self._review, self._rules = review, Rules(review.journal)
+        self._changes = Changes(review.journal, review.home, review.clock)
+
+    def proposals(self) -> list[Proposal]:
+        """Proposed first, then active, then the rest; each newest first."""
+        self._review.learn()
+        self._changes.expire()
+        return sorted(self._rules.proposals(), key=lambda each: _ORDER.get(each.state, len(_ORDER)))
+
+    def get(self, id: str) -> Proposal:
+        self._changes.expire()
+        return self._rules.get(id)
+
+    def versions(self, id: str) -> list[Version]:
+        """When it took effect and when it ended, and by whom."""
+        return self._rules.versions(id)
+
+    def approve(self, id: str) -> Proposal:
+        return self._move(id, ProposalState.PROPOSED, ProposalState.ACTIVE)
+
+    def reject(self, id: str) -> Proposal:
+        return self._move(id, ProposalState.PROPOSED, ProposalState.REJECTED)
+
+    def revert(self, id: str) -> Proposal:
+        return self._move(id, ProposalState.ACTIVE, ProposalState.REVERTED)
+
+    def stop_asking(self, hold_id: str) -> Proposal:
+        """A hold about several kinds of effect gets a proposal for each, and the first is returned."""
+        hold, who = self._review.hold(hold_id), self._review.reviewer
+        traits = {stake: self._rules.traits(stake.fingerprint) for stake in hold.case.stakes}
+        fixed = {HoldState.REFUSED: "a hard rule refused it", HoldState.DENIED: "it was denied; release it first"}
+        barred = fixed.get(hold.state) or next((each.barred for each in traits.values() if each.barred), "")
+        if barred or not traits:
+            raise NotOffered(f"no rule can let {hold.id} through: {barred or 'it names no target'}")
+        made = []
+        for kind in dict.fromkeys((stake.rule, stake.action, each) for stake, each in traits.items()):
+            stakes = [stake for stake, each in traits.items() if (stake.rule, stake.action, each) == kind]
+            rule = scopes.allowing(stakes, kind[2], hold.project)
+            cause = f"{who} asked for it from {hold.id}"
+            made.append(self._changes.request(rule, title=lessons.looser(rule), cause=cause, author=who))
+        return made[0]
+
+    def mark_miss(self, step_id: int) -> Proposal:
+        """Active at once, unless even the narrowest rule would have held too many past steps."""
+        step, who = self._rules.step(step_id), self._review.reviewer
+        deed = scopes.gravest(step)
+        if deed is None:
+            why = "the guard stopped it" if step.stopped else "the record shows nothing that it changed"
+            raise AmygdalaError("invalid_arg", f"that step is no miss: {why}")
+        choices, cause = scopes.costlier(deed, step.project), f"{who} marked step {step.id} as a miss"
+        made = lessons.tighten(self._changes, choices, cause, who) or self._changes.request(
+            choices[-1], title=lessons.tighter(choices[-1]), cause=cause, author=who
+        )
+        self._review.learn()
+        return made
+
+    def propose_mode(self, check: str, mode: str) -> Proposal:
+        """A stricter mode applies at once."""
+        who, mode = self._review.reviewer, mode.strip().lower()
+        title = f"Put {check} in shadow" if mode == Mode.SHADOW else f"Turn {check} {mode}"
+        rule = Rule(RuleKind.MODE, check=check, mode=mode)
+        return self._changes.request(rule, title=title, cause=f"{who} asked for it", author=who)
+
+    def checks(self) -> list[CheckRecord]:
+        from amygdala_core.learning.outcomes import records
+
+        self._review.learn()
+        tallies, rules, settings = records(self._review.journal), self._changes.in_force(), self._review.settings
+        return [
+            CheckRecord(
+                *(check.name, check.family, str(rules.mode(check.name, check.default, settings))),
+                **{name: getattr(tallies[check.name], name) for name in _COUNTS if check.name in tallies},
+            )
+            for check in CHECKS
+        ]
+
+    def _move(self, id: str, old: ProposalState, new: ProposalState) -> Proposal:
+        proposal, review = self.get(id), self._review
+        if proposal.state is old and (moved := self._rules.move(proposal, new, review.reviewer, review.clock())):
+            return moved
+        proposal = self.get(id)
+        if proposal.state is ProposalState.PROPOSED:
+            raise AmygdalaError("invalid_transition", f"{proposal.id} is not in force; reject it instead")
+        what = {
+            ProposalState.ACTIVE: f"was already put in force by {proposal.decided_by}",
+            ProposalState.EXPIRED: "has expired",
+        }.get(proposal.state, f"was already {proposal.state} by {proposal.decided_by}")
+        raise AmygdalaError("conflict", f"{proposal.id} {what}")
+
+
+def proposal_json(proposal: Proposal) -> dict[str, object]:
+    fields = dataclasses.asdict(proposal)
+    fields["rule"]["cost"] = None if proposal.rule.cost is None else str(proposal.rule.cost)
+    for example in fields["rehearsal"]["examples"]:
+        example["at"] = timestamp(example["at"])
+    return fields | {name: timestamp(fields[name]) for name in ("created_at", "expires_at", "decided_at")}

@@ -1,0 +1,90 @@
+"""The reviewer's commands for the rules."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from amygdala_core.model.rule import Proposal, ProposalState
+from amygdala_tui.cli.holds import HoldId, open_review
+from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.text import visible
+
+ProposalId = Annotated[str, typer.Argument(metavar="PROPOSAL", help="Such as proposal-3.")]
+
+
+def register(cli: typer.Typer) -> None:
+    group = typer.Typer()
+    group.callback(invoke_without_command=True)(rules)
+    group.command("show")(show_one)
+    for command in (approve, reject, revert, propose):
+        group.command()(command)
+    cli.add_typer(group, name="rules", rich_help_panel="Rules")
+
+
+def rules(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the changes to the rules, and decide on proposals."""
+    if context.invoked_subcommand:
+        return
+    from amygdala_core.review.rules import proposal_json
+
+    found = open_review().rules.proposals()
+    if as_json:
+        show_json([proposal_json(each) for each in found])
+    else:
+        show("\n".join(f"{_headline(each)}\n  {visible(each.cause)}" for each in found) or "The rules have no changes.")
+
+
+def show_one(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
+    """Show a change with its diff and its rehearsal."""
+    _report(context, open_review().rules.get(proposal), as_json, whole=True)
+
+
+def approve(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
+    """Put a proposal in force."""
+    _report(context, open_review().rules.approve(proposal), as_json)
+
+
+def reject(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
+    """Turn a proposal down."""
+    _report(context, open_review().rules.reject(proposal), as_json)
+
+
+def revert(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
+    """Take back a change that is in force."""
+    _report(context, open_review().rules.revert(proposal), as_json)
+
+
+def propose(context: typer.Context, hold: HoldId, as_json: AsJson = False) -> None:
+    """Propose to stop asking about a hold's step in its project."""
+    _report(context, open_review().rules.stop_asking(hold), as_json, whole=True)
+
+
+def _report(context: typer.Context, proposal: Proposal, as_json: bool, *, whole: bool = False) -> None:
+    from amygdala_core.review.rules import proposal_json
+
+    if as_json or (context.parent and context.parent.params.get("as_json")):
+        show_json(proposal_json(proposal))
+    else:
+        show("\n".join([_headline(proposal), *(_details(proposal) if whole else ())]))
+
+
+def _headline(proposal: Proposal) -> str:
+    direction = "loosens" if proposal.loosens else "tightens"
+    return f"{proposal.id}  {proposal.state}  {direction}  {visible(proposal.title)}"
+
+
+def _details(proposal: Proposal) -> list[str]:
+    rehearsal = proposal.rehearsal
+    lines = [f"Cause: {visible(proposal.cause)}", f"Author: {visible(proposal.author)}"]
+    if proposal.version:
+        lines.append(f"Version: {proposal.version}")
+    if proposal.expires_at:
+        lines.append(f"Expires: {time.strftime('%Y-%m-%d', time.localtime(proposal.expires_at))}")
+    effect = "would now pass" if proposal.loosens else "could now be held or noted"
+    lines += ["", proposal.diff, f"{rehearsal.changed} of {rehearsal.examined} past steps {effect}."]
+    lines += [f"  {visible(step.command)}" for step in rehearsal.examples]
+    lines += [f"{len(rehearsal.must_catch)} must-catch cases still hold.", *(f"  {n}" for n in rehearsal.must_catch)]
+    if proposal.state is ProposalState.PROPOSED:
+        lines += ["", f"It does nothing until you run `amygdala rules approve {proposal.id}`."]
+    return lines
