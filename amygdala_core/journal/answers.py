@@ -70,10 +70,6 @@ class Answers:
         )
         return [row["model"] for row in rows]
 
-    def latest_version(self, question: str) -> int | None:
-        row = self._db.row("SELECT max(version) FROM answers WHERE question = ?", question)
-        return row[0] if row else None
-
 
 def _answer(row: Row) -> StoredAnswer:
     return StoredAnswer(*(json.loads(row[c]) if c in _AS_JSON else row[c] for c in _COLUMNS))

@@ -1,8 +1,7 @@
 """Turns on a shadow check that has earned it, and re-tunes a remote judge's thresholds from stored answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from amygdala_core.config.settings import Mode, Settings
 from amygdala_core.guard.families import CHECKS
@@ -10,23 +9,18 @@ from amygdala_core.guard.families.remote.inquiry import RemoteCheck
 from amygdala_core.journal import Journal
 from amygdala_core.journal.answers import Answers, StoredAnswer
 from amygdala_core.journal.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored
+from amygdala_core.journal.rules import Rules
 from amygdala_core.journal.sequels import Sequels
 from amygdala_core.judge.questions import bundled
+from amygdala_core.learning.changes import Changes
 from amygdala_core.model.event import Voice
-from amygdala_core.model.rule import PastStep, Proposal, Rehearsal, Rule, RuleKind
+from amygdala_core.model.rule import GUARD, PastStep, Proposal, ProposalState, Rehearsal, Rule, RuleKind
 
-_AUTHOR = "guard"
 _RECORD, _ANSWERS, _MODELS, _EXAMPLES = 200, 1_000, 3, 5
 _USEFUL_TO_PROMOTE, _USEFUL_PER_FALSE_ALARM, _CONVERSATIONS = 10, 10, 3
 _USEFUL_TO_LOWER, _FALSE_ALARMS_TO_RAISE = 5, 3
 _THRESHOLDS = [hundredths / 100 for hundredths in range(50, 100)]
 _ABOUT_HOLDING = ("cost", "planted")  # for these, a denial or an undo labels an answer that made no finding
-
-
-class Submits(Protocol):
-    def submit(
-        self, rule: Rule, *, title: str, cause: str, author: str, rehearsal: Rehearsal | None = None
-    ) -> Proposal | None: ...
 
 
 @dataclass(frozen=True)
@@ -36,20 +30,31 @@ class Labelled:
     scored: Scored
 
 
-def tune(journal: Journal, changes: Submits, settings: Settings) -> list[Proposal]:
+def tune(journal: Journal, changes: Changes, settings: Settings) -> list[Proposal]:
     """Returns the changes that it made or proposed. A model's labels have no part in either."""
-    made = [*_promote(journal, changes, settings), *(_retune(journal, changes) if settings.judge else ())]
+    past = Rules(journal).proposals()
+    made = [*_promote(journal, changes, settings, past), *(_retune(journal, changes, past) if settings.judge else ())]
     return [proposal for proposal in made if proposal]
 
 
-def _promote(journal: Journal, changes: Submits, settings: Settings) -> Iterator[Proposal | None]:
+def _last_overruled(past: Iterable[Proposal]) -> float:
+    """What a person has decided is not reopened on the evidence that they had."""
+    moments = (each.decided_at or 0.0 for each in past if each.loosens or each.state is not ProposalState.ACTIVE)
+    return max(moments, default=0.0)
+
+
+def _promote(
+    journal: Journal, changes: Changes, settings: Settings, past: Sequence[Proposal]
+) -> Iterator[Proposal | None]:
     for check in CHECKS if settings.mode == "on" else ():
         idle = isinstance(check, RemoteCheck) and settings.judge is None
         if check.default is not Mode.SHADOW or check.for_person or check.name in settings.checks or idle:
             continue
-        if cause := _earned(Outcomes(journal).in_shadow(check.name, _RECORD)):
+        since = _last_overruled(p for p in past if p.rule.kind is RuleKind.MODE and p.rule.check == check.name)
+        flags = [flag for flag in Outcomes(journal).in_shadow(check.name, _RECORD) if flag.at >= since]
+        if (cause := _earned(flags)) and changes.mode(check.name) is Mode.SHADOW:
             rule = Rule(RuleKind.MODE, check=check.name, mode=Mode.ON.value)
-            yield changes.submit(rule, title=f"Turn on {check.name}", cause=cause, author=_AUTHOR)
+            yield changes.submit(rule, title=f"Turn on {check.name}", cause=cause, author=GUARD)
 
 
 def _earned(flags: Sequence[Flag]) -> str:
@@ -67,16 +72,17 @@ def _earned(flags: Sequence[Flag]) -> str:
     )
 
 
-def _retune(journal: Journal, changes: Submits) -> Iterator[Proposal | None]:
+def _retune(journal: Journal, changes: Changes, past: Sequence[Proposal]) -> Iterator[Proposal | None]:
     answers = Answers(journal)
     for question in bundled().values():
-        version = answers.latest_version(question.id) or question.version
+        version = changes.question(question.id, "").version
         for model in answers.models(question.id, version)[:_MODELS]:
-            cases = labelled(journal, answers.to(question.id, version, model, _ANSWERS))
-            if not cases:
-                continue
-            old = cases[0].answer.threshold
-            new = _lower(cases, old) or _higher(cases, old)
+            same = (RuleKind.THRESHOLD, question.id, model)
+            earlier = [each for each in past if (each.rule.kind, each.rule.question, each.rule.model) == same]
+            since, waiting = _last_overruled(earlier), any(each.state is ProposalState.PROPOSED for each in earlier)
+            cases = labelled(journal, [a for a in answers.to(question.id, version, model, _ANSWERS) if a.at >= since])
+            old = changes.question(question.id, model).threshold
+            new = _lower(cases, old) or (None if waiting else _higher(cases, old))
             if new is None:
                 continue
             band = _between(cases, *sorted((old, new)))
@@ -85,7 +91,7 @@ def _retune(journal: Journal, changes: Submits) -> Iterator[Proposal | None]:
                 Rule(RuleKind.THRESHOLD, question=question.id, question_version=version, model=model, threshold=new),
                 title=f"{way} the threshold of the {question.id} question to {new:g} for {model}",
                 cause=f"{len(_worth(band, worth))} of {len(band)} answers between {old:g} and {new:g} were {what}",
-                author=_AUTHOR,
+                author=GUARD,
                 rehearsal=Rehearsal(len(cases), len(band), examples(journal, band)),
             )
 
