@@ -174,6 +174,7 @@ class _Terms:
                 plain = word.replace("!", "!!").replace("%", "!%").replace("_", "!_")
                 self.require(f"{column} LIKE {self.bind(f'%{plain}%')} ESCAPE '!'")
             else:  # LIKE knows the case of ASCII letters only
+                self.require(f"length({column}) < length(CAST({column} AS BLOB))")  # spares most rows the slow GLOB
                 cases = "".join(f"[{c}{c.upper()[0]}]" if c.isalpha() or c in "*?[" else c for c in word)
                 self.require(f"{column} GLOB {self.bind(f'*{cases}*')}")
 

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.rule import Proposal
 from amygdala_core.review.activity import (
     OLDEST,
     PAGE,
@@ -28,11 +29,13 @@ from amygdala_core.review.activity import (
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
-from amygdala_tui.screens.dialog import Confirm
+from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.undo import Undo
 from amygdala_tui.tabs import activity_view as view
+from amygdala_tui.tabs import hold_view
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.tabs.held import HeldTab
 from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.plot import Plot
 from amygdala_tui.widgets.row_list import Cells, Row
@@ -118,12 +121,12 @@ class ActivityTab(Tab[Item]):
             page = activity.page(wish.conversation, wish.search, wish.place, newer=wish.newer)
         rows: list[Row[Item]] = []
         if opened and not page.newer:
-            rows += [_standing_row(each, opened) for each in activity.prohibitions(opened.id)]
+            rows += [view.standing_row(each, opened) for each in activity.prohibitions(opened.id)]
         elif wish.conversation is None and not page.newer:
             limit = wish.conversations if wish.overview else _CONVERSATIONS_FOUND
-            rows += map(_summary_row, activity.conversations(wish.search, limit))
+            rows += map(view.summary_row, activity.conversations(wish.search, limit))
         section = "Newest first" if rows else ""
-        rows += [_entry_row(entry, section) for entry in page.entries]
+        rows += [view.entry_row(entry, section) for entry in page.entries]
         copies = (self.review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
         self._read_for = _Reading(
             *(wish, activity.series(opened.id if opened else None), activity.hooks(), page, opened),
@@ -170,7 +173,7 @@ class ActivityTab(Tab[Item]):
             own += ["activity.undo"] if self._undoable(item) else []
             own += ["activity.false_alarm", "activity.useful"] if item.kind in view.FINDINGS else []
             own += ["activity.miss"] if _ran(item) else []
-        return [*own, *level, "list.filter", *(["list.full_view"] if item else [])]
+        return [*own, *level, "list.filter", *(["list.full_view"] if isinstance(item, Entry | Standing) else [])]
 
     def clipping(self, item: Item) -> tuple[str, str]:
         if isinstance(item, Entry):
@@ -194,7 +197,8 @@ class ActivityTab(Tab[Item]):
 
     def on_input_changed(self) -> None:
         query = Query.parse(self._filter.value, self.FACETS)
-        search = Search(query.words, **dict(query.facets))
+        typed = self._filter.value.lower().split()  # the store has `ß`, which the query has folded to `ss`
+        search = Search(tuple(word for word in typed if word.casefold() in query.words), **dict(query.facets))
         if search != self._wish.search:
             self._go(_Wish(self._wish.conversation, search), self.rows.current.key if self.rows.current else _FIRST)
 
@@ -273,11 +277,20 @@ class ActivityTab(Tab[Item]):
             self._set_filter(text)
             self._go(replace(wish), key)
 
-    def action_open_link(self) -> None:
-        if isinstance(item := self.current, Entry) and item.hold:
-            self.post_message(self.Jump("held", item.hold, item.hold))
-        else:
+    async def action_open_link(self) -> None:
+        if not (isinstance(item := self.current, Entry) and item.hold):
             self.say("Only a step that was held or refused has a hold.", trouble=True)
+            return
+        try:
+            hold = await asyncio.to_thread(self.review.hold, item.hold)
+        except AmygdalaError as error:
+            self.say(str(error), trouble=True)
+            return
+        if any(row.key == hold.id for tab in self.siblings if isinstance(tab, HeldTab) for row in tab.everything):
+            self.post_message(self.Jump("held", hold.id, hold.id))
+        else:  # the Held tab lists only the latest that were decided
+            fields = hold_view.detail(hold, self.review.clock(), self.review.reviewer)
+            await self.app.push_screen(Reader(self.keymap, hold_view.title(hold), fields, classes="full"))
 
     def action_false_alarm(self) -> None:
         self._vote("false_alarm", "a false alarm")
@@ -293,8 +306,12 @@ class ActivityTab(Tab[Item]):
         effect = f"Steps of this kind will cost more in {view.project(step)}. You can revert that in the Rules tab."
         fields = [Field("STEP", block(step.text, "bold")), Field("", line(effect, MUTED))]
         title = f"Should {view.name(step)} have been held?"
-        dialog = Confirm(self.keymap, title, fields, "mark as a miss", lambda: self.review.rules.mark_miss(step.id))
-        await self.ask(dialog, lambda: self.say(f"Marked {view.name(step)} as a miss. The Rules tab has the change."))
+        made: list[Proposal] = []
+
+        def mark() -> None:
+            made.append(self.review.rules.mark_miss(step.id))
+
+        await self.ask(Confirm(self.keymap, title, fields, "mark as a miss", mark), lambda: self.say(view.miss(*made)))
 
     async def action_undo(self) -> None:
         step = self.current
@@ -380,22 +397,3 @@ class ActivityTab(Tab[Item]):
 
 def _ran(item: Entry) -> bool:
     return item.kind is EntryKind.STEP and item.verdict not in ("hold", "refuse")
-
-
-def _facets(item: Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
-    return {"project": view.project(item), "agent": item.agent, "kind": kind, "verdict": verdict}
-
-
-def _summary_row(summary: Summary) -> Row[Item]:
-    text = f"{summary.agent} {summary.project} {summary.task}".casefold()
-    return Row(f"conversation-{summary.id}", summary, "", text, _facets(summary, "", ""))
-
-
-def _standing_row(standing: Standing, opened: Summary) -> Row[Item]:
-    key = f"prohibition-{opened.id}-{standing.quote}"
-    return Row(key, standing, "", standing.quote.casefold(), _facets(opened, "prohibition", ""))
-
-
-def _entry_row(entry: Entry, section: str) -> Row[Item]:
-    facets = _facets(entry, entry.kind, entry.verdict)
-    return Row(f"{entry.kind}-{entry.id}", entry, section, entry.text.casefold(), facets)

@@ -5,10 +5,11 @@ from pathlib import PurePath
 
 from textual.content import Content
 
+from amygdala_core.model.rule import Proposal, ProposalState
 from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Score, Standing, Summary
 from amygdala_tui.phrases import age, block, count, dotted, line, moment, short_path, stack
 from amygdala_tui.themes import MUTED
-from amygdala_tui.widgets.row_list import Cells
+from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
 Item = Summary | Entry | Standing
@@ -41,10 +42,25 @@ def name(entry: Entry) -> str:
     return "shadow finding" if entry.kind is EntryKind.SHADOW else entry.kind.value
 
 
+def summary_row(summary: Summary) -> Row[Item]:
+    text = f"{summary.agent} {summary.project} {summary.task}".casefold()
+    return Row(f"conversation-{summary.id}", summary, "", text, _facets(summary, "", ""))
+
+
+def standing_row(standing: Standing, opened: Summary) -> Row[Item]:
+    key = f"prohibition-{opened.id}-{standing.quote}"
+    return Row(key, standing, "", standing.quote.casefold(), _facets(opened, "prohibition", ""))
+
+
+def entry_row(entry: Entry, section: str) -> Row[Item]:
+    facets = _facets(entry, entry.kind, entry.verdict)
+    return Row(f"{entry.kind}-{entry.id}", entry, section, entry.text.casefold(), facets)
+
+
 def cells(item: Item, now: float, score: Score | None, *, placed: bool) -> Cells:
     """`placed` names an entry's project, for a list that mixes them."""
     if isinstance(item, Standing):
-        return Cells(line("    ⊘ ", "$warning"), line(item.quote[:_ROW_CHARACTERS]), dotted(f"prompt {item.turn}"))
+        return Cells(line("    ⊘ ", "$warning"), line(item.quote[:_ROW_CHARACTERS]), dotted("prohibition"))
     if isinstance(item, Summary):
         task = line(item.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
         stops = line(f"‖{item.interruptions:,}" if item.interruptions else "", "$warning")
@@ -70,7 +86,7 @@ def conversation(summary: Summary, now: float) -> tuple[str, list[Field]]:
 def prohibition(standing: Standing) -> list[Field]:
     return [
         Field("USER SAID", stack(block(standing.quote, "bold"), line(f"in prompt {standing.turn}", MUTED))),
-        Field("", line("A step that goes against it is held, for the rest of this conversation.", MUTED)),
+        Field("", line("The guard weighs each step of this conversation against it.", MUTED)),
     ]
 
 
@@ -95,6 +111,12 @@ def entry(item: Entry, now: float, score: Score | None) -> tuple[str, list[Field
     else:
         fields.append(Field("RECORD" if item.kind is EntryKind.CLAIM else "OUTPUT", block(item.detail.rstrip())))
     return f"{name(item)} · {project(item)} · {item.agent}", fields
+
+
+def miss(change: Proposal) -> str:
+    if change.state is ProposalState.ACTIVE:
+        return f"In force: {change.title}."
+    return f"It would have held many past steps, so {change.id} waits for you in the Rules tab."
 
 
 def hooks(agents: Sequence[Hooks], now: float) -> Content:
@@ -133,9 +155,13 @@ def _verdict(item: Entry) -> Content:
     if item.verdict in _STEPS:
         _, style, word = _STEPS[item.verdict]
         return line(word, style)
-    passed = "released" if item.hold else "passed with a note" if item.verdict == "note" else "passed"
-    return dotted(passed, {"failed": "failed", "unknown": "no result"}.get(item.result, ""))
+    result = {"worked": "ran", "failed": "ran and failed"}.get(item.result, "no result")
+    return dotted("released" if item.hold else "noted" if item.verdict == "note" else "", result)
 
 
 def _vote(score: Score | None) -> str:
     return f"voted {score.vote.replace('_', ' ')}" if score and score.vote else ""
+
+
+def _facets(item: Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
+    return {"project": project(item), "agent": item.agent, "kind": kind, "verdict": verdict}

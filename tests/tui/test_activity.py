@@ -57,6 +57,14 @@ async def test_a_conversation_opens_into_its_steps_and_a_held_one_into_its_hold(
         await me.until(lambda: (me.tab.SCOPE, me.cursor) == ("held", hold))
 
 
+async def test_a_hold_too_old_for_the_held_tab_opens_in_full(talk, review, monkeypatch):
+    review.deny(talk.before("rm -r notes").hold, "keep the notes")
+    monkeypatch.setattr(review, "decided", lambda limit=0: [])
+    async with reviewing(review) as me:
+        await press(me, "4", "l", "o")
+        await me.sees("keep the notes")
+
+
 async def test_a_dropped_prohibition_reaches_the_running_guard(agent, review):
     agent.prompt("Fix the date parser. Don't commit anything. Don't push.")
     agent.prompt("Remember: keep it small. Don't commit anything.")
@@ -98,7 +106,7 @@ async def test_a_miss_is_confirmed_and_the_step_is_held_next_time(talk, review):
         await press(me, "4", "l", "M", "enter")
         assert me.in_dialog
         await press(me, "y")
-        assert not me.in_dialog, me.screen()
+        assert "In force" in me.toasts, me.screen()
     assert talk.before("git tag v1").stopped
 
 
@@ -121,6 +129,12 @@ async def test_the_keys_and_the_filter_reach_beyond_the_page(review):
     async with reviewing(review) as me:
         await press(me, "4", "l", "G")
         assert me.cursor == "prompt-1" and len(me.tab.everything) == PAGE
+        me.tab.select(me.tab.everything[0].key)
+        edge = me.tab.current.number
+        await press(me, "k")
+        assert me.cursor == f"step-{edge + 1}"
+        await press(me, "j")
+        assert me.cursor == f"step-{edge}"
         await press(me, "g")
         assert me.cursor == "step-350"
         await press(me, "h")
