@@ -9,8 +9,8 @@ from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.families.second_opinion.commitment import COMMITMENT, delivered
 from amygdala_core.guard.incidents import Incidents
-from amygdala_core.guard.notify import announce
 from amygdala_core.guard.learned import traits_of
+from amygdala_core.guard.notify import announce
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, REPEAT, alike, related, stake_of
