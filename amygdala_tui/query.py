@@ -27,6 +27,7 @@ class Query:
 
     def matches(self, text: str, facets: Mapping[str, str]) -> bool:
         """`text` is already case-folded."""
-        return all(word in text for word in self.words) and all(
-            facets[name].casefold().startswith(values) for name, values in self.facets
-        )
+        for word in self.words:  # a generator here would triple the time of a filter
+            if word not in text:
+                return False
+        return not self.facets or all(facets[name].casefold().startswith(values) for name, values in self.facets)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from amygdala_core.model.errors import AmygdalaError
 
-_INTERVAL = 0.08
+_INTERVAL = 0.07
 
 
 class Watcher:

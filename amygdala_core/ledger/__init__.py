@@ -1,6 +1,7 @@
 """Incidents: their model, triage and lifecycle, and the JSON file shared with NERVous."""
 
-from amygdala_core.ledger.actions import ACTIONS, Action, Argument, perform
+from typing import TYPE_CHECKING
+
 from amygdala_core.ledger.incident import (
     Category,
     Incident,
@@ -14,6 +15,9 @@ from amygdala_core.ledger.incident import (
 from amygdala_core.ledger.ledger import Ledger
 from amygdala_core.ledger.location import locate, nervous_ledgers
 from amygdala_core.ledger.times import parse_time
+
+if TYPE_CHECKING:
+    from amygdala_core.ledger.actions import ACTIONS, Action, Argument, perform
 
 __all__ = [
     "ACTIONS",
@@ -33,3 +37,12 @@ __all__ = [
     "parse_time",
     "perform",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # The actions are loaded on first use, since the app and the guard need none of them.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import amygdala_core.ledger.actions as actions
+
+    return getattr(actions, name)

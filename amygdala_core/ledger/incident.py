@@ -60,7 +60,7 @@ class Status(StrEnum):
 
     @property
     def final(self) -> bool:
-        return self in (Status.RESOLVED, Status.ACCEPTED, Status.CANCELLED)
+        return self in _FINAL
 
     def may_become(self, other: "Status") -> bool:
         if other is self or self is Status.OPEN:
@@ -68,12 +68,13 @@ class Status(StrEnum):
         return not self.final and other not in (Status.OPEN, Status.ACKNOWLEDGED)
 
 
+_FINAL = frozenset({Status.RESOLVED, Status.ACCEPTED, Status.CANCELLED})
 _HALTING = (Recommendation.PAUSE, Recommendation.STOP, Recommendation.HUMAN_REVIEW, Recommendation.CONVENE_MAGI)
 _RECENT = 10
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     def to_json(self) -> dict[str, Any]:
         # Pydantic's JSON mode rejects half a surrogate pair, which a title cut by NERVous can end in.

@@ -23,6 +23,7 @@ from amygdala_core.ledger.incident import (
     default_title,
 )
 from amygdala_core.ledger.location import locate
+from amygdala_core.ledger.reader import Reader
 from amygdala_core.ledger.store import Store
 from amygdala_core.ledger.times import STANDARD, format_time
 from amygdala_core.model.errors import AmygdalaError
@@ -44,6 +45,7 @@ class Ledger:
     ) -> None:
         self.path = Path(path).absolute()
         self._store = Store(self.path, lambda: format_time(datetime.fromtimestamp(clock(), UTC)), warn or _log, wait)
+        self._reader = Reader(self._store)
 
     @classmethod
     def find(cls, cwd: str | Path | None = None, *, warn: Callable[[str], None] | None = None) -> Self:
@@ -192,15 +194,10 @@ class Ledger:
         category = values.choice("category_filter", Category, category_filter)
         source = values.choice("source_filter", Source, source_filter)
         limit = values.count("limit", limit)
-        every = (read_incident(id, entry) for id, entry in self._store.read().items() if isinstance(entry, dict))
-        found = [
-            incident
-            for incident in every
-            if status in (None, incident.status)
-            and severity in (None, incident.severity)
-            and category in (None, incident.category)
-            and source in (None, incident.source)
-        ]
+        found = self._reader.incidents()
+        for name, wanted in ("status", status), ("severity", severity), ("category", category), ("source", source):
+            if wanted:
+                found = [incident for incident in found if getattr(incident, name) is wanted]
         dated = all(STANDARD.fullmatch(incident.created_at) for incident in found)
         found.sort(key=lambda incident: (incident.created_at if dated else "", id_number(incident.id)), reverse=True)
         return found[: limit or None]

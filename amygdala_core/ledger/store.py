@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from amygdala_core.config.text_files import write_atomically
 from amygdala_core.ledger.document import Corrupt, Document, Refused, dump, highest_in, id_number, load
@@ -14,6 +15,8 @@ from amygdala_core.ledger.entries import Entry, key_for
 from amygdala_core.ledger.location import IN_PROJECT
 from amygdala_core.ledger.lock import beside, locked
 from amygdala_core.model.errors import AmygdalaError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,14 @@ class Store:
             self._warn(f"{found.damage}; the next write sets the damaged file aside")
         self._warned = found.damage
         return found.document.entries
+
+    def read_with(self, shortcut: Callable[[bytes], T | None]) -> T | None:
+        """What `shortcut` makes of a sound file. After None, `read` recovers or names the cause."""
+        with suppress(OSError, Refused):
+            if (result := shortcut(self._real_path().read_bytes())) is not None:
+                self._warned = ""
+                return result
+        return None
 
     @contextmanager
     def edit(self) -> Iterator[Draft]:

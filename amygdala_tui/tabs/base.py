@@ -75,6 +75,7 @@ class Tab(Widget, Generic[T]):
         self._stale = False
         self._reading = asyncio.Lock()
         self._period = 0
+        self._extras: object = None
 
     def load(self) -> Sequence[Row[T]]:
         """Every row, in order. Runs on a thread."""
@@ -132,7 +133,7 @@ class Tab(Widget, Generic[T]):
         self._show_detail()
         if (period := int(self.review.clock() // _AGE_SECONDS)) != self._period:
             self._period = period
-            self.rows.refresh()
+            self.rows.redraw()
 
     def reveal(self, key: str) -> bool:
         if not any(row.key == key for row in self.everything):
@@ -160,6 +161,7 @@ class Tab(Widget, Generic[T]):
         subtitle = " · ".join(filter(None, notes))
         if subtitle != (self._pane.border_subtitle or ""):
             self._pane.border_subtitle = line(subtitle)
+        self._extras = None
         self.post_message(self.Changed())
 
     def say(self, message: str, *, trouble: bool = False) -> None:
@@ -260,6 +262,8 @@ class Tab(Widget, Generic[T]):
             self.say(f"Copied {name}.")
 
     async def _read(self) -> None:
+        if not self.loaded and not self.display:
+            await self._after_open_tab()
         async with self._reading:
             self._stale = False
             try:
@@ -270,9 +274,25 @@ class Tab(Widget, Generic[T]):
                 rows, self._trouble = self.everything, str(error)
             else:
                 self._trouble = ""
-            if rows is not self.everything or not self.loaded:
+            if not self.loaded or rows != self.everything:
                 self._take(rows)
+            elif rows is not self.everything:  # most writes to the journal change no row
+                self._refresh_extras()
             self.post_message(self.Loaded())
+
+    async def _after_open_tab(self) -> None:
+        """Threads share one interpreter, so a hidden tab's first load would delay the rows that are waited for."""
+        for tab in self.siblings:
+            if isinstance(tab, Tab) and tab.display:
+                async with tab._reading:
+                    pass
+
+    def _refresh_extras(self) -> None:
+        """What a load finds besides its rows may show in the detail, the badge or the hints."""
+        self._show_detail()
+        if (extras := (self.badge().plain, self.hints())) != self._extras:
+            self._extras = extras
+            self.post_message(self.Changed())
 
     def _take(self, rows: Sequence[Row[T]]) -> None:
         urgent = {row.key for row in rows if self.urgent(row.item)}

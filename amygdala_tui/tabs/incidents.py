@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 _LISTED = 200  # marked incidents that a dialog names; its title has the full count
 
+_Ranked = tuple[tuple[int, str, int, str], Row[Filed]]
+
 
 class IncidentsTab(Tab[Filed]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("incidents")
@@ -37,21 +40,23 @@ class IncidentsTab(Tab[Filed]):
 
     def __init__(self, review: "Review", keymap: Keymap) -> None:
         super().__init__(review, keymap)
-        self._files: dict[Hashable, list[Row[Filed]]] = {}
+        self._files: dict[Hashable, list[_Ranked]] = {}
+        self._known: dict[int, _Ranked] = {}  # by the identity of the incident, which lasts until its entry changes
         self._ordered: Sequence[Row[Filed]] = ()
         self._badge = Content()
 
     def load(self) -> Sequence[Row[Filed]]:
         """Reads only the files that changed, because every step of an agent changes the journal."""
-        files: dict[Hashable, list[Row[Filed]]] = {}
+        files: dict[Hashable, list[_Ranked]] = {}
         for entry in self.review.ledgers():
             stamp = _stamp(entry.ledger)
             files[stamp] = self._files[stamp] if stamp in self._files else self._rows_of(entry.project, entry.ledger)
         if files.keys() != self._files.keys():
             self._files = files
-            self._ordered = sorted((row for rows in files.values() for row in rows), key=_order, reverse=True)
+            self._known = {id(each[1].item.incident): each for ranked in files.values() for each in ranked}
+            self._ordered = [row for _, row in sorted(self._known.values(), key=itemgetter(0), reverse=True)]
             unresolved = [row.item.incident for row in self._ordered if not row.section]
-            critical = sum(incident.severity is Severity.CRITICAL for incident in unresolved)
+            critical = [incident.severity for incident in unresolved].count(Severity.CRITICAL)
             self._badge = line(f"{len(unresolved):,}" if unresolved else "", "bold")
             self._badge += line(f" ({critical:,} critical)" if critical else "", "$error")
         return self._ordered
@@ -173,13 +178,13 @@ class IncidentsTab(Tab[Filed]):
 
         return IncidentForm(self.keymap, title, ledger, incident)
 
-    def _rows_of(self, project: str, ledger: Ledger) -> list[Row[Filed]]:
+    def _rows_of(self, project: str, ledger: Ledger) -> list[_Ranked]:
         try:
             incidents = ledger.list(limit=0)
         except AmygdalaError as error:  # one unreadable ledger must not hide the others
             self.say(str(error), trouble=True)
             return []
-        return [_row(Filed(incident, project, ledger)) for incident in incidents]
+        return [self._known.get(id(each)) or _ranked(Filed(each, project, ledger)) for each in incidents]
 
     def _chosen(self, status: Status) -> list[Row[Filed]]:
         """The marked rows, or else the current one, without those that cannot take the status."""
@@ -241,6 +246,11 @@ class IncidentsTab(Tab[Filed]):
         if incident:
             self.say(f"Opened {incident.id} as {incident.severity}.")
             self.expect(f"{ledger.path}#{incident.id}")
+
+
+def _ranked(filed: Filed) -> _Ranked:
+    row = _row(filed)
+    return _order(row), row
 
 
 def _row(filed: Filed) -> Row[Filed]:

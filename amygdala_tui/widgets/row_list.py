@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from textual import events
 from textual.color import Color
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _ONE_LINE_FROM = 70  # columns; a narrower list puts a row's remark on a second line
 _GUTTER = 2
+_KEPT_LINES = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self._places: dict[str, int] = {}
         self._tops = [0]  # the first line of each row, its heading included, and then the total
         self._row_height = 2
+        self._drawn: dict[tuple[object, ...], Strip] = {}
 
     @property
     def current(self) -> Row[T] | None:
@@ -82,13 +84,21 @@ class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             if self.scroll_y:
                 self._scroll(self.scroll_offset.y + self._tops[self._cursor] - top)
             self._reveal()
+        self.redraw()
+
+    def redraw(self) -> None:
+        """For when the same rows read differently, as they do when they age."""
+        self._drawn.clear()
         self.refresh()
 
     def select(self, key: str | None) -> None:
-        self._cursor = None if key is None else self._places.get(key)
+        before, self._cursor = self._cursor, None if key is None else self._places.get(key)
         self.fresh.discard(key or "")
         self._reveal()
-        self.refresh()
+        for index in {before, self._cursor}:
+            if index is not None:
+                top = self._tops[index + 1] - self._row_height - self.scroll_offset.y
+                self.refresh(Region(0, top, self.size.width, self._row_height).intersection(self.size.region))
 
     def move(self, by: int) -> None:
         if self.rows:
@@ -99,9 +109,15 @@ class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def half_page(self) -> int:
         return max(1, self.size.height // self._row_height // 2)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """It looks the same either way, so a change of tab need not apply the stylesheet again."""
+
     def on_resize(self) -> None:
-        self._row_height = 1 if self.size.width >= _ONE_LINE_FROM else 2
-        self._measure()
+        height = 1 if self.size.width >= _ONE_LINE_FROM else 2
+        if height != self._row_height:
+            self._row_height = height
+            self._measure()
+            self.redraw()
         self._reveal()
 
     def on_click(self, event: events.Click) -> None:
@@ -128,13 +144,18 @@ class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         if index == self._cursor:
             tint = Color.parse(self.app.theme_variables["primary"]).with_alpha(0.18)
             base += Style(background=self.background_colors[1] + tint)
-        return strip(self._row_line(row, part, index == self._cursor, width), width, base)
+        sign = "●" if row.key in self.marks else "+" if row.key in self.fresh else " "
+        look = (index, part, index == self._cursor, sign, width, base, self.app.theme)
+        if look not in self._drawn:
+            if len(self._drawn) >= _KEPT_LINES:
+                self._drawn.clear()
+            self._drawn[look] = strip(self._row_line(row, part, index == self._cursor, sign, width), width, base)
+        return self._drawn[look]
 
-    def _row_line(self, row: Row[T], part: int, selected: bool, width: int) -> Content:
+    def _row_line(self, row: Row[T], part: int, selected: bool, sign: str, width: int) -> Content:
         cells = self._cells(row)
         if part:
             return fit(Content(" " * (_GUTTER + 4)) + cells.remark, width)
-        sign = "●" if row.key in self.marks else "+" if row.key in self.fresh else " "
         start = line("▶" if selected else " ", "$primary") + line(sign, "bold $accent") + cells.lead + cells.title
         if self._row_height == 2:
             return fit(start, width)

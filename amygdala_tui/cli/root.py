@@ -1,0 +1,49 @@
+"""The command line's own options, and what becomes of its errors."""
+
+import importlib
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+from amygdala_tui.cli.output import warn
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"amygdala {version('amygdala-tui')}")
+        raise typer.Exit
+
+
+def _root(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Makes a coding agent stop and look. With no command, opens the review app."""
+    if context.invoked_subcommand is None:
+        from amygdala_tui.cli.app import open_app
+
+        raise typer.Exit(open_app())
+
+
+def build(modules: Iterable[str]) -> typer.Typer:
+    cli = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+    cli.callback(invoke_without_command=True)(_root)
+    for name in modules:
+        importlib.import_module(f"{__package__}.{name}").register(cli)
+    return cli
+
+
+def run(cli: typer.Typer, arguments: Sequence[str] | None) -> int:
+    try:
+        status = cli(arguments, prog_name="amygdala", standalone_mode=False)
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        warn(error.format_message())
+        return 1  # never 2, which an agent reads from a hook as a deny
+    return status if isinstance(status, int) else 0
