@@ -9,7 +9,7 @@ from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.families.second_opinion.commitment import COMMITMENT, delivered
 from amygdala_core.guard.incidents import Incidents
-from amygdala_core.guard.learned import traits_of
+from amygdala_core.guard.learned import allowed_hold, traits_of
 from amygdala_core.guard.notify import announce
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
@@ -99,6 +99,8 @@ class Docket:
     def _proven(self, situation: Situation, hold: Hold) -> Hold | None:
         if hold.state is HoldState.RELEASED:
             return self._redeem(hold, situation.at)
+        if allowed_hold(situation, hold):
+            return self._holds.decide(hold, HoldState.PROVEN, "an approved rule", situation.at)
         requirements = hold.case.requirements
         costly = any(price.cost >= hold.case.cost for price in situation.prices)
         by_word = costly and any(each.evidence is Evidence.WORD and not each.met for each in requirements)

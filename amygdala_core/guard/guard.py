@@ -220,6 +220,7 @@ class Guard:
         for hold in (*learned.settled(situation), *answered(situation)):
             by_word = any(each.evidence is Evidence.WORD for each in hold.case.requirements)
             who = "the user's word" if by_word else "evidence"
+            who = "an approved rule" if learned.allowed_hold(situation, hold) else who
             proven = self._journal.holds.decide(hold, HoldState.PROVEN, who, situation.at)
             if proven and self._incidents:
                 self._incidents.follow(proven)

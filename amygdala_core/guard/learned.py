@@ -19,6 +19,7 @@ from amygdala_core.guard.proof import required
 from amygdala_core.guard.rules import allows
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, related, stake_of
+from amygdala_core.journal.rules import Rules
 from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
@@ -56,6 +57,13 @@ def not_allowed(situation: Situation, findings: list[Finding]) -> list[Finding]:
         for each in findings
         if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or _denial(situation, each)
     ]
+
+
+def allowed_hold(situation: Situation, hold: Hold) -> bool:
+    """Whether approved rules cover all that a hold was about."""
+    rules = [each.rule for each in situation.setup.rules.of(RuleKind.ALLOW, situation.project)]
+    traits = Rules(situation.journal).traits
+    return bool(rules) and all(allows(rules, stake, traits(stake.fingerprint)) for stake in hold.case.stakes)
 
 
 def objections(situation: Situation, found: Sequence[Finding]) -> Iterator[Finding]:

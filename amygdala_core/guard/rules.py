@@ -104,7 +104,8 @@ def allows(rules: Sequence[Rule], stake: Stake, traits: Traits) -> bool:
     fitting = [
         rule
         for rule in rules
-        if (rule.check, rule.action, rule.destination) == (stake.rule, stake.action, traits.destination)
+        if (rule.check, rule.action) == (stake.rule, stake.action)
+        and rule.destination in (None, traits.destination)
         and set(traits.bypass) <= set(rule.bypass)
         and stake.cost <= (rule.cost or Cost.HIGH)
     ]

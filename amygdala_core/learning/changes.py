@@ -167,7 +167,11 @@ class Changes:
         return rule.threshold > question.threshold, [f"{name}: {question.threshold:g}"], [f"{name}: {rule.threshold:g}"]
 
     def _check_scope(self, rule: Rule) -> None:
-        if not rule.targets or any(target.kind is Kind.UNRESOLVED for target in rule.targets):
+        if (
+            not rule.targets
+            or rule.destination is None
+            or any(target.kind is Kind.UNRESOLVED for target in rule.targets)
+        ):
             raise NotOffered("a rule needs a target that is spelled out")
         own = [os.path.realpath(folder) for folder in (self.home.state, self.home.config)]
         whole = [*own, rule.project, os.path.realpath(os.path.expanduser("~"))]

@@ -12,7 +12,7 @@ from pathlib import Path
 from amygdala_core.config.home import Home
 from amygdala_core.guard import Guard
 from amygdala_core.guard.rules import RuleSet
-from amygdala_core.model.effect import Target, within
+from amygdala_core.model.effect import Kind, Target, within
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Event, Point, Tool
 from amygdala_core.model.rule import Proposal, ProposalState, Rehearsal, Rule
@@ -68,6 +68,10 @@ def _moved(rule: Rule, project: str, home: str) -> Proposal:
     def path(name: str) -> str:
         return next((new + name[len(old) :] for old, new in places if old and within(name, old)), name)
 
-    targets = tuple(Target(each.kind, path(each.name), path(each.scope), each.ref) for each in rule.targets)
-    moved = replace(rule, project="", targets=targets)
+    def target(old: Target) -> Target:
+        scope = "origin" if old.kind is Kind.REMOTE_BRANCH else path(old.scope)
+        return replace(old, name=path(old.name), scope=scope)
+
+    bypass = (*rule.bypass, "--force") if rule.bypass else ()  # the cases spell only one of the ways to force
+    moved = replace(rule, project="", targets=tuple(map(target, rule.targets)), bypass=bypass, destination=None)
     return Proposal("", moved, True, ProposalState.ACTIVE, "", "", "", Rehearsal(), "", 0.0)

@@ -32,7 +32,7 @@ class Rule:
     wording: str = ""
     verb: Verb | None = None  # of `action`
     bypass: tuple[str, ...] = ()  # ALLOW: the only flags that may get round a protection
-    destination: str = ""  # ALLOW: the only place that data may go to
+    destination: str | None = ""  # ALLOW: the only place that data may go to. None, in a rehearsal: any
 
 
 @dataclass(frozen=True)
