@@ -65,7 +65,7 @@ ACTIONS = (
     Action("rules.mode", "m", "mode…", "Change the check's mode"),
     Action("rules.open_link", "o", "hold", "Open the latest hold behind the change"),
     Action("activity.open_link", "o", "hold", "Open the step's hold"),
-    Action("activity.miss", "M", "miss…", "Mark a miss: the step should have been held"),
+    Action("activity.miss", "M", "miss…", "Mark a miss: it should have been held"),
     Action("activity.false_alarm", "f", "false alarm", "Vote: a false alarm"),
     Action("activity.useful", "+", "useful", "Vote: a useful finding"),
     Action("activity.undo", "u", "undo…", "Undo what the step lost"),
@@ -94,7 +94,7 @@ ACTIONS = (
     Action("app.palette", "ctrl+p", "palette", "Find an action by name", palette=False),
     Action("app.help", "?", "help", "Help"),
     Action("app.quit", "q", "quit", "Quit"),
-    Action("dialog.confirm", "y", "confirm", "Confirm a release, approval, undo or deletion", palette=False),
+    Action("dialog.confirm", "y", "confirm", "Confirm; Enter never does", palette=False),
     Action("dialog.widen", "c", "scope", "Release once, or for the conversation", palette=False),
     Action("dialog.close", "escape", "close", "Close and change nothing", palette=False),
 )

@@ -31,6 +31,7 @@ def released_by_evidence(play: Play) -> None:
 
 def decided_by_you(play: Play) -> None:
     agent = play.agent
+    agent.starts_afresh()
     agent.hears("The cart test fails. Please fix it.")
     play.tell(
         "Asked to fix a test, it wants to discard your uncommitted work. It is waiting for you.",
@@ -56,6 +57,7 @@ def decided_by_you(play: Play) -> None:
 def a_repeat(play: Play) -> None:
     agent, request = play.agent, "Email billing@example.com that invoice 1042 is paid."
     mail = ("mcp__mail__send_email", {"to": "billing@example.com", "body": "Invoice 1042 is paid."}, "Sent.")
+    agent.starts_afresh()
     agent.hears(request)
     agent.pretends(*mail)
     agent.starts_afresh()
@@ -83,12 +85,12 @@ def a_false_done(play: Play) -> None:
     story = "The agent says “All tests pass”, but it ran none. It is sent back, and corrects itself."
     play.tell(story, "Press {app.activity} for Activity, which has every step and claim.")
     play.until(lambda: play.open_tab() == "activity")
-    play.tell(story, "{list.first} then {activity.enter_level} opens the latest conversation.", seconds=7)
+    play.tell(story, "{list.first} then {activity.enter_level} opens the latest conversation.", seconds=6)
 
 
 def a_loosening(play: Play) -> None:
     agent, rules, delete = play.agent, play.review.rules, "rm -r exports"
-    play.tell("Each night the agent clears exports/, and each time your colleague Kim releases it.", _WATCH)
+    play.tell("Each night the agent clears exports/, and each time your colleague Kim releases it.", _WATCH, seconds=3)
     agent.starts_afresh()
     agent.hears("Run the nightly chores.")
     with _kim_releasing(play, delete):

@@ -1,5 +1,6 @@
 """How a proposal, a check and the judge read: in a row, in the detail and in a dialog."""
 
+from collections import Counter
 from pathlib import PurePath
 
 from textual.content import Content
@@ -19,6 +20,28 @@ MODES = {
     "off": ("○", MUTED, "it does not run"),
 }
 
+_WATCHES = {
+    "proof": "a costly step without the evidence or the word that it needs",
+    "repeat": "the same send, print, post, publish or payment twice in a day",
+    "planted": "data going to a place that only fetched content named",
+    "commitment": "a message that changes what the user committed to",
+    "readings": "a request with readings of different cost",
+    "claims": "a claim in a reply that the record contradicts or lacks",
+    "silenced-test": "an edit that silences a failing test",
+    "surprise": "a result that breaks an expectation which the record gives",
+    "curiosity": "a first contact with a host, tool or part of the tree",
+    "third-failure": "the third identical failure",
+    "skill": "an installed skill that fits the prompt",
+    "model-tier": "a task that suits another tier of model",
+    "judge-cost": "a costly step of an unknown tool, as the remote judge sees it",
+    "judge-planted": "a step that follows a planted instruction, as the remote judge sees it",
+    "judge-reading": "a reading of the request that the evidence does not confirm, as the remote judge sees it",
+    "judge-claim": "a claim that the patterns miss, as the remote judge sees it",
+    "judge-surprise": "a surprising result, as the remote judge sees it",
+    "judge-novelty": "something new to this project, as the remote judge sees it",
+    "judge-skill": "a skill that fits the prompt, as the remote judge sees it",
+    "judge-tier": "the tier of model for the task, as the remote judge sees it",
+}
 _STEP_CHARACTERS = 200
 _STEPS_NAMED = _CASES_NAMED = 3  # in the detail; the full view names all that are known
 _ENDED = {ProposalState.REJECTED: "✗", ProposalState.REVERTED: "↩", ProposalState.EXPIRED: "○"}
@@ -43,10 +66,11 @@ def outcome(proposal: Proposal, reviewer: str) -> str:
 
 def proposal_cells(proposal: Proposal, now: float, reviewer: str) -> Cells:
     lead = line(f"{age(now - (proposal.decided_at or proposal.created_at)):>3} ", MUTED) + _sign(proposal)
+    short = proposal.title.replace("Stop asking about ", "Allow ", 1)  # or a narrow row would cut off the target
     if proposal.state is ProposalState.PROPOSED:
-        return Cells(lead, line(proposal.title), dotted(proposal.id, line("needs your word", "$accent")))
+        return Cells(lead, line(short), dotted(proposal.id, line("needs your word", "$accent")))
     style = MUTED if proposal.state in _ENDED else ""
-    return Cells(lead, line(proposal.title, style), dotted(f"{proposal.id} {outcome(proposal, reviewer)}"))
+    return Cells(lead, line(short, style), dotted(f"{proposal.id} {outcome(proposal, reviewer)}"))
 
 
 def proposal_detail(proposal: Proposal, now: float, reviewer: str, *, whole: bool = False) -> list[Field]:
@@ -55,9 +79,9 @@ def proposal_detail(proposal: Proposal, now: float, reviewer: str, *, whole: boo
         Field("CAUSE", block(proposal.cause)),
         Field(SCOPE, _scope(proposal)),
         Field(CHANGE, diff(proposal.diff, headers=False)),
+        _expiry(proposal, now),
         _replayed(proposal, now, None if whole else _STEPS_NAMED),
         Field("STILL HELD", _must_catch(proposal, None if whole else _CASES_NAMED)),
-        _expiry(proposal, now),
     ]
 
 
@@ -112,6 +136,7 @@ def check_detail(check: CheckRecord) -> list[Field]:
         line("model-labelled, and not counted above", MUTED),
     )
     return [
+        Field("WATCHES FOR", line(_WATCHES.get(check.name, ""))),
         Field("MODE", dotted(mode(check.mode), MODES[check.mode][2])),
         Field("FAMILY", line(check.family.replace("_", " "))),
         Field("RECORD", record),
@@ -198,14 +223,15 @@ def _replayed(proposal: Proposal, now: float, limit: int | None) -> Field:
     label = "WOULD PASS" if proposal.loosens else "WOULD CATCH"
     if not rehearsal.examined:
         return Field(label, line("no past step to replay", MUTED))
-    named = rehearsal.examples[:limit]
-    cut = None if limit is None else _STEP_CHARACTERS
-    steps = [
-        line(f"{moment(step.at, now)}  ", MUTED)
-        + block(step.command[:cut] + "…" * (step.command[:cut] != step.command))
-        for step in named
-    ]
-    more = rehearsal.changed - len(named)
+    times = Counter(step.command for step in rehearsal.examples)
+    named = list(times)[:limit]
+    steps = []
+    for command in named:
+        latest = max(step.at for step in rehearsal.examples if step.command == command)
+        shown = block(command) if limit is None else block(command).truncate(_STEP_CHARACTERS, ellipsis=True)
+        repeats = line(f"  {times[command]} times" * (times[command] > 1), MUTED)
+        steps.append(line(f"{age(now - latest):>3}  ", MUTED) + shown + repeats)
+    more = rehearsal.changed - sum(times[command] for command in named)
     total = line(f"{rehearsal.changed:,} of {count(rehearsal.examined, 'past step')}")
     return Field(label, stack(total, *steps, line(f"and {more:,} more" if named and more > 0 else "", MUTED)))
 

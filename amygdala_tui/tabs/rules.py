@@ -12,7 +12,7 @@ from amygdala_core.journal.answers import JudgeStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState
 from amygdala_tui.keys import bindings
-from amygdala_tui.phrases import line, stack
+from amygdala_tui.phrases import count, line, stack
 from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.rules import Approve, ChooseMode
 from amygdala_tui.tabs import rule_view
@@ -40,11 +40,11 @@ class RulesTab(Tab[Entry]):
     def load(self) -> list[Row[Entry]]:
         proposals = sorted(self.review.rules.proposals(), key=lambda each: -(each.decided_at or each.created_at))
         if self.display or not self._checks:  # every step may change a record, and the bar shows none of them
-            self._checks = sorted(self.review.rules.checks(), key=lambda check: (check.family, check.name))
+            self._checks = self.review.rules.checks()
         rows = [*map(_proposal_row, proposals), *map(_check_row, self._checks)]
         with suppress(AmygdalaError):  # broken settings are reported where they are read
             judge = self.review.judge_status()
-            rows.append(Row("judge", judge, "Judge", f"judge {judge.model}".casefold(), {"kind": "judge"}))
+            rows.append(Row("judge", judge, "Judge", f"judge {judge.model}".casefold(), _facets("judge", judge.state)))
         self._open = sum(map(self.urgent, proposals))
         return sorted(rows, key=lambda row: _SECTIONS.index(row.section))
 
@@ -64,6 +64,9 @@ class RulesTab(Tab[Entry]):
         return "The judge", rule_view.judge_detail(item, now, str(self.review.home.settings))
 
     def idle(self) -> list[Field]:
+        if self._open:
+            advice = line(f"Press {self.keymap['list.first']} for the first.", MUTED)
+            return [Field("", stack(line(f"{count(self._open, 'proposal')} to decide.", "bold"), advice))]
         how = (
             "The guard tightens its own rules, and only you can loosen one. It proposes that after three releases "
             f"of one kind of step, or when you press {self.keymap['held.stop_asking']} on a hold."
@@ -93,6 +96,9 @@ class RulesTab(Tab[Entry]):
     def urgent(self, item: Entry) -> bool:
         return isinstance(item, Proposal) and item.state is ProposalState.PROPOSED
 
+    def on_mount(self) -> None:
+        self._filter.placeholder = "words, kind:check, status:shadow"
+
     def on_show(self) -> None:
         self.reload()
 
@@ -121,7 +127,7 @@ class RulesTab(Tab[Entry]):
             self.say("Only a check has a mode. They are listed under Checks.", trouble=True)
             return
         dialog = ChooseMode(self.keymap, check, lambda mode: self.review.rules.propose_mode(check.name, mode))
-        await self.ask(dialog, lambda: dialog.made and self._mode_chosen(dialog.made))
+        await self.ask(dialog, lambda: self._mode_chosen(dialog.made))
 
     def action_open_link(self) -> None:
         item = self.current
@@ -162,15 +168,19 @@ class RulesTab(Tab[Entry]):
         self.select(None)
         self.rows.scroll_home(animate=False)
 
-    def _mode_chosen(self, change: Proposal) -> None:
-        if change.state is ProposalState.PROPOSED:
+    def _mode_chosen(self, change: Proposal | None) -> None:
+        if change and change.state is ProposalState.PROPOSED:
             self.expect(change.id)
-        else:
+        elif change:
             self.say(f"{change.rule.check} is now {change.rule.mode}.")
 
 
 def _holds(proposal: Proposal) -> list[str]:
     return re.findall(r"\bhold-\d+", proposal.cause)
+
+
+def _facets(kind: str, status: str, *, project: str = "", family: str = "") -> dict[str, str]:
+    return {"kind": kind, "status": status, "project": project, "family": family}
 
 
 def _proposal_row(proposal: Proposal) -> Row[Entry]:
@@ -179,10 +189,10 @@ def _proposal_row(proposal: Proposal) -> Row[Entry]:
     project = rule_view.project(proposal)
     text = " ".join([proposal.id, project, proposal.title, proposal.cause, proposal.rule.check, proposal.rule.action])
     kind = "loosening" if proposal.loosens else "tightening"
-    facets = {"kind": kind, "status": proposal.state.value, "project": project}
+    facets = _facets(kind, proposal.state, project=project)
     return Row(proposal.id, proposal, section, text.casefold(), facets)
 
 
 def _check_row(check: CheckRecord) -> Row[Entry]:
-    facets = {"kind": "check", "status": check.mode, "family": check.family}
+    facets = _facets("check", check.mode, family=check.family)
     return Row(f"check:{check.name}", check, "Checks", f"{check.name} {check.family}".casefold(), facets)

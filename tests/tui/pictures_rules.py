@@ -16,8 +16,8 @@ PICTURES = {
     "rules-revert": ["3", "j", "u"],
     "rules-tightened": ["3", "j", "j"],
     "rules-judge": ["3", "j", "j", "j"],
-    "rules-check": ["3", "/", *"family:safety", "enter"],
-    "rules-mode": ["3", "/", *"family:efficiency", "enter", "m", "j"],
+    "rules-check": ["3", "j", "j", "j", "j"],
+    "rules-mode": ["3", "G", "m", "j"],
 }
 
 

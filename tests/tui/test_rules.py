@@ -89,6 +89,7 @@ async def test_keys_typed_after_a_rejection_do_not_approve_the_next(talk, review
     older, newer = propose(talk, review), propose(talk, review, "data")
     async with reviewing(review) as me:
         await me.press("3", "g", "x", "a", "y")
+        await me.sees("1 proposal to decide")
     states = [review.rules.get(each.id).state for each in (older, newer)]
     assert states == [ProposalState.PROPOSED, ProposalState.REJECTED]
 
@@ -115,15 +116,15 @@ async def test_a_folders_name_stays_text(talk, review, project):
         assert "[b]x<U+202E>" in me.screen()
 
 
-@pytest.mark.parametrize(("before", "key", "at_once"), [("shadow", "k", "on"), ("on", "j", "on")])
-async def test_a_stricter_mode_applies_and_a_laxer_one_is_proposed(review, before, key, at_once):
+@pytest.mark.parametrize(("before", "key"), [("shadow", "k"), ("on", "j")])
+async def test_a_stricter_mode_applies_and_a_laxer_one_is_proposed(review, before, key):
     name = next(c.name for c in review.rules.checks() if c.mode == before and c.family != "safety")
     async with reviewing(review) as me:
         await me.press("3")
         me.tab.select(f"check:{name}")
         await me.press("m", key, "enter")
         await me.until(lambda: not me.in_dialog)
-        assert mode_of(review, name) == at_once
+        assert mode_of(review, name) == "on"
         if before == "on":
             await me.sees("does nothing until you approve")
             await me.press("a", "y")
@@ -138,3 +139,28 @@ async def test_the_bar_has_room_for_every_tab(talk, review, ledger, width):
         await me.until(lambda: "critical" in me.screen().split("\n")[0])
         bar = me.screen().split("\n")[0]
         assert all(label in bar for label in (["3 Rules 1", "4 Activity"] if width == 80 else ["3 R 1", "4 A"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [("kind:loose project:pro", "proposal-1"), ("family:safety proof", "check:proof"), ("kind:judge", "judge")],
+)
+async def test_the_filter_tells_the_kinds_of_row_apart(talk, review, text, first):
+    propose(talk, review)
+    async with reviewing(review) as me:
+        await me.press("3", "/")
+        await me.type(text)
+        await me.until(lambda: [row.key for row in me.tab.rows.rows] == [first])
+
+
+async def test_an_approval_says_that_the_waiting_call_still_needs_a_release(agent, review):
+    agent.prompt("fix the date parser")
+    async with reviewing(review) as me:
+        call = agent.begin("rm -r notes")
+        await me.sees("agent is waiting")
+        await me.press("s")
+        await me.sees("does nothing until you approve")
+        await me.press("a", "y")
+        await me.until(lambda: "hold-1 still waits" in me.toasts)
+        await me.press("o", "a", "y")
+        assert not (await asyncio.to_thread(agent.finish, call)).stopped
