@@ -131,6 +131,7 @@ _SOURCES = (
         where="NOT (t.spoken AND t.level >= 3)",  # the stopped step stands for these
     ),
 )
+_LAG = 0.02  # seconds, at most
 OLDEST: Place = (0,) * len(_SOURCES)
 _NEWEST: Place = (2**62,) * len(_SOURCES)
 _SOURCE_OF = {kind: index for index, source in enumerate(_SOURCES) for kind in source.kinds}
@@ -297,5 +298,7 @@ def _in_time(entry: Entry) -> tuple[float, ...]:
 
 
 def _in_turn(entry: Entry) -> tuple[float, ...]:
-    """A step's time is the file system's, which lags a little, so time alone could put it before its prompt."""
-    return entry.turn, entry.verdict != "prompt", entry.at, entry.step or float("inf"), _SOURCE_OF[entry.kind]
+    """A step's time is the file system's, which lags, so time alone could put it before its prompt or a note on that."""
+    on_prompt = bool(entry.check) and entry.step is None and entry.verdict == "note"
+    at = entry.at - _LAG * on_prompt
+    return entry.turn, entry.verdict != "prompt", at, entry.step or float("inf"), _SOURCE_OF[entry.kind]

@@ -163,6 +163,15 @@ def test_pages_hold_every_entry_once_in_either_direction(review):
     assert sum(activity.series(id).steps) == activity.conversation(id).steps == 130
 
 
+def test_a_step_with_a_lagging_time_still_follows_its_prompt_and_the_advice_on_it(review):
+    journal, event = review.journal, Event(Point.PROMPT, "claude-code", "a", "/a")
+    journal.conversations.say(journal.conversations.enter(event, "/a", 100).id, Voice.PROMPT, "go", 100)
+    talk = journal.conversations.enter(event, "/a", 100)
+    journal.findings.add(talk, Finding("model-tier", Level.NOTE, "hm"), 100.001, spoken=False, step=None, hold=None)
+    journal.steps.begin(talk, Call(Tool.SHELL, command="ls"), (), Level.PASS, 99.995)
+    assert [entry.kind for entry in review.activity.page(talk.id).entries] == ["step", "advice", "prompt"]
+
+
 @pytest.mark.parametrize(
     ("search", "found"),
     [
