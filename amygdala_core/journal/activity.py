@@ -298,7 +298,7 @@ def _in_time(entry: Entry) -> tuple[float, ...]:
 
 
 def _in_turn(entry: Entry) -> tuple[float, ...]:
-    """A step's time is the file system's, which lags, so time alone could put it before its prompt or a note on that."""
+    """A step's time is the file system's, which lags, so it may precede that of its prompt or a note on that."""
     on_prompt = bool(entry.check) and entry.step is None and entry.verdict == "note"
     at = entry.at - _LAG * on_prompt
     return entry.turn, entry.verdict != "prompt", at, entry.step or float("inf"), _SOURCE_OF[entry.kind]
