@@ -50,6 +50,7 @@ class Terminal:
         self._screen, inner = pty.openpty()
         fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("4H", 32, 120, 0, 0))
         env = {"HOME": str(home.state), "AMYGDALA_HOME": str(home.state), "TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        self.reactions: list[float] = []  # for each key, the seconds until its first paint
         self.started = time.time()
         self._process = subprocess.Popen(command, stdin=inner, stdout=inner, stderr=inner, cwd=project, env=env)
         os.close(inner)
@@ -86,6 +87,7 @@ class Terminal:
         if not self._read(0.5):
             return None
         first = time.time()
+        self.reactions.append(first - start)
         return (self.settle(quiet) or first) - start
 
     def cpu(self) -> float:
@@ -141,7 +143,9 @@ def keys(app: Terminal) -> None:
         app.press("\r")
         app.press("g")
         app.press("]", 0.5)
-    report_times("next tab", [app.press("]", 0.15) for _ in range(3 * len(TABS))], 30)
+    switches = [app.press("]", 0.15) for _ in range(3 * len(TABS))]
+    report_times("next tab: first paint", app.reactions[-len(switches) :], 30)
+    report_times("next tab: last paint", switches, 30)
 
 
 def new_holds(app: Terminal, journal: Journal, conversation: Conversation, name: str) -> list[float]:

@@ -44,6 +44,9 @@ class Tab(Widget, Generic[T]):
     class Changed(Message):
         """Its badge or its hints may differ."""
 
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, Tab.Changed)
+
     class Loaded(Message):
         """It has read its store, which may have left warnings."""
 
