@@ -30,6 +30,14 @@ class Change:
     notes: tuple[str, ...] = ()  # what the user has yet to do
 
 
+@dataclass(frozen=True)
+class Obstacle:
+    """A reason why installed hooks would not run."""
+
+    cause: str
+    cure: str
+
+
 class Adapter(Protocol):
     name: str
     title: str
