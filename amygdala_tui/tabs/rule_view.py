@@ -9,7 +9,7 @@ from amygdala_core.journal.answers import JudgeStatus
 from amygdala_core.model.effect import Kind, Target
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, RuleKind
 from amygdala_tui.phrases import age, block, count, diff, dotted, line, moment, short_path, stack
-from amygdala_tui.themes import KEY, MUTED
+from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
 
@@ -151,9 +151,9 @@ def judge_cells(status: JudgeStatus) -> Cells:
     return Cells(sign, line(status.model), _judge_state(status))
 
 
-def judge_detail(status: JudgeStatus, now: float, settings: str) -> list[Field]:
+def judge_detail(status: JudgeStatus, now: float) -> list[Field]:
     if not status.url:
-        advice = stack(line("To add a remote judge, put a [judge] table in", MUTED), line(short_path(settings), KEY))
+        advice = line("To add a remote judge, put a [judge] table in config.toml.", MUTED)
         return [
             Field("", line("The built-in judge is in use. It is plain code, and sends nothing.")),
             Field("", advice),

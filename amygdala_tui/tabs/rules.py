@@ -61,7 +61,7 @@ class RulesTab(Tab[Entry]):
             return rule_view.title(item), rule_view.proposal_detail(item, now, self.review.reviewer, whole=whole)
         if isinstance(item, CheckRecord):
             return item.name, rule_view.check_detail(item)
-        return "The judge", rule_view.judge_detail(item, now, str(self.review.home.settings))
+        return "The judge", rule_view.judge_detail(item, now)
 
     def idle(self) -> list[Field]:
         if self._open:
