@@ -58,3 +58,15 @@ class Adapter(Protocol):
     def install(self, setup: Setup) -> Change: ...
 
     def uninstall(self, setup: Setup) -> Change: ...
+
+    def present(self, setup: Setup) -> bool:
+        """Whether the agent's program is on the PATH, or its folder is there. It never runs the agent."""
+
+    def commands(self, setup: Setup) -> list[str]:
+        """Our pre-tool hook commands at this setup's level. Raises AmygdalaError for settings that cannot be parsed."""
+
+    def shell_payload(self, command: str, cwd: str) -> Payload:
+        """A pre-tool payload for a shell command, as the agent would send it."""
+
+    def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
+        """Each known way in which installed hooks are silently off there."""

@@ -24,6 +24,11 @@ _INHERITED = re.compile(
     r"HOME|PATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|TMPDIR|XDG_[A-Z]+_HOME|LD_LIBRARY_PATH|GIT_CONFIG_(NOSYSTEM|GLOBAL)"
     r"|HF_(HOME|ENDPOINT|HUB_[A-Z_]+)|SSL_CERT_(FILE|DIR)|(?i:(https?|no)_proxy)"  # to fetch the embedding model
 )
+_PRE_TOOL = {  # the payload's key that names the event, and the name of the one before a tool call
+    "claude-code": (b"hook_event_name", b"PreToolUse"),
+    "codex": (b"hook_event_name", b"PreToolUse"),
+    "gemini": (b"hook_event_name", b"BeforeTool"),
+}
 _FAILURES = (OSError, ValueError, EOFError)
 _LOCK_SECONDS = 5
 
@@ -43,13 +48,16 @@ def rescue(
         return _ask_child(relay, request)
     except _FAILURES as error:
         cause = f"the guard could not run: {error}"
-        return _denial(cause) if is_tool_call(payload, before) else "", cause
+        return _denial(agent, cause) if is_tool_call(agent, payload, before) else "", cause
 
 
-def is_tool_call(payload: bytes, before: bool) -> bool:
+def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
     """Goes by the event's name if that can be found, even in a payload that is cut short."""
-    found = re.search(rb'"hook_event_name"\s*:\s*"(\w+)"', payload)
-    return found[1] == b"PreToolUse" if found else before
+    if agent not in _PRE_TOOL:
+        return before
+    key, name = _PRE_TOOL[agent]
+    found = re.search(rb'"%s"\s*:\s*"(\w+)"' % key, payload)
+    return found[1] == name if found else before
 
 
 def failure_note(cause: str) -> str:
@@ -59,8 +67,10 @@ def failure_note(cause: str) -> str:
     )
 
 
-def _denial(cause: str) -> str:
+def _denial(agent: str, cause: str) -> str:
     """The one answer that is not left to an adapter, since no adapter could be loaded."""
+    if agent not in ("claude-code", "codex"):
+        return json.dumps({"decision": "deny", "reason": failure_note(cause)})
     answer = {"permissionDecision": "deny", "permissionDecisionReason": failure_note(cause)}
     return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **answer}})
 

@@ -62,7 +62,7 @@ class Responder:
         except Exception as error:  # an agent runs the step when its hook crashes
             cause, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
         cause = " ".join(redact(cause).split())[:300]
-        denied = event.point is Point.BEFORE if event else is_tool_call(data, before)
+        denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
         return Response(adapter.denial(failure_note(cause)) if denied else "", cause, trace)
 
     def log(self, response: Response) -> None:
