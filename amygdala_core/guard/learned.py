@@ -13,7 +13,7 @@ from amygdala_core.guard import evidence, losses
 from amygdala_core.guard.cost import LOSING, Price
 from amygdala_core.guard.credentials import is_credential
 from amygdala_core.guard.doubt import UNASKED, agreement, spoke_since, stance_on
-from amygdala_core.guard.families.remote.holding import _dictated as dictated
+from amygdala_core.guard.families.remote.holding import dictated as dictated
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
 from amygdala_core.guard.rules import allows

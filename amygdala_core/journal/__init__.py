@@ -22,3 +22,11 @@ class Journal(Database):
         self.findings = Findings(self)
         self.holds = Holds(self)
         self.copies = Copies(self)
+
+    def outcomes_revision(self) -> tuple[object, ...]:
+        """Differs after anything that could teach a lesson, which an ordinary step cannot."""
+        (row,) = self.rows(
+            "SELECT (SELECT max(rowid) FROM decisions), (SELECT max(undone_at) FROM copies),"
+            " (SELECT max(id) FROM findings), (SELECT max(voted_at) FROM outcomes), (SELECT max(id) FROM answers)"
+        )
+        return tuple(row)

@@ -179,7 +179,7 @@ def _encode(case: Case) -> str:
     return json.dumps(dataclasses.asdict(case), separators=(",", ":"))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _decode(text: str) -> Case:
     fields = json.loads(text)
     fields.update(

@@ -75,13 +75,13 @@ class Review:
         """Trouble here is only a warning, since the decision that led here has been made."""
         from amygdala_core.learning import learn
 
-        seen = (self._journal_revision(), self.clock() // _RELEARN_SECONDS)
-        if seen != self._learned:
-            self._learned = seen
-            try:
+        try:
+            seen = (self.journal.outcomes_revision(), self.clock() // _RELEARN_SECONDS)
+            if seen != self._learned:
+                self._learned = seen
                 learn(self.journal, self.home, self.clock)
-            except AmygdalaError as error:
-                self._warnings.append(str(error))
+        except AmygdalaError as error:
+            self._warnings.append(str(error))
 
     def close(self) -> None:
         self.journal.close()

@@ -114,7 +114,7 @@ def _has_word(situation: Situation, check: str, since: float) -> bool:
 
     def named(effect: Effect) -> bool:
         if effect.action == OPAQUE:
-            return _dictated(situation, _name(situation, effect), since)
+            return dictated(situation, _name(situation, effect), since)
         stances = (situation.dialogue.stance(effect, target, cwd=situation.event.cwd) for target in effect.targets)
         return bool(effect.targets) and all(spoke_since(situation, stance, since) for stance in stances)
 
@@ -123,7 +123,7 @@ def _has_word(situation: Situation, check: str, since: float) -> bool:
     return bool(agreement(situation, _act(situation), since)) or all(map(named, _effects(situation, check)))
 
 
-def _dictated(situation: Situation, command: str, since: float) -> bool:
+def dictated(situation: Situation, command: str, since: float) -> bool:
     """Whether the user asked for this very command line. In backticks, its program is read as the verb."""
     program, _, rest = command.lower().partition(" ")
     for verb, name in (("run", command), (program, rest)):
