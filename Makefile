@@ -3,13 +3,16 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_LOCAL := .venv/.ready-local
 
-.PHONY: demo test lint screenshots
+.PHONY: demo test test-agents lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
 
 test: $(READY_LOCAL)
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not agents"
+
+test-agents: $(READY)
+	$(BIN)/pytest -m "agents or claude_code" tests/agents
 
 lint: $(READY)
 	$(BIN)/ruff check .

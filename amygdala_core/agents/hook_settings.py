@@ -98,6 +98,11 @@ class HookSettings:
             self._receipt.unlink()
         return True
 
+    def commands(self, event: str) -> list[str]:
+        """Our command lines for one event."""
+        found = (place for place in _ours(self._text) if place[0] == event)
+        return [self.values["hooks"][event][group]["hooks"][index]["command"] for _, group, index in found]
+
     def _read_receipt(self) -> _Receipt:
         try:
             return _Receipt(**json.loads(self._receipt.read_bytes()))

@@ -115,18 +115,25 @@ class Activity:
         return Series(since * 60.0, minutes * 60, steps, interruptions)
 
     def hooks(self) -> list[Hooks]:
-        """Of each agent that we can guard or have heard from."""
+        """Of each agent that is on this machine, or that we have heard from."""
         from amygdala_core.agents import ADAPTERS, Setup
-        from amygdala_core.agents.installed import installed
 
         last = self._log.last_events()
         roots = {self._review.cwd, *(Path(root) for root, _ in self._journal.conversations.projects())}
         setups = [Setup((), self._review.home.state / "installed", root, os.environ) for root in (None, *roots)]
+        expected = [name for name, adapter in ADAPTERS.items() if adapter.present(setups[0])]
+
+        def installed(agent: str, setup: Setup) -> bool | None:
+            try:
+                return bool(ADAPTERS[agent].commands(setup)) if agent in ADAPTERS else None
+            except AmygdalaError:
+                return None
 
         def anywhere(agent: str) -> bool | None:
             return any(installed(agent, setup) for setup in setups) or installed(agent, setups[0])
 
-        return [Hooks(agent, anywhere(agent), last.get(agent)) for agent in dict.fromkeys([*ADAPTERS, *last])]
+        found = [Hooks(agent, anywhere(agent), last.get(agent)) for agent in dict.fromkeys([*ADAPTERS, *last])]
+        return [each for each in found if each.installed or each.last_event or each.agent in expected] or found[:1]
 
     def prohibitions(self, conversation: int) -> list[Standing]:
         """Each sentence once, however often it was said."""

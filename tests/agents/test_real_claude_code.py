@@ -11,6 +11,8 @@ from amygdala_tui.app import ReviewApp
 from tests.support.project import write
 from tests.support.real_agents import ClaudeCode
 
+pytestmark = pytest.mark.claude_code
+
 
 @pytest.fixture
 def claude(project):

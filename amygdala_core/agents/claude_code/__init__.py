@@ -4,12 +4,14 @@ import json
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents.adapter import Change, Setup
+from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.claude_code import tools, words
+from amygdala_core.agents.claude_code.obstacles import BARE, obstacles, user_folder
 from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, malformed, optional, records, required
@@ -87,7 +89,7 @@ class ClaudeCode:
         settings = HookSettings(path, setup.receipts)
         command = shlex.join((*setup.client, self.name))
         changed = settings.install({name: _handler(command, point) for name, point in POINTS.items()})
-        notes = ["Restart any Claude Code that is running. Hooks run once you have trusted the folder."]
+        notes = ["Restart any Claude Code that is running. Hooks run once you have trusted the folder.", BARE]
         if settings.values.get("disableAllHooks") is True:
             notes.append(f'No hook runs until you remove "disableAllHooks" from {path}.')
         if setup.project:
@@ -97,6 +99,19 @@ class ClaudeCode:
     def uninstall(self, setup: Setup) -> Change:
         path = _settings_path(setup)
         return Change(path, HookSettings(path, setup.receipts).uninstall())
+
+    def present(self, setup: Setup) -> bool:
+        return bool(shutil.which("claude", path=setup.env.get("PATH", ""))) or user_folder(setup.env).is_dir()
+
+    def commands(self, setup: Setup) -> list[str]:
+        return HookSettings(_settings_path(setup), setup.receipts).commands("PreToolUse")
+
+    def shell_payload(self, command: str, cwd: str) -> Payload:
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "toolu_canary"}
+        return {"hook_event_name": "PreToolUse", "session_id": "canary", "cwd": cwd, **call}
+
+    def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
+        return list(obstacles(setup.env, setup.project, cwd))
 
 
 def _after(event: Event, payload: Payload) -> Event:
@@ -143,4 +158,4 @@ def _handler(command: str, point: Point) -> Handler:
 def _settings_path(setup: Setup) -> Path:
     if setup.project:
         return setup.project / ".claude/settings.json"
-    return Path(setup.env.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute() / "settings.json"
+    return user_folder(setup.env) / "settings.json"

@@ -1,0 +1,63 @@
+"""The settings under which Claude Code runs no hooks, and says nothing of it."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from amygdala_core.agents.adapter import Obstacle
+from amygdala_core.agents.payload import Payload, record
+from amygdala_core.config.text_files import decode
+
+MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
+BARE = "`claude --bare` and `claude --safe-mode` run no hooks."
+
+
+def user_folder(env: Mapping[str, str]) -> Path:
+    return Path(env.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
+
+
+def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: Path = MANAGED) -> Iterator[Obstacle]:
+    policies = [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))]
+    root = project or next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+    local = [folder / ".claude" / name for folder in (root, cwd) for name in ("settings.json", "settings.local.json")]
+    for path in dict.fromkeys([*policies, user_folder(env) / "settings.json", *local]):
+        try:
+            values = _read(path)
+        except (OSError, ValueError, RecursionError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            yield Obstacle(f"{path} is invalid ({cause}), so `claude -p` ignores it.", "Mend or remove that file.")
+            continue
+        who = "Ask your administrator to remove" if path in policies else "Remove"
+        if values.get("disableAllHooks") is True:
+            yield Obstacle(f'"disableAllHooks" in {path} turns off every hook.', f"{who} that setting.")
+        if values.get("allowManagedHooksOnly") is True and path in policies:
+            yield Obstacle(f'"allowManagedHooksOnly" in {path} turns off your own hooks.', f"{who} that setting.")
+    if env.get("CLAUDE_CODE_SIMPLE", "").lower() in ("1", "true"):
+        yield Obstacle("CLAUDE_CODE_SIMPLE is set, which like `--bare` skips hooks.", "Unset it, and omit `--bare`.")
+    if _untrusted(env, cwd):
+        yield Obstacle(
+            f"{cwd} is not a trusted folder, and outside `claude -p` hooks wait for that.",
+            "Start `claude` there and trust the folder.",
+        )
+
+
+def _untrusted(env: Mapping[str, str], cwd: Path) -> bool:
+    """False if Claude Code has kept no record of folders, since then nothing can be told."""
+    folder = user_folder(env) if env.get("CLAUDE_CONFIG_DIR") else Path.home()
+    with suppress(OSError, ValueError, RecursionError):
+        projects = record(_read(folder / ".claude.json").get("projects"))
+        known = (record(projects.get(str(each))) for each in (cwd, *cwd.parents))
+        return bool(projects) and not any(each.get("hasTrustDialogAccepted") is True for each in known)
+    return False
+
+
+def _read(path: Path) -> Payload:
+    try:
+        values = json.loads(decode(path.read_bytes()).strip() or "{}")
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    if not isinstance(values, dict):
+        raise ValueError("not a JSON object")
+    return values
