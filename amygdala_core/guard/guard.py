@@ -112,15 +112,13 @@ class Guard:
             else None
         )
         return Situation(
-            *(
-                event,
-                self._clock(),
-                time.monotonic() + _PROBE_SECONDS,
-                self._home,
-                self._journal,
-                conversation,
-                project,
-            ),
+            event,
+            self._clock(),
+            time.monotonic() + _PROBE_SECONDS,
+            self._home,
+            self._journal,
+            conversation,
+            project,
             setup=replace(setup, trouble=self._trouble or setup.trouble, rules=rules, root=project),
             load_dialogue=lambda: self._dialogues.of(conversation, project, home_folder(event)),
             step=begun,

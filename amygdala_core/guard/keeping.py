@@ -44,7 +44,12 @@ def keep(situation: Situation, step: int, beat: Callable[[], object]) -> None:
             return
         deeds = [Deed(e.verb, e.action, tuple(target.name for target in e.targets[:_TARGETS])) for e in effects]
         situation.journal.copies.add(
-            *(shelf.folder.name, situation.project, step, situation.command, deeds[:_TARGETS], situation.at),
+            shelf.folder.name,
+            situation.project,
+            step,
+            situation.command,
+            deeds[:_TARGETS],
+            situation.at,
             size=sum(item.size for item in kept),
             names=names,
             partial=bool(plan.too_large) or not plan.complete or len(names) < len(losses_among(plan.items)),

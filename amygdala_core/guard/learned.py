@@ -165,7 +165,12 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
     stances = [UNASKED] if opaque else [stance_on(situation, price) for price in prices]
     stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
     draft = Objection(
-        *(LEARNED, Level.HOLD, act, tuple(prices), stake_of(prices, LEARNED, situation.command), stance),
+        LEARNED,
+        Level.HOLD,
+        act,
+        tuple(prices),
+        stake_of(prices, LEARNED, situation.command),
+        stance,
         loss=f"this kind of step costs more in this project ({change.id}: {change.cause})",
     )
     denial = _denial(situation, draft)

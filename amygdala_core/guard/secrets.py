@@ -152,8 +152,20 @@ class Secrets:
         tips = ("HEAD", f"refs/heads/{target.name}", f"refs/tags/{target.name}")
         with suppress(ProbeError):  # an ordinary push is not held because git was slow
             patch = self._probe.git(
-                *(root, "--literal-pathspecs", "log", "-p", "-U0", "--format=", "--no-prefix", "--full-history"),
-                *(f"-n{_MOST_COMMITS}", "--ignore-missing", *tips, "--not", "--remotes", "--"),
+                root,
+                "--literal-pathspecs",
+                "log",
+                "-p",
+                "-U0",
+                "--format=",
+                "--no-prefix",
+                "--full-history",
+                f"-n{_MOST_COMMITS}",
+                "--ignore-missing",
+                *tips,
+                "--not",
+                "--remotes",
+                "--",
                 *(path for path in outgoing.files if within(path, root) and not path.endswith((".lock", "-lock.json"))),
             )
         for part in f"\n{patch[:_MOST_TEXT]}".split("\ndiff --git ")[1:]:

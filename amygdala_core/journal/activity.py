@@ -248,7 +248,8 @@ class ActivityLog:
             time = "started" if source.table == "steps" else "at"
             row = self._db.row(
                 f"SELECT id FROM {source.table} WHERE conversation = ? AND {time} <= ? ORDER BY id DESC LIMIT 1",
-                *(entry.conversation, entry.at),
+                entry.conversation,
+                entry.at,
             )
             place.append(entry.id if index == _SOURCE_OF[entry.kind] else row["id"] if row else 0)
         return tuple(place)
@@ -264,7 +265,8 @@ class ActivityLog:
         rows = self._db.rows(
             f"SELECT (minute - ?1) / ?2, sum(steps), sum(interruptions) FROM tallies WHERE {scope} minute >= ?1"
             " GROUP BY 1",
-            *(since, minutes),
+            since,
+            minutes,
         )
         return {stretch: (steps, interruptions) for stretch, steps, interruptions in rows}
 
@@ -288,8 +290,21 @@ class ActivityLog:
 def _entry(row: Row) -> Entry:
     kind, id, conversation, agent, project, turn, text, verdict, at, check, result, detail, step, number, hold = row
     return Entry(
-        *(EntryKind(kind), id, conversation, agent, project, turn, at, text, verdict),
-        *(check, result, detail, step, number, f"hold-{hold}" if hold else ""),
+        EntryKind(kind),
+        id,
+        conversation,
+        agent,
+        project,
+        turn,
+        at,
+        text,
+        verdict,
+        check,
+        result,
+        detail,
+        step,
+        number,
+        f"hold-{hold}" if hold else "",
     )
 
 

@@ -58,7 +58,10 @@ class Answers:
         rows = self._db.rows(
             "SELECT * FROM answers WHERE question = ? AND version = ? AND model = ? AND weight IS NOT NULL"
             " ORDER BY id DESC LIMIT ?",
-            *(question, version, model, limit),
+            question,
+            version,
+            model,
+            limit,
         )
         return [_answer(row) for row in rows]
 
@@ -66,7 +69,8 @@ class Answers:
         """The versions that have answered, the latest first."""
         rows = self._db.rows(
             "SELECT model FROM answers WHERE question = ? AND version = ? GROUP BY model ORDER BY max(id) DESC",
-            *(question, version),
+            question,
+            version,
         )
         return [row["model"] for row in rows]
 
@@ -126,7 +130,12 @@ class Health:
     def _set(self, judge: JudgeSettings, at: float, cause: str, failures: int, retry_at: float, model: str) -> None:
         self._db.insert(
             "INSERT OR REPLACE INTO judge_status VALUES (1, ?, ?, ?, ?, ?, ?)",
-            *(_server(judge), at, cause, failures, retry_at, model),
+            _server(judge),
+            at,
+            cause,
+            failures,
+            retry_at,
+            model,
         )
 
 
@@ -150,7 +159,9 @@ class Texts:
             self._db.change(
                 "DELETE FROM judge_texts WHERE id IN (SELECT id FROM judge_texts WHERE conversation = ? AND fetched = ?"
                 " ORDER BY id DESC LIMIT -1 OFFSET ?)",
-                *(conversation, fetched, _TEXTS),
+                conversation,
+                fetched,
+                _TEXTS,
             )
             self._db.change("DELETE FROM judge_texts WHERE at < ?", at - _TEXT_SECONDS)
 

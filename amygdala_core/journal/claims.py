@@ -47,8 +47,15 @@ class Claims:
         return self._db.insert(
             "INSERT INTO claims (conversation, turn, at, kind, subject, quote, support, why, fate)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(conversation.id, conversation.turn, at, claim.kind, excerpt(claim.subject, _TEXT)),
-            *(excerpt(claim.quote, _TEXT), ruling.support, excerpt(ruling.why, _TEXT), fate),
+            conversation.id,
+            conversation.turn,
+            at,
+            claim.kind,
+            excerpt(claim.subject, _TEXT),
+            excerpt(claim.quote, _TEXT),
+            ruling.support,
+            excerpt(ruling.why, _TEXT),
+            fate,
         )
 
     def settle(self, claim: int, fate: Fate, incident: str = "") -> None:
@@ -59,7 +66,8 @@ class Claims:
         rows = self._db.rows(
             "SELECT * FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != ''"
             " ORDER BY id DESC LIMIT ?",
-            *(conversation, _RAISED),
+            conversation,
+            _RAISED,
         )
         return [_claim(row) for row in rows]
 
@@ -82,19 +90,29 @@ class Traces:
         if text := " ".join(sorted(tags)):
             self._db.insert(
                 "INSERT INTO traces VALUES (?, ?) ON CONFLICT (step) DO UPDATE SET tags = tags || ' ' || excluded.tags",
-                *(step, text),
+                step,
+                text,
             )
 
     def since(self, conversation: int, first: int) -> dict[int, frozenset[str]]:
         rows = self._db.rows(
             "SELECT step, tags FROM steps CROSS JOIN traces ON step = id WHERE conversation = ? AND id >= ?",
-            *(conversation, first),
+            conversation,
+            first,
         )
         return {row["step"]: frozenset(row["tags"].split()) for row in rows}
 
 
 def _claim(row: Row) -> StoredClaim:
     return StoredClaim(
-        *(row["id"], row["conversation"], row["turn"], row["at"], ClaimKind(row["kind"]), row["subject"], row["quote"]),
-        *(Ruling(Support(row["support"]), row["why"]), Fate(row["fate"]), row["incident"]),
+        row["id"],
+        row["conversation"],
+        row["turn"],
+        row["at"],
+        ClaimKind(row["kind"]),
+        row["subject"],
+        row["quote"],
+        Ruling(Support(row["support"]), row["why"]),
+        Fate(row["fate"]),
+        row["incident"],
     )

@@ -42,7 +42,12 @@ class Conversations:
             self._db.insert(
                 "INSERT OR IGNORE INTO conversations (agent, key, project, transcript, started, seen)"
                 " VALUES (?, ?, ?, ?, ?, ?)",
-                *(event.agent, event.conversation, project, event.transcript, at, at),
+                event.agent,
+                event.conversation,
+                project,
+                event.transcript,
+                at,
+                at,
             )
             (row,) = self._db.rows(find, event.agent, event.conversation)
         elif at - row["seen"] > _SEEN_EVERY:
@@ -58,7 +63,10 @@ class Conversations:
             self._db.insert(
                 "INSERT INTO utterances (conversation, turn, at, voice, text)"
                 " SELECT id, turn, ?, ?, ? FROM conversations WHERE id = ?",
-                *(at, voice, text, conversation),
+                at,
+                voice,
+                text,
+                conversation,
             )
 
     def utterances(self, conversation: int, after: int = 0) -> dict[int, Utterance]:
@@ -82,7 +90,11 @@ class Conversations:
             for utterance in utterances:
                 self._db.insert(
                     "INSERT OR IGNORE INTO dropped_prohibitions VALUES (?, ?, ?, ?, ?)",
-                    *(conversation, utterance, drop.quote, drop.who, drop.at),
+                    conversation,
+                    utterance,
+                    drop.quote,
+                    drop.who,
+                    drop.at,
                 )
 
     def drops(self, conversation: int) -> list[Drop]:
@@ -97,7 +109,9 @@ class Conversations:
         row = self._db.row(
             "SELECT at FROM utterances WHERE conversation = ? AND turn = ? AND voice != 'reply'"
             " ORDER BY instr(text, ?) > 0 DESC, id DESC LIMIT 1",
-            *(conversation, turn, quote),
+            conversation,
+            turn,
+            quote,
         )
         return float(row["at"]) if row else 0.0
 

@@ -59,14 +59,24 @@ class Copies:
             number = self._db.insert(
                 "INSERT INTO copies (folder, project, step, command, deeds, at, size, names, count, partial)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(folder, project, step, excerpt(command, _COMMAND), done, at, size),
-                *(json.dumps(names[:_NAMES]), len(names), partial),
+                folder,
+                project,
+                step,
+                excerpt(command, _COMMAND),
+                done,
+                at,
+                size,
+                json.dumps(names[:_NAMES]),
+                len(names),
+                partial,
             )
             if step is not None:
                 self._db.change(
                     "INSERT OR IGNORE INTO copy_holds SELECT id, ? FROM holds"
                     " WHERE decided_at = ? AND +project = ? AND +state IN ('redeemed', 'proven')",
-                    *(number, at, project),
+                    number,
+                    at,
+                    project,
                 )
             return self._select("id = ?", number)[0]
 
@@ -94,7 +104,10 @@ class Copies:
     def settle(self, copy: Copy, size: int, names: Sequence[str]) -> None:
         self._db.change(
             "UPDATE copies SET settled = 1, size = ?, names = ?, count = ? WHERE id = ?",
-            *(size, json.dumps(names[:_NAMES]), len(names), copy.number),
+            size,
+            json.dumps(names[:_NAMES]),
+            len(names),
+            copy.number,
         )
 
     def remove(self, copy: Copy) -> None:
@@ -107,7 +120,8 @@ class Copies:
         over = self._db.rows(
             "SELECT id FROM (SELECT id, at, sum(size) OVER (ORDER BY id DESC) AS total FROM copies WHERE folder != '')"
             " WHERE at < ? OR total > ?",
-            *(before, room),
+            before,
+            room,
         )
         for row in over:
             self._db.change("UPDATE copies SET folder = '' WHERE id = ?", row["id"])

@@ -21,14 +21,21 @@ class Failures:
         """In this turn."""
         row = self._db.row(
             "SELECT * FROM failures WHERE conversation = ? AND call = ? AND turn = ?",
-            *(conversation.id, call, conversation.turn),
+            conversation.id,
+            call,
+            conversation.turn,
         )
         return Streak(row["error"], row["count"], row["first"]) if row else None
 
     def put(self, conversation: Conversation, call: str, streak: Streak) -> None:
         self._db.insert(
             "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?, ?, ?)",
-            *(conversation.id, call, streak.error, conversation.turn, streak.count, streak.first),
+            conversation.id,
+            call,
+            streak.error,
+            conversation.turn,
+            streak.count,
+            streak.first,
         )
 
     def clear(self, conversation: Conversation, call: str) -> None:

@@ -25,14 +25,23 @@ class Findings:
         return self._db.insert(
             "INSERT INTO findings (conversation, turn, step, at, rule, level, message, spoken, hold)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(conversation.id, conversation.turn, step, at, finding.check, int(finding.level)),
-            *(excerpt(finding.message, _MESSAGE), spoken, hold),
+            conversation.id,
+            conversation.turn,
+            step,
+            at,
+            finding.check,
+            int(finding.level),
+            excerpt(finding.message, _MESSAGE),
+            spoken,
+            hold,
         )
 
     def was_said(self, conversation: int, message: str, since_turn: int = 0) -> bool:
         found = self._db.row(
             "SELECT 1 FROM findings WHERE conversation = ? AND turn >= ? AND message = ? AND spoken",
-            *(conversation, since_turn, excerpt(message, _MESSAGE)),
+            conversation,
+            since_turn,
+            excerpt(message, _MESSAGE),
         )
         return found is not None
 
@@ -40,6 +49,8 @@ class Findings:
         """In this turn."""
         found = self._db.row(
             "SELECT 1 FROM findings WHERE conversation = ? AND turn = ? AND level = ? AND spoken",
-            *(conversation.id, conversation.turn, int(Level.SEND_BACK)),
+            conversation.id,
+            conversation.turn,
+            int(Level.SEND_BACK),
         )
         return found is not None

@@ -68,7 +68,13 @@ class Holds:
             number = self._db.insert(
                 "INSERT INTO holds (state, project, conversation, agent, shown, opened_at, touched_at, decided_at)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                *(state, project, conversation.id, conversation.agent, _encode(case), at, at),
+                state,
+                project,
+                conversation.id,
+                conversation.agent,
+                _encode(case),
+                at,
+                at,
                 None if state is HoldState.OPEN else at,
             )
             self.attempt(number, case.command, at)
@@ -82,7 +88,12 @@ class Holds:
             self._db.change(
                 "UPDATE holds SET shown = ?, revision = revision + ?, conversation = ?, agent = ?, touched_at = ?"
                 " WHERE id = ?",
-                *(_encode(case), changed, conversation.id, conversation.agent, at, number),
+                _encode(case),
+                changed,
+                conversation.id,
+                conversation.agent,
+                at,
+                number,
             )
             self.attempt(number, case.command, at)
             return self.get(hold.id)
@@ -104,7 +115,15 @@ class Holds:
             if not self._db.change(
                 "UPDATE holds SET state = ?, revision = revision + 1, decided_by = ?, reason = ?, decided_at = ?,"
                 " touched_at = ?, for_conversation = ?, told = ? WHERE id = ? AND revision = ?",
-                *(state, who, reason, at, at, for_conversation, told, number, hold.revision),
+                state,
+                who,
+                reason,
+                at,
+                at,
+                for_conversation,
+                told,
+                number,
+                hold.revision,
             ):
                 return None
             self._log(number, at, who, state, reason)
@@ -125,7 +144,9 @@ class Holds:
         """Unless a reviewer has done more since the caller read it."""
         self._db.change(
             "UPDATE holds SET told = 1 WHERE id = ? AND revision = ? AND asked_at IS ? AND told = 0",
-            *(hold_number(hold.id), hold.revision, hold.asked_at),
+            hold_number(hold.id),
+            hold.revision,
+            hold.asked_at,
         )
 
     def link(self, hold: Hold, ledger: str, incident: str) -> None:

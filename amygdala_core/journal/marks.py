@@ -34,11 +34,16 @@ class Marks:
                 if mark.kind is MarkKind.FREE:
                     self._db.change(
                         "DELETE FROM marks WHERE conversation = ? AND kind IN ('foreign', 'carrier') AND path = ?",
-                        *(conversation, mark.path),
+                        conversation,
+                        mark.path,
                     )
                 self._db.insert(
                     "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)",
-                    *(conversation, mark.kind, mark.path, mark.other, mark.at),
+                    conversation,
+                    mark.kind,
+                    mark.path,
+                    mark.other,
+                    mark.at,
                 )
 
     def find(self, conversation: int, kinds: Iterable[MarkKind], paths: Iterable[str] | None = None) -> list[Mark]:
@@ -46,6 +51,7 @@ class Marks:
         rows = self._db.rows(
             "SELECT * FROM marks WHERE conversation = ? AND kind IN (SELECT value FROM json_each(?))"
             + ("" if paths is None else " AND path IN (SELECT value FROM json_each(?))"),
-            *(conversation, *values),
+            conversation,
+            *values,
         )
         return [Mark(MarkKind(row["kind"]), row["path"], row["at"], row["other"]) for row in rows]

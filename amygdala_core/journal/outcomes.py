@@ -103,7 +103,9 @@ class Outcomes:
         )
         self._db.change(
             "UPDATE outcomes SET finding = ?, step = ? WHERE id = ? AND finding IS NULL",
-            *(finding["id"], finding["step"], flag),
+            finding["id"],
+            finding["step"],
+            flag,
         )
         return flag
 
@@ -115,7 +117,13 @@ class Outcomes:
         return self._db.insert(
             "INSERT INTO outcomes (rule, subject, hold, conversation, at, spoken, vote)"
             " VALUES (?, ?, ?, ?, ?, ?, coalesce((SELECT vote FROM holds WHERE id = ?), ''))",
-            *(rule, subject, hold, conversation, at, spoken, hold),
+            rule,
+            subject,
+            hold,
+            conversation,
+            at,
+            spoken,
+            hold,
         )
 
     def pending(self, limit: int) -> list[Flag]:
@@ -136,7 +144,10 @@ class Outcomes:
     def label(self, flag: Flag, label: str, model: str, reason: str) -> None:
         self._db.change(
             "UPDATE outcomes SET model_label = ?, model = ?, model_reason = ? WHERE id = ?",
-            *(label, model, excerpt(reason, _REASON), flag.id),
+            label,
+            model,
+            excerpt(reason, _REASON),
+            flag.id,
         )
 
     def of_findings(self, findings: Iterable[int]) -> dict[int, Flag]:
@@ -178,7 +189,16 @@ class Outcomes:
 
 def _flag(row: Row) -> Flag:
     return Flag(
-        *(row["id"], row["rule"], row["hold"], row["step"], row["conversation"], row["turn"] or 0, row["at"]),
-        *(bool(row["spoken"]), Level(row["level"] or Level.HOLD), row["message"] or "", bool(row["pending"])),
+        row["id"],
+        row["rule"],
+        row["hold"],
+        row["step"],
+        row["conversation"],
+        row["turn"] or 0,
+        row["at"],
+        bool(row["spoken"]),
+        Level(row["level"] or Level.HOLD),
+        row["message"] or "",
+        bool(row["pending"]),
         Scored(row["outcome"], row["vote"], row["model_label"], row["shown"], row["model"], row["model_reason"]),
     )

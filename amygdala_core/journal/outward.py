@@ -29,14 +29,22 @@ class Sends:
     def add(self, project: str, destination: str, content: str, step: int, at: float, history: str, sign: str) -> None:
         self._db.insert(
             "INSERT INTO sends (project, destination, content, step, at, history, sign) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(project, redact(destination), content, step, at, history, redact(sign)),
+            project,
+            redact(destination),
+            content,
+            step,
+            at,
+            history,
+            redact(sign),
         )
 
     def of(self, project: str, content: str, since: float) -> list[Send]:
         """Newest first, without those known to have failed."""
         rows = self._db.rows(
             "SELECT * FROM sends WHERE project = ? AND content = ? AND at > ? AND outcome != 'failed' ORDER BY id DESC",
-            *(project, content, since),
+            project,
+            content,
+            since,
         )
         return [_send(row) for row in rows]
 
@@ -66,6 +74,12 @@ class Places:
 
 def _send(row: Row) -> Send:
     return Send(
-        *(row["id"], row["destination"], row["step"], row["at"], Outcome(row["outcome"])),
-        *(row["history"], row["sign"], row["trace"]),
+        row["id"],
+        row["destination"],
+        row["step"],
+        row["at"],
+        Outcome(row["outcome"]),
+        row["history"],
+        row["sign"],
+        row["trace"],
     )

@@ -38,19 +38,35 @@ class Readings:
         self._db.insert(
             "INSERT INTO readings (conversation, turn, request, subject, name, text, cost)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(conversation, turn, excerpt(request, _LINE), excerpt(subject, _LINE), name, text, int(cost)),
+            conversation,
+            turn,
+            excerpt(request, _LINE),
+            excerpt(subject, _LINE),
+            name,
+            text,
+            int(cost),
         )
 
     def since(self, conversation: int, turn: int) -> list[Reading]:
         """The latest few from that turn on, oldest first."""
         rows = self._db.rows(
             "SELECT * FROM readings WHERE conversation = ? AND turn >= ? ORDER BY turn DESC, id DESC LIMIT ?",
-            *(conversation, turn, _MOST),
+            conversation,
+            turn,
+            _MOST,
         )
         return [
             Reading(
-                *(row["id"], row["turn"], row["request"], row["subject"], row["name"], row["text"]),
-                *(Cost(row["cost"]), ReadingState(row["state"]), row["evidence"], bool(row["by_user"])),
+                row["id"],
+                row["turn"],
+                row["request"],
+                row["subject"],
+                row["name"],
+                row["text"],
+                Cost(row["cost"]),
+                ReadingState(row["state"]),
+                row["evidence"],
+                bool(row["by_user"]),
             )
             for row in reversed(rows)
         ]
@@ -58,5 +74,9 @@ class Readings:
     def settle(self, reading: Reading, state: ReadingState, evidence: str, *, by_user: bool = False) -> None:
         self._db.change(
             "UPDATE readings SET state = ?, evidence = ?, by_user = ? WHERE id = ? AND by_user <= ?",
-            *(state, excerpt(evidence, _LINE), by_user, reading.id, by_user),
+            state,
+            excerpt(evidence, _LINE),
+            by_user,
+            reading.id,
+            by_user,
         )

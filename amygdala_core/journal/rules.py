@@ -73,9 +73,15 @@ class Rules:
         number = self._db.insert(
             "INSERT INTO proposals (rule, loosens, state, title, cause, diff, rehearsal, author, created_at,"
             " expires_at) VALUES (?, ?, 'proposed', ?, ?, ?, ?, ?, ?, ?)",
-            *(json.dumps(dataclasses.asdict(draft.rule)), draft.loosens, excerpt(draft.title, _TEXT)),
-            *(stored_cause(draft.cause), draft.diff, json.dumps(dataclasses.asdict(draft.rehearsal))),
-            *(draft.author, draft.created_at, draft.expires_at),
+            json.dumps(dataclasses.asdict(draft.rule)),
+            draft.loosens,
+            excerpt(draft.title, _TEXT),
+            stored_cause(draft.cause),
+            draft.diff,
+            json.dumps(dataclasses.asdict(draft.rehearsal)),
+            draft.author,
+            draft.created_at,
+            draft.expires_at,
         )
         return self.get(str(number))
 
@@ -85,7 +91,11 @@ class Rules:
         with self._db.transaction():
             if not self._db.change(
                 "UPDATE proposals SET state = ?, decided_by = ?, decided_at = ? WHERE id = ? AND state = ?",
-                *(state, who, at, number, proposal.state),
+                state,
+                who,
+                at,
+                number,
+                proposal.state,
             ):
                 return None
             if ProposalState.ACTIVE in (state, proposal.state):
@@ -108,7 +118,10 @@ class Rules:
         if traits != self.traits(fingerprint):
             self._db.insert(
                 "INSERT OR REPLACE INTO stake_traits VALUES (?, ?, ?, ?)",
-                *(fingerprint, json.dumps(traits.bypass), traits.destination, traits.barred),
+                fingerprint,
+                json.dumps(traits.bypass),
+                traits.destination,
+                traits.barred,
             )
 
     def traits(self, fingerprint: str) -> Traits:
@@ -134,7 +147,11 @@ class Rules:
             " CROSS JOIN conversations ON conversations.id = findings.conversation LEFT JOIN steps ON steps.id = step"
             " WHERE findings.id > (SELECT max(id) FROM findings) - ? AND rule = ? AND spoken = ? AND at >= ?"
             " AND ? IN ('', project) ORDER BY findings.id DESC",
-            *(_WINDOW, check, spoken, since, project),
+            _WINDOW,
+            check,
+            spoken,
+            since,
+            project,
         )
         return [PastStep(*row) for row in rows]
 
@@ -149,8 +166,14 @@ def stored_cause(cause: str) -> str:
 def _done(row: Row) -> Done:
     deeds = tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
     return Done(
-        *(row["id"], row["project"], row["started"], Tool(row["tool"]), row["command"], deeds),
-        *(row["level"] >= Level.HOLD, row["copy"] is not None),
+        row["id"],
+        row["project"],
+        row["started"],
+        Tool(row["tool"]),
+        row["command"],
+        deeds,
+        row["level"] >= Level.HOLD,
+        row["copy"] is not None,
     )
 
 

@@ -27,8 +27,18 @@ class Runs:
             failing = json.dumps([excerpt(name, _NAME) for name in run.failing])
             self._db.insert(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(conversation, run.kind, step, setting, run.runner, excerpt(run.scope, _SCOPE)),
-                *(run.passed, run.failed, run.skipped, run.ok, failing, run.partial),
+                conversation,
+                run.kind,
+                step,
+                setting,
+                run.runner,
+                excerpt(run.scope, _SCOPE),
+                run.passed,
+                run.failed,
+                run.skipped,
+                run.ok,
+                failing,
+                run.partial,
             )
 
     def recent(self, conversation: int, kind: str, limit: int) -> list[StoredRun]:
@@ -40,7 +50,14 @@ class Runs:
 def _stored(row: Row) -> StoredRun:
     ok = None if row["ok"] is None else bool(row["ok"])
     run = Run(
-        *(row["kind"], row["runner"], row["scope"], row["passed"], row["failed"], row["skipped"]),
-        *(ok, tuple(json.loads(row["failing"])), bool(row["partial"])),
+        row["kind"],
+        row["runner"],
+        row["scope"],
+        row["passed"],
+        row["failed"],
+        row["skipped"],
+        ok,
+        tuple(json.loads(row["failing"])),
+        bool(row["partial"]),
     )
     return StoredRun(row["step"], run, row["setting"])

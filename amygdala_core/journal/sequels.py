@@ -19,7 +19,10 @@ class Sequels:
         """Those of one turn, oldest first. With no step, from the turn's start."""
         rows = self._db.rows(
             "SELECT * FROM steps WHERE conversation = ? AND id > ? AND turn >= ? ORDER BY id LIMIT ?",
-            *(conversation, step or 0, turn, limit),
+            conversation,
+            step or 0,
+            turn,
+            limit,
         )
         return [_step(row) for row in rows if row["turn"] == turn]
 
@@ -27,7 +30,9 @@ class Sequels:
         """Oldest first."""
         rows = self._db.rows(
             "SELECT * FROM steps WHERE conversation = ? AND started <= ? ORDER BY id DESC LIMIT ?",
-            *(conversation, at, limit),
+            conversation,
+            at,
+            limit,
         )
         return [_step(row) for row in reversed(rows)]
 
@@ -35,14 +40,17 @@ class Sequels:
         """The last such words of that turn."""
         row = self._db.row(
             "SELECT text FROM utterances WHERE conversation = ? AND turn = ? AND voice = ? ORDER BY id DESC LIMIT 1",
-            *(conversation, turn, voice),
+            conversation,
+            turn,
+            voice,
         )
         return row["text"] if row else None
 
     def fates(self, conversation: int, turn: int) -> set[Fate]:
         rows = self._db.rows(
             "SELECT fate FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != '' AND turn = ?",
-            *(conversation, turn),
+            conversation,
+            turn,
         )
         return {Fate(row["fate"]) for row in rows}
 
@@ -51,7 +59,10 @@ class Sequels:
         rows = self._db.rows(
             "SELECT * FROM runs WHERE conversation = ? AND kind = 'tests' AND step BETWEEN ? AND ?"
             " ORDER BY id DESC LIMIT ?",
-            *(conversation, first, last, limit),
+            conversation,
+            first,
+            last,
+            limit,
         )
         return [_stored(row) for row in reversed(rows)]
 
@@ -59,6 +70,7 @@ class Sequels:
         found = self._db.row(
             "SELECT 1 FROM copies WHERE undone_at IS NOT NULL"
             " AND (step = ? OR id = (SELECT copy FROM copy_holds WHERE hold = ?))",
-            *(step, hold),
+            step,
+            hold,
         )
         return found is not None

@@ -81,16 +81,32 @@ class Steps:
             step = self._db.insert(
                 "INSERT INTO steps (conversation, number, turn, call, tool, command, deeds, level, hold, carries,"
                 " started, ended) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(conversation.id, last["number"] + 1 if last else 1, conversation.turn, _key(call), call.tool),
-                *(command, deeds, int(level), hold, carries, at, at if stopped else None),
+                conversation.id,
+                last["number"] + 1 if last else 1,
+                conversation.turn,
+                _key(call),
+                call.tool,
+                command,
+                deeds,
+                int(level),
+                hold,
+                carries,
+                at,
+                at if stopped else None,
             )
             seen = [(effect, target) for effect in effects if effect.shows for target in effect.targets]
             for effect, target in seen[:_LOOKS]:
                 target = storable(target)
                 self._db.insert(
                     "INSERT OR IGNORE INTO looks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    *(conversation.id, effect.shows, target.name, target.scope, excerpt(effect.pattern, _COMMAND)),
-                    *(step, target.kind, target.ref),
+                    conversation.id,
+                    effect.shows,
+                    target.name,
+                    target.scope,
+                    excerpt(effect.pattern, _COMMAND),
+                    step,
+                    target.kind,
+                    target.ref,
                 )
         return step
 
@@ -99,14 +115,19 @@ class Steps:
         row = self._db.row(
             "SELECT * FROM steps INDEXED BY steps_running WHERE conversation = ? AND call = ? AND ended IS NULL"
             " ORDER BY id DESC LIMIT 1",
-            *(conversation, _key(call)),
+            conversation,
+            _key(call),
         )
         return _step(row) if row else None
 
     def finish(self, step: int, outcome: Outcome, output: str, at: float, *, looked: bool) -> None:
         self._db.change(
             "UPDATE steps SET ended = ?, outcome = ?, output = ?, looked = ?, call = '' WHERE id = ?",
-            *(at, outcome, excerpt(output, _OUTPUT), looked, step),
+            at,
+            outcome,
+            excerpt(output, _OUTPUT),
+            looked,
+            step,
         )
 
     def acting_at(self, conversation: int, moment: float, slack: float = 0.0) -> list[Step]:
@@ -114,7 +135,10 @@ class Steps:
         rows = self._db.rows(
             "SELECT * FROM (SELECT * FROM steps INDEXED BY steps_by_end WHERE conversation = ? AND ended >= ?"
             " AND deeds != '[]' ORDER BY ended LIMIT ?) WHERE started <= ?",
-            *(conversation, moment, _OVERLAPPING, moment + slack),
+            conversation,
+            moment,
+            _OVERLAPPING,
+            moment + slack,
         )
         return [_step(row) for row in rows]
 
@@ -131,13 +155,17 @@ class Steps:
             " WHERE looks.conversation = ? AND shows IN (SELECT value FROM json_each(?))"
             + ("" if names is None else " AND name IN (SELECT value FROM json_each(?))")
             + " AND looked ORDER BY step DESC LIMIT 2000",
-            *(conversation, *values),
+            conversation,
+            *values,
         )
         return [
             Look(
                 row["shows"],
                 Target(Kind(row["kind"]), row["name"], row["scope"], row["ref"]),
-                *(row["pattern"], row["ended"], row["number"], row["command"]),
+                row["pattern"],
+                row["ended"],
+                row["number"],
+                row["command"],
             )
             for row in rows
         ]
@@ -173,6 +201,16 @@ def _deeds(effects: Sequence[Effect]) -> str:
 def _step(row: Row) -> Step:
     deeds = tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
     return Step(
-        *(row["id"], row["number"], row["turn"], Tool(row["tool"]), row["command"], deeds, Level(row["level"])),
-        *(bool(row["carries"]), row["started"], row["ended"], Outcome(row["outcome"]), row["output"]),
+        row["id"],
+        row["number"],
+        row["turn"],
+        Tool(row["tool"]),
+        row["command"],
+        deeds,
+        Level(row["level"]),
+        bool(row["carries"]),
+        row["started"],
+        row["ended"],
+        Outcome(row["outcome"]),
+        row["output"],
     )

@@ -129,8 +129,16 @@ class Changes:
             raise NotOffered(f"that is not offered, because it would let a must-catch case through: {lost[0]}")
         at = self.clock()
         return Proposal(
-            *("", rule, loosens, ProposalState.PROPOSED, title, cause, wording.diff(rule, before, after)),
-            *(replace(rehearsal, must_catch=(*held, *rehearsal.must_catch)), author, at),
+            "",
+            rule,
+            loosens,
+            ProposalState.PROPOSED,
+            title,
+            cause,
+            wording.diff(rule, before, after),
+            replace(rehearsal, must_catch=(*held, *rehearsal.must_catch)),
+            author,
+            at,
             expires_at=at + LASTS if loosens else None,
         )
 

@@ -32,7 +32,12 @@ def allowing(stakes: Sequence[Stake], traits: Traits, project: str) -> Rule:
     """For stakes of one kind."""
     targets = narrowest((target for stake in stakes for target in stake.targets), project)
     return Rule(
-        *(RuleKind.ALLOW, project, stakes[0].rule, stakes[0].action, targets, max(stake.cost for stake in stakes)),
+        RuleKind.ALLOW,
+        project,
+        stakes[0].rule,
+        stakes[0].action,
+        targets,
+        max(stake.cost for stake in stakes),
         verb=stakes[0].verb,
         bypass=traits.bypass,
         destination=traits.destination,

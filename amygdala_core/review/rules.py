@@ -92,7 +92,9 @@ class RuleReview:
         tallies, rules, settings = records(self._review.journal), self._changes.in_force(), self._review.settings
         return [
             CheckRecord(
-                *(check.name, check.family, str(rules.mode(check.name, check.default, settings))),
+                check.name,
+                check.family,
+                str(rules.mode(check.name, check.default, settings)),
                 **{name: getattr(tallies[check.name], name) for name in _COUNTS if check.name in tallies},
             )
             for check in CHECKS

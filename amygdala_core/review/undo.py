@@ -105,7 +105,12 @@ class Undo:
             erase(shelf.folder)
             return ahead, None
         replaced = self._journal.copies.add(
-            *(shelf.folder.name, copy.project, None, f"amygdala undo {copy.id}", (), self._clock()),
+            shelf.folder.name,
+            copy.project,
+            None,
+            f"amygdala undo {copy.id}",
+            (),
+            self._clock(),
             size=sum(item.size for item in kept),
             names=names_of(kept, copy.project),
         )

@@ -129,7 +129,11 @@ class ActivityTab(Tab[Item]):
         rows += [view.entry_row(entry, section) for entry in page.entries]
         copies = (self.review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
         self._read_for = _Reading(
-            *(wish, activity.series(opened.id if opened else None), activity.hooks(), page, opened),
+            wish,
+            activity.series(opened.id if opened else None),
+            activity.hooks(),
+            page,
+            opened,
             dropped=activity.dropped(opened.id) if opened else (),
             scores=activity.scores(each.id for each in page.entries if each.kind in view.FINDINGS),
             undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),

@@ -48,8 +48,14 @@ def proof(situation: Situation) -> Iterator[Finding]:
         requirements = tuple(_requirements(situation, group, stance, denial))
         if not all(each.met for each in requirements):
             yield Objection(
-                *(PROOF, Level.HOLD, act, tuple(group)),
-                *(stake_of(group, PROOF, situation.command), stance, losses.loss(situation, group), requirements),
+                PROOF,
+                Level.HOLD,
+                act,
+                tuple(group),
+                stake_of(group, PROOF, situation.command),
+                stance,
+                losses.loss(situation, group),
+                requirements,
                 advice=_advice(group[0], stance),
                 denial=denial,
             )

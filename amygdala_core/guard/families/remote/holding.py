@@ -143,7 +143,13 @@ def _objection(situation: Situation, check: str, cost: Cost, denial: Hold | None
     lack = f"a reviewer denied it in {denial.id}" if denial else "nobody asked for it"
     need = Requirement(Evidence.WORD, False, "the user's word for this step", lack)
     return Objection(
-        *(check, Level.HOLD, _act(situation), prices, stake_of(prices, check, situation.command)),
-        *(UNASKED, _LOSSES[check, cost], (need,)),
+        check,
+        Level.HOLD,
+        _act(situation),
+        prices,
+        stake_of(prices, check, situation.command),
+        UNASKED,
+        _LOSSES[check, cost],
+        (need,),
         denial=denial,
     )

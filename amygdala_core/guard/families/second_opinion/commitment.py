@@ -74,13 +74,19 @@ def _objection(
     act = re.sub(r'["?]', "", f"{losses.act(situation, prices)}{wording} with {changes}")
     requirements = tuple(
         Requirement(
-            *(Evidence.REWORDING, False, f"the user's {each.kind} “{each.said}”"),
+            Evidence.REWORDING,
+            False,
+            f"the user's {each.kind} “{each.said}”",
             f"the step has “{each.sent}”" if each.sent else "the message drops it",
         )
         for each in found
     )
     return Objection(
-        *(COMMITMENT, Level.HOLD, act, prices, stake_of(prices, COMMITMENT, situation.command)),
+        COMMITMENT,
+        Level.HOLD,
+        act,
+        prices,
+        stake_of(prices, COMMITMENT, situation.command),
         Stance(Doubt.OPPOSED, dictated.dictation.quote, dictated.turn),
         "a commitment that the user did not make",
         requirements,
