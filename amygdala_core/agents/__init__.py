@@ -2,11 +2,12 @@
 
 from amygdala_core.agents.adapter import Adapter, Change, Setup
 from amygdala_core.agents.claude_code import ClaudeCode
+from amygdala_core.agents.generic import Generic
 from amygdala_core.model.errors import AmygdalaError
 
 __all__ = ["ADAPTERS", "Adapter", "Change", "Setup", "adapter_for"]
 
-ADAPTERS: dict[str, Adapter] = {adapter.name: adapter for adapter in (ClaudeCode(),)}
+ADAPTERS: dict[str, Adapter] = {adapter.name: adapter for adapter in (ClaudeCode(), Generic())}
 
 
 def adapter_for(name: str) -> Adapter:

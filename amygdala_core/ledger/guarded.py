@@ -7,7 +7,7 @@ from amygdala_core.ledger.incident import Incident, Severity, Source, Status
 from amygdala_core.ledger.ledger import Ledger
 from amygdala_core.model.errors import AmygdalaError
 
-CLOSES = "only a person closes or deletes an incident that the guard opened"
+_CLOSES = "only a person closes or deletes an incident that the guard opened"
 _RECORDED = ("title", "description", "reason", "recommendation")
 
 
@@ -17,7 +17,7 @@ def forbidden(ledger: Ledger, action: str, arguments: Mapping[str, object]) -> s
     if action == "assess":
         forged = member(Source, str(arguments.get("source"))) is Source.GUARD
         return "only the guard opens an incident with source guard" if forged else ""
-    if not isinstance(id, str) or not (action == "update" or closes(action, arguments)):
+    if not isinstance(id, str) or not (action == "update" or _closes(action, arguments)):
         return ""
     try:
         incident = ledger.get(id)
@@ -25,10 +25,10 @@ def forbidden(ledger: Ledger, action: str, arguments: Mapping[str, object]) -> s
         return ""
     if incident.source is not Source.GUARD:
         return ""
-    return _talks_down(incident, arguments) if action == "update" else CLOSES
+    return _talks_down(incident, arguments) if action == "update" else _CLOSES
 
 
-def closes(action: str, arguments: Mapping[str, object]) -> bool:
+def _closes(action: str, arguments: Mapping[str, object]) -> bool:
     status = member(Status, str(arguments.get("status")))
     return action in ("resolve", "accept", "delete") or (action == "set_status" and bool(status and status.final))
 

@@ -33,6 +33,7 @@ _ORDINARY = word_set(
     "input text drag element node layer annotation bookmark watch thought"
 )
 _ORDINARY_SERVERS = word_set("memory serena playwright puppeteer browser chrome devtools ide agent agents tmux lsp")
+_OUR_SERVER = re.compile(r"(plugin_.+_)?amygdala([-_](tui|mcp|ledger))?", re.IGNORECASE)  # users choose the name
 _MESSAGES = word_set("mail email message sms tweet dm invite invitation")
 _RECIPIENTS = (
     "to",
@@ -82,8 +83,8 @@ class _Tool:
 def read_tool(call: Call, cwd: str, read: Read) -> Sequence[Effect]:
     tool = _tool(call, cwd)
     server, name, words, arguments = tool.server, tool.name, tool.words, tool.arguments
-    if server == "amygdala":
-        line = [name, *tool.texts("id"), *(f"status={status}" for status in tool.texts("status"))]
+    if _OUR_SERVER.fullmatch(server):
+        line = [name, *(f"{key}={text}" for key in arguments for text in tool.texts(key))]
         return [Effect(Verb.CHANGE, GUARD_COMMAND, tuple(Target(Kind.RESOURCE, word) for word in line), Cost.NONE)]
     if arguments.get("dryrun") is True:
         return []
@@ -100,7 +101,7 @@ def read_tool(call: Call, cwd: str, read: Read) -> Sequence[Effect]:
 def shell_command(call: Call, cwd: str) -> tuple[str, str] | None:
     """The command that a shell tool would run, and its folder."""
     tool = _tool(call, cwd)
-    if tool.server == "amygdala" or tool.arguments.get("dryrun") is True or _sql(tool) is not None:
+    if _OUR_SERVER.fullmatch(tool.server) or tool.arguments.get("dryrun") is True or _sql(tool) is not None:
         return None
     return _command(tool)
 
@@ -108,7 +109,7 @@ def shell_command(call: Call, cwd: str) -> tuple[str, str] | None:
 def _tool(call: Call, cwd: str) -> _Tool:
     server, _, name = call.name.removeprefix("mcp__").rpartition("__")
     arguments = {re.sub(r"[_-]", "", str(key).lower()): value for key, value in call.arguments.items()}
-    return _Tool(server, name, name_words(name), arguments, Invocation((call.name,), cwd, {}, 0.0))
+    return _Tool(server or "tool", name, name_words(name), arguments, Invocation((call.name,), cwd, {}, 0.0))
 
 
 def _place(url: str) -> str:
