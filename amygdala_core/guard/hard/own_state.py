@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import amygdala_core
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import PROJECT_FILE
 from amygdala_core.guard.hard.machine import paths_of, removes
@@ -45,7 +44,7 @@ def changes_state(situation: Situation, effect: Effect) -> str:
 @lru_cache
 def _own_folders(home: Home) -> tuple[str, ...]:
     """A source checkout is left out: whoever works on Amygdala must be able to edit it."""
-    package = Path(amygdala_core.__file__).parent
+    package = Path(__file__).parents[2]
     installed = [package] if package.parent.name in ("site-packages", "dist-packages") else []
     return tuple(os.path.realpath(folder) for folder in (home.state, home.config, *installed))
 
