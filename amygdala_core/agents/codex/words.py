@@ -1,0 +1,47 @@
+"""Tells the user's own words from what Codex writes in their place."""
+
+import json
+import re
+
+from amygdala_core.agents.payload import Payload, optional, record, records
+from amygdala_core.model.event import Call, Utterance, Voice
+
+# Codex names its tags with an underscore, which the HTML that people paste seldom has.
+_MACHINE = re.compile(
+    r"<(?:[a-z]+_\w+|skill|heartbeat)[\s>]"
+    r"|# AGENTS\.md instructions"
+    r"|Another language model started to solve this problem"
+)
+_ATTACHED = ("# Context from my IDE setup", "# Files mentioned by the user")
+_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
+
+
+def prompt(text: str) -> tuple[str, bool]:
+    """The words, and whether a machine wrote them. What an editor attached to a person's prompt is left out."""
+    head = text.lstrip()
+    if head.startswith(_ATTACHED):
+        *attached, request = _REQUEST.split(head)
+        return (request.strip(), False) if attached else (text, True)
+    return text, bool(_MACHINE.match(head))
+
+
+def said(call: Call, output: str) -> tuple[Utterance, ...]:
+    """Only the result counts: the model writes the call's arguments, and could put answers there."""
+    answers = record(decoded(output).get("answers"))
+    pairs: list[Utterance] = []
+    for question in records(call.arguments.get("questions")):
+        chosen = record(answers.get(optional(question, "id"))).get("answers")
+        if chosen and isinstance(chosen, list):
+            options = {optional(o, "label"): optional(o, "description") for o in records(question.get("options"))}
+            lines = (f"{each}. {options[each]}" if options.get(each) else each for each in map(str, chosen))
+            answer = "\n".join(line.removeprefix("user_note: ") for line in lines)
+            pairs += Utterance(Voice.REPLY, optional(question, "question")), Utterance(Voice.ANSWER, answer)
+    return tuple(pairs)
+
+
+def decoded(text: str) -> Payload:
+    """Empty for text that is no JSON object."""
+    try:
+        return record(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
