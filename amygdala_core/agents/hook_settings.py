@@ -33,9 +33,12 @@ class _Receipt:
 
 
 class HookSettings:
-    """Raises AmygdalaError for a file that it cannot read, which is then never written."""
+    """Raises AmygdalaError for a file that it cannot read, which is then never written.
 
-    def __init__(self, path: Path, receipts: Path) -> None:
+    `comments` says that the agent allows them. `switches` are the keys in "hooks" that name no event.
+    """
+
+    def __init__(self, path: Path, receipts: Path, *, comments: bool = False, switches: tuple[str, ...] = ()) -> None:
         self._path = path
         self._receipt = receipts / f"{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]}.json"
         try:
@@ -44,12 +47,13 @@ class HookSettings:
             text = data.decode(self._codec)
             self._mark = "\ufeff" if text.startswith("\ufeff") else ""
             self._text = text.removeprefix(self._mark)
-            self.values = json.loads(self._text) if self._text.strip() else {}
+            loads = json_text.loads if comments else json.loads
+            self.values = loads(self._text) if self._text.strip() else {}
         except OSError as error:
             raise AmygdalaError("storage", f"cannot read {path}: {error.strerror}") from None
         except (ValueError, RecursionError) as error:
             raise AmygdalaError("config", f"{path} is not valid JSON ({error}); it is unchanged") from None
-        if problem := _shape_problem(self.values):
+        if problem := _shape_problem(self.values, switches):
             raise AmygdalaError("config", f"in {path}, {problem}; the file is unchanged")
 
     def install(self, handlers: Mapping[str, Handler]) -> bool:
@@ -64,10 +68,11 @@ class HookSettings:
         blank = earlier.blank if text.strip() else text
         text = text if text.strip() else "{}\n"
         empty = {"/".join(route): json_text.inside(text, route) for route in _empty_containers(text)}
-        if "hooks" not in json.loads(text):
+        empty = {route: space for route, space in empty.items() if not space.strip()}  # comments stay in the file
+        if "hooks" not in json_text.loads(text):
             text = json_text.append(text, (), {}, "hooks")
         for event, handler in handlers.items():
-            if event in json.loads(text)["hooks"]:
+            if event in json_text.loads(text)["hooks"]:
                 text = json_text.append(text, ("hooks", event), {"hooks": [handler]})
             else:
                 text = json_text.append(text, ("hooks",), [{"hooks": [handler]}], event)
@@ -85,7 +90,7 @@ class HookSettings:
             return False
         receipt = self._read_receipt()
         text = _without_ours(self._text, receipt)
-        if json.loads(text):
+        if json_text.loads(text) or json_text.has_comments(text):
             self._write(text)
         elif receipt.made_file:
             self._path.resolve().unlink()
@@ -128,20 +133,22 @@ def _exact_codec(data: bytes) -> str:
     return encoding
 
 
-def _shape_problem(values: Any) -> str:
+def _shape_problem(values: Any, switches: tuple[str, ...]) -> str:
     if not isinstance(values, dict):
         return "the settings are not a JSON object"
     hooks = values.get("hooks", {})
     if not isinstance(hooks, dict):
         return '"hooks" is not an object'
-    return next((f'"hooks.{event}" is not a list' for event in hooks if not isinstance(hooks[event], list)), "")
+    events = (event for event in hooks if event not in switches)
+    return next((f'"hooks.{event}" is not a list' for event in events if not isinstance(hooks[event], list)), "")
 
 
 def _ours(text: str) -> list[tuple[str, int, int]]:
     """The event, the group's index and the handler's index of each hook that runs us."""
     return [
         (event, group_index, index)
-        for event, groups in json.loads(text.strip() or "{}").get("hooks", {}).items()
+        for event, groups in json_text.loads(text.strip() or "{}").get("hooks", {}).items()
+        if isinstance(groups, list)
         for group_index, group in enumerate(groups)
         if isinstance(handlers := record(group).get("hooks"), list)
         for index, handler in enumerate(handlers)
@@ -150,10 +157,10 @@ def _ours(text: str) -> list[tuple[str, int, int]]:
 
 
 def _empty_containers(text: str) -> list[tuple[str, ...]]:
-    values = json.loads(text)
+    values = json_text.loads(text)
     if "hooks" not in values:
         return [] if values else [()]
-    return [("hooks", event) for event, groups in values["hooks"].items() if not groups] + (
+    return [("hooks", event) for event, groups in values["hooks"].items() if groups == []] + (
         [] if values["hooks"] else [("hooks",)]
     )
 

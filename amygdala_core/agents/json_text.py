@@ -1,12 +1,14 @@
-"""Edits valid JSON as text, so that every byte outside the edit stays as its owner wrote it."""
+"""Edits valid JSON as text, so that every byte outside the edit stays as its owner wrote it. Comments stay too."""
 
 import json
 import re
 from dataclasses import dataclass
+from typing import Any
 
 Route = tuple[str | int, ...]
 
 _SPACE = re.compile(r"[ \t\r\n]*")
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
 _DECODER = json.JSONDecoder()
 
 
@@ -16,6 +18,15 @@ class _Member:
     start: int
     value: int
     end: int
+
+
+def loads(text: str) -> Any:
+    """JSON that may have comments."""
+    return json.loads(_blanked(text))
+
+
+def has_comments(text: str) -> bool:
+    return _blanked(text) != text
 
 
 def append(text: str, route: Route, value: object, key: str | None = None) -> str:
@@ -32,7 +43,8 @@ def append(text: str, route: Route, value: object, key: str | None = None) -> st
         line = text[text.rfind("\n", 0, opening) + 1 : opening]
         margin = newline + line[: len(line) - len(line.lstrip())]
         gap = margin + unit
-        head, tail = text[: opening + 1], margin + text[closing:]
+        head = text[: opening + 1]
+        tail = text[opening + 1 :] if text[opening + 1 : closing].strip() else margin + text[closing:]
     if "\n" in gap:
         member = json.dumps(value, indent=unit).replace("\n", newline + gap.rpartition("\n")[2])
     else:
@@ -44,6 +56,17 @@ def remove(text: str, route: Route) -> str:
     """The inverse of `append`, but for the space inside a container that was empty."""
     opening, members, closing = _container(text, route[:-1])
     index = max(i for i, member in enumerate(members) if member.key == route[-1])
+    member = members[index]
+    before = text[members[index - 1].end if index else opening + 1 : member.start]
+    after = text[member.end : members[index + 1].start if index + 1 < len(members) else closing]
+    if has_comments(before) or (not index and has_comments(after)):
+        start, end = member.start - len(before), member.end + len(after)
+        if index:
+            before = _without_comma(before)
+        else:
+            after = _without_comma(after)
+        before = before if has_comments(before) else ""
+        return text[:start] + before + after + text[end:]
     if index:
         return text[: members[index - 1].end] + text[members[index].end :]
     if len(members) > 1:
@@ -62,7 +85,18 @@ def with_inside(text: str, route: Route, content: str) -> str:
     return text[: opening + 1] + content + text[closing:]
 
 
+def _blanked(text: str) -> str:
+    """With spaces for its comments, so that every position stays."""
+    return _STRING_OR_COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\r\n]", " ", m[0]), text)
+
+
+def _without_comma(gap: str) -> str:
+    comma = _blanked(gap).find(",")
+    return gap if comma < 0 else gap[:comma] + gap[comma + 1 :]
+
+
 def _container(text: str, route: Route) -> tuple[int, list[_Member], int]:
+    text = _blanked(text)
     opening = _skip(text, 0)
     members, closing = _members(text, opening)
     for key in route:

@@ -1,0 +1,95 @@
+"""Where Gemini keeps its settings, and what in them keeps hooks from running."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from amygdala_core.agents import json_text
+from amygdala_core.agents.adapter import Obstacle, Setup
+from amygdala_core.agents.hook_settings import HookSettings
+from amygdala_core.agents.payload import Payload, record
+from amygdala_core.model.effect import within
+from amygdala_core.model.errors import AmygdalaError
+
+HOOK_NAME = "amygdala"
+_SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli")
+
+
+def folder(env: Mapping[str, str]) -> Path:
+    return Path(env.get("GEMINI_CLI_HOME") or "~").expanduser().absolute() / ".gemini"
+
+
+def path_of(setup: Setup) -> Path:
+    return (setup.project / ".gemini" if setup.project else folder(setup.env)) / "settings.json"
+
+
+def load(path: Path, setup: Setup) -> HookSettings:
+    return HookSettings(path, setup.receipts, comments=True, switches=("enabled", "disabled", "notifications"))
+
+
+def obstacles(setup: Setup, cwd: Path) -> list[Obstacle]:
+    env = setup.env
+    system = Path(env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or _SYSTEM / "settings.json")
+    defaults = Path(env.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json"))
+    user, local = path_of(replace(setup, project=None)), path_of(replace(setup, project=cwd))
+    found = switched_off(setup, [defaults, user, local, system])
+    if cause := _distrust(setup, cwd, [defaults, user, system]):
+        found.append(cause)
+    if setup.project and os.path.realpath(setup.project) != os.path.realpath(cwd):
+        cause_text = f"Gemini CLI reads a project's hooks only when it starts in {setup.project}."
+        found.append(Obstacle(cause_text, "Start it there, or run `amygdala install gemini` for your user."))
+    return found
+
+
+def switched_off(setup: Setup, paths: Sequence[Path]) -> list[Obstacle]:
+    """Of the files, a later one overrides an earlier one's switch, and their lists add up."""
+    off, named = [], []
+    for path in dict.fromkeys(paths):
+        config = record(_values(path, setup).get("hooksConfig"))
+        if "enabled" in config:
+            cause = f'"hooksConfig.enabled" is false in {path}, so no hook runs.'
+            off = [Obstacle(cause, "Remove that setting.")] if config["enabled"] is False else []
+        if isinstance(disabled := config.get("disabled"), list) and HOOK_NAME in disabled:
+            cause = f'"hooksConfig.disabled" in {path} turns off "{HOOK_NAME}".'
+            named.append(Obstacle(cause, f"Run `/hooks enable {HOOK_NAME}` in Gemini CLI."))
+    return off + named
+
+
+def _distrust(setup: Setup, cwd: Path, paths: Sequence[Path]) -> Obstacle | None:
+    """In a folder that is not trusted, even the user's own hooks are off."""
+    env = setup.env
+    for name, value in ("GEMINI_RESTRICTED_MODE", "true"), ("GEMINI_CLI_TRUST_WORKSPACE", "false"):
+        if env.get(name) == value:
+            return Obstacle(f"{name}={value} makes every folder untrusted, so no hook runs.", f"Unset {name}.")
+    asks = True
+    for path in paths:
+        asks = record(record(_values(path, setup).get("security")).get("folderTrust")).get("enabled", asks)
+    if not asks or env.get("GEMINI_CLI_TRUST_WORKSPACE") == "true" or _trusted(env, cwd):
+        return None
+    cure = "Start `gemini` there and trust the folder, or use its /permissions command."
+    return Obstacle(f"Gemini CLI does not trust {cwd}, so no hook runs there.", cure)
+
+
+def _trusted(env: Mapping[str, str], cwd: Path) -> bool:
+    """The longest rule that covers the folder decides."""
+    path = Path(env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folder(env) / "trustedFolders.json")
+    try:
+        rules = record(json_text.loads(path.read_text(encoding="utf-8")))
+        covering = [
+            rule
+            for rule, level in rules.items()
+            if within(os.path.realpath(cwd), os.path.realpath(Path(rule).parent if level == "TRUST_PARENT" else rule))
+        ]
+    except (OSError, ValueError, RecursionError):
+        return False
+    return bool(covering) and rules[max(covering, key=len)] in ("TRUST_FOLDER", "TRUST_PARENT")
+
+
+def _values(path: Path, setup: Setup) -> Payload:
+    """Gemini refuses to start on a file that it cannot parse, so that is no silent obstacle."""
+    try:
+        return record(load(path, setup).values)
+    except AmygdalaError:
+        return {}
