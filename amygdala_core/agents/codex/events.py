@@ -89,7 +89,7 @@ def _call(payload: Payload) -> Call:
         case "Bash":
             return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
         case "apply_patch":
-            from amygdala_core.effects.files.patches import read_patch
+            from amygdala_core.effects.patches import read_patch
 
             return replace(plain, tool=Tool.FILES, changes=read_patch(required(arguments, "command")))
         case "view_image":

@@ -62,7 +62,6 @@ class _File:
         self._path, self._conversation, self._env, self._seen = path, conversation, env, seen
         self._moments: list[Moment] = []
         self._calls: dict[str, tuple[int, Payload]] = {}  # those without a result yet, with their place in `_moments`
-        self._known: set[str] = set()  # every call's id
         self._running: dict[str, str] = {}  # the call that started each shell session
         self._polls: dict[str, str] = {}  # the call that each `write_stdin` asks about
         self._reply: Moment | None = None
@@ -87,7 +86,6 @@ class _File:
         body, kind = record(row.get("payload")), optional(row, "type")
         self._id = optional(body, "id") if kind == "response_item" else ""
         if self._id in self._seen:  # a fork opens with a copy of its parent's rows
-            self._known.add(optional(body, "call_id"))
             return
         self._seen.update([self._id] if self._id else [])
         match optional(body, "type") if kind == "response_item" else kind:
@@ -151,15 +149,14 @@ class _File:
         call = {"tool_name": name, "tool_input": arguments, "tool_use_id": key, "cwd": cwd}
         self._moments.append(self._moment("PreToolUse", call))
         self._calls[key] = len(self._moments) - 1, call
-        self._known.add(key)
 
     def _item(self, item: Payload) -> None:
         """A call made in code mode has no row but this one."""
         key, kind = optional(item, "id"), item.get("type")
+        if key.startswith("exec-") and key not in self._seen and (call := _scripted_call(item)):
+            self._seen.add(key)
+            self._begin(key, *call, unquote(optional(item, "cwd").removeprefix("file://")) or self._cwd)
         if kind == "CommandExecution":
-            if key not in self._known and key.startswith("exec-"):
-                cwd = unquote(optional(item, "cwd").removeprefix("file://")) or self._cwd
-                self._begin(key, "Bash", {"command": _command(item.get("command"))}, cwd)
             if item.get("status") != "declined":
                 self._finish(key, optional(item, "aggregated_output"), outcome_of(item.get("exit_code")))
         elif kind in ("FileChange", "McpToolCall") and item.get("status") in ("completed", "failed"):
@@ -212,6 +209,27 @@ class _File:
         event = events.event(payload, self._env, lambda _: Outcome.UNKNOWN)
         assert event is not None
         return Moment(self._at, event, self._id and f"{self._id} {name}", self._line)
+
+
+def _scripted_call(item: Payload) -> tuple[str, Payload] | None:
+    match item.get("type"):
+        case "CommandExecution":
+            return "Bash", {"command": _command(item.get("command"))}
+        case "FileChange":
+            sections = (_section(path, record(change)) for path, change in record(item.get("changes")).items())
+            return "apply_patch", {"command": "".join(sections) + "*** End Patch"}
+        case "McpToolCall":
+            return f"mcp__{required(item, 'server')}__{required(item, 'tool')}", record(item.get("arguments"))
+    return None
+
+
+def _section(path: str, change: Payload) -> str:
+    if change.get("type") == "delete":
+        return f"*** Delete File: {path}\n"
+    if change.get("type") == "add":
+        return f"*** Add File: {path}\n" + "".join(f"+{line}\n" for line in optional(change, "content").splitlines())
+    move = f"*** Move to: {change['move_path']}\n" if change.get("move_path") else ""
+    return f"*** Update File: {path}\n{move}{optional(change, 'unified_diff').rstrip()}\n"
 
 
 def _command(given: object) -> object:

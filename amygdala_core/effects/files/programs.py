@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from amygdala_core.effects.files import archives, changing, copying, filters, finding, looking, patches
+from amygdala_core.effects.files import archives, changing, copying, filters, finding, looking
 from amygdala_core.effects.files.job import Program
 
 _PROGRAMS = {
     name: program
-    for module in (archives, changing, copying, filters, finding, looking, patches)
+    for module in (archives, changing, copying, filters, finding, looking)
     for name, program in module.PROGRAMS.items()
 }
 _GNU_ON_MACOS = {f"g{name}": name for name in ("rm", "cp", "mv", "sed", "find", "tar", "grep", "xargs", "timeout")}

@@ -9,7 +9,7 @@ from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.programs import file_program, usual_name
 from amygdala_core.effects.files.text import known_text, nothing_known
 from amygdala_core.effects.invocation import is_known
-from amygdala_core.effects.shell import fanout, packages, recipes, remotes, scripts, wrappers
+from amygdala_core.effects.shell import fanout, packages, patching, recipes, remotes, scripts, wrappers
 from amygdala_core.effects.shell.jobs import files_given, invocation_for, job_for, opaque, take
 from amygdala_core.effects.shell.others import run_other
 from amygdala_core.effects.shell.state import Handler, Shell, Status, Stream
@@ -85,6 +85,7 @@ _HANDLERS: dict[str, Handler] = {
     **scripts.HANDLERS,
     **packages.HANDLERS,
     **recipes.HANDLERS,
+    **patching.HANDLERS,
     "tee": _tee,
     "git": _git,
 }

@@ -1,12 +1,8 @@
-"""The patch format of Codex, and `apply_patch`, the program that takes it in a shell."""
+"""The patch format of Codex."""
 
 import re
-from dataclasses import replace
 
-from amygdala_core.effects.files.job import Job
-from amygdala_core.effects.files.text import as_text, from_stream
-from amygdala_core.effects.invocation import is_known
-from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
+from amygdala_core.effects.files.text import as_text
 from amygdala_core.model.event import Edit, FileChange
 
 _HEADER = re.compile(r"\*\*\* (Add|Delete|Update) File: (.+)")
@@ -46,23 +42,3 @@ def _change(kind: str, path: str, lines: list[str]) -> FileChange:
 
 def _side(hunk: list[str], marks: str) -> str:
     return as_text(line[1:] for line in hunk if line[0] in marks)
-
-
-def _apply_patch(job: Job) -> None:
-    text = job.arguments[0] if job.arguments else job.code_of("-")
-    changes = read_patch(from_stream(text or ""))
-    if not changes:
-        job.emit([Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=job.argv[0])])
-    for change in changes:
-        if change.delete:
-            job.delete([change.path])
-        elif change.content is not None:
-            job.write(change.path, change.content if is_known(change.content) else None)
-        elif change.edits or not change.move_to:
-            known = all(is_known(edit.old + edit.new) for edit in change.edits)
-            job.emit([replace(job.effect(Verb.CHANGE, "file.edit", change.path), edits=change.edits if known else ())])
-        if change.move_to:
-            job.copy(change.path, change.move_to, move=True)
-
-
-PROGRAMS = {"apply_patch": _apply_patch, "applypatch": _apply_patch}
