@@ -23,6 +23,35 @@ PINS = tomllib.loads((CHECKOUT / "tests/agents/versions.toml").read_text())
 _NPM_ENV = dict(os.environ)  # taken before any test swaps HOME, since npm's settings are there
 
 
+def _missing(message):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+
+
+def search_path(name):
+    """A PATH whose `node` is new enough for the agent."""
+    wanted, path = PINS[name].get("node"), os.environ["PATH"]
+    if not wanted:
+        return path
+    major = int(wanted.split(".")[0])
+    if shutil.which("node"):
+        version = subprocess.run(["node", "--version"], capture_output=True, text=True, timeout=30).stdout
+        if int(version.lstrip("v").split(".")[0] or 0) >= major:
+            return path
+    folder = CHECKOUT / ".agents" / f"node-{wanted}"
+    folder.parent.mkdir(exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / ".ready").exists():
+            if not shutil.which("micromamba"):
+                _missing(f"the real {name} needs Node {major} or later on PATH, or micromamba to install it")
+            shutil.rmtree(folder, ignore_errors=True)  # what an interrupted installation left
+            command = ["micromamba", "create", "-y", "-p", folder, "--override-channels", "-c", "conda-forge"]
+            command.append(f"nodejs={wanted}")
+            done = subprocess.run(command, env=_NPM_ENV, capture_output=True, text=True, timeout=600)
+            assert done.returncode == 0, done.stderr
+            (folder / ".ready").touch()
+    return f"{folder / 'bin'}{os.pathsep}{path}"
+
+
 def installed(name):
     """The program of our own copy. An agent that is already on the machine is never used."""
     pin = PINS[name]
@@ -30,11 +59,12 @@ def installed(name):
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
         if not (folder / ".ready").exists():
-            if not shutil.which("npm"):
-                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"npm is needed to install the real {name}")
+            env = {**_NPM_ENV, "PATH": search_path(name)}
+            if not shutil.which("npm", path=env["PATH"]):
+                _missing(f"npm is needed to install the real {name}")
             command = ["npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "--no-package-lock"]
             command.append(f"{pin['package']}@{pin['version']}")
-            done = subprocess.run(command, env=_NPM_ENV, cwd=folder, capture_output=True, text=True, timeout=600)
+            done = subprocess.run(command, env=env, cwd=folder, capture_output=True, text=True, timeout=600)
             assert done.returncode == 0, done.stderr
             (folder / ".ready").touch()
     return folder / "node_modules/.bin" / pin["program"]
@@ -80,7 +110,7 @@ class RealAgent:
                 process = subprocess.Popen(
                     [self.program, *arguments],
                     cwd=self.cwd,
-                    env={**env, "LANG": "C.UTF-8", "TMPDIR": scratch, **variables},
+                    env={**env, "PATH": search_path(self.name), "LANG": "C.UTF-8", "TMPDIR": scratch, **variables},
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,

@@ -1,0 +1,63 @@
+"""pi: the events that our extension sends, and the answers that it understands."""
+
+import json
+import shlex
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from amygdala_core.agents.adapter import Change, Obstacle, Setup
+from amygdala_core.agents.payload import Payload
+from amygdala_core.agents.pi import events, extension, settings
+from amygdala_core.agents.pi.transcript import PiTranscripts
+from amygdala_core.model.event import Event
+from amygdala_core.model.verdict import Verdict
+
+
+class Pi:
+    name = events.AGENT
+    title = "pi"
+
+    @property
+    def transcripts(self) -> PiTranscripts:
+        return PiTranscripts()
+
+    def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
+        return events.event(payload, env)
+
+    def answer(self, payload: Payload, verdict: Verdict) -> str:
+        if verdict.stops and payload["type"] == "tool_call":
+            return self.denial(verdict.message)
+        if verdict.stops and payload["type"] == "agent_before_settle":
+            return json.dumps({"decision": "block", "reason": verdict.message})
+        return json.dumps({"note": verdict.message}) if verdict.message else ""
+
+    def denial(self, reason: str) -> str:
+        return json.dumps({"decision": "deny", "reason": reason})
+
+    def install(self, setup: Setup) -> Change:
+        changed = extension.install(setup, (*setup.client, self.name))
+        notes = ["Restart any pi that is running, or type /reload in it."]
+        if setup.project:
+            notes.append(f"pi loads it only when started in {setup.project}, after /trust or with --approve.")
+            notes.append("The extension names paths on this machine, so keep it out of your commits.")
+        found = settings.exclusions(setup) + settings.originals(setup, setup.project)
+        notes += (f"{obstacle.cause}. {obstacle.cure}" for obstacle in found)
+        return Change(settings.extension_path(setup), changed, tuple(notes))
+
+    def uninstall(self, setup: Setup) -> Change:
+        return Change(settings.extension_path(setup), extension.uninstall(setup))
+
+    def present(self, setup: Setup) -> bool:
+        return bool(shutil.which("pi", path=setup.env.get("PATH", ""))) or settings.user_folder(setup.env).is_dir()
+
+    def commands(self, setup: Setup) -> list[str]:
+        hook = extension.hook(setup)
+        return [shlex.join((*hook, "before"))] if hook else []
+
+    def shell_payload(self, command: str, cwd: str) -> Payload:
+        call = {"toolName": "bash", "toolCallId": "doctor", "input": {"command": command}}
+        return {"type": "tool_call", **call, "_ctx": {"cwd": cwd, "sessionId": "doctor"}}
+
+    def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
+        return settings.exclusions(setup) + settings.out_of_reach(setup, cwd) + settings.originals(setup, cwd)

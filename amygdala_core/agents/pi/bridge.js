@@ -1,0 +1,123 @@
+// Amygdala's bridge for pi. `amygdala install pi` writes this file, and replaces any edit.
+// It only carries events to the guard and answers back; every decision is the guard's.
+import { spawn } from "node:child_process";
+
+const SETUP = null;
+
+// Tells a pi that this one starts whose conversation it works for.
+const PARENT = "AMYGDALA_PI_PARENT";
+const shared = (globalThis[Symbol.for("amygdala.bridge")] ??= { parent: process.env[PARENT], starts: new WeakSet() });
+
+/** Sends JSON to a program and reads its JSON answer. An abort, or the end of pi, ends the program. */
+function run([program, ...args], payload, signal) {
+  return new Promise((resolve, reject) => {
+    const input = JSON.stringify(payload);
+    const child = spawn(program, args, { signal });
+    const end = () => child.kill();
+    let printed = "";
+    let errors = "";
+    process.on("exit", end);
+    child.on("error", reject);
+    child.on("close", (code, killer) => {
+      process.off("exit", end);
+      if (code !== 0) return reject(new Error(errors.trim().split("\n").pop() || `it ended with ${killer ?? code}`));
+      try {
+        resolve(printed ? JSON.parse(printed) : {});
+      } catch (error) {
+        reject(error);
+      }
+    });
+    child.stdout.setEncoding("utf8").on("data", (text) => (printed += text));
+    child.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
+    child.stdin.on("error", () => {}); // the exit status says more than a broken pipe
+    child.stdin.end(input);
+  });
+}
+
+const textOf = (content) => (Array.isArray(content) ? content.filter((part) => part.type === "text") : content);
+const shown = (content, display) => ({ customType: "amygdala-note", content, display });
+
+export default function (pi) {
+  const notes = []; // they wait for the next prompt, result or send-back, which the model reads
+  const takeNotes = (...first) => [...first, ...notes.splice(0)].join("\n\n");
+  let sendBacks = 0;
+  let spare = false; // installed for both the user and the project, and the other copy does the work
+
+  async function ask(event, ctx, signal) {
+    if (spare) return {};
+    const _ctx = {
+      cwd: ctx.cwd,
+      sessionId: ctx.sessionManager.getSessionId(),
+      sessionFile: ctx.sessionManager.getSessionFile(),
+      model: ctx.model?.id,
+      parent: ctx.mode === "tui" ? undefined : shared.parent,
+      sendBacks,
+    };
+    process.env[PARENT] = _ctx.parent || _ctx.sessionId;
+    const answer = await run(event.type === "tool_call" ? [...SETUP.hook, "before"] : SETUP.hook, { ...event, _ctx }, signal);
+    if (answer.note) notes.push(answer.note);
+    return answer;
+  }
+
+  // Trouble stops only a tool call. Prompts, results and replies pass.
+  const tell = (event, ctx) => ask(event, ctx).catch(() => ({}));
+
+  pi.on("session_start", async (event, ctx) => {
+    spare = shared.starts.has(event);
+    shared.starts.add(event);
+    notes.length = 0;
+    // Not while loading: pi refuses to start if two extensions then offer a tool of one name.
+    if (!pi.getAllTools().some((tool) => tool.name === SETUP.tool.name)) {
+      pi.registerTool({
+        ...SETUP.tool,
+        execute: (_id, input, signal, _update, { cwd }) => run(SETUP.ledger, { cwd, input }, signal),
+      });
+    }
+    await tell(event, ctx);
+  });
+
+  pi.on("session_compact", async ({ type, reason }, ctx) => {
+    await tell({ type, reason }, ctx);
+  });
+
+  pi.on("input", async ({ type, text, source }, ctx) => {
+    sendBacks = 0;
+    await tell({ type, text, source }, ctx);
+  });
+
+  pi.on("before_agent_start", () => (notes.length ? { message: shown(takeNotes(), false) } : undefined));
+
+  pi.on("tool_call", async (event, ctx) => {
+    try {
+      const answer = await ask(event, ctx, ctx.signal);
+      return answer.decision === "deny" ? { block: true, reason: answer.reason } : undefined;
+    } catch (error) {
+      const reason = ctx.signal?.aborted
+        ? "The user cancelled this step before it ran."
+        : `Amygdala could not check this step, so it did not run: ${error.message}. ` +
+          "Ask the user to run `amygdala doctor` in a terminal of their own.";
+      return { block: true, reason };
+    }
+  });
+
+  pi.on("tool_result", async (event, ctx) => {
+    const { type, toolName, toolCallId, input, isError, content, structuredContent } = event;
+    const exit = { exit_code: structuredContent?.exit_code };
+    await tell({ type, toolName, toolCallId, input, isError, content: textOf(content), structuredContent: exit }, ctx);
+    if (!notes.length || event.parentToolCallId) return undefined; // a nested call's result goes to a script
+    return { content: [...content, { type: "text", text: `\n\n${takeNotes()}` }], structuredContent };
+  });
+
+  pi.on("agent_before_settle", async ({ type, outcome, context, entries }, ctx) => {
+    const reply = context.contextMessages.findLast((message) => message.role === "assistant");
+    const contextMessages = reply ? [{ role: reply.role, content: textOf(reply.content) }] : [];
+    const answer = await tell({ type, outcome, context: { contextMessages } }, ctx);
+    if (answer.decision !== "block") return undefined;
+    sendBacks += 1;
+    return { entries: [...entries, { type: "custom_message", ...shown(takeNotes(answer.reason), true) }], continue: true };
+  });
+
+  pi.on("agent_settled", () => {
+    sendBacks = 0;
+  });
+}

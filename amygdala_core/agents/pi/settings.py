@@ -1,0 +1,97 @@
+"""Where pi keeps things, and what in its settings stands in our extension's way. It only reads."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from amygdala_core.agents.adapter import Obstacle, Setup
+from amygdala_core.agents.payload import Payload, optional, record
+from amygdala_core.config.text_files import decode
+
+_EXTENSION = "extensions/amygdala.js"
+# The original ledger, alone or with the rest of the NERVous System.
+_ORIGINAL = re.compile(r"(?i)nervous-system(?:/amygdala\b|(?:\.git)?/?(?:@|$))")
+
+
+def user_folder(env: Mapping[str, str]) -> Path:
+    return Path(env.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
+
+
+def extension_path(setup: Setup) -> Path:
+    return _folder(setup) / _EXTENSION
+
+
+def exclusions(setup: Setup) -> list[Obstacle]:
+    """`!` excludes by pattern, `+` brings one path back, and `-` excludes one for good."""
+    file = _folder(setup) / "settings.json"
+    paths = (_EXTENSION, str(extension_path(setup)))
+    rules = [rule for rule in _list(_values(file), "extensions") if isinstance(rule, str)]
+    exact = {rule[:1]: rule for rule in rules if os.path.normpath(rule[1:]) in paths}
+    patterns = [r for r in rules if r[:1] == "!" and any(fnmatchcase(p, r[1:]) for p in (*paths, "amygdala.js"))]
+    rule = exact.get("-") or (patterns[0] if patterns and "+" not in exact else "")
+    return [Obstacle(f"{file} switches the extension off", f'Remove "{rule}" from its "extensions".')] if rule else []
+
+
+def out_of_reach(setup: Setup, cwd: Path) -> list[Obstacle]:
+    """pi looks for a project's extensions only in the folder that it starts in, and only if that is trusted."""
+    if not setup.project:
+        return []
+    project, user = setup.project.resolve(), user_folder(setup.env)
+    found = []
+    if cwd.resolve() != project:
+        cause = "pi does not load a project's extensions when it starts in another folder"
+        found.append(Obstacle(cause, f"Start it in {project}, or run `amygdala install pi`."))
+    saved = _values(user / "trust.json")
+    decisions = (saved.get(str(folder)) for folder in (project, *project.parents))
+    by_default = _values(user / "settings.json").get("defaultProjectTrust") == "always"
+    if not next((decision for decision in decisions if isinstance(decision, bool)), by_default):
+        cause = f"pi does not trust {project}, so `pi -p` skips its extensions"
+        found.append(Obstacle(cause, "Type /trust in pi there, or start it with --approve."))
+    return found
+
+
+def originals(setup: Setup, project: Path | None) -> list[Obstacle]:
+    folders = [user_folder(setup.env), *([project / ".pi"] if project else [])]
+    return [
+        Obstacle(
+            f"{file} also loads NERVous's own amygdala tool, which takes the place of ours "
+            "and lets the agent close the guard's incidents",
+            "Switch that one extension off with `pi config`.",
+        )
+        for file in (folder / "settings.json" for folder in folders)
+        if any(map(_loads_original, _list(_values(file), "packages") + _list(_values(file), "extensions")))
+    ]
+
+
+def _loads_original(entry: object) -> bool:
+    """An entry is a source, or a source with filters on its extensions."""
+    source = entry if isinstance(entry, str) else optional(record(entry), "source")
+    if source.startswith(("-", "!")) or not _ORIGINAL.search(source):
+        return False
+    if "extensions" not in record(entry):
+        return True
+    rules = [str(rule) for rule in _list(record(entry), "extensions")]
+    about_it = [rule for rule in rules if "amygdala" in (source + rule).lower()]
+    if about_it:
+        return not any(rule.startswith(("-", "!")) for rule in about_it)
+    return bool(rules) and all(rule.startswith(("-", "!", "+")) for rule in rules)
+
+
+def _folder(setup: Setup) -> Path:
+    return setup.project / ".pi" if setup.project else user_folder(setup.env)
+
+
+def _values(file: Path) -> Payload:
+    """pi does without settings that it cannot read."""
+    try:
+        return record(json.loads(decode(file.read_bytes())))
+    except (OSError, ValueError, RecursionError):
+        return {}
+
+
+def _list(values: Payload, key: str) -> list[object]:
+    value = values.get(key)
+    return value if isinstance(value, list) else []
