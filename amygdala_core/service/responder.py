@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,12 @@ from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import redact
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Point
+from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import failure_note, is_tool_call
 
 if TYPE_CHECKING:
     from amygdala_core.guard import Guard
 
-LOG_NAME = "errors.log"
-LOG_BYTES = 256_000
 _LEARN_SECONDS = 60.0
 
 
@@ -56,7 +55,8 @@ class Responder:
             event = adapter.event(payload, env)
             if event is None:
                 return Response()
-            return Response(adapter.answer(payload, self._loaded().handle(event, connected=connected)))
+            verdict = canary.answer(self._home, event) or self._loaded().handle(event, connected=connected)
+            return Response(adapter.answer(payload, verdict))
         except AmygdalaError as error:
             cause, trace = str(error), ""
         except Exception as error:  # an agent runs the step when its hook crashes
@@ -67,14 +67,8 @@ class Responder:
 
     def log(self, response: Response) -> None:
         """Keeps the newest tracebacks. Call it once the answer is on its way."""
-        if not response.trace:
-            return
-        entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {redact(response.trace)[-20_000:]}\n".encode(errors="replace")
-        path = self._home.state / LOG_NAME
-        with self._lock, suppress(OSError):
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            path.touch(0o600)
-            path.write_bytes((path.read_bytes() + entry)[-LOG_BYTES:])
+        if response.trace:
+            error_log.append(self._home, response.trace)
 
     def learn(self) -> None:
         """At most once a minute, on a connection of its own. Call it once the answer is on its way."""

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 
 from amygdala_core.config.home import Home
-from amygdala_core.service import relay
+from amygdala_core.service import error_log, relay
 from amygdala_core.service.rescue import locked
 from amygdala_core.service.responder import Responder
 
@@ -156,9 +156,11 @@ def main(role: str, descriptor: str) -> None:
     """Started by the client, with a listening socket (`resident`) or with the one call to answer (`once`)."""
     channel = socket.socket(fileno=int(descriptor))
     channel.set_inheritable(False)
-    server = Server(Home.find())
-    if role == "resident":
-        server.run(channel)
-    else:
-        server.run_once(channel)
+    home = Home.find()
+    server = Server(home)
+    with error_log.taking_warnings(home):
+        if role == "resident":
+            server.run(channel)
+        else:
+            server.run_once(channel)
     os._exit(0)

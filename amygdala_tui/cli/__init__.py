@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from amygdala_core.model.errors import AmygdalaError
 
-_MODULES = ("app", "setup", "holds", "undo", "rules", "ledger", "replay", "judge", "reread", "mcp")
+_MODULES = ("app", "setup", "doctor", "holds", "undo", "rules", "ledger", "replay", "judge", "reread", "mcp")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,37 +2,51 @@
 
 import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.output import AsJson, show, show_json, warn
 
 if TYPE_CHECKING:
-    from amygdala_core.agents import Change, Setup
+    from amygdala_core.agents import Adapter, Change, Setup
 
-Agent = Annotated[str, typer.Argument(help="The agent: claude-code.", show_default=False)]
+Agent = Annotated[str, typer.Argument(help="claude-code, codex, gemini, pi or generic.", show_default=False)]
+AnyAgent = Annotated[
+    str | None, typer.Argument(help="claude-code, codex, gemini or pi. Default: all found.", show_default=False)
+]
 ForProject = Annotated[bool, typer.Option("--project", help="In this project's settings, not the user's.")]
+_Action = Callable[["Adapter", "Setup"], tuple["Change", str]]
 
 
-def install(agent: Agent, project: ForProject = False, as_json: AsJson = False) -> None:
-    """Add Amygdala's hooks to an agent's settings."""
-    from amygdala_core.agents import adapter_for
+def install(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson = False) -> None:
+    """Add Amygdala's hooks to an agent's settings, or to every agent found."""
+    from amygdala_core.agents import ADAPTERS
 
-    adapter = adapter_for(agent)
-    change = adapter.install(_setup(project))
-    done = "is now guarded" if change.changed else "is already guarded"
-    _report(agent, change, f"{adapter.title} {done}. The hooks are in {change.path}.", as_json)
+    setup = _setup(project)
+    if agent is not None:
+        _for_one(_install, agent, setup, as_json)
+    elif found := [adapter for adapter in ADAPTERS.values() if adapter.present(setup)]:
+        _for_each(_install, found, setup, as_json)
+    else:
+        raise AmygdalaError("not_found", "no agent found on this machine; name one: claude-code, codex, gemini or pi")
 
 
-def uninstall(agent: Agent, project: ForProject = False, as_json: AsJson = False) -> None:
-    """Take Amygdala's hooks out of an agent's settings."""
-    from amygdala_core.agents import adapter_for
+def uninstall(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson = False) -> None:
+    """Take Amygdala's hooks out of an agent's settings, or out of every agent's."""
+    from amygdala_core.agents import ADAPTERS
 
-    change = adapter_for(agent).uninstall(_setup(project))
-    done = "Removed Amygdala's hooks from" if change.changed else "Amygdala has no hooks in"
-    _report(agent, change, f"{done} {change.path}.", as_json)
+    setup = _setup(project)
+    if agent is not None:
+        _for_one(_uninstall, agent, setup, as_json)
+        return
+    found = [adapter for adapter in ADAPTERS.values() if _may_have_hooks(adapter, setup)]
+    if not (found or as_json):
+        show("Amygdala has no hooks to remove.")
+    _for_each(_uninstall, found, setup, as_json)
 
 
 def stop(as_json: AsJson = False) -> None:
@@ -53,13 +67,14 @@ def hook(agent: Agent) -> None:
 
     from amygdala_core.agents import adapter_for
     from amygdala_core.config.home import Home
-    from amygdala_core.model.errors import AmygdalaError
+    from amygdala_core.service.error_log import taking_warnings
     from amygdala_core.service.responder import Responder
 
     adapter_for(agent)
     if sys.stdin.isatty():
         raise AmygdalaError("invalid_arg", "hook reads one JSON event from stdin, and that is a terminal")
-    with closing(Responder(Home.find())) as responder:
+    home = Home.find()
+    with taking_warnings(home), closing(Responder(home)) as responder:
         response = responder.respond(agent, sys.stdin.buffer.read(), dict(os.environ))
         if response.answer:
             print(response.answer, flush=True)
@@ -74,20 +89,65 @@ def _setup(project: bool) -> "Setup":
     from amygdala_core.config.home import Home
     from amygdala_core.service import client_command
 
-    return Setup(client_command(), Home.find().state / "installed", _project_root() if project else None, os.environ)
+    return Setup(client_command(), Home.find().state / "installed", project_root() if project else None, os.environ)
 
 
-def _project_root() -> Path:
+def project_root() -> Path:
     here = Path.cwd()
     folders = (folder for folder in (here, *here.parents) if folder != Path.home())
     return next((folder for folder in folders if (folder / ".git").exists()), here)
 
 
-def _report(agent: str, change: "Change", summary: str, as_json: bool) -> None:
+def _install(adapter: "Adapter", setup: "Setup") -> tuple["Change", str]:
+    change = adapter.install(setup)
+    done = "is now guarded" if change.changed else "is already guarded"
+    return change, f"{adapter.title} {done}. The hooks are in {change.path}."
+
+
+def _uninstall(adapter: "Adapter", setup: "Setup") -> tuple["Change", str]:
+    change = adapter.uninstall(setup)
+    done = "Removed Amygdala's hooks from" if change.changed else "Amygdala has no hooks in"
+    return change, f"{done} {change.path}."
+
+
+def _may_have_hooks(adapter: "Adapter", setup: "Setup") -> bool:
+    try:
+        return adapter.present(setup) or bool(adapter.commands(setup))
+    except AmygdalaError:
+        return True
+
+
+def _for_one(action: _Action, agent: str, setup: "Setup", as_json: bool) -> None:
+    from amygdala_core.agents import adapter_for
+
+    change, summary = action(adapter_for(agent), setup)
     if as_json:
-        show_json({"agent": agent, "path": str(change.path), "changed": change.changed, "notes": change.notes})
+        show_json(_record(agent, change))
     else:
         show(summary, *change.notes)
+
+
+def _for_each(action: _Action, adapters: Sequence["Adapter"], setup: "Setup", as_json: bool) -> None:
+    """Goes on past an agent that fails, and then exits 1."""
+    records: list[dict[str, object]] = []
+    for adapter in adapters:
+        try:
+            change, summary = action(adapter, setup)
+        except (AmygdalaError, OSError) as error:
+            warn(f"{adapter.title}: {error}")
+            records.append({"agent": adapter.name, "error": str(error)})
+            continue
+        records.append(_record(adapter.name, change))
+        if not as_json:
+            show(summary, *(f"  {note}" for note in change.notes))
+    if as_json:
+        show_json(records)
+    if any("error" in record for record in records):
+        raise typer.Exit(1)
+
+
+def _record(agent: str, change: "Change") -> dict[str, object]:
+    return {"agent": agent, "path": str(change.path), "changed": change.changed, "notes": change.notes}
 
 
 def register(cli: typer.Typer) -> None:

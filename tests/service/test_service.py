@@ -19,7 +19,8 @@ import amygdala_core
 from amygdala_core import service
 from amygdala_core.config.home import Home
 from amygdala_core.service import control, relay
-from amygdala_core.service.responder import LOG_BYTES, Responder, Response
+from amygdala_core.service.error_log import LOG_BYTES
+from amygdala_core.service.responder import Responder, Response
 from amygdala_core.service.server import Server
 from amygdala_tui.cli import main
 from tests.support.hook import read_answer, until
