@@ -66,7 +66,7 @@ def text_of(content: object) -> str:
 
 
 def _own_words(text: str) -> str:
-    """Without the files and the skill that pi puts before them. Those could hold the closing tag, so the last counts."""
+    """Without the files or skill that pi puts before them. Those could hold the closing tag, so the last counts."""
     if skill := _SKILL.match(text):
         return f"/skill:{skill[1]} {text.rpartition('</skill>')[2].strip()}".strip()
     head, opened, rest = text.partition('<file name="')
