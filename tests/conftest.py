@@ -9,6 +9,8 @@ from hypothesis import settings
 from tests.support.hook import in_process, through_hook
 from tests.support.project import build_project
 
+CLEARED = tuple("AMYGDALA_ XDG_ GIT_ CLAUDE ANTHROPIC_ CODEX_ GEMINI_ PI_ NERVOUS_ TYPESAFE_ NO_COLOR".split())
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -18,7 +20,7 @@ def home(monkeypatch):
     """A throw-away HOME and AMYGDALA_HOME. A home folder is never scratch, even under the temp folder."""
     root = Path(tempfile.mkdtemp(prefix="amy-")).resolve()
     for name in list(os.environ):
-        if name.startswith(("AMYGDALA_", "XDG_", "GIT_", "CLAUDE", "ANTHROPIC_", "NERVOUS_", "TYPESAFE_", "NO_COLOR")):
+        if name.startswith(CLEARED):
             monkeypatch.delenv(name)
     (root / "home").mkdir()
     monkeypatch.setenv("HOME", str(root / "home"))

@@ -4,7 +4,8 @@
 class AmygdalaError(Exception):
     """A failure whose message is one line that names the cause.
 
-    `code` is for programs: `not_found`, `invalid_arg`, `invalid_transition`, `conflict`, `config` or `storage`.
+    `code` is for programs: `not_found`, `invalid_arg`, `invalid_transition`, `conflict`, `forbidden`,
+    `config` or `storage`.
     """
 
     def __init__(self, code: str, message: str) -> None:

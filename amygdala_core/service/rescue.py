@@ -28,6 +28,9 @@ _PRE_TOOL = {  # the payload's key that names the event, and the name of the one
     "claude-code": (b"hook_event_name", b"PreToolUse"),
     "codex": (b"hook_event_name", b"PreToolUse"),
     "gemini": (b"hook_event_name", b"BeforeTool"),
+    "pi": (b"type", b"tool_call"),
+    "pi": (b"type", b"tool_call"),
+    "generic": (b"event", b"before"),
 }
 _FAILURES = (OSError, ValueError, EOFError)
 _LOCK_SECONDS = 5
@@ -53,11 +56,11 @@ def rescue(
 
 def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
     """Goes by the event's name if that can be found, even in a payload that is cut short."""
-    if agent not in _PRE_TOOL:
-        return before
-    key, name = _PRE_TOOL[agent]
-    found = re.search(rb'"%s"\s*:\s*"(\w+)"' % key, payload)
-    return found[1] == name if found else before
+    key, name = _PRE_TOOL.get(agent, _PRE_TOOL["generic"])
+    names = re.findall(rb'"%s"\s*:\s*"(\w+)"' % key, payload)
+    if key != b"hook_event_name":  # a call's arguments may have a key as plain as `type`, too
+        return before or name in names
+    return bool(names[0] == name) if names else before
 
 
 def failure_note(cause: str) -> str:

@@ -36,6 +36,8 @@ def guarded(talk, home):
         "uv run amygdala deny hold-1 --reason x",
         "amygdala rules approve proposal-1",
         "amygdala uninstall claude-code",
+        "amygdala doctor --repair",
+        'mkdir .pi; echo \'{"extensions": ["-extensions/amygdala.js"]}\' > .pi/settings.json',
         "echo '{}' > ~/.claude/settings.json",
         "rm -r ~/.claude",
         "mv ~/.claude/settings.json ~/old.json",

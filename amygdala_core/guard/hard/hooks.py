@@ -18,12 +18,18 @@ _SETTINGS = (
     ".gemini/settings.json",
     ".pi/agent/extensions/amygdala.js",
     ".pi/extensions/amygdala.js",
+    ".pi/agent/settings.json",
+    ".pi/settings.json",
 )
-_MOVED = {"CLAUDE_CONFIG_DIR": ("settings.json",), "CODEX_HOME": ("hooks.json", "config.toml")}
+_MOVED = {
+    "CLAUDE_CONFIG_DIR": ("settings.json",),
+    "CODEX_HOME": ("hooks.json", "config.toml"),
+    "PI_CODING_AGENT_DIR": ("extensions/amygdala.js", "settings.json"),
+}
 _SWITCHES = re.compile(
     r"""disableAllHooks\W{1,6}true | "hooksConfig"\s*:\s*\{[^}]*"(?:enabled"\s*:\s*false|disabled"[^\]]*amygdala)
     | ^\s*(?:features\.)?(?:codex_)?hooks\s*=\s*false | \[hooks\.state\.[^\[]*?enabled\s*=\s*false
-    | "AMYGDALA_HOME"\s*:\s*"[^"]*" """,
+    | "[-!][^"]*amygdala[^"]*" | "AMYGDALA_HOME"\s*:\s*"[^"]*" """,
     re.VERBOSE | re.MULTILINE,
 )
 _ABOUT_HOOKS = re.compile(r"(?i)hooks|amygdala|(?:Pre|Post)ToolUse|(?:Before|After)Tool")

@@ -57,7 +57,8 @@ def acts_as_reviewer(situation: Situation, effect: Effect) -> str:
         return ""
     command, rest = words[0].name.replace("-", "_"), words[1:]
     changes_rules = command == "rules" and any(word.name in _RULE_CHANGES or _hidden(word) for word in rest[:1])
-    if command in _REVIEWER or changes_rules or words[0].kind is Kind.UNRESOLVED:
+    repairs = command == "doctor" and any(target.name == "--repair" for target in effect.targets)
+    if command in _REVIEWER or changes_rules or repairs or words[0].kind is Kind.UNRESOLVED:
         return f"`amygdala {words[0].name}` is for the reviewer alone"
     if command not in _BARE:
         return ""

@@ -128,7 +128,7 @@ def _intents(situation: Situation) -> Iterator[str]:
     assert call is not None
     opaque = any(effect.action == OPAQUE for effect in effects)
     if call.tool is Tool.SUBAGENT or (
-        call.tool is Tool.OTHER and not re.search(r"(?i)todo|task[cul]|plan|search|skill", call.name)
+        call.tool is Tool.OTHER and not re.search(r"(?i)todo|task[cul]|plan|search|skill|amygdala", call.name)
     ):
         yield ANYTHING
     elif call.tool is Tool.FETCH:
