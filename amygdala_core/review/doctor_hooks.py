@@ -88,7 +88,7 @@ def _same_but_for_python(command: str, ours: Sequence[str], python: str, our_pyt
     """One environment has its interpreter under several names."""
     if python and os.path.dirname(python) == os.path.dirname(our_python) and os.path.samefile(python, our_python):
         command = command.replace(shlex.quote(python), shlex.quote(our_python), 1)
-    return any(command == line + ending for line in ours for ending in ("", " before", " before || exit 2"))
+    return any(command == line + ending for line in ours for ending in ("", " before"))
 
 
 def _unanswered(adapter: Adapter, command: str, home: Home, cwd: Path, env: Mapping[str, str]) -> str:

@@ -21,6 +21,7 @@ from amygdala_core.config.settings import user_settings
 from amygdala_core.journal import Journal
 from amygdala_core.journal.answers import Health
 from amygdala_core.service import error_log
+from amygdala_core.service.rescue import is_tool_call
 from amygdala_tui.cli import main
 from tests.support.hook import until
 from tests.support.project import write
@@ -273,3 +274,10 @@ def test_the_last_resort_denial_has_each_agents_shape(name, home):
         assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
     else:
         assert answer["decision"] == "deny" and "amygdala doctor" in answer["reason"]
+
+
+@pytest.mark.parametrize("name", [*AGENTS, "generic"])
+def test_a_tool_call_is_known_even_when_cut_short(name):
+    assert is_tool_call(name, json.dumps(ADAPTERS[name].shell_payload("ls", "/")).encode()[:-5], before=False)
+    assert is_tool_call(name, b"", before=True)
+    assert not is_tool_call(name, b'{"hook_event_name": "Stop", "type": "input", "event": "reply"', before=False)
