@@ -14,6 +14,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import redact
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Point
+from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import failure_note, is_tool_call
 

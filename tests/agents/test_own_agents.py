@@ -62,6 +62,13 @@ def test_a_bad_field_is_named(fields, named):
         generic.event({**generic.shell_payload("ls", "/"), **fields}, {})
 
 
+@pytest.mark.parametrize(("event", "decision"), [("before", "deny"), ("befor", "deny"), ("prompt", "pass")])
+def test_a_bad_event_is_answered_too(project, event, decision):
+    done = hook(project, event, colour="red")
+    assert (json.loads(done.stdout)["decision"], done.returncode) == (decision, 0)
+    assert "the hook's payload" in done.stderr
+
+
 def test_there_is_nothing_to_install(home):
     generic, setup = adapter_for("generic"), Setup(("hook",), home)
     assert not generic.present(setup)
