@@ -29,7 +29,6 @@ _PRE_TOOL = {  # the payload's key that names the event, and the name of the one
     "codex": (b"hook_event_name", b"PreToolUse"),
     "gemini": (b"hook_event_name", b"BeforeTool"),
     "pi": (b"type", b"tool_call"),
-    "pi": (b"type", b"tool_call"),
     "generic": (b"event", b"before"),
 }
 _FAILURES = (OSError, ValueError, EOFError)
@@ -58,6 +57,8 @@ def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
     """Goes by the event's name if that can be found, even in a payload that is cut short."""
     key, name = _PRE_TOOL.get(agent, _PRE_TOOL["generic"])
     names = re.findall(rb'"%s"\s*:\s*"(\w+)"' % key, payload)
+    if agent == "generic" and {b"prompt", b"context", b"after", b"reply"}.isdisjoint(names):
+        return True  # one command serves every event, so an unreadable one may be a tool call
     if key != b"hook_event_name":  # a call's arguments may have a key as plain as `type`, too
         return before or name in names
     return bool(names[0] == name) if names else before

@@ -64,7 +64,8 @@ class Responder:
             cause, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
         cause = " ".join(redact(cause).split())[:300]
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
-        return Response(adapter.denial(failure_note(cause)) if denied else "", cause, trace)
+        passed = adapter.answer({}, Verdict()) if agent == "generic" else ""  # it alone is always answered
+        return Response(adapter.denial(failure_note(cause)) if denied else passed, cause, trace)
 
     def log(self, response: Response) -> None:
         """Keeps the newest tracebacks. Call it once the answer is on its way."""
