@@ -16,6 +16,7 @@ from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, REPEAT, alike, related, stake_of
 from amygdala_core.journal import Journal
 from amygdala_core.journal.holds import hold_number
+from amygdala_core.journal.resent import ticket
 from amygdala_core.journal.rules import Rules
 from amygdala_core.journal.steps import storable
 from amygdala_core.ledger import locate
@@ -30,22 +31,37 @@ class Docket:
     def __init__(self, journal: Journal, incidents: Incidents | None) -> None:
         self._journal, self._holds, self._incidents = journal, journal.holds, incidents
 
-    def settle(self, situation: Situation, objections: Sequence[Objection]) -> tuple[Hold | None, list[Objection]]:
-        """Lets the step go on if releases cover every objection. Otherwise files the rest, and returns their hold."""
+    def settle(
+        self, situation: Situation, objections: Sequence[Objection], resent: float | None = None
+    ) -> tuple[Hold | None, list[Objection]]:
+        """Lets the step go on if releases cover every objection. Otherwise files the rest, and returns their hold.
+
+        `resent` is when this same call first came. A release that it has redeemed since then is still its own.
+        """
         self.lapse(situation.at, situation.project)
+        spent = [] if resent is None else self._holds.redeemed_by(_ticket(situation), resent)
+        prints = {stake.fingerprint for hold in spent for stake in hold.case.stakes}
+        objections = [each for each in objections if each.level is Level.REFUSE or each.stake.fingerprint not in prints]
         while True:
             releases, standing = self._cover(situation, objections)
             if standing:
-                return self._file(situation, standing), standing
+                return self._file(situation, standing, resent), standing
             with self._journal.transaction():
                 if any(self._holds.get(hold.id).revision != hold.revision for hold in releases):
                     continue  # another agent took one first
-                used = [self._redeem(hold, situation.at) for hold in releases]
+                used = [self._redeem(situation, hold) for hold in releases]
             self._follow(used)
-            return next(filter(None, used), None), []
+            return next(filter(None, (*used, *spent)), None), []
 
-    def _redeem(self, hold: Hold, at: float) -> Hold | None:
-        return self._holds.decide(hold, HoldState.REDEEMED, hold.decided_by, at, for_conversation=hold.for_conversation)
+    def _redeem(self, situation: Situation, hold: Hold) -> Hold | None:
+        return self._holds.decide(
+            hold,
+            HoldState.REDEEMED,
+            hold.decided_by,
+            situation.at,
+            for_conversation=hold.for_conversation,
+            ticket=_ticket(situation),
+        )
 
     def _cover(self, situation: Situation, objections: Sequence[Objection]) -> tuple[list[Hold], list[Objection]]:
         released = self._holds.in_state(HoldState.RELEASED, situation.project)
@@ -61,21 +77,26 @@ class Docket:
                 standing.append(objection)
         return list(releases.values()), standing
 
-    def _file(self, situation: Situation, objections: Sequence[Objection]) -> Hold:
-        case = case_of(situation, objections)
+    def _file(self, situation: Situation, objections: Sequence[Objection], resent: float | None) -> Hold:
+        case, ledger = case_of(situation, objections), locate(situation.project, situation.event.env)
         state = HoldState.REFUSED if objections[0].level is Level.REFUSE else HoldState.OPEN
         with self._journal.transaction():
             if denial := self._denial(situation, objections):
-                self._holds.attempt(hold_number(denial.id), case.command, situation.at)
+                if not _tried(denial, case, resent):
+                    self._holds.attempt(hold_number(denial.id), case.command, situation.at)
                 return denial
             for each in objections:
                 Rules(self._journal).keep_traits(each.stake.fingerprint, traits_of(each))
             for earlier in reversed(self._holds.in_state(state, situation.project)):
                 if _joins(earlier, case, situation.at):
+                    if _tried(earlier, case, resent) and earlier.case.stakes == case.stakes:
+                        return earlier
                     return self._holds.join(earlier, situation.conversation, case, situation.at)
             hold = self._holds.open(situation.conversation, situation.project, case, state, situation.at)
+            if self._incidents:  # so that another process can open the incident, should this one die
+                self._holds.link(hold, str(ledger), "")
         if self._incidents:
-            self._incidents.open(hold, locate(situation.project, situation.event.env))
+            self._incidents.open(hold, ledger)
             announce(situation, hold, objections)
         return hold
 
@@ -98,7 +119,7 @@ class Docket:
 
     def _proven(self, situation: Situation, hold: Hold) -> Hold | None:
         if hold.state is HoldState.RELEASED:
-            return self._redeem(hold, situation.at)
+            return self._redeem(situation, hold)
         if allowed_hold(situation, hold):
             return self._holds.decide(hold, HoldState.PROVEN, "an approved rule", situation.at)
         requirements = hold.case.requirements
@@ -117,11 +138,22 @@ class Docket:
         for state in (HoldState.OPEN, HoldState.RELEASED):
             ended += [(hold, "its target is gone") for hold in self._holds.in_state(state, project) if _gone(hold.case)]
         self._follow([self._holds.decide(hold, HoldState.LAPSED, "guard", at, reason=why) for hold, why in ended])
+        if self._incidents:
+            self._incidents.heal(project)
 
     def _follow(self, holds: Sequence[Hold | None]) -> None:
         for hold in holds:
             if hold and self._incidents:
                 self._incidents.follow(hold)
+
+
+def _ticket(situation: Situation) -> str:
+    return ticket(situation.conversation.id, situation.event.call) if situation.event.call else ""
+
+
+def _tried(hold: Hold, case: Case, since: float | None) -> bool:
+    command = excerpt(case.command, 2_000)
+    return since is not None and any(each.at >= since and each.command == command for each in hold.attempts)
 
 
 def _grants(hold: Hold, objection: Objection) -> bool:

@@ -28,8 +28,9 @@ from amygdala_core.guard.stakes import PROOF
 from amygdala_core.guard.waiting import wait_for_reviewer
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.holds import hold_number
+from amygdala_core.journal.resent import FirstDelivery
 from amygdala_core.judge.questions import Question, Questions, in_force
-from amygdala_core.model.event import Call, Event, Point, Tool
+from amygdala_core.model.event import Call, Event, Point, Tool, Voice
 from amygdala_core.model.hold import Evidence, Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import now, repository_of
@@ -65,11 +66,18 @@ class Guard:
         self._rulebook, self._given_rules = Rulebook(self._journal), rules
         self._trouble = ""
 
-    def handle(self, event: Event, *, connected: Callable[[], bool] = lambda: True) -> Verdict:
-        """May wait for a reviewer, for as long as `connected` says that the agent's call does."""
+    def handle(
+        self, event: Event, *, connected: Callable[[], bool] = lambda: True, resent: float | None = None
+    ) -> Verdict:
+        """May wait for a reviewer, for as long as `connected` says that the agent's call does.
+
+        `resent` is when the event was first sent, if that went unanswered. What it left then is not recorded twice.
+        """
         try:
             self._journal.refresh()
-            return self._before(event, connected) if event.point is Point.BEFORE and event.call else self._other(event)
+            if event.point is Point.BEFORE and event.call:
+                return self._before(event, connected, resent)
+            return self._other(event, resent)
         except JournalError as error:
             _log.warning("%s", error)
             self._journal.close()
@@ -128,8 +136,15 @@ class Guard:
         """Now, but never later than the time that a file made from here on will carry."""
         return now() if self._clock is time.time else self._clock()
 
-    def _before(self, event: Event, connected: Callable[[], bool]) -> Verdict:
-        wait_ends = hearing = None
+    def _before(self, event: Event, connected: Callable[[], bool], resent: float | None) -> Verdict:
+        wait_ends = hearing = first = None
+        if resent is not None and event.call:
+            situation = self._situation(event)
+            delivery = FirstDelivery(self._journal, situation.conversation.id, resent)
+            if (first := delivery.step(event.call)) and first.level < Level.HOLD:
+                if not self._journal.copies.of_step(first.id):
+                    keeping.keep(situation, first.id, connected)
+                return _note(delivery.findings(first.id, Level.NOTE))
         while True:
             situation = self._situation(event)
             spoken, shadowed = self._findings(situation)
@@ -137,7 +152,7 @@ class Guard:
                 hearing = self._hearing(situation, [*spoken, *shadowed])
                 spoken += learned.not_allowed(situation, hearing.findings) if hearing else ()
             objections = [finding for finding in spoken if isinstance(finding, Objection)]
-            hold, standing = self._docket.settle(situation, objections) if objections else (None, [])
+            hold, standing = self._docket.settle(situation, objections, resent) if objections else (None, [])
             if self._rehearsal or not (hold and hold.state is HoldState.OPEN and any(o.needs_person for o in standing)):
                 break
             wait_ends = wait_ends or situation.at + situation.setup.user.wait_seconds
@@ -151,24 +166,29 @@ class Guard:
             verdict = Verdict(level, note_for(situation, standing, shown), shown.id if shown else "", tuple(standing))
             if hold and connected():
                 self._journal.holds.mark_told(hold)
+            if first:
+                return verdict
         else:
             self._prove(situation)
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
-        step = recorder.step(situation, verdict.level, hold, self._file_time())
-        self._record(situation, verdict, shadowed, step, hold, hearing)
+        with recorder.step(situation, verdict.level, hold, self._file_time()) as step:
+            self._record(situation, verdict, shadowed, step, hold, hearing)
         if verdict.level < Level.HOLD and not self._rehearsal:
             keeping.keep(situation, step, connected)
         return verdict
 
-    def _other(self, event: Event) -> Verdict:
+    def _other(self, event: Event, resent: float | None) -> Verdict:
         situation = self._situation(event)
-        if event.point is Point.PROMPT:
+        first = None if resent is None else FirstDelivery(self._journal, situation.conversation.id, resent)
+        if first and event.point is Point.STOP and (backs := first.findings(None, Level.SEND_BACK)):
+            return self._answer(situation, backs)
+        if event.point is Point.PROMPT and not (first and first.said(Voice.PROMPT)):
             recorder.prompt(situation)
             situation = self._situation(event)  # a new turn has begun
         elif event.point is Point.AFTER:
             recorder.result(situation, situation.at)
             keeping.review_result(situation)
-        elif event.point is Point.STOP:
+        elif event.point is Point.STOP and not (first and first.said(Voice.REPLY)):
             recorder.reply(situation)
         if event.point in (Point.PROMPT, Point.CONTEXT):
             self._docket.lapse(situation.at, situation.project)
@@ -232,10 +252,7 @@ class Guard:
             return Verdict()
         conversation, said = situation.conversation, self._journal.findings.was_said
         fresh = [finding for finding in findings if not said(conversation.id, finding.message, conversation.turn)]
-        notes = (*briefing(situation), *fresh[:1])
-        if not notes:
-            return Verdict()
-        return Verdict(Level.NOTE, "Amygdala: " + "\n".join(note.message for note in notes), findings=notes)
+        return _note((*briefing(situation), *fresh[:1]))
 
     def _record(
         self,
@@ -262,3 +279,9 @@ class Guard:
             hearing.record(step, held, recorded)
         elif hearing:
             self._backlog.add(partial(hearing.ask_and_record, step, held))
+
+
+def _note(notes: tuple[Finding, ...]) -> Verdict:
+    if not notes:
+        return Verdict()
+    return Verdict(Level.NOTE, "Amygdala: " + "\n".join(note.message for note in notes), findings=notes)

@@ -1,12 +1,14 @@
 """Writes what an event tells us into the journal."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from amygdala_core.guard.situation import Situation
 from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.marks import Mark
 from amygdala_core.ledger import locate
+from amygdala_core.model.effect import Shows
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Level
@@ -24,8 +26,12 @@ def prompt(situation: Situation) -> None:
         situation.ownership.survey(situation.project, situation.at)
 
 
-def step(situation: Situation, level: Level, hold: Hold | None, started: float) -> int:
-    """Before the step runs, so that an outward effect is on record even if no result ever comes."""
+@contextmanager
+def step(situation: Situation, level: Level, hold: Hold | None, started: float) -> Iterator[int]:
+    """Before the step runs, so that an outward effect is on record even if no result ever comes.
+
+    What the caller writes inside is stored with the step or not at all.
+    """
     call, journal = situation.event.call, situation.journal
     assert call is not None
     marks: list[Mark] = []
@@ -38,7 +44,7 @@ def step(situation: Situation, level: Level, hold: Hold | None, started: float) 
     number = hold_number(hold.id) if hold else None
     with journal.transaction():
         journal.marks.add(situation.conversation.id, marks)
-        return journal.steps.begin(
+        yield journal.steps.begin(
             situation.conversation, call, situation.effects, level, started, hold=number, carries=carries
         )
 
@@ -53,7 +59,7 @@ def result(situation: Situation, ended: float) -> None:
             event.outcome is Outcome.FAILED
             and not begun.deeds
             and not _WENT_WRONG.search(event.output)
-            and journal.steps.searched(begun.id, conversation)
+            and any(effect.shows == Shows.SEARCH and effect.targets for effect in situation.effects)
         )
         looked = event.outcome is Outcome.WORKED or found_nothing
         journal.steps.finish(begun.id, event.outcome, event.output, ended, looked=looked)

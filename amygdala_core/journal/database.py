@@ -1,18 +1,23 @@
 """One SQLite connection that threads share, opened and migrated on first use."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from amygdala_core.journal.schema import MIGRATIONS, statements
 from amygdala_core.model.errors import AmygdalaError
 
 Row = sqlite3.Row
+REPAIR = "`amygdala doctor --repair` starts a new one"
 _BUSY_SECONDS = 10
+# Calls queue for the one connection. Once one has waited in vain, the others must not each wait as long.
+_IMPATIENT_SECONDS, _IMPATIENT_FOR = 0.1, 30.0
+_NO_ROOM = 1_000_000  # bytes
 
 
 class JournalError(AmygdalaError):
@@ -27,6 +32,7 @@ class Database:
         self._lock = threading.RLock()
         self._open: sqlite3.Connection | None = None
         self._inode = 0
+        self._impatient_until = 0.0
 
     def rows(self, sql: str, *values: object) -> list[Row]:
         with self._connection() as connection:
@@ -64,10 +70,18 @@ class Database:
             return self._inode, connection.execute("PRAGMA data_version").fetchone()[0], connection.total_changes
 
     def refresh(self) -> None:
-        """Lets go of a file that was moved away or replaced."""
+        """Lets go of a file that was moved away, replaced, or migrated by a newer version."""
         with self._lock:
-            if self._open and self.path and _inode_of(self.path) != self._inode:
-                self.close()
+            if not (self._open and self.path) or self._open.in_transaction:
+                return
+            if 0 < self._impatient_until < time.monotonic():
+                self._impatient_until = 0.0
+                self._wait_at_most(_BUSY_SECONDS)
+            with suppress(sqlite3.Error):
+                version = self._open.execute("PRAGMA user_version").fetchone()[0]
+                if version == len(MIGRATIONS) and _inode_of(self.path) == self._inode:
+                    return
+            self.close()
 
     def close(self) -> None:
         with self._lock:
@@ -83,7 +97,14 @@ class Database:
                     self._open = self._connect()
                 yield self._open
             except sqlite3.Error as error:
-                raise JournalError(self.path, error) from error
+                if _code(error) == sqlite3.SQLITE_BUSY:
+                    self._impatient_until = time.monotonic() + _IMPATIENT_FOR
+                    self._wait_at_most(_IMPATIENT_SECONDS)
+                raise JournalError(self.path, _cause(self.path, error)) from error
+
+    def _wait_at_most(self, seconds: float) -> None:
+        if self._open:
+            self._open.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
 
     def _connect(self) -> sqlite3.Connection:
         if self.path:
@@ -95,12 +116,16 @@ class Database:
             except OSError as error:
                 raise JournalError(self.path, error.strerror) from error
             self._inode = _inode_of(self.path)
+        wait = _IMPATIENT_SECONDS if time.monotonic() < self._impatient_until else _BUSY_SECONDS
         connection = sqlite3.connect(
-            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:", timeout=wait, isolation_level=None, check_same_thread=False
         )
         try:
             connection.row_factory = sqlite3.Row
             self._migrate(connection)
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged bytes
+            connection.close()
+            raise JournalError(self.path, f"its schema is malformed; {REPAIR}") from error
         except BaseException:
             connection.close()
             raise
@@ -123,6 +148,29 @@ class Database:
         if version > len(MIGRATIONS):
             raise JournalError(self.path, f"a newer Amygdala wrote it (format {version}); upgrade this one")
         return version
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _cause(path: Path | None, error: sqlite3.Error) -> str:
+    """SQLite has the same few words for a full disk, a read-only folder and a failing drive."""
+    code = _code(error)
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return f"it is corrupt ({error}); {REPAIR}"
+    if str(error).startswith("Could not decode"):  # this message would quote the stored text
+        return f"it is corrupt (a stored text is damaged); {REPAIR}"
+    if code == sqlite3.SQLITE_BUSY:
+        return "another process keeps it locked"
+    if path and code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+        for each in (path.parent, path):
+            if os.path.exists(each) and not os.access(each, os.W_OK):
+                return f"{each} is read-only"
+        with suppress(OSError):
+            if shutil.disk_usage(path.parent).free < _NO_ROOM:
+                return "the disk is full"
+    return f"{error} (is the disk or a quota full?)" if code == sqlite3.SQLITE_IOERR else str(error)
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

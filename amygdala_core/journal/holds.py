@@ -11,7 +11,7 @@ from typing import Any
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import REPAIR, Database, JournalError, Row
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Attempt, Case, Evidence, Hold, HoldState, Requirement, Stake
@@ -19,6 +19,7 @@ from amygdala_core.model.verdict import Doubt
 
 _ATTEMPTS_SHOWN = 20
 _TEXT = 2_000
+_RECENT = 200
 
 
 def hold_number(hold: str) -> int:
@@ -63,6 +64,28 @@ class Holds:
     def untouched_since(self, moment: float) -> list[Hold]:
         return self._select("state IN ('open', 'released') AND touched_at < ?", moment)
 
+    def revisions(self, since: float, project: str | None) -> set[tuple[str, int, float]]:
+        """The id, revision and opening time of those that were decided lately, or are open without an incident."""
+        rows = self._db.rows(
+            "SELECT id, revision, opened_at FROM holds WHERE id IN ("
+            " SELECT id FROM (SELECT id FROM holds WHERE decided_at >= ? ORDER BY decided_at DESC LIMIT ?)"
+            " UNION SELECT id FROM holds WHERE state = 'open' AND incident = ''"
+            ") AND ledger != '' AND project = coalesce(?, project)",
+            since,
+            _RECENT,
+            project,
+        )
+        return {(f"hold-{row['id']}", row["revision"], row["opened_at"]) for row in rows}
+
+    def redeemed_by(self, ticket: str, since: float) -> list[Hold]:
+        return self._select(
+            "decided_at >= ? AND +state = 'redeemed' AND id IN (SELECT hold FROM"
+            " (SELECT * FROM decisions ORDER BY rowid DESC LIMIT ?) WHERE what = 'redeemed' AND reason = ?)",
+            since,
+            _RECENT,
+            ticket,
+        )
+
     def open(self, conversation: Conversation, project: str, case: Case, state: HoldState, at: float) -> Hold:
         with self._db.transaction():
             number = self._db.insert(
@@ -106,9 +129,17 @@ class Holds:
         self._db.change("UPDATE holds SET shown = ? WHERE id = ?", _encode(case), hold_number(hold.id))
 
     def decide(
-        self, hold: Hold, state: HoldState, who: str, at: float, *, reason: str = "", for_conversation: bool = False
+        self,
+        hold: Hold,
+        state: HoldState,
+        who: str,
+        at: float,
+        *,
+        reason: str = "",
+        for_conversation: bool = False,
+        ticket: str = "",
     ) -> Hold | None:
-        """None if the hold is no longer as the caller saw it."""
+        """None if the hold is no longer as the caller saw it. `ticket` names the call that redeems a release."""
         number, reason = hold_number(hold.id), excerpt(reason, _TEXT)
         told = state not in (HoldState.RELEASED, HoldState.DENIED)
         with self._db.transaction():
@@ -126,7 +157,7 @@ class Holds:
                 hold.revision,
             ):
                 return None
-            self._log(number, at, who, state, reason)
+            self._log(number, at, who, state, ticket or reason)
             return self.get(hold.id)
 
     def ask(self, hold: Hold, question: str, who: str, at: float) -> None:
@@ -169,7 +200,11 @@ class Holds:
         self._db.insert("INSERT INTO decisions VALUES (?, ?, ?, ?, ?)", number, at, who, what, reason)
 
     def _select(self, condition: str, *values: object) -> list[Hold]:
-        return [self._hold(row) for row in self._db.rows(f"SELECT * FROM holds WHERE {condition}", *values)]
+        rows = self._db.rows(f"SELECT * FROM holds WHERE {condition}", *values)
+        try:
+            return [self._hold(row) for row in rows]
+        except (ValueError, LookupError, TypeError) as error:  # SQLite does not notice damage inside a value
+            raise JournalError(self._db.path, f"it is corrupt (a hold is damaged); {REPAIR}") from error
 
     def _hold(self, row: Row) -> Hold:
         attempts = self._db.rows(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from amygdala_core.model.verdict import Level
 _COMMAND, _OUTPUT = 300, 200
 _DEEDS, _NAMES, _LOOKS = 40, 20, 200
 _OVERLAPPING = 32  # how many steps of one conversation may run at once
+_SOUGHT, _SEEKS = 50, "instr(lower(replace(pattern, '\\', '')), ?)"
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Steps:
                 conversation.id,
                 last["number"] + 1 if last else 1,
                 conversation.turn,
-                _key(call),
+                call_key(call),
                 call.tool,
                 command,
                 deeds,
@@ -116,7 +118,7 @@ class Steps:
             "SELECT * FROM steps INDEXED BY steps_running WHERE conversation = ? AND call = ? AND ended IS NULL"
             " ORDER BY id DESC LIMIT 1",
             conversation,
-            _key(call),
+            call_key(call),
         )
         return _step(row) if row else None
 
@@ -142,19 +144,31 @@ class Steps:
         )
         return [_step(row) for row in rows]
 
-    def recent(self, conversation: int, limit: int) -> list[Step]:
-        """Newest first."""
-        rows = self._db.rows("SELECT * FROM steps WHERE conversation = ? ORDER BY id DESC LIMIT ?", conversation, limit)
-        return [_step(row) for row in rows]
+    def recent(self, conversation: int, limit: int, before: int = sys.maxsize) -> list[Step]:
+        """Newest first, of those with an id below `before`."""
+        sql = "SELECT * FROM steps WHERE conversation = ? AND id < ? ORDER BY id DESC LIMIT ?"
+        return [_step(row) for row in self._db.rows(sql, conversation, before, limit)]
 
-    def looks(self, conversation: int, shows: Iterable[str], names: Iterable[str] | None = None) -> list[Look]:
-        """Newest first; with `names`, only the looks at targets of those names."""
-        values = [json.dumps(list(shows))] + ([] if names is None else [json.dumps(list(names))])
+    def looks(
+        self, conversation: int, shows: Iterable[str], names: Iterable[str] | None = None, seeking: Iterable[str] = ()
+    ) -> list[Look]:
+        """Newest first, and of equal looks only the last.
+
+        With `names`, only the looks at targets of those names. With `seeking`, looks may be left out whose pattern
+        has none of those words, apart from case and backslashes.
+        """
+        values, conditions = [json.dumps(list(shows))], ""
+        if names is not None:
+            values.append(json.dumps(list(names)))
+            conditions += " AND name IN (SELECT value FROM json_each(?))"
+        words = {word.lower().replace("\\", "") for word in seeking}
+        if 0 < len(words) <= _SOUGHT and all(map(str.isascii, words)):  # SQLite knows the case of no other letter
+            values += words
+            conditions += f" AND ({' OR '.join([_SEEKS] * len(words))})"
         rows = self._db.rows(
-            "SELECT looks.*, ended, number, command FROM looks CROSS JOIN steps ON steps.id = step"
-            " WHERE looks.conversation = ? AND shows IN (SELECT value FROM json_each(?))"
-            + ("" if names is None else " AND name IN (SELECT value FROM json_each(?))")
-            + " AND looked ORDER BY step DESC LIMIT 2000",
+            "SELECT looks.*, max(ended) AS ended, number, command FROM looks CROSS JOIN steps ON steps.id = step"
+            f" WHERE looks.conversation = ? AND shows IN (SELECT value FROM json_each(?)){conditions} AND looked"
+            " GROUP BY shows, name, scope, pattern, kind, ref ORDER BY step DESC LIMIT 2000",
             conversation,
             *values,
         )
@@ -170,12 +184,6 @@ class Steps:
             for row in rows
         ]
 
-    def searched(self, step: int, conversation: int) -> bool:
-        found = self._db.row(
-            "SELECT 1 FROM looks WHERE conversation = ? AND shows = 'search' AND step = ?", conversation, step
-        )
-        return found is not None
-
 
 def storable(target: Target) -> Target:
     """An address or a resource's name may hold a password."""
@@ -184,7 +192,7 @@ def storable(target: Target) -> Target:
     return Target(target.kind, redact(target.name), redact(target.scope), target.ref)
 
 
-def _key(call: Call) -> str:
+def call_key(call: Call) -> str:
     return call.id or hashlib.sha256(call.describe().encode(errors="replace")).hexdigest()[:16]
 
 

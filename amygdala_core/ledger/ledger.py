@@ -67,8 +67,12 @@ class Ledger:
         assigned_to: str | None = None,
         related_ids: Sequence[str] | None = None,
         author: str | None = None,
+        once_since: float | None = None,
     ) -> Incident:
-        """Opens an incident. Triage fills in what is not given."""
+        """Opens an incident. Triage fills in what is not given.
+
+        With `once_since`, one with this `source_id` that was opened at that time or later is returned instead.
+        """
         from amygdala_core.ledger.triage import PLANS, triage  # its patterns take a moment to compile
 
         description = values.required("description", description)
@@ -94,6 +98,8 @@ class Ledger:
             related_ids=tuple(values.ids("related_ids", related_ids)),
         )
         with self._store.edit() as draft:
+            if once_since is not None and (earlier := _opened(draft.entries, incident.source_id, once_since)):
+                return earlier
             id = draft.new_id()
             entry = draft.entries[id] = incident.to_json() | {"id": id, "created_at": draft.now}
             _change(entry, draft.now, {}, author and "incident assessed", author)
@@ -158,6 +164,20 @@ class Ledger:
 
         return self._edit([ids] if isinstance(ids, str) else ids, move)
 
+    def follow(self, id: str, news: Callable[[Incident], tuple[Status, str, str] | None]) -> None:
+        """Asks for a status, a note and its author while other writers wait. A final incident gets only the note."""
+
+        def move(id: str, entry: Entry, now: str) -> None:
+            before = read_incident(id, entry)
+            if told := news(before):
+                status, note, author = told
+                changes: dict[str, object] = {}
+                if not before.final and before.status.may_become(status):
+                    changes = {"status": status, "resolved_at": now} if status.final else {"status": status}
+                _change(entry, now, changes, values.text("note", note), values.text("author", author))
+
+        self._edit([id], move)
+
     def resolve(self, id: str, *, note: str | None = None, author: str | None = None) -> Incident:
         return self.set_status(id, Status.RESOLVED, note=note, author=author)
 
@@ -178,6 +198,11 @@ class Ledger:
 
     def get(self, id: str) -> Incident:
         return read_incident(id, self._entry(self._store.read(), id))
+
+    def get_many(self, ids: Iterable[str]) -> dict[str, Incident]:
+        """Those that exist, from one reading."""
+        entries = self._store.read()
+        return {id: read_incident(id, entries[id]) for id in ids if isinstance(entries.get(id), dict)}
 
     def list(
         self,
@@ -228,6 +253,12 @@ class Ledger:
         meant = f"risk-{number:03}"
         hint = f"; did you mean {meant}?" if meant != id and meant in entries else ""
         raise AmygdalaError("not_found", f"no incident {id!r} in {self.path}{hint}")
+
+
+def _opened(entries: Mapping[str, Entry], source_id: str | None, since: float) -> Incident | None:
+    earliest = format_time(datetime.fromtimestamp(since, UTC))
+    ours = (id for id, entry in entries.items() if isinstance(entry, dict) and entry.get("source_id") == source_id)
+    return next((each for id in ours if (each := read_incident(id, entries[id])).created_at >= earliest), None)
 
 
 def _change(

@@ -20,7 +20,8 @@ from amygdala_core.guard.stakes import PROOF
 from amygdala_core.journal import health
 from amygdala_core.journal.activity import ActivityLog
 from amygdala_core.journal.answers import Health, JudgeState
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.database import Database, JournalError
+from amygdala_core.journal.holds import Holds
 from amygdala_core.ledger import Ledger, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import doctor_hooks
@@ -34,7 +35,7 @@ _WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> list[Result]:
-    condition = health.examine(home.journal) if os.path.exists(home.journal) else None
+    condition = _condition(home)
     unusable = bool(condition and (condition.damage or condition.trouble or condition.format > health.FORMAT))
     with closing(health.ReadOnlyJournal(home.journal) if condition and not unusable else Database(None)) as journal:
         hooks = _hooks(home, cwd, project, env, None if unusable else _last_events(journal))
@@ -52,7 +53,7 @@ def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> lis
 
 def repair(home: Home) -> Result:
     """Safety copies go aside too: a new journal does not know them, and would reuse their names."""
-    if not (os.path.exists(home.journal) and health.examine(home.journal).damage):
+    if not ((condition := _condition(home)) and condition.damage):
         return Result("repair", State.OK, "The journal is not corrupt, so nothing was moved.")
     with suppress(AmygdalaError):  # a hung process has lost its socket by then
         service.stop(home)
@@ -69,6 +70,21 @@ def repair(home: Home) -> Result:
         cause = f"Cannot move {error.filename}: {error.strerror}."
         return Result("repair", State.PROBLEM, cause, f"Make {home.state} writable, and try again.")
     return Result("repair", State.NOTE, message)
+
+
+def _condition(home: Home) -> health.Condition | None:
+    """SQLite checks its pages but not the values in them, so the holds are read too."""
+    if not os.path.exists(home.journal):
+        return None
+    condition = health.examine(home.journal)
+    if condition.format == health.FORMAT and not (condition.damage or condition.trouble):
+        with closing(health.ReadOnlyJournal(home.journal)) as journal:
+            try:
+                Holds(journal).latest(limit=-1)
+            except JournalError as error:
+                if not getattr(error.__cause__, "sqlite_errorcode", 0):  # a lock or a failed read is no damage
+                    return replace(condition, damage="a hold is damaged")
+    return condition
 
 
 def _last_events(journal: Database) -> dict[str, float] | None:

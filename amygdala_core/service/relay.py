@@ -1,12 +1,14 @@
 """The hook's quick path, and the wire format. It runs twice a step, so it imports only what is built in.
 
 A request is one frame. The answer is any number of heartbeats, then either ANSWER and one frame, or REPLACED.
+A hook's request ends with None, or with when it was first sent if a process may already have acted on it.
 """
 
 import _socket
 import marshal
 import posix
 import sys
+import time
 
 HEARTBEAT, ANSWER, REPLACED = b".", b"=", b"!"
 SILENCE = 20.0  # seconds without a heartbeat after which the other side counts as hung
@@ -111,11 +113,12 @@ def exchange(connection: _socket.socket, request: bytes) -> tuple[str, str]:
 def main(agent: str, before: bool) -> None:
     """`before` says that the hook is registered for tool calls, which matters when the payload cannot be read."""
     payload = sys.stdin.buffer.read()
-    request = frame(("hook", stamp(), agent, before, posix.environ, payload))
+    request, began = ("hook", stamp(), agent, before, posix.environ, payload), time.time()
     try:
-        answer, cause = exchange(connect(address_of(state_folder(posix.environ))), request)
+        answer, cause = exchange(connect(address_of(state_folder(posix.environ))), frame((*request, None)))
     except (OSError, ValueError, EOFError) as error:
-        answer, cause = __import__("rescue").rescue(sys.modules[__name__], error, request, agent, before, payload)
+        rescue = __import__("rescue").rescue
+        answer, cause = rescue(sys.modules[__name__], error, request, began, agent, before, payload)
     try:
         if answer:
             sys.stdout.buffer.write(answer.encode())

@@ -36,18 +36,27 @@ _LOCK_SECONDS = 5
 
 
 def rescue(
-    relay: ModuleType, failure: Exception, request: bytes, agent: str, before: bool, payload: bytes
+    relay: ModuleType,
+    failure: Exception,
+    request: tuple[object, ...],
+    began: float,
+    agent: str,
+    before: bool,
+    payload: bytes,
 ) -> tuple[str, str]:
+    resent = None if isinstance(failure, (relay.Absent, PermissionError)) else began
     with suppress(*_FAILURES):
         state = relay.state_folder(dict(os.environb))
         address = relay.address_of(state)
         if isinstance(failure, TimeoutError):
             os.unlink(address)  # the next hook starts a new process, and the hung one leaves if it ever wakes
         elif isinstance(failure, (relay.Absent, ConnectionError)):
-            answer, cause = relay.exchange(_start(relay, state, address), request)
+            connection, message = _start(relay, state, address), relay.frame((*request, resent))
+            resent = began
+            answer, cause = relay.exchange(connection, message)
             return answer, cause
     try:
-        return _ask_child(relay, request)
+        return _ask_child(relay, relay.frame((*request, resent)))
     except _FAILURES as error:
         cause = f"the guard could not run: {error}"
         return _denial(agent, cause) if is_tool_call(agent, payload, before) else "", cause

@@ -48,6 +48,7 @@ class Responder:
         *,
         before: bool = False,
         connected: Callable[[], bool] = lambda: True,
+        resent: float | None = None,
     ) -> Response:
         adapter = adapter_for(agent)
         event = None
@@ -56,7 +57,8 @@ class Responder:
             event = adapter.event(payload, env)
             if event is None:
                 return Response()
-            verdict = canary.answer(self._home, event) or self._loaded().handle(event, connected=connected)
+            verdict = canary.answer(self._home, event)
+            verdict = verdict or self._loaded().handle(event, connected=connected, resent=resent)
             return Response(adapter.answer(payload, verdict))
         except AmygdalaError as error:
             cause, trace = str(error), ""

@@ -102,10 +102,12 @@ class Server:
         with connection, suppress(OSError, ValueError, EOFError):
             connection.settimeout(relay.SILENCE)
             match marshal.loads(relay.read_frame(connection)):
-                case ("hook", stamp, agent, before, environ, payload) if stamp == self._stamp or not self._address:
+                case ("hook", stamp, agent, before, environ, payload, resent) if self._takes(stamp):
                     env = {os.fsdecode(name): os.fsdecode(value) for name, value in environ.items()}
                     connected = Caller(connection, self._stopping).connected
-                    response = self._responder.respond(agent, payload, env, before=before, connected=connected)
+                    response = self._responder.respond(
+                        agent, payload, env, before=before, connected=connected, resent=resent
+                    )
                     with suppress(OSError):
                         connection.sendall(relay.ANSWER + relay.frame((response.answer, response.cause)))
                     self._responder.log(response)
@@ -120,6 +122,9 @@ class Server:
                     connection.sendall(relay.REPLACED)
         if self._address and not self._leaving.is_set():
             self._responder.learn()
+
+    def _takes(self, stamp: object) -> bool:
+        return stamp == self._stamp or not self._address
 
     def _reachable(self) -> bool:
         try:

@@ -33,7 +33,7 @@ from amygdala_core.model.verdict import Level, Verdict
 class Guard:
     def __init__(self, home): pass
     def close(self): pass
-    def handle(self, event, *, connected):
+    def handle(self, event, *, connected, resent):
         command = event.call.command if event.call else event.text
         if command == "crash":
             raise RuntimeError("bad key " + event.env["API_TOKEN"])

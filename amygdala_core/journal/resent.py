@@ -1,0 +1,58 @@
+"""What a call has already left in the journal, if the process that first took it died before it answered."""
+
+from dataclasses import dataclass
+
+from amygdala_core.journal.database import Database
+from amygdala_core.journal.steps import call_key
+from amygdala_core.model.event import Call, Voice
+from amygdala_core.model.verdict import Finding, Level
+
+_RECENT = 200  # rows; the first delivery is among a conversation's newest
+_CLOCK_TICK = 0.02  # a step's time comes from the coarse clock that files get
+
+
+@dataclass(frozen=True)
+class FirstStep:
+    id: int
+    level: Level
+
+
+def ticket(conversation: int, call: Call) -> str:
+    """Names the call that used a release."""
+    return f"{conversation}/{call_key(call)}"
+
+
+class FirstDelivery:
+    def __init__(self, database: Database, conversation: int, since: float) -> None:
+        """`since` is when the hook began. An id alone would not do, since some agents give equal calls the same one."""
+        self._db, self._conversation, self._since = database, conversation, since
+
+    def step(self, call: Call) -> FirstStep | None:
+        row = self._db.row(
+            "SELECT id, level FROM (SELECT * FROM steps WHERE conversation = ? ORDER BY id DESC LIMIT ?)"
+            " WHERE call = ? AND started >= ? ORDER BY id DESC",
+            self._conversation,
+            _RECENT,
+            call_key(call),
+            self._since - _CLOCK_TICK,
+        )
+        return FirstStep(row["id"], Level(row["level"])) if row else None
+
+    def said(self, voice: Voice) -> bool:
+        row = self._db.row(
+            "SELECT voice, at FROM utterances WHERE conversation = ? ORDER BY id DESC LIMIT 1", self._conversation
+        )
+        return bool(row and row["voice"] == voice and row["at"] >= self._since)
+
+    def findings(self, step: int | None, level: Level) -> tuple[Finding, ...]:
+        """Those that the agent was about to hear."""
+        rows = self._db.rows(
+            "SELECT rule, message FROM (SELECT * FROM findings WHERE conversation = ? ORDER BY id DESC LIMIT ?)"
+            " WHERE step IS ? AND level = ? AND spoken AND at >= ? ORDER BY id",
+            self._conversation,
+            _RECENT,
+            step,
+            int(level),
+            self._since,
+        )
+        return tuple(Finding(row["rule"], level, row["message"]) for row in rows)
