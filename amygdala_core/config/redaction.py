@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 MASK = "[redacted]"
+_known: ContextVar[frozenset[str]] = ContextVar("known secrets", default=frozenset())
 
 # A cut-off key has no END line, so the block also ends with its base64 lines.
 _PRIVATE_KEY = (
@@ -47,8 +50,21 @@ _NOT_A_VALUE = re.compile(
 )
 
 
+@contextmanager
+def knowing(secrets: frozenset[str]) -> Iterator[None]:
+    """Meanwhile, in this thread, these values are secrets whatever their shape."""
+    before = _known.set(secrets)
+    try:
+        yield
+    finally:
+        _known.reset(before)
+
+
 def secrets_in(text: str) -> Iterator[tuple[int, int]]:
     """The spans that hold a secret. They may overlap."""
+    for value in _known.get():
+        if value in text:
+            yield from (match.span() for match in re.finditer(re.escape(value), text))
     lowered = text.lower()
     for cues, pattern in _PATTERNS:
         if any(cue in lowered for cue in cues):

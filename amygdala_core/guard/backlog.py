@@ -4,6 +4,8 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextvars import copy_context
+from functools import partial
 
 from amygdala_core.journal import JournalError
 
@@ -21,7 +23,7 @@ class Backlog:
 
     def add(self, job: Callable[[], None]) -> None:
         with self._lock:
-            self._jobs.append(job)
+            self._jobs.append(partial(copy_context().run, job))  # it redacts what the event's thread would
             if not self._working:
                 threading.Thread(target=self._work, name="backlog", daemon=True).start()
                 self._working = True
