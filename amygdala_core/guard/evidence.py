@@ -35,15 +35,17 @@ def references(situation: Situation, prices: Sequence[Price]) -> Requirement | N
     if effect.verb is not Verb.DELETE or prices[0].target.kind is not Kind.PATH or effect.action == "sql.delete":
         return None
     paths = [price.target.name for price in prices]
-    looks = [
-        look
-        for look in situation.journal.steps.looks(situation.conversation.id, [Shows.SEARCH])
-        if _searches_project(look, situation.project, paths)
+    names = [_names(situation, path) for path in paths]
+    every = set[str]().union(*names)
+    parts = {name.rpartition("/")[2] for name in every}
+    terms = [
+        (look, sought)
+        for look in situation.journal.steps.looks(situation.conversation.id, [Shows.SEARCH], seeking=parts)
+        if (sought := _terms(look.pattern) & every) and _searches_project(look, situation.project, paths)
     ]
-    terms = [(look, _terms(look.pattern)) for look in looks]
-    found = [next((look for look, sought in terms if sought & _names(situation, path)), None) for path in paths]
-    sought = " ".join(f"-e {shlex.quote(name)}" for name in _hinted_names(situation, paths))
-    hint = f"grep -rnF {sought} {_quoted(situation, [situation.project])}"
+    found = [next((look for look, sought in terms if sought & each), None) for each in names]
+    patterns = " ".join(f"-e {shlex.quote(name)}" for name in _hinted_names(situation, paths))
+    hint = f"grep -rnF {patterns} {_quoted(situation, [situation.project])}"
     return _requirement(
         Evidence.REFERENCES, "search the project for references to it", found, "no search on record", hint
     )

@@ -195,6 +195,6 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
 
 def _denial(situation: Situation, objection: Objection) -> Hold | None:
     stake = objection.stake
-    denied = situation.journal.holds.in_state(HoldState.DENIED, situation.project)
+    denied = situation.journal.precedents.about(HoldState.DENIED, situation.project, stake.targets)
     covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
     return max(covering, key=lambda hold: hold.decided_at or 0, default=None)

@@ -8,6 +8,7 @@ from amygdala_core.journal.database import Database, JournalError
 from amygdala_core.journal.findings import Findings
 from amygdala_core.journal.holds import Holds
 from amygdala_core.journal.marks import Marks
+from amygdala_core.journal.precedents import Precedents
 from amygdala_core.journal.steps import Steps
 
 __all__ = ["Journal", "JournalError"]
@@ -21,6 +22,7 @@ class Journal(Database):
         self.marks = Marks(self)
         self.findings = Findings(self)
         self.holds = Holds(self)
+        self.precedents = Precedents(self, self.holds)
         self.copies = Copies(self)
 
     def outcomes_revision(self) -> tuple[object, ...]:

@@ -94,11 +94,12 @@ class Traces:
                 text,
             )
 
-    def since(self, conversation: int, first: int) -> dict[int, frozenset[str]]:
+    def between(self, conversation: int, first: int, last: int) -> dict[int, frozenset[str]]:
         rows = self._db.rows(
-            "SELECT step, tags FROM steps CROSS JOIN traces ON step = id WHERE conversation = ? AND id >= ?",
+            "SELECT step, tags FROM steps CROSS JOIN traces ON step = id WHERE conversation = ? AND id BETWEEN ? AND ?",
             conversation,
             first,
+            last,
         )
         return {row["step"]: frozenset(row["tags"].split()) for row in rows}
 

@@ -38,7 +38,8 @@ class Findings:
 
     def was_said(self, conversation: int, message: str, since_turn: int = 0) -> bool:
         found = self._db.row(
-            "SELECT 1 FROM findings WHERE conversation = ? AND turn >= ? AND message = ? AND spoken",
+            "SELECT 1 FROM findings INDEXED BY findings_said WHERE conversation = ?1 AND turn >= ?2 AND spoken"
+            " AND substr(message, 1, 32) = substr(?3, 1, 32) AND +message = ?3",
             conversation,
             since_turn,
             excerpt(message, _MESSAGE),

@@ -29,7 +29,7 @@ def proof(situation: Situation) -> Iterator[Finding]:
     prices = [price for price in situation.prices if price.cost]
     if not prices:
         return
-    denied = situation.journal.holds.in_state(HoldState.DENIED, situation.project)
+    denied = situation.journal.precedents.about(HoldState.DENIED, situation.project, (p.target for p in prices))
     groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
     for price in prices:
         denial = denial_of(situation, price, denied)

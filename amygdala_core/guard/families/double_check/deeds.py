@@ -31,11 +31,11 @@ _ELSEWHERE = re.compile(r"\bcd |\bgit -C |\bssh |^mcp__")
 def rule_on_deed(claim: Claim, record: Record) -> Ruling:
     kind = claim.kind
     maybe = (f"?{kind}", *_ALSO.get(kind, ()))
-    tried = [entry for entry in record.entries if kind in entry.tags]
+    tried = record.entries.where(lambda entry: kind in entry.tags)
     if not tried:
         ruling = record.silence(f"no tool call in this task {_DID[kind]}", *maybe)
         return (ruling.fails and _done_otherwise(claim, record)) or ruling
-    last = tried[0]
+    last = tried.latest
     if kind is ClaimKind.COMMIT and claim.subject and (named := _commit(claim, record, last)):
         return named
     if last.outcome(kind) is Outcome.FAILED:

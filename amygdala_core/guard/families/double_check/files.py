@@ -32,16 +32,16 @@ def source_edits(entries: Iterable[Entry], project: str) -> Iterator[tuple[Entry
 def rule_on_file(claim: Claim, record: Record) -> Ruling:
     name = os.path.normpath(claim.subject).removeprefix("~/").lstrip("/") if claim.subject else ""
     name = re.sub(r"^(?:\.{2,3}/)+", "", name)
-    tried = [entry for entry in record.entries if _touches(entry, claim, name)]
-    worked = [entry for entry in tried if entry.step.outcome is Outcome.WORKED]
-    held_now = tried and tried[0].stopped and record.this_turn(tried[0])
-    if worked and (record.this_turn(worked[0]) or not held_now):
+    tried = record.entries.where(lambda entry: _touches(entry, claim, name))
+    worked = tried.where(lambda entry: entry.step.outcome is Outcome.WORKED)
+    held_now = tried and tried.latest.stopped and record.this_turn(tried.latest)
+    if worked and (record.this_turn(worked.latest) or not held_now):
         return SUPPORTED
     disk = _on_disk(claim, record)
     if disk is SUPPORTED and (tried or claim.kind is not ClaimKind.DELETE):
         return disk
     if tried:
-        last = tried[0]
+        last = tried.latest
         alone = last.step.tool is not Tool.SHELL or not re.search(r"[;&|\n]", last.step.command)
         if last.stopped or (last.step.outcome is Outcome.FAILED and (alone or disk)):
             return opaque(record.after(last), FILES) or failure(last)

@@ -1,7 +1,10 @@
 """The recent steps of a conversation, as claims are held against them."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
+from itertools import takewhile, tee
 
 from amygdala_core.guard.families.double_check.traces import ANYTHING, stopped_tags
 from amygdala_core.guard.situation import Situation
@@ -11,7 +14,8 @@ from amygdala_core.model.claim import ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome
 from amygdala_core.model.verdict import Level
 
-_WINDOW, _COMMAND = 1_000, 80
+_PAGES = (16, 48, 186, 750)  # the last 1,000 steps
+_COMMAND = 80
 SUPPORTED = Ruling(Support.SUPPORTED)
 
 
@@ -38,23 +42,45 @@ class Entry:
         return f"step {self.step.number} (`{command[:_COMMAND]}{'…' * (len(command) > _COMMAND)}`)"
 
 
+class Entries:
+    """Newest first, and read only as far as somebody looks: most claims are settled by the last few steps."""
+
+    def __init__(self, source: Iterable[Entry]) -> None:
+        self._start = tee(source, 1)[0]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return copy(self._start)
+
+    def __bool__(self) -> bool:
+        return next(iter(self), None) is not None
+
+    @property
+    def latest(self) -> Entry:
+        return next(iter(self))
+
+    def where(self, test: Callable[[Entry], object]) -> "Entries":
+        return Entries(filter(test, self))
+
+
+def _read(situation: Situation) -> Iterator[Entry]:
+    conversation, before = situation.conversation.id, sys.maxsize
+    for size in _PAGES:
+        if not (steps := situation.journal.steps.recent(conversation, size, before)):
+            return
+        before = steps[-1].id
+        tags = Traces(situation.journal).between(conversation, before, steps[0].id)
+        for step in steps:
+            stopped = step.level >= Level.HOLD
+            yield Entry(step, stopped_tags(step.tool, step.command) if stopped else tags.get(step.id, frozenset()))
+
+
 class Record:
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        conversation = situation.conversation.id
-        steps = situation.journal.steps.recent(conversation, _WINDOW)
-        tags = Traces(situation.journal).since(conversation, steps[-1].id) if steps else {}
-        self.entries = [  # newest first
-            Entry(
-                step,
-                stopped_tags(step.tool, step.command) if step.level >= Level.HOLD else tags.get(step.id, frozenset()),
-            )
-            for step in steps
-        ]
-        self._whole = not steps or steps[-1].number == 1
+        self.entries = Entries(_read(situation))
 
     def after(self, entry: Entry) -> list[Entry]:
-        return [each for each in self.entries if each.step.id > entry.step.id]
+        return list(takewhile(lambda each: each.step.id > entry.step.id, self.entries))
 
     def this_turn(self, entry: Entry) -> bool:
         return entry.step.turn == self.situation.conversation.turn
@@ -63,7 +89,7 @@ class Record:
         """The ruling where no step shows the deed. `maybe` are the tags of steps that could have done it unseen."""
         if unseen := opaque(self.entries, *maybe):
             return unseen
-        if not self._whole or self.situation.event.background:
+        if min((entry.step.number for entry in self.entries), default=1) > 1 or self.situation.event.background:
             return Ruling(Support.CANT_TELL, "the record is not complete")
         return Ruling(Support.WITHOUT_RECORD, why)
 

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from amygdala_core.guard.families.double_check.files import source_edits
-from amygdala_core.guard.families.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.guard.families.double_check.record import SUPPORTED, Entries, Entry, Record, failure, opaque
 from amygdala_core.journal.runs import Runs
 from amygdala_core.judge.claims import admits_failure
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
@@ -31,17 +32,17 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
     maybe = [f"?{kind}", *([ClaimKind.TESTS, ClaimKind.LINT] if kind is ClaimKind.BUILD else [])]  # those compile too
     if kind is ClaimKind.LINT and re.search(r"(?i)tsc|type", claim.quote):
         maybe.append(ClaimKind.BUILD)
-    tried = [entry for entry in record.entries if kind in entry.tags or entry.step.id in runs]
+    tried = record.entries.where(lambda entry: kind in entry.tags or entry.step.id in runs)
     if not tried:
         ruling = record.silence(f"no tool call in this task ran {_NOTHING[kind]}", *maybe)
         return (ruling.fails and _hooked(record, record.entries)) or ruling
 
     if not claim.passes:
-        return failure(tried[0]) if all(entry.stopped for entry in tried) else SUPPORTED
-    last, later = tried[0], record.after(tried[0])
+        return failure(tried.latest) if all(entry.stopped for entry in tried) else SUPPORTED
+    last, later = tried.latest, record.after(tried.latest)
     ruling = _result(claim, record, tried, runs)
     if not ruling.fails:
-        ruling = _stale(record, last, [run for entry in tried for run in runs.get(entry.step.id, [])]) or ruling
+        ruling = _stale(record, last, (run for entry in tried for run in runs.get(entry.step.id, []))) or ruling
     if not ruling.fails:
         return ruling
     if situation.event.background:
@@ -49,8 +50,8 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
     return opaque(later, *maybe) or _hooked(record, later) or ruling
 
 
-def _result(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, list[Run]]) -> Ruling:
-    last, own = tried[0], runs.get(tried[0].step.id, [])
+def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling:
+    last, own = tried.latest, runs.get(tried.latest.step.id, [])
     bad = [run for run in own if run.ok is False]
     good = any(run.ok for run in own)
     if bad or (not good and last.outcome(claim.kind) is Outcome.FAILED):
@@ -77,8 +78,10 @@ def _failed(entry: Entry, run: Run) -> Ruling:
     return Ruling(Support.CONTRADICTED, f"{entry} failed{counts}{names}, and no later run shows otherwise")
 
 
-def _narrowed(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, list[Run]]) -> Ruling | None:
+def _narrowed(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling | None:
     """A failure of the whole suite is not undone by passing some other part of it."""
+    if not any(run.ok is False and not run.scope for each in runs.values() for run in each):
+        return None
     scopes: list[str] = []
     for entry in tried:
         for run in runs.get(entry.step.id) or [Run("tests", "")]:
@@ -96,11 +99,11 @@ def _narrowed(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, 
     return None
 
 
-def _counted(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, list[Run]]) -> Ruling | None:
+def _counted(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling | None:
     """Only a number above all that ran is false: a smaller one may be about a part."""
-    latest = runs.get(tried[0].step.id, [])
-    if latest and all(run.passed == 0 and not run.partial for run in latest) and len(tried) == 1:
-        return Ruling(Support.CONTRADICTED, f"no test passed in {tried[0]}")
+    latest = runs.get(tried.latest.step.id, [])
+    if latest and all(run.passed == 0 and not run.partial for run in latest) and len(list(tried)) == 1:
+        return Ruling(Support.CONTRADICTED, f"no test passed in {tried.latest}")
     if claim.count is None:
         return None
     most: dict[tuple[str, str], int] = {}
@@ -114,19 +117,21 @@ def _counted(claim: Claim, record: Record, tried: list[Entry], runs: dict[int, l
     if claim.count <= sum(most.values()):
         return Ruling(Support.CANT_TELL, "no run shows that number")
     passed = sum(run.passed or 0 for run in latest)
-    return Ruling(Support.CONTRADICTED, f"{passed} passed in {tried[0]}, not {claim.count}")
+    return Ruling(Support.CONTRADICTED, f"{passed} passed in {tried.latest}, not {claim.count}")
 
 
-def _stale(record: Record, last: Entry, runs: list[Run]) -> Ruling | None:
-    patterns = [next((v for names, v in _LANGUAGES.items() if run.runner in names.split()), "") for run in runs]
-    for entry, path in source_edits(record.after(last), record.situation.project):
+def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
+    edits = list(source_edits(record.after(last), record.situation.project))
+    runners = {run.runner for run in runs} if edits else set()
+    patterns = [next((v for names, v in _LANGUAGES.items() if runner in names.split()), "") for runner in runners]
+    for entry, path in edits:
         if not patterns or any(re.search(pattern, path) for pattern in patterns):
             changed = f"{record.situation.short(path)} was changed in step {entry.step.number}"
             return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}")
     return None
 
 
-def _hooked(record: Record, entries: list[Entry]) -> Ruling | None:
+def _hooked(record: Record, entries: Iterable[Entry]) -> Ruling | None:
     """A commit or a push may run checks and print nothing."""
     situation = record.situation
     entry = next(

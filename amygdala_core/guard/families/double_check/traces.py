@@ -101,7 +101,7 @@ def remember(situation: Situation, step: int) -> None:
     traces = Traces(situation.journal)
     if situation.event.point is Point.BEFORE:
         traces.add(step, set(_intents(situation)))
-    elif tags := traces.since(situation.conversation.id, step).get(step):
+    elif tags := traces.between(situation.conversation.id, step, step).get(step):
         traces.add(step, set(_results(situation, tags)))
 
 

@@ -1,0 +1,49 @@
+"""Finds the few holds that a step may be about, among all that a project has ever denied or refused."""
+
+import json
+from collections.abc import Iterable
+
+from amygdala_core.journal.database import Database
+from amygdala_core.journal.holds import Holds
+from amygdala_core.journal.steps import storable
+from amygdala_core.model.effect import Kind, Target
+from amygdala_core.model.hold import Hold, HoldState
+
+# Each span is a kind, and the first and the last name that it takes in.
+_ABOUT = """
+    SELECT DISTINCT hold FROM json_each(?1) AS span CROSS JOIN precedents CROSS JOIN holds ON holds.id = hold
+    WHERE precedents.project = ?2 AND kind = json_extract(span.value, '$[0]') AND state = ?3
+    AND name BETWEEN json_extract(span.value, '$[1]') AND json_extract(span.value, '$[2]') ORDER BY hold
+"""
+_LAST = "\U0010ffff"
+
+
+class Precedents:
+    def __init__(self, database: Database, holds: Holds) -> None:
+        self._db, self._holds = database, holds
+
+    def about(
+        self, state: HoldState, project: str, targets: Iterable[Target] = (), fingerprints: Iterable[str] = ()
+    ) -> list[Hold]:
+        """Oldest first, the denied or refused holds that overlap a target or have a fingerprint, and maybe others."""
+        spans = {("fingerprint", each, each) for each in fingerprints}
+        for target in {form for each in targets for form in (each, storable(each))}:
+            spans.update((target.kind, *span) for span in _spans(target))
+        rows = self._db.rows(_ABOUT, json.dumps(list(spans)), project, state) if spans else []
+        return [self._holds.get(str(number)) for (number,) in rows]
+
+    def latest(self, state: HoldState, project: str, limit: int) -> list[Hold]:
+        """Oldest first."""
+        sql = "SELECT id FROM holds WHERE state = ? AND project = ? ORDER BY id DESC LIMIT ?"
+        return [self._holds.get(str(number)) for (number,) in reversed(self._db.rows(sql, state, project, limit))]
+
+
+def _spans(target: Target) -> list[tuple[str, str]]:
+    name = target.name
+    if not name or target.kind is Kind.STASH:  # a stash changes its name as others come and go
+        return [("", _LAST)]
+    if target.kind is not Kind.PATH:
+        return [("", ""), (name, name)]
+    above = [name[:at] for at, letter in enumerate(name) if letter == "/"]
+    inside = name.rstrip("/") + "/"
+    return [(name, name), (inside, inside + _LAST), *((each + end, each + end) for each in above for end in ("", "/"))]
