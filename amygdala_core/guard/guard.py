@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from amygdala_core.config.home import Home
+from amygdala_core.config.redaction import knowing
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard import hard, keeping, learned, recorder
 from amygdala_core.guard.backlog import Backlog
@@ -21,6 +22,7 @@ from amygdala_core.guard.families.remote.holding import answered
 from amygdala_core.guard.hearing import Hearing
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
+from amygdala_core.guard.own_secrets import own_secrets
 from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
 from amygdala_core.guard.setups import Setups
 from amygdala_core.guard.situation import Situation, home_folder
@@ -73,6 +75,10 @@ class Guard:
 
         `resent` is when the event was first sent, if that went unanswered. What it left then is not recorded twice.
         """
+        with knowing(own_secrets(event.cwd, event.env)):
+            return self._handle(event, connected, resent)
+
+    def _handle(self, event: Event, connected: Callable[[], bool], resent: float | None) -> Verdict:
         try:
             self._journal.refresh()
             if event.point is Point.BEFORE and event.call:

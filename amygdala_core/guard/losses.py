@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.situation import Situation
 from amygdala_core.model.effect import Effect, Kind, Verb
@@ -22,6 +23,8 @@ _STATES = {
 def act(situation: Situation, prices: Sequence[Price]) -> str:
     """What the effect does, as in "delete logs/old"."""
     effect = prices[0].effect
+    if effect.action == UNREADABLE:
+        return f"run `{' '.join(prices[0].target.name.split())}`, which cannot be read to its end"
     names = listed([situation.label(price.target) for price in prices if price.target.name or price.target.scope])
     if prices[0].target.kind is Kind.PATH and effect.action.startswith(("file.", "git.discard")):
         verbs = {Verb.WRITE: "replace" if prices[0].files else "write", Verb.DISCARD: "discard the edits to"}

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amygdala_core.config.home import Home
+from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import Settings, user_settings
+from amygdala_core.guard.own_secrets import own_secrets
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.answers import Health, JudgeStatus
 from amygdala_core.journal.copies import Copy
@@ -149,11 +151,13 @@ class Review:
     def deny(self, id: str, reason: str, *, revision: int | None = None) -> Hold:
         """Also takes back a release that was not used."""
         hold = self._undecided(id, revision, HoldState.OPEN, HoldState.RELEASED)
+        reason = self._redacted(hold, reason)
         return self._decide(hold, HoldState.DENIED, _required(reason, "a denial needs a reason for the agent"), False)
 
     def ask(self, id: str, question: str, *, revision: int | None = None) -> Hold:
         """Ends the agent's wait with the question, and leaves the hold open."""
         hold = self._undecided(id, revision, HoldState.OPEN)
+        question = self._redacted(hold, question)
         self.journal.holds.ask(hold, _required(question, "say what evidence you want"), self.reviewer, self.clock())
         with suppress(AmygdalaError):
             self.comment(id, f"asked for evidence: {question}")
@@ -165,7 +169,7 @@ class Review:
             raise AmygdalaError(
                 "not_found", f"{hold.id} has no incident to comment on: its ledger could not be written"
             )
-        self._ledger(Path(hold.ledger)).add_note(hold.incident, text, author=self.reviewer)
+        self._ledger(Path(hold.ledger)).add_note(hold.incident, self._redacted(hold, text), author=self.reviewer)
 
     def vote(self, id: str, vote: str) -> Hold:
         if vote not in _VOTES:
@@ -254,6 +258,10 @@ class Review:
         if hold.state not in states or revision not in (None, hold.revision):
             raise _conflict(hold)
         return hold
+
+    def _redacted(self, hold: Hold, text: str) -> str:
+        with knowing(own_secrets(hold.case.cwd, self._env)):
+            return redact(text)
 
     def _decide(self, hold: Hold, state: HoldState, reason: str, conversation: bool) -> Hold:
         holds, at = self.journal.holds, self.clock()

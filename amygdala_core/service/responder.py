@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from amygdala_core.agents import adapter_for
 from amygdala_core.agents.payload import parse
 from amygdala_core.config.home import Home
-from amygdala_core.config.redaction import redact
+from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.event import Point
+from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import failure_note, is_tool_call
@@ -64,7 +64,8 @@ class Responder:
             cause, trace = str(error), ""
         except Exception as error:  # an agent runs the step when its hook crashes
             cause, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
-        cause = " ".join(redact(cause).split())[:300]
+        with knowing(_secrets_of(event)):
+            cause, trace = " ".join(redact(cause).split())[:300], redact(trace)
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
         passed = adapter.answer({}, Verdict()) if agent == "generic" else ""  # it alone is always answered
         return Response(adapter.denial(failure_note(cause)) if denied else passed, cause, trace)
@@ -104,3 +105,12 @@ class Responder:
 
                 self._guard = Guard(self._home)
             return self._guard
+
+
+def _secrets_of(event: Event | None) -> frozenset[str]:
+    try:
+        from amygdala_core.guard.own_secrets import own_secrets
+
+        return own_secrets(event.cwd, event.env) if event else frozenset()
+    except Exception:  # the guard's own code may be what failed, and the call must still be answered
+        return frozenset()
