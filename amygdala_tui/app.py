@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from textual.app import App
 from textual.message import Message
@@ -11,19 +11,12 @@ from textual.widget import Widget
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.keys import Keymap
 from amygdala_tui.screens.main import MainScreen
-from amygdala_tui.tabs.activity import ActivityTab
-from amygdala_tui.tabs.base import Tab
-from amygdala_tui.tabs.held import HeldTab
-from amygdala_tui.tabs.incidents import IncidentsTab
-from amygdala_tui.tabs.rules import RulesTab
 from amygdala_tui.text import visible
 from amygdala_tui.themes import DARK, LIGHT
 from amygdala_tui.watcher import Watcher
 
 if TYPE_CHECKING:
     from amygdala_core.review import Review
-
-TABS: tuple[type[Tab[Any]], ...] = (HeldTab, IncidentsTab, RulesTab, ActivityTab)
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _STATUS_SECONDS = 5
@@ -57,7 +50,7 @@ class ReviewApp(App[None]):
         return None
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self.review, self.keymap, [tab(self.review, self.keymap) for tab in TABS], self.banner())
+        self.main = MainScreen(self.review, self.keymap, self.banner())
         return self.main
 
     def on_mount(self) -> None:
@@ -80,7 +73,7 @@ class ReviewApp(App[None]):
         self._check_status()
 
     def on_tab_changed(self) -> None:
-        undecided = sum(tab.undecided for tab in self.main.tabs if isinstance(tab, HeldTab))
+        undecided = self.main.held.undecided
         title = f"({undecided}) amygdala" if undecided else "amygdala"
         if title != self.title:
             self.title = title

@@ -27,7 +27,7 @@ from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import HoldState
 from amygdala_core.model.verdict import Level
-from amygdala_tui.app import TABS
+from amygdala_tui.tabs import SCOPES
 
 APP = [str(Path(sys.executable).with_name("amygdala"))]
 MINIMAL = """
@@ -133,17 +133,17 @@ def first_frame(project: Path, home: Home) -> None:
 
 
 def keys(app: Terminal) -> None:
-    for tab in TABS:
+    for scope in SCOPES:
         before, presses = app.cpu(), "j" * 25 + "k" * 5  # far enough to scroll
         moves = [app.press(key) for key in presses]
         each = (app.cpu() - before) / len(presses) * 1000
-        report_times(f"{tab.NAME}: key to paint", moves, 30, f"; {each:.0f} ms of CPU each")
+        report_times(f"{scope.capitalize()}: key to paint", moves, 30, f"; {each:.0f} ms of CPU each")
         app.press("/")
-        report_times(f"{tab.NAME}: filter", [app.press(key, 0.3) for key in "port" + "\x7f" * 4], 100)
+        report_times(f"{scope.capitalize()}: filter", [app.press(key, 0.3) for key in "port" + "\x7f" * 4], 100)
         app.press("\r")
         app.press("g")
         app.press("]", 0.5)
-    switches = [app.press("]", 0.15) for _ in range(3 * len(TABS))]
+    switches = [app.press("]", 0.15) for _ in range(3 * len(SCOPES))]
     report_times("next tab: first paint", app.reactions[-len(switches) :], 30)
     report_times("next tab: last paint", switches, 30)
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from amygdala_core.model.errors import AmygdalaError
 
-_MODULES = ("app", "setup", "doctor", "holds", "undo", "rules", "ledger", "replay", "judge", "reread", "mcp")
+# In the order of the help.
+_MODULES = ("app", "setup", "doctor", "holds", "undo", "replay", "ledger", "rules", "judge", "reread", "hook", "mcp")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -46,7 +46,7 @@ def demo() -> None:
 
 
 def register(cli: "typer.Typer") -> None:
-    cli.command()(demo)
+    cli.command(rich_help_panel="Setting up")(demo)
 
 
 def _require_terminal(complaint: str) -> None:

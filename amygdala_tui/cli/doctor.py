@@ -22,7 +22,7 @@ _MARGIN = 21
 
 
 def register(cli: typer.Typer) -> None:
-    cli.command()(doctor)
+    cli.command(rich_help_panel="Setting up")(doctor)
 
 
 def doctor(repair: Repair = False, as_json: AsJson = False) -> None:

@@ -11,7 +11,7 @@ from amygdala_tui.cli.output import AsJson, show, show_json
 
 
 def register(cli: typer.Typer) -> None:
-    cli.command()(judge)
+    cli.command(rich_help_panel="Rules and judges")(judge)
 
 
 def judge(as_json: AsJson = False) -> None:

@@ -9,7 +9,7 @@ from amygdala_core.model.errors import AmygdalaError
 
 
 def register(cli: typer.Typer) -> None:
-    cli.command()(mcp)
+    cli.command(rich_help_panel="Run by agents")(mcp)
 
 
 def mcp() -> None:

@@ -9,7 +9,7 @@ from amygdala_tui.cli.output import AsJson, show, show_json, warn
 
 
 def register(cli: typer.Typer) -> None:
-    cli.command()(reread)
+    cli.command(rich_help_panel="Rules and judges")(reread)
 
 
 def reread(

@@ -19,7 +19,7 @@ def register(cli: typer.Typer) -> None:
     group.command("show")(show_one)
     for command in (approve, reject, revert, propose):
         group.command()(command)
-    cli.add_typer(group, name="rules", rich_help_panel="Rules")
+    cli.add_typer(group, name="rules", rich_help_panel="Rules and judges")
 
 
 def rules(context: typer.Context, as_json: AsJson = False) -> None:

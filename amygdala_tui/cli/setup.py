@@ -1,7 +1,6 @@
-"""Commands that connect an agent to the guard: install, uninstall, stop and hook."""
+"""Commands that connect an agent to the guard: install, uninstall and stop."""
 
 import os
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,9 +13,16 @@ from amygdala_tui.cli.output import AsJson, show, show_json, warn
 if TYPE_CHECKING:
     from amygdala_core.agents import Adapter, Change, Setup
 
-Agent = Annotated[str, typer.Argument(help="claude-code, codex, gemini, pi or generic.", show_default=False)]
+
+def _agents() -> list[str]:
+    return ["claude-code", "codex", "gemini", "pi"]
+
+
 AnyAgent = Annotated[
-    str | None, typer.Argument(help="claude-code, codex, gemini or pi. Default: all found.", show_default=False)
+    str | None,
+    typer.Argument(
+        help="claude-code, codex, gemini or pi. Default: all found.", show_default=False, autocompletion=_agents
+    ),
 ]
 ForProject = Annotated[bool, typer.Option("--project", help="In this project's settings, not the user's.")]
 _Action = Callable[["Adapter", "Setup"], tuple["Change", str]]
@@ -59,29 +65,6 @@ def stop(as_json: AsJson = False) -> None:
         show_json({"stopped": pid is not None, "pid": pid})
     else:
         show("No resident process is running." if pid is None else f"Stopped the resident process ({pid}).")
-
-
-def hook(agent: Agent) -> None:
-    """Answer one event from stdin, without the resident process."""
-    from contextlib import closing
-
-    from amygdala_core.agents import adapter_for
-    from amygdala_core.config.home import Home
-    from amygdala_core.service.error_log import taking_warnings
-    from amygdala_core.service.responder import Responder
-
-    adapter_for(agent)
-    if sys.stdin.isatty():
-        raise AmygdalaError("invalid_arg", "hook reads one JSON event from stdin, and that is a terminal")
-    home = Home.find()
-    with taking_warnings(home), closing(Responder(home)) as responder:
-        response = responder.respond(agent, sys.stdin.buffer.read(), dict(os.environ))
-        if response.answer:
-            print(response.answer, flush=True)
-        responder.log(response)
-    if response.cause:
-        warn(response.cause)
-        raise typer.Exit(0 if response.answer else 1)  # an agent reads a deny only from a hook that exits 0
 
 
 def _setup(project: bool) -> "Setup":
@@ -151,5 +134,5 @@ def _record(agent: str, change: "Change") -> dict[str, object]:
 
 
 def register(cli: typer.Typer) -> None:
-    for command in install, uninstall, stop, hook:
-        cli.command()(command)
+    for command in install, uninstall, stop:
+        cli.command(rich_help_panel="Setting up")(command)

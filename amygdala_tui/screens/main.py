@@ -1,17 +1,18 @@
 """The main screen: a bar of tabs, the open tab, and the keys that apply to it."""
 
-from collections.abc import Sequence
+import asyncio
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.screen import Screen
-from textual.widget import AwaitMount, Widget
+from textual.widget import Widget
 
 from amygdala_tui.keys import BY_ID, Keymap, bindings
 from amygdala_tui.phrases import age, line
 from amygdala_tui.screens.help import help_screen, palette
+from amygdala_tui.tabs import SCOPES, hidden_tabs
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HeldTab
 from amygdala_tui.themes import DARK, LIGHT, MUTED
@@ -28,15 +29,16 @@ class MainScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-stacked"), (_WIDE, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "RowList"
 
-    def __init__(self, review: "Review", keymap: Keymap, tabs: Sequence[Tab[Any]], banner: Widget | None) -> None:
+    def __init__(self, review: "Review", keymap: Keymap, banner: Widget | None) -> None:
         super().__init__(id="_default")
-        self.tabs = list(tabs)
+        self.held = HeldTab(review, keymap)
+        self.tabs: list[Tab[Any]] = [self.held]
         self.tab = self.tabs[0]
         self._review = review
         self._keymap = keymap
         self._banner = banner
         self._guard = Content()
-        self._mounting: AwaitMount | None = None
+        self._mounting = asyncio.Lock()
         self._top = Bar(id="top", gap=1, keep_left=True)
         self._bottom = Bar(id="bottom")
 
@@ -52,12 +54,13 @@ class MainScreen(Screen[None]):
 
     async def mount_hidden_tabs(self) -> None:
         """They are left out of the first frame, which they would only slow."""
-        if self._mounting is None:
-            hidden = self.tabs[1:]
-            for tab in hidden:
-                tab.display = False
-            self._mounting = self.mount_all(hidden, before=self._bottom)
-        await self._mounting
+        async with self._mounting:  # awaiting a finished mount again would lay the screen out again
+            if len(self.tabs) < len(SCOPES):
+                hidden = [tab(self._review, self._keymap) for tab in hidden_tabs()]
+                for tab in hidden:
+                    tab.display = False
+                self.tabs += hidden
+                await self.mount_all(hidden, before=self._bottom)
 
     def on_resize(self) -> None:
         self._show_bars()
@@ -66,18 +69,18 @@ class MainScreen(Screen[None]):
         self._show_bars()
 
     async def on_tab_jump(self, message: Tab.Jump) -> None:
-        tab = self._named(message.scope)
+        tab = await self._named(message.scope)
         if tab.reveal(message.key):
-            await self._open(tab)
+            await self._open(message.scope)
         else:
             self.tab.say(f"{message.name} is no longer listed.", trouble=True)
 
     async def on_held_tab_made(self, message: HeldTab.Made) -> None:
-        tab = self._named(message.scope)
+        tab = await self._named(message.scope)
         tab.select(None)  # until the row is there, a key must not act on another
         tab.expect(message.key)
         tab.reload()
-        await self._open(tab)
+        await self._open(message.scope)
 
     def show_guard(self, live: bool, last_event: float | None) -> None:
         if live:
@@ -97,22 +100,22 @@ class MainScreen(Screen[None]):
         await self.app.run_action(action.name, self if action.scope == "app" else self.tab)
 
     async def action_held(self) -> None:
-        await self._open(self._named("held"))
+        await self._open("held")
 
     async def action_incidents(self) -> None:
-        await self._open(self._named("incidents"))
+        await self._open("incidents")
 
     async def action_rules(self) -> None:
-        await self._open(self._named("rules"))
+        await self._open("rules")
 
     async def action_activity(self) -> None:
-        await self._open(self._named("activity"))
+        await self._open("activity")
 
     async def action_next_tab(self) -> None:
-        await self._open(self.tabs[(self.tabs.index(self.tab) + 1) % len(self.tabs)])
+        await self._open(SCOPES[(SCOPES.index(self.tab.SCOPE) + 1) % len(SCOPES)])
 
     async def action_previous_tab(self) -> None:
-        await self._open(self.tabs[self.tabs.index(self.tab) - 1])
+        await self._open(SCOPES[SCOPES.index(self.tab.SCOPE) - 1])
 
     def action_theme(self) -> None:
         self.app.theme = (LIGHT if self.app.current_theme.dark else DARK).name
@@ -126,11 +129,12 @@ class MainScreen(Screen[None]):
     def action_quit(self) -> None:
         self.app.exit()
 
-    def _named(self, scope: str) -> Tab[Any]:
+    async def _named(self, scope: str) -> Tab[Any]:
+        await self.mount_hidden_tabs()
         return next(tab for tab in self.tabs if scope == tab.SCOPE)
 
-    async def _open(self, tab: Tab[Any]) -> None:
-        await self.mount_hidden_tabs()
+    async def _open(self, scope: str) -> None:
+        tab = await self._named(scope)
         self.tab.stop_filtering()
         self.tab.display = False
         self.tab = tab
@@ -141,9 +145,9 @@ class MainScreen(Screen[None]):
     def _show_bars(self) -> None:
         width = self.app.size.width
         name: list[Item] = [(line("AMYGDALA ", "bold $accent"), "")] if width >= _WIDE else []
-        tabs = [self._tab_label(tab, named=True) for tab in self.tabs]
+        tabs = [self._tab_label(scope, named=True) for scope in SCOPES]
         if sum(label.cell_length + 1 for label, _ in name + tabs) + 1 > width:  # no tab is ever left out
-            name, tabs = [], [self._tab_label(tab, named=tab is self.tab) for tab in self.tabs]
+            name, tabs = [], [self._tab_label(scope, named=scope == self.tab.SCOPE) for scope in SCOPES]
         where: list[Item] = [(line("all projects ·", MUTED), ""), (self._guard, "")] if self._guard else []
         self._top.show(name + tabs, where)
         if self.tab.filtering:
@@ -152,15 +156,15 @@ class MainScreen(Screen[None]):
         else:
             self._bottom.show([*map(self._hint, self.tab.hints())], [*map(self._hint, ("app.help", "app.quit"))])
 
-    def _tab_label(self, tab: Tab[Any], *, named: bool) -> Item:
-        is_open = tab is self.tab
-        key = self._keymap[f"app.{tab.SCOPE}"]
-        label = line(f"{key} ", MUTED) + line(tab.NAME if named else tab.NAME[0], "bold" if is_open else "")
-        if badge := tab.badge():
+    def _tab_label(self, scope: str, *, named: bool) -> Item:
+        is_open, name = scope == self.tab.SCOPE, scope.capitalize()
+        key = self._keymap[f"app.{scope}"]
+        label = line(f"{key} ", MUTED) + line(name if named else name[0], "bold" if is_open else "")
+        if badge := next((tab.badge() for tab in self.tabs if scope == tab.SCOPE), None):
             label += Content(" ") + badge
         if is_open:
             label = (line("[", "$primary") + label + line("]", "$primary")).stylize_before("on $primary 18%")
-        return label if is_open else label.pad(1, 1), f"run('app.{tab.SCOPE}')"
+        return label if is_open else label.pad(1, 1), f"run('app.{scope}')"
 
     def _hint(self, action_id: str) -> Item:
         return hint(self._keymap[action_id], BY_ID[action_id].label, f"run('{action_id}')")

@@ -1,31 +1,15 @@
 """The Activity tab: every conversation, opened into what happened in it, one page at a time."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.content import Content
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
-from amygdala_core.review.activity import (
-    OLDEST,
-    PAGE,
-    Drop,
-    Entry,
-    EntryKind,
-    Hooks,
-    Page,
-    Place,
-    Score,
-    Search,
-    Series,
-    Standing,
-    Summary,
-)
+from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Score, Search, Standing, Summary
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
@@ -33,10 +17,11 @@ from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.undo import Undo
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.tabs import hold_view
+from amygdala_tui.tabs.activity_reading import Reading, Wish, read
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
-from amygdala_tui.tabs.held import HeldTab
-from amygdala_tui.themes import KEY, MUTED
+from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
+from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.plot import Plot
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -46,56 +31,25 @@ if TYPE_CHECKING:
 
 _FIRST, _LAST = "first", "last"
 _TALL = 26  # lines; a shorter tab gives the plot one line fewer
-_CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
-
-
-@dataclass(frozen=True)
-class _Wish:
-    """What the reviewer wants listed."""
-
-    conversation: int | None = None
-    search: Search = field(default_factory=Search)
-    place: Place | None = None
-    newer: bool = False
-    conversations: int = PAGE
-
-    @property
-    def overview(self) -> bool:
-        return self.conversation is None and self.search == Search()
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What was read for a wish, beside the rows."""
-
-    wish: _Wish
-    series: Series
-    hooks: Sequence[Hooks]
-    page: Page
-    opened: Summary | None
-    dropped: Sequence[Drop]
-    scores: Mapping[int, Score]
-    undoable: frozenset[int]
 
 
 class ActivityTab(Tab[Item]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("activity")
 
     SCOPE = "activity"
-    NAME = "Activity"
     LIST_TITLE = "Conversations"
     FACETS = ("project", "agent", "kind", "verdict")
 
     def __init__(self, review: "Review", keymap: Keymap) -> None:
         super().__init__(review, keymap)
         self.plot = Plot()
-        self._wish = _Wish()
-        self._met: _Wish | None = None
-        self._read_for: _Reading | None = None
+        self._wish = Wish()
+        self._met: Wish | None = None
+        self._read_for: Reading | None = None
         self._landing = ""  # where the cursor goes once the wish is met: a row's key, _FIRST or _LAST
-        self._way_back = (_Wish(), "", "")  # the list, the filter and the row that a conversation was opened from
-        self._filter.placeholder = "words, verdict:hold, kind:claim, project:shop"
-        self._pane.styles.min_height = 9
+        self._way_back = (Wish(), "", "")  # the list, the filter and the row that a conversation was opened from
+        self.pane.box.placeholder = "words, verdict:hold, kind:claim, project:shop"
+        self.pane.styles.min_height = 9
 
     @property
     def settled(self) -> bool:
@@ -114,30 +68,7 @@ class ActivityTab(Tab[Item]):
             self.loaded = True
 
     def load(self) -> list[Row[Item]]:
-        wish, activity = self._wish, self.review.activity
-        opened = None if wish.conversation is None else self._still_there(wish.conversation)
-        page = Page((), None, None)
-        if not wish.overview:
-            page = activity.page(wish.conversation, wish.search, wish.place, newer=wish.newer)
-        rows: list[Row[Item]] = []
-        if opened and not page.newer:
-            rows += [view.standing_row(each, opened) for each in activity.prohibitions(opened.id)]
-        elif wish.conversation is None and not page.newer:
-            limit = wish.conversations if wish.overview else _CONVERSATIONS_FOUND
-            rows += map(view.summary_row, activity.conversations(wish.search, limit))
-        section = "Newest first" if rows else ""
-        rows += [view.entry_row(entry, section) for entry in page.entries]
-        copies = (self.review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
-        self._read_for = _Reading(
-            wish,
-            activity.series(opened.id if opened else None),
-            activity.hooks(),
-            page,
-            opened,
-            dropped=activity.dropped(opened.id) if opened else (),
-            scores=activity.scores(each.id for each in page.entries if each.kind in view.FINDINGS),
-            undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
-        )
+        rows, self._read_for = read(self.review, self._wish)
         return rows
 
     def cells(self, row: Row[Item]) -> Cells:
@@ -160,13 +91,7 @@ class ActivityTab(Tab[Item]):
             back = line(f"Press {self.keymap['activity.leave_level']} for all conversations.", MUTED)
             return [Field("", stack(line("Nothing has happened in this conversation.", "bold"), back))]
         calm = line("Each conversation will be listed here, with every step and its verdict.", MUTED)
-        return [
-            Field("", stack(line("No agent has been heard from yet.", "bold"), calm)),
-            Field("", stack(line("To guard an agent", MUTED), line("  amygdala install claude-code", KEY))),
-        ]
-
-    def badge(self) -> Content:
-        return Content()
+        return [Field("", stack(line("No agent has been heard from yet.", "bold"), calm)), HOW_TO_GUARD]
 
     def hints(self) -> list[str]:
         item, inside = self.current, self._wish.conversation is not None
@@ -200,11 +125,11 @@ class ActivityTab(Tab[Item]):
         self.plot.styles.height = 6 if self.size.height >= _TALL else 5
 
     def on_input_changed(self) -> None:
-        query = Query.parse(self._filter.value, self.FACETS)
-        typed = self._filter.value.lower().split()  # the store has `ß`, which the query has folded to `ss`
+        query = Query.parse(self.pane.box.value, self.FACETS)
+        typed = self.pane.box.value.lower().split()  # the store has `ß`, which the query has folded to `ss`
         search = Search(tuple(word for word in typed if word.casefold() in query.words), **dict(query.facets))
         if search != self._wish.search:
-            self._go(_Wish(self._wish.conversation, search), self.rows.current.key if self.rows.current else _FIRST)
+            self._go(Wish(self._wish.conversation, search), self.rows.current.key if self.rows.current else _FIRST)
 
     def on_tab_loaded(self) -> None:
         reading, rows = self._read_for, self.rows.rows
@@ -214,7 +139,7 @@ class ActivityTab(Tab[Item]):
         self.rows.redraw()  # a vote changes how a row reads, and not the row
         opened = reading.opened
         title = f"{view.project(opened)} · {opened.agent}" if opened else self.LIST_TITLE
-        self._pane.border_title = line("Everywhere" if not opened and not reading.wish.overview else title)
+        self.pane.border_title = line("Everywhere" if not opened and not reading.wish.overview else title)
         landing, self._landing, self._met = self._landing, "", reading.wish
         if rows and (landing or self.current is None):
             self.select(landing if self.rows.find(landing) else rows[-1 if landing == _LAST else 0].key)
@@ -254,7 +179,7 @@ class ActivityTab(Tab[Item]):
             await super().action_full_view()
 
     def action_clear(self) -> None:
-        if self._filter.value or self.filtering:
+        if self.pane.box.value or self.filtering:
             super().action_clear()
         else:
             self.action_leave_level()
@@ -268,12 +193,12 @@ class ActivityTab(Tab[Item]):
         except AmygdalaError as error:
             self.say(str(error), trouble=True)
             return
-        self._way_back = (self._wish, self._filter.value, row.key)
+        self._way_back = (self._wish, self.pane.box.value, row.key)
         self._set_filter("")
         if isinstance(row.item, Entry):
-            self._go(_Wish(row.item.conversation, place=place), row.key)
+            self._go(Wish(row.item.conversation, place=place), row.key)
         elif isinstance(row.item, Summary):
-            self._go(_Wish(row.item.id), _FIRST)
+            self._go(Wish(row.item.id), _FIRST)
 
     def action_leave_level(self) -> None:
         if self._wish.conversation is not None:
@@ -357,7 +282,7 @@ class ActivityTab(Tab[Item]):
         else:
             self.say("A vote is on a note, a send-back, a shadow finding or a held step.", trouble=True)
 
-    def _go(self, wish: _Wish, landing: str) -> None:
+    def _go(self, wish: Wish, landing: str) -> None:
         self._wish, self._landing = wish, landing
         self.reload()
 
@@ -379,16 +304,8 @@ class ActivityTab(Tab[Item]):
             self._go(replace(self._wish, place=reading.page.newer, newer=True), _LAST)
         return reading.wish is not self._wish
 
-    def _show_plot(self, reading: _Reading) -> None:
+    def _show_plot(self, reading: Reading) -> None:
         self.plot.show(reading.series, view.hooks(reading.hooks, self.review.clock()))
-
-    def _still_there(self, conversation: int) -> Summary | None:
-        try:
-            return self.review.activity.conversation(conversation)
-        except AmygdalaError as error:
-            if error.code != "not_found":
-                raise
-            return None
 
     def _score(self, item: Item) -> Score | None:
         if self._read_for and isinstance(item, Entry) and item.kind in view.FINDINGS:

@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import line, stack
-from amygdala_tui.query import Query
 from amygdala_tui.screens.dialog import Dialog, Reader
 from amygdala_tui.text import visible
 from amygdala_tui.themes import MUTED
-from amygdala_tui.widgets.row_list import Cells, Row, RowList
+from amygdala_tui.widgets.list_pane import ListPane
+from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field, Sheet
 
 if TYPE_CHECKING:
@@ -37,7 +35,6 @@ class Tab(Widget, Generic[T]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("list")
 
     SCOPE: ClassVar[str]
-    NAME: ClassVar[str]
     LIST_TITLE: ClassVar[str]
     FACETS: ClassVar[tuple[str, ...]]
 
@@ -63,14 +60,10 @@ class Tab(Widget, Generic[T]):
         super().__init__(id=self.SCOPE)
         self.review = review
         self.keymap = keymap
-        self.rows = RowList(self.cells)
+        self.pane = ListPane(self.LIST_TITLE, self.cells, self.FACETS)
+        self.rows = self.pane.rows
         self.sheet = Sheet()
-        self.everything: Sequence[Row[T]] = ()
         self.loaded = False
-        self._filter = Input(placeholder="words, severity:high, project:shop", compact=True, select_on_focus=False)
-        self._filter.cursor_blink = False
-        self._pane = Vertical(self.rows, self._filter, classes="list")
-        self._query = Query()
         self._urgent: set[str] = set()
         self._detailed: str | None = None
         self._expected: str | None = None
@@ -96,7 +89,7 @@ class Tab(Widget, Generic[T]):
         raise NotImplementedError
 
     def badge(self) -> Content:
-        raise NotImplementedError
+        return Content()
 
     def hints(self) -> list[str]:
         """The ids of the actions for the footer, the most useful first."""
@@ -111,19 +104,20 @@ class Tab(Widget, Generic[T]):
         return False
 
     @property
+    def everything(self) -> Sequence[Row[T]]:
+        return self.pane.everything
+
+    @property
     def current(self) -> T | None:
         return self.rows.current.item if self.rows.current else None
 
     @property
     def filtering(self) -> bool:
-        return self.screen.focused is self._filter
+        return self.screen.focused is self.pane.box
 
     def compose(self) -> ComposeResult:
-        yield self._pane
+        yield self.pane
         yield self.sheet
-
-    def on_mount(self) -> None:
-        self._pane.border_title = line(self.LIST_TITLE)
 
     def reload(self) -> None:
         """Loads in the background. A burst of changes costs one more load, however long it is."""
@@ -156,14 +150,7 @@ class Tab(Widget, Generic[T]):
 
     def redraw(self) -> None:
         self._show_detail()
-        notes = [
-            f"{len(self.rows.marks):,} marked" if self.rows.marks else "",
-            f"+{len(self.rows.fresh)} new" if self.rows.fresh else "",
-            f"{len(self.rows.rows):,} of {len(self.everything):,}" if self._query else "",
-        ]
-        subtitle = " · ".join(filter(None, notes))
-        if subtitle != (self._pane.border_subtitle or ""):
-            self._pane.border_subtitle = line(subtitle)
+        self.pane.show_counts()
         self._extras = None
         self.post_message(self.Changed())
 
@@ -195,8 +182,7 @@ class Tab(Widget, Generic[T]):
         self.run_worker(run())
 
     def stop_filtering(self) -> None:
-        self._filter.display = bool(self._filter.value.strip())
-        self.screen.set_focus(self.rows)
+        self.pane.close_filter()
         self.post_message(self.Changed())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -212,7 +198,7 @@ class Tab(Widget, Generic[T]):
         self.post_message(self.Changed())
 
     def on_input_changed(self) -> None:
-        self._set_filter(self._filter.value)
+        self._set_filter(self.pane.box.value)
 
     def on_input_submitted(self) -> None:
         self.stop_filtering()
@@ -246,8 +232,7 @@ class Tab(Widget, Generic[T]):
             await self.app.push_screen(Reader(self.keymap, *self.detail(item), classes="full"))
 
     def action_filter(self) -> None:
-        self._filter.display = True
-        self.screen.set_focus(self._filter)
+        self.pane.open_filter()
 
     def action_clear(self) -> None:
         if self.rows.marks and not self.filtering:
@@ -302,8 +287,8 @@ class Tab(Widget, Generic[T]):
         arrivals = urgent - self._urgent if self.loaded else set()
         self.rows.fresh = (self.rows.fresh | arrivals) & urgent
         was_empty = not self.rows.rows or bool(self.rows.rows[0].section)
-        self.everything, self._urgent, self.loaded = rows, urgent, True
-        self._show_rows()
+        self._urgent, self.loaded = urgent, True
+        self.pane.show(rows)
         first = self.rows.rows[0] if self.rows.rows else None
         if first and not first.section and self.rows.current is None and (was_empty or arrivals):
             self.rows.select(first.key)
@@ -314,23 +299,8 @@ class Tab(Widget, Generic[T]):
             self.post_message(self.Arrived())
 
     def _set_filter(self, text: str) -> None:
-        if text != self._filter.value:
-            self._filter.value = text
-            self._filter.display = bool(text)
-        query = Query.parse(text, self.FACETS)
-        if query == self._query:
-            return
-        before = self.rows.current
-        self._query = query
-        self.rows.marks.clear()
-        self._show_rows()
-        if self.rows.rows and not (before and self.rows.find(before.key)):
-            self.rows.select(self.rows.rows[0].key)
-        self.redraw()
-
-    def _show_rows(self) -> None:
-        query = self._query
-        self.rows.show([r for r in self.everything if query.matches(r.text, r.facets)] if query else self.everything)
+        if self.pane.set_filter(text):
+            self.redraw()
 
     def _move(self, by: int) -> None:
         self.rows.move(by)
@@ -348,7 +318,7 @@ class Tab(Widget, Generic[T]):
     def _no_detail(self) -> list[Field]:
         if self._trouble:
             return [Field("", line(f"✗ {self._trouble}", "$error"))]
-        if self._query and not self.rows.rows:
+        if self.pane.terms and not self.rows.rows:
             advice = line(f"Press {self.keymap['list.clear']} to clear the filter.", MUTED)
             return [Field("", stack(line("Nothing matches.", "bold"), advice))]
         return self.idle() if self.loaded else []

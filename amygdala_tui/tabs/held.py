@@ -22,6 +22,8 @@ from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
+HOW_TO_GUARD = Field("", stack(line("To guard an agent", MUTED), line("  amygdala install claude-code", KEY)))
+
 _AFTERTHOUGHTS = ("held.false_alarm", "held.stop_asking", "held.comment", "list.full_view")
 
 
@@ -29,7 +31,6 @@ class HeldTab(Tab[Hold]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("held")
 
     SCOPE = "held"
-    NAME = "Held"
     LIST_TITLE = "Waiting"
     FACETS = ("severity", "cost", "project", "agent", "status", "branch")
 
@@ -65,7 +66,7 @@ class HeldTab(Tab[Hold]):
             return [*fields, Field("", line(f"Press {self.keymap['list.down']} to look at what was decided.", MUTED))]
         return [
             *fields,
-            Field("", stack(line("To guard an agent", MUTED), line("  amygdala install claude-code", KEY))),
+            HOW_TO_GUARD,
             Field("", stack(line("To see it work first", MUTED), line("  amygdala demo", KEY))),
         ]
 

@@ -34,7 +34,6 @@ class IncidentsTab(Tab[Filed]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("incidents")
 
     SCOPE = "incidents"
-    NAME = "Incidents"
     LIST_TITLE = "Unresolved"
     FACETS = ("severity", "status", "project", "category", "source", "assigned")
 

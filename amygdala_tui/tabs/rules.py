@@ -30,7 +30,6 @@ class RulesTab(Tab[Entry]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("rules")
 
     SCOPE = "rules"
-    NAME = "Rules"
     LIST_TITLE = "Proposed"
     FACETS = ("kind", "status", "project", "family")
 
@@ -97,7 +96,7 @@ class RulesTab(Tab[Entry]):
         return isinstance(item, Proposal) and item.state is ProposalState.PROPOSED
 
     def on_mount(self) -> None:
-        self._filter.placeholder = "words, kind:check, status:shadow"
+        self.pane.box.placeholder = "words, kind:check, status:shadow"
 
     def on_show(self) -> None:
         self.reload()

@@ -18,6 +18,12 @@ def hint(key: str, label: str, action: str) -> Item:
     return line(key, KEY) + line(f" {label}", MUTED), action
 
 
+def _same(these: Sequence[Item], those: Sequence[Item]) -> bool:
+    """`==` on contents overlooks their styles."""
+    pairs = zip(these, those, strict=True)
+    return len(these) == len(those) and all(a[1] == b[1] and a[0].is_same(b[0]) for a, b in pairs)
+
+
 class Bar(Widget):
     """Items on the left and on the right. Those that do not fit are left out, from the left's end inwards."""
 
@@ -31,8 +37,9 @@ class Bar(Widget):
         self._right: Sequence[Item] = ()
 
     def show(self, left: Sequence[Item], right: Sequence[Item] = ()) -> None:
-        self._left, self._right = left, right
-        self.refresh()
+        if not (_same(left, self._left) and _same(right, self._right)):
+            self._left, self._right = left, right
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         shown = Content()

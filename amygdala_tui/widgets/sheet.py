@@ -33,6 +33,7 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         self.fields = [field for field in fields if field.body]
         self._lines: list[Content] = []
         self._ends: list[int] = []
+        self._arranged_for = Size()
         self._wrapped: dict[tuple[str, int], tuple[Content, list[Content]]] = {}
 
     def show(self, fields: Sequence[Field], *, rewind: bool = False) -> None:
@@ -56,7 +57,8 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         return sum(map(len, self._blocks(width - self.styles.scrollbar_size_vertical)))
 
     def on_resize(self) -> None:
-        self._arrange()
+        if self.size != self._arranged_for:  # a tab that is shown again reports the size that it had
+            self._arrange()
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
@@ -64,6 +66,7 @@ class Sheet(ScrollView, can_focus=False, inherit_bindings=False):
         return strip(content, self.scrollable_content_region.width, self.visual_style)
 
     def _arrange(self) -> None:
+        self._arranged_for = self.size
         if not self.size.width:
             return
         blocks = self._blocks(self.size.width - self.styles.scrollbar_size_vertical)

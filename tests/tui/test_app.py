@@ -1,14 +1,24 @@
+import subprocess
+import sys
+
 import pytest
 
 from amygdala_core.review import Review
-from amygdala_tui.app import TABS
 from amygdala_tui.cli import main
 from amygdala_tui.keys import ACTIONS, Keymap
 from amygdala_tui.query import Query
 from amygdala_tui.screens.main import MainScreen
 from amygdala_tui.screens.release import Release
+from amygdala_tui.tabs import SCOPES, hidden_tabs
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.tabs.held import HeldTab
 from tests.tui.driving import reviewing
+
+TABS = (HeldTab, *hidden_tabs())
+
+
+def test_the_bar_names_every_tab():
+    assert tuple(tab.SCOPE for tab in TABS) == SCOPES
 
 
 def test_every_action_has_a_method_and_a_key_of_its_own():
@@ -72,3 +82,9 @@ def test_without_a_terminal_there_is_one_line(arguments, capsys):
     assert main(arguments) == 1
     error = capsys.readouterr().err
     assert "needs a terminal" in error and error.count("\n") == 1
+
+
+def test_the_first_frame_does_not_import_the_hidden_tabs():
+    script = "import sys, amygdala_tui.app; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stdout.split()
+    assert [tab for tab in TABS if tab.__module__ in imported] == [HeldTab]

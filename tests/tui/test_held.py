@@ -62,7 +62,7 @@ async def test_asking_commenting_and_voting_leave_the_hold_open(talk, review, le
         await me.press("f", "o")
         await me.sees("sam: seen before")
         await me.press("o")
-        assert (me.tab.NAME, me.cursor) == ("Held", hold)
+        assert (me.tab.SCOPE, me.cursor) == ("held", hold)
     held = review.hold(hold)
     assert (held.state, held.question, held.vote) == (HoldState.OPEN, "whose are they?", "false_alarm")
 

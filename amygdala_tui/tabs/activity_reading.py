@@ -1,0 +1,80 @@
+"""What the Activity tab reads from the journal, for one page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review.activity import PAGE, Drop, EntryKind, Hooks, Page, Place, Score, Search, Series, Summary
+from amygdala_tui.tabs import activity_view as view
+from amygdala_tui.widgets.row_list import Row
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+_CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the reviewer wants listed."""
+
+    conversation: int | None = None
+    search: Search = field(default_factory=Search)
+    place: Place | None = None
+    newer: bool = False
+    conversations: int = PAGE
+
+    @property
+    def overview(self) -> bool:
+        return self.conversation is None and self.search == Search()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was read for a wish, beside the rows."""
+
+    wish: Wish
+    series: Series
+    hooks: Sequence[Hooks]
+    page: Page
+    opened: Summary | None
+    dropped: Sequence[Drop]
+    scores: Mapping[int, Score]
+    undoable: frozenset[int]
+
+
+def read(review: "Review", wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
+    activity = review.activity
+    opened = None if wish.conversation is None else _still_there(review, wish.conversation)
+    page = Page((), None, None)
+    if not wish.overview:
+        page = activity.page(wish.conversation, wish.search, wish.place, newer=wish.newer)
+    rows: list[Row[view.Item]] = []
+    if opened and not page.newer:
+        rows += [view.standing_row(each, opened) for each in activity.prohibitions(opened.id)]
+    elif wish.conversation is None and not page.newer:
+        limit = wish.conversations if wish.overview else _CONVERSATIONS_FOUND
+        rows += map(view.summary_row, activity.conversations(wish.search, limit))
+    section = "Newest first" if rows else ""
+    rows += [view.entry_row(entry, section) for entry in page.entries]
+    copies = (review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
+    return rows, Reading(
+        wish,
+        activity.series(opened.id if opened else None),
+        activity.hooks(),
+        page,
+        opened,
+        dropped=activity.dropped(opened.id) if opened else (),
+        scores=activity.scores(each.id for each in page.entries if each.kind in view.FINDINGS),
+        undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
+    )
+
+
+def _still_there(review: "Review", conversation: int) -> Summary | None:
+    try:
+        return review.activity.conversation(conversation)
+    except AmygdalaError as error:
+        if error.code != "not_found":
+            raise
+        return None
