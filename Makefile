@@ -3,16 +3,19 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_LOCAL := .venv/.ready-local
 
-.PHONY: demo test test-agents lint screenshots
+.PHONY: demo test test-agents test-install lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
 
 test: $(READY_LOCAL)
-	$(BIN)/pytest -n auto -m "not agents"
+	$(BIN)/pytest -n auto -m "not agents and not install"
 
 test-agents: $(READY)
 	$(BIN)/pytest -m "agents or claude_code" tests/agents
+
+test-install: $(READY)
+	$(BIN)/pytest -m install tests/packaging
 
 lint: $(READY)
 	$(BIN)/ruff check .
