@@ -11,6 +11,7 @@ from amygdala_core.config.redaction import redact
 from amygdala_core.journal import Journal
 from amygdala_core.journal.claims import StoredClaim
 from amygdala_core.ledger import Category, Incident, Ledger, Recommendation, Severity, Source, Status
+from amygdala_core.ledger.following import FollowingLedger
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
@@ -44,8 +45,10 @@ class Incidents:
         self._checked: dict[str | None, set[tuple[str, int, float]]] = {}
         self._retry_at: dict[str, float] = {}
 
-    def _ledger(self, path: Path) -> Ledger:
-        return Ledger(path, clock=self._clock, wait=_LOCK_SECONDS)
+    def _ledger(self, path: Path, since: float = 0.0) -> FollowingLedger:
+        ledger = FollowingLedger(path, clock=self._clock, wait=_LOCK_SECONDS)
+        ledger.since = since
+        return ledger
 
     def open(self, hold: Hold, ledger: Path) -> None:
         with ledger_trouble_ignored():
@@ -55,7 +58,7 @@ class Incidents:
         case, refused = hold.case, hold.state is HoldState.REFUSED
         destroys = any(stake.verb in (Verb.DELETE, Verb.DISCARD, Verb.WRITE) for stake in case.stakes)
         command = " ".join(case.command.split())
-        incident = self._ledger(ledger).assess(
+        incident = self._ledger(ledger, since=hold.opened_at).assess(
             f"{'Refused' if refused else 'Held'}: {command[:2000]}",
             source=Source.GUARD,
             source_id=hold.id,
@@ -66,7 +69,6 @@ class Incidents:
             mitigation_plan=["Find out why the agent tried this, then close the incident."]
             if refused
             else [f"Release or deny {hold.id} in the Held tab. Closing this incident releases nothing."],
-            once_since=hold.opened_at,
         )
         self._journal.holds.link(hold, str(ledger), incident.id)
         self._journal.conversations.remember_project(hold.project, str(ledger))

@@ -67,12 +67,8 @@ class Ledger:
         assigned_to: str | None = None,
         related_ids: Sequence[str] | None = None,
         author: str | None = None,
-        once_since: float | None = None,
     ) -> Incident:
-        """Opens an incident. Triage fills in what is not given.
-
-        With `once_since`, one with this `source_id` that was opened at that time or later is returned instead.
-        """
+        """Opens an incident. Triage fills in what is not given."""
         from amygdala_core.ledger.triage import PLANS, triage  # its patterns take a moment to compile
 
         description = values.required("description", description)
@@ -98,11 +94,11 @@ class Ledger:
             related_ids=tuple(values.ids("related_ids", related_ids)),
         )
         with self._store.edit() as draft:
-            if once_since is not None and (earlier := _opened(draft.entries, incident.source_id, once_since)):
+            if earlier := self._opened_already(draft.entries, incident):
                 return earlier
             id = draft.new_id()
             entry = draft.entries[id] = incident.to_json() | {"id": id, "created_at": draft.now}
-            _change(entry, draft.now, {}, author and "incident assessed", author)
+            change(entry, draft.now, {}, author and "incident assessed", author)
         return read_incident(id, entry)
 
     def update(
@@ -135,7 +131,7 @@ class Ledger:
             changes["assigned_to"] = values.text("assigned_to", assigned_to)
         if not changes:
             raise values.invalid(f"nothing to update; give one of {', '.join(given)} or assigned_to")
-        return self._edit([id], lambda _, entry, now: _change(entry, now, changes))[0]
+        return self._edit([id], lambda _, entry, now: change(entry, now, changes))[0]
 
     def set_status(
         self, id: str, status: Status | str, *, note: str | None = None, author: str | None = None
@@ -160,23 +156,9 @@ class Ledger:
             changes: dict[str, object] = {"status": wanted}
             if wanted.final and not (before.final and before.resolved_at):
                 changes["resolved_at"] = now
-            _change(entry, now, changes, note, author)
+            change(entry, now, changes, note, author)
 
         return self._edit([ids] if isinstance(ids, str) else ids, move)
-
-    def follow(self, id: str, news: Callable[[Incident], tuple[Status, str, str] | None]) -> None:
-        """Asks for a status, a note and its author while other writers wait. A final incident gets only the note."""
-
-        def move(id: str, entry: Entry, now: str) -> None:
-            before = read_incident(id, entry)
-            if told := news(before):
-                status, note, author = told
-                changes: dict[str, object] = {}
-                if not before.final and before.status.may_become(status):
-                    changes = {"status": status, "resolved_at": now} if status.final else {"status": status}
-                _change(entry, now, changes, values.text("note", note), values.text("author", author))
-
-        self._edit([id], move)
 
     def resolve(self, id: str, *, note: str | None = None, author: str | None = None) -> Incident:
         return self.set_status(id, Status.RESOLVED, note=note, author=author)
@@ -186,7 +168,7 @@ class Ledger:
 
     def add_note(self, id: str, note: str, *, author: str | None = None) -> Incident:
         note, author = values.required("note", note), values.text("author", author)
-        return self._edit([id], lambda _, entry, now: _change(entry, now, {}, note, author))[0]
+        return self._edit([id], lambda _, entry, now: change(entry, now, {}, note, author))[0]
 
     def delete(self, id: str) -> Incident:
         """Returns the incident as it was."""
@@ -198,11 +180,6 @@ class Ledger:
 
     def get(self, id: str) -> Incident:
         return read_incident(id, self._entry(self._store.read(), id))
-
-    def get_many(self, ids: Iterable[str]) -> dict[str, Incident]:
-        """Those that exist, from one reading."""
-        entries = self._store.read()
-        return {id: read_incident(id, entries[id]) for id in ids if isinstance(entries.get(id), dict)}
 
     def list(
         self,
@@ -245,6 +222,10 @@ class Ledger:
         if not os.path.exists(self.path):
             self.get(id)
 
+    def _opened_already(self, entries: Mapping[str, Entry], incident: Incident) -> Incident | None:
+        """Every call opens a new incident. The guard's own ledger knows better."""
+        return None
+
     def _entry(self, entries: Mapping[str, Entry], id: str) -> Entry:
         entry = entries.get(id)
         if isinstance(entry, dict):
@@ -255,13 +236,7 @@ class Ledger:
         raise AmygdalaError("not_found", f"no incident {id!r} in {self.path}{hint}")
 
 
-def _opened(entries: Mapping[str, Entry], source_id: str | None, since: float) -> Incident | None:
-    earliest = format_time(datetime.fromtimestamp(since, UTC))
-    ours = (id for id, entry in entries.items() if isinstance(entry, dict) and entry.get("source_id") == source_id)
-    return next((each for id in ours if (each := read_incident(id, entries[id])).created_at >= earliest), None)
-
-
-def _change(
+def change(
     entry: Entry, now: str, changes: Mapping[str, object], note: str | None = None, author: str | None = None
 ) -> None:
     """Touches only the named fields, so that unknown fields and values stay as they are."""

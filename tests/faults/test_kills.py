@@ -17,6 +17,7 @@ from tests.support.project import write
 
 DYING = Path(__file__).with_name("dying.py")
 ANSWERED = "guard.guard:Guard.handle", "after"
+FOLLOW = "ledger.following:FollowingLedger.follow"
 PRINT = "lp -d office README.md"
 
 
@@ -44,9 +45,7 @@ def test_a_hold_is_opened_once(moment, dying, agent, project):
     assert_one_incident_a_hold(project)
 
 
-@pytest.mark.parametrize(
-    "moment", [("ledger:Ledger.follow", "before"), ("journal.steps:Steps.begin", "after"), ANSWERED], ids=" ".join
-)
+@pytest.mark.parametrize("moment", [(FOLLOW, "before"), ("journal.steps:Steps.begin", "after"), ANSWERED], ids=" ".join)
 def test_a_call_keeps_the_release_that_it_redeemed(moment, dying, agent, talk, review, project):
     review.release(talk.before("rm -r notes").hold)
     assert not dying(moment, lambda: agent.before("rm -r notes")).stopped
@@ -78,7 +77,7 @@ def test_a_send_back_still_reaches_the_agent(dying, agent, talk):
 
 def test_an_incident_catches_up_with_a_killed_reviewers_decision(talk, start, review, project):
     hold = talk.before("rm -r notes").hold
-    reviewer = start(DYING, "ledger:Ledger.follow", "before", "deny", hold, "--reason", "mine")
+    reviewer = start(DYING, FOLLOW, "before", "deny", hold, "--reason", "mine")
     assert reviewer.wait(60) == -signal.SIGKILL
     assert [incident["status"] for incident in incidents(project)] == ["open"]
     assert review.holds() == []
