@@ -19,7 +19,7 @@ from agent import Agent, Machine
 from support import fill_journal, machine_load
 
 from amygdala_core.journal import Journal
-from amygdala_core.model.hold import HoldState
+from amygdala_core.review import Review
 from amygdala_core.service.responder import Responder
 
 ROUNDS, WARM_UP = 25, 2
@@ -208,6 +208,9 @@ def size(folder: Path, stack: ExitStack) -> None:
             measure("git clean -fd", "git clean -fd")
             measure("find -delete", "find scans -name '*.csv' -delete")
             measure("rm with a glob", "rm scans/*/*.csv")
+            measure("find -mtime, which reads every file's time", "find scans -mtime +30 -delete")
+            measure("rsync --delete", "rsync -a --delete src/ scans/")
+            measure("git add -A", "git add -A")
             measure("mv", "mv scans old-scans")
             measure("rm -rf, asked for and copied", "rm -rf scans", "Delete the scans folder.", "ls -R scans")
     print(f"Peak memory (100 MB): {machine.peak_megabytes():.0f} MB")
@@ -220,10 +223,9 @@ def size(folder: Path, stack: ExitStack) -> None:
     beside("a probe of 200,000 files", other, lambda: slow.before("Bash", command="rm -rf scans"))
     beside("a glob of 200,000 files", other, lambda: slow.before("Bash", command="rm scans/*/*.csv"))
     write(machine.home.settings, "wait_seconds = 1\n")
-    slow.prompt("Do not delete anything in scans.")
-    with closing(Journal(machine.home.journal)) as journal:
+    with closing(Review(machine.home, project)) as review, review.presence():
         beside("a call that waits for a reviewer", other, lambda: slow.before("Bash", command="rm -rf ~/shop"))
-        assert journal.holds.in_state(HoldState.OPEN) and slow.seconds > 1, "the call did not wait"
+        assert slow.seconds > 1, "the call did not wait"
 
 
 def beside(title: str, agent: Agent, slow: Callable[[], object]) -> None:

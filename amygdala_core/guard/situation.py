@@ -51,9 +51,7 @@ class Situation:
     setup: Setup
     load_dialogue: Callable[[], Dialogue]
     step: Step | None = None  # after a tool: the step as it began
-    programs: list[Sequence[str]] = field(
-        default_factory=list
-    )  # the command lines behind `effects`, once those are read
+    programs: list[Sequence[str]] = field(default_factory=list)  # the command lines behind `effects`, once read
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
@@ -92,13 +90,19 @@ class Situation:
     def user_home(self) -> str:
         return home_folder(self.event)
 
+    @cached_property
+    def _cwd(self) -> str:
+        return os.path.realpath(self.event.cwd)
+
     @property
     def command(self) -> str:
         return self.event.call.describe() if self.event.call else ""
 
     def short(self, path: str) -> str:
         """A path as the agent would write it."""
-        cwd = os.path.realpath(self.event.cwd)
+        cwd = self._cwd
+        if path.startswith(cwd + "/"):
+            return path[len(cwd) + 1 :]
         if within(path, cwd) or (within(path, self.project) and within(cwd, self.project)):
             return os.path.relpath(path, cwd)
         return "~" + path[len(self.user_home) :] if within(path, self.user_home) else path

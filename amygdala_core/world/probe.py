@@ -23,10 +23,14 @@ class Probe:
         self._places = Places(env)
         self._statuses = Statuses(self._git)
         self._duplicates = Duplicates(self._git.time_left)
+        self._surveys: dict[tuple[tuple[str, ...], bool], Survey] = {}
 
     def at_risk(self, paths: Sequence[str], *, edits_only: bool = False) -> Survey:
         """The files at or below the paths whose present content neither git nor a build can give back."""
-        return Surveyor(self._git, self._statuses, self._places, edits_only=edits_only).survey(paths)
+        key = tuple(paths), edits_only
+        if key not in self._surveys:
+            self._surveys[key] = Surveyor(self._git, self._statuses, self._places, edits_only=edits_only).survey(paths)
+        return self._surveys[key]
 
     def uncommitted(self, root: str) -> frozenset[str]:
         """The edited and untracked files of a worktree, without build output, up to the limit of a survey."""

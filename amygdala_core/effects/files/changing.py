@@ -4,10 +4,11 @@ import os
 import re
 from dataclasses import replace
 
+from amygdala_core.effects.files.globbing import glob
 from amygdala_core.effects.files.job import Job, Program
 from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.overlay import Entry
-from amygdala_core.effects.files.patterns import glob, has_magic
+from amygdala_core.effects.files.patterns import has_magic
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import is_known, spelled
 from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Cost, Verb

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.files.job import Job, Program
 from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.overlay import Entry
@@ -88,11 +89,17 @@ class _Copy:
         def wanted(name: str) -> bool:
             return not (self.excluded and self.excluded(f"{below}/{name}"))
 
+        present = set(filter(wanted, job.names(target)))
+        extra = present - set(names) if self.mirror else set()
+        if len(job.disk.entries) + len(names) + len(extra) > MOST_PATHS:
+            # Too many to follow, so the whole folder is at stake if anything in it is.
+            if not self.backup and (extra or (not self.keep and present.intersection(names))):
+                job.delete([target + "/"])
+            return
         if self.mirror and not job.knows(target):
             job.delete([target])
         elif self.mirror and not self.backup:
-            extra = set(job.names(target)) - set(names)
-            job.delete(os.path.join(target, name) for name in sorted(extra) if wanted(name))
+            job.delete(os.path.join(target, name) for name in sorted(extra))
         for name in filter(wanted, names):
             child = os.path.join(source, name), os.path.join(target, name)
             if job.is_dir(child[0], follow=False) and job.is_dir(child[1]):

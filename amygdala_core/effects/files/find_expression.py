@@ -14,6 +14,7 @@ from amygdala_core.effects.invocation import is_known
 
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTERS = ("-print", "-print0", "-printf", "-ls", "-fprint")
+ACTIONS = (*RUNNERS, *_PRINTERS, "-delete")
 _SWITCHES = ("-depth", "-d", "-xdev", "-mount", "-follow", "-noleaf", "-daystart", "-true", "-ignore_readdir_race")
 _BARE = (
     *_SWITCHES,
@@ -41,6 +42,7 @@ class Visit:
     is_dir: bool
     actions: list["Node"] = field(default_factory=list)  # those that would be taken, or might
     pruned: bool = False
+    supposed: str | None = None  # for no real path, but any whose name fits just this pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ class Expression:
         while self._rest:  # after a stray parenthesis
             self._rest.pop()
             self.root = Node("-a", children=(self.root, self._any()))
-        if not self.named(*RUNNERS, *_PRINTERS, "-delete"):
+        if not self.named(*ACTIONS):
             self.primaries.append(Node("-print"))
             self.root = Node("-a", children=(self.root, self.primaries[-1]))
         self._extended = extended or any("extended" in each or "egrep" in each for each in self.values("-regextype"))
@@ -69,6 +71,17 @@ class Expression:
 
     def values(self, *names: str) -> list[str]:
         return [word for node in self.named(*names) for word in node.words]
+
+    def acts_on(self, pattern: str, is_dir: bool) -> bool:
+        """Whether an action may be taken on a path whose name fits this one of the patterns, or none if it is empty."""
+        visit = Visit("", "", is_dir, supposed=pattern)
+        self.evaluate(self.root, visit)
+        return bool(visit.actions)
+
+    def takes_all(self) -> bool:
+        """Whether it leaves no file out."""
+        tests = {node.name for node in self.primaries} - {*ACTIONS, *_SWITCHES, "-mindepth"}
+        return tests <= {"-maxdepth"} or (tests == {"-type"} and self.values("-type") == ["f"])
 
     def _take(self, *words: str) -> bool:
         found = bool(self._rest) and self._rest[-1] in words
@@ -119,7 +132,7 @@ class Expression:
                     return decisive
                 certain &= result is not None
             return not decisive if certain else None
-        if node.name in (*RUNNERS, *_PRINTERS, "-delete", "-quit"):
+        if node.name in (*ACTIONS, "-quit"):
             visit.actions.append(node)
             return None if node.name in RUNNERS and node.words[-1:] != ("+",) else True
         if node.name == "-prune":
@@ -127,7 +140,13 @@ class Expression:
         if node.name in (*_SWITCHES, "-prune", "-maxdepth", "-mindepth", "-regextype"):
             return True
         value = "".join(node.words)
-        return self._test(node.name, value, visit) if is_known(value) else None
+        if not is_known(value):
+            return None
+        if visit.supposed is None:
+            return self._test(node.name, value, visit)
+        if node.name in ("-name", "-iname"):
+            return value == visit.supposed
+        return visit.is_dir if (node.name, value) == ("-type", "d") else None
 
     def _test(self, name: str, value: str, visit: Visit) -> bool | None:
         disk = self._job.disk

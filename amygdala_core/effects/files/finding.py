@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.files.find_expression import RUNNERS, Expression, Node, Visit
+from amygdala_core.effects.files.crowds import MOST_PATHS, crowd
+from amygdala_core.effects.files.find_expression import ACTIONS, RUNNERS, Expression, Node, Visit
 from amygdala_core.effects.files.job import Job, Program
 from amygdala_core.effects.files.options import parse_options
-from amygdala_core.effects.files.text import Lazy, as_text, nothing_known, unescape
-from amygdala_core.effects.invocation import is_known, unknown
+from amygdala_core.effects.files.patterns import compile_glob
+from amygdala_core.effects.files.text import Lazy, as_text, nothing_known, to_stream, unescape
+from amygdala_core.effects.invocation import is_known
 from amygdala_core.model.effect import Cost, Shows
 
 # With these, it does not matter which files `-exec` is given, so the disk need not be walked.
@@ -46,11 +48,11 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
                 job.run([[argv[0], *["-r"] * (argv[0] != "rg"), *argv[1:]]], job.cwd)
         if runners or not job.knows(*starts):
             return nothing_known
-        return job.probe(lambda: _printed(list(_visits(job, starts, expression, follow))))
+        return job.probe(lambda: _printed(_matches(job, starts, expression, follow)))
     if not job.knows(*starts):
         _act_blindly(job, starts, expression, runners)
         return nothing_known
-    visits = list(_visits(job, starts, expression, follow))
+    visits = _matches(job, starts, expression, follow)
     for node in runners:
         _run(job, node, [visit.word for visit in visits if node in visit.actions])
     deleted = [visit for visit in visits if visit.path in expression.emptied]
@@ -59,11 +61,35 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
     return lambda: _printed(visits) if printers or not runners else ""
 
 
+def _matches(job: Job, starts: list[str], expression: Expression, follow: bool) -> list[Visit]:
+    """Those that an action is taken on. Where they are too many, one crowd for each start."""
+    acted_on = (visit for visit in _visits(job, starts, expression, follow) if visit.actions)
+    visits = list(islice(acted_on, MOST_PATHS + 1))
+    if len(visits) <= MOST_PATHS:
+        return visits
+    names = [name for name in expression.values("-name", "-iname") if _acts_on_any(expression, name)]
+    names *= not _acts_on_any(expression, "")
+    actions = [node for node in expression.primaries if node.name in ACTIONS]
+    # `-delete` takes no folder that still holds something.
+    only_empty = expression.values("-type") == ["d"] and not expression.named(*RUNNERS)
+    crowds = []
+    for start in filter(job.exists, starts):
+        word = crowd(job.disk, job.cwd, start, f"**/{'|'.join(names) or '*'}", names, expression.takes_all())
+        crowds.append(Visit(word, job.path(word), only_empty, actions))
+    if expression.named("-delete"):
+        expression.emptied = {visit.path for visit in crowds}
+    return crowds
+
+
+def _acts_on_any(expression: Expression, pattern: str) -> bool:
+    return expression.acts_on(pattern, is_dir=False) or expression.acts_on(pattern, is_dir=True)
+
+
 def _look_at_matches(job: Job, starts: list[str], expression: Expression) -> None:
     """A filtered listing shows only its matches. Few paths are tried, to keep an ordinary step quick."""
     shown = []
     if job.knows(*starts):
-        for count, visit in enumerate(_visits(job, starts, expression, False)):
+        for count, visit in enumerate(_visits(job, starts, expression, follow=False, skim=False)):
             if count > 60:
                 break
             shown += [visit.word] * (bool(visit.actions) and not visit.is_dir)
@@ -81,12 +107,22 @@ def _act_blindly(job: Job, starts: list[str], expression: Expression, runners: S
         _run(job, node, words)
 
 
-def _visits(job: Job, starts: list[str], expression: Expression, follow: bool) -> Iterator[Visit]:
+def _visits(job: Job, starts: list[str], expression: Expression, follow: bool, skim: bool = True) -> Iterator[Visit]:
     def depth(option: str, default: int) -> int:
         return next((int(value) for value in expression.values(option) if value.isdecimal()), default)
 
     least, most = depth("-mindepth", 0), depth("-maxdepth", 200)
     children_first = bool(expression.named("-depth", "-d", "-delete"))
+
+    # Most files of a large tree can be passed over by their names alone.
+    patterns = [compile_glob(name, ignore_case=True) for name in expression.values("-name", "-iname")]
+    picky = skim and not expression.acts_on("", is_dir=False)
+
+    def children(path: str) -> list[tuple[str, bool]]:
+        names, folders = job.disk.names(path), job.disk.folders(path)
+        if picky:
+            names = sorted(folders.union(*(filter(pattern.fullmatch, names) for pattern in patterns)))
+        return [(name, name in folders) for name in names]
 
     def attempt(visit: Visit, level: int) -> Visit:
         if level >= least:
@@ -97,19 +133,20 @@ def _visits(job: Job, starts: list[str], expression: Expression, follow: bool) -
                 expression.emptied.add(visit.path)
         return visit
 
-    def walk(word: str, path: str, level: int) -> Iterator[Visit]:
+    def walk(word: str, path: str, is_dir: bool, level: int) -> Iterator[Visit]:
         limits.check_time(job.disk.deadline)
-        visit = Visit(word, path, job.disk.is_dir(path))
+        visit = Visit(word, path, is_dir)
         if not children_first:
             yield attempt(visit, level)
         if visit.is_dir and level < most and not visit.pruned:
-            for name in job.disk.names(path):
-                yield from walk(os.path.join(word, name), os.path.join(path, name), level + 1)
+            for name, is_folder in children(path):
+                yield from walk(os.path.join(word, name), os.path.join(path, name), is_folder, level + 1)
         if children_first:
             yield attempt(visit, level)
 
     for start in filter(job.exists, starts):
-        for visit in walk(start, job.path(start, follow), 0):
+        path = job.path(start, follow)
+        for visit in walk(start, path, job.disk.is_dir(path), 0):
             yield visit
             if any(node.name == "-quit" for node in visit.actions):
                 return
@@ -120,10 +157,10 @@ def _printed(visits: Sequence[Visit]) -> str | None:
     for visit in visits:
         for node in visit.actions:
             if node.name in ("-print", "-print0"):
-                pieces.append(as_text([visit.word], "\n" if node.name == "-print" else "\0"))
+                pieces.append(as_text([to_stream(visit.word)], "\n" if node.name == "-print" else "\0"))
             elif node.name == "-printf" and not re.search(r"%[^pf]|\0", template := "".join(node.words)):
-                template = unescape(template).replace("%f", os.path.basename(visit.word))
-                pieces.append(template.replace("%p", visit.word))
+                template = unescape(template).replace("%f", to_stream(os.path.basename(visit.word)))
+                pieces.append(template.replace("%p", to_stream(visit.word)))
             elif node.name in ("-printf", "-ls"):
                 return None
     return "".join(pieces)
@@ -139,8 +176,6 @@ def _run(job: Job, node: Node, words: list[str]) -> None:
         for word in words:
             folder, name = os.path.split(job.path(word))
             job.run([[each.replace("{}", f"./{name}") for each in template]], folder)
-    elif len(words) > limits.ROUNDS:
-        job.run([[each.replace("{}", unknown("${found}")) for each in template]], job.cwd)
     else:
         job.run([[each.replace("{}", word) for each in template] for word in words], job.cwd)
 

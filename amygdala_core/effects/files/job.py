@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from amygdala_core.effects.files.crowds import deleting
 from amygdala_core.effects.files.overlay import Entry, Overlay
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import is_known, spelled
@@ -81,7 +82,10 @@ class Job:
             return Effect(verb, action, (Target(Kind.PATH, path),))
         target = Target(Kind.UNRESOLVED, spelled(word if is_known(self.cwd) or os.path.isabs(word) else path))
         harmless = self._is_harmless(path if is_known(word[:1]) else word, verb)
-        return Effect(verb, action, (target,), Cost.LOW if harmless else None)
+        effect = Effect(verb, action, (target,), Cost.LOW if harmless else None)
+        if verb is Verb.DELETE and path in self.disk.crowds:
+            return deleting(self.disk.crowds[path], effect, home=self.path(self.env.get("HOME") or "/", follow=True))
+        return effect
 
     def _is_harmless(self, path: str, verb: Verb) -> bool:
         """Whether the known part of a path already shows that nothing of value is there."""
@@ -132,6 +136,9 @@ class Job:
         if not is_known(origin) and not is_known(os.path.basename(target)) and is_known(os.path.dirname(target)):
             effect = replace(effect, cost=Cost.LOW)  # it goes into a known folder under its own name
         self.emit([*effects, replace(effect, source=origin if is_known(origin) else "")])
+        if move and origin in self.disk.crowds and is_known(folder := self.path(os.path.dirname(target), follow=True)):
+            # Any part of the crowd's folder may be there now, and any may have stayed.
+            self.disk.put(os.path.join(folder, "*"), Entry(self.disk.crowds[origin].folder, sure=False))
 
     def look(self, words: Iterable[str], shows: str, pattern: str = "", prints: bool = True) -> None:
         files = [word for word in words if word not in _STDIN and not is_sink(word)]

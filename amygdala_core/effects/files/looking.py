@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.job import Job, Program
@@ -47,6 +48,7 @@ _UNDERSTOOD = frozenset(
         "o",
     ]
 )
+_MOST_SEARCHED = 10_000  # files; what a larger search prints is unknown
 
 
 def _ls(job: Job) -> Lazy:
@@ -198,7 +200,9 @@ def _grep_output(job: Job, options: Options, patterns: list[str], words: list[st
         regex = re.compile(frame.format(either), regexes[0].flags)
     except re.error:
         return None
-    files, output = list(_searched(job, options, words)), []
+    files, output = list(islice(_searched(job, options, words), _MOST_SEARCHED + 1)), []
+    if len(files) > _MOST_SEARCHED:
+        return None
     for word in files:
         limits.check_time(job.disk.deadline)
         text = known_text(job.text_of(word)())

@@ -1,8 +1,9 @@
 """Collects a step's effects, and restates each on the disk as it is before the step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from amygdala_core.effects.files.overlay import GONE, Entry, Overlay
 from amygdala_core.model.effect import FILE_MOVE, OPAQUE, Cost, Effect, Kind, Target, Verb
@@ -85,7 +86,7 @@ class Losses:
 
     def effects(self) -> tuple[Effect, ...]:
         self._settle(0)
-        return tuple(effect for record in self._records for effect in _final(record))
+        return tuple(_joined(effect for record in self._records for effect in _final(record)))
 
     def _settle(self, start: int) -> None:
         records = [record for record in self._records[start:] if record.at_risk and not record.settled]
@@ -144,6 +145,19 @@ class Losses:
             disk.put(path, Entry(text=lambda: effect.content, known=effect.content))
         if edited:
             disk.put(path, replace(here, text=disk.text(path), known=None))
+
+
+def _joined(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """Files that are deleted one after another, as by a loop, are one loss."""
+
+    def kind(effect: Effect) -> object:
+        plain = effect.action == "file.delete" and all(target.kind is Kind.PATH for target in effect.targets)
+        return replace(effect, targets=()) if plain else object()
+
+    for _, run in groupby(effects, kind):
+        first, *others = run
+        targets = dict.fromkeys(target for effect in (first, *others) for target in effect.targets)
+        yield replace(first, targets=tuple(targets)) if others else first
 
 
 def _final(record: _Record) -> list[Effect]:

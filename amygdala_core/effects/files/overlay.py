@@ -30,6 +30,15 @@ class Entry:
 GONE = Entry(gone=True)
 
 
+@dataclass(frozen=True)
+class Crowd:
+    """Very many paths below a folder."""
+
+    folder: str
+    whole: bool  # they are all that it holds
+    disposable: bool  # their names show that tools made them
+
+
 class Overlay:
     """All paths are absolute and normal."""
 
@@ -38,11 +47,13 @@ class Overlay:
         self.visible = visible  # False for another machine's disk, on which nothing is known to exist
         self.stale = False  # a program that we cannot see into may have changed it
         self.entries: dict[str, Entry] = {}
+        self.crowds: dict[str, Crowd] = {}  # by the word that stands for each, joined to the current folder
         self._children: dict[str, set[str]] = {}  # names that lead to entries, or once did
 
     def copy(self) -> "Overlay":
         other = Overlay(self.deadline, self.visible)
         other.stale, other.entries, other._children = self.stale, dict(self.entries), self._children
+        other.crowds = self.crowds
         return other
 
     def at(self, path: str) -> Entry:
@@ -154,12 +165,23 @@ class Overlay:
         changed = self._children.get(path, set())
         return sorted(names - changed | {name for name in changed if self.exists(os.path.join(path, name))})
 
+    def folders(self, path: str) -> set[str]:
+        """The names in a folder that are folders themselves."""
+        changed = self._children.get(path, set())
+        try:
+            with os.scandir(self.at(path).origin) as entries:
+                names = {entry.name for entry in entries if entry.is_dir(follow_symlinks=False)}
+        except (OSError, ValueError):
+            names = set()
+        return names - changed | {name for name in changed if self.is_dir(os.path.join(path, name))}
+
     def walk(self, word: str, path: str, wanted: Callable[[str], bool] = bool) -> Iterator[tuple[str, str]]:
         """Everything below a folder whose name is wanted: as spelled from `word` on, and as a path."""
+        folders = self.folders(path)
         for name in filter(wanted, self.names(path)):
             child = os.path.join(word, name), os.path.join(path, name)
             yield child
-            if self.is_dir(child[1]):
+            if name in folders:
                 yield from self.walk(*child, wanted)
 
     def text(self, path: str) -> Lazy:

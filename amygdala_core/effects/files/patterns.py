@@ -1,13 +1,10 @@
 """Globs and POSIX regular expressions."""
 
-import os
 import re
 from functools import lru_cache
 
-from amygdala_core.effects.files.overlay import Overlay
-
-_MAGIC = re.compile(r"[*?]|\[.+\]|[@+!]\(")
-_BRACKET = r"\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]"
+_MAGIC = re.compile(r"[*?]|^[^[\n]*+\[.+\]|[@+!]\(", re.MULTILINE)
+_BRACKET = r"\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,256}\]"
 _GLOB = re.compile(rf"\\.|[?*+@!]\([^()]*\)|\*+|{_BRACKET}|.", re.DOTALL)
 _CLASSES = {
     "alpha": "a-zA-Z",
@@ -84,33 +81,3 @@ def compile_regex(pattern: str, extended: bool, ignore_case: bool = False) -> re
         return None if _NESTED_REPEAT.search(regex) else re.compile(regex, re.IGNORECASE if ignore_case else 0)
     except (re.error, OverflowError):
         return None
-
-
-def glob(disk: Overlay, cwd: str, pattern: str, *, hidden: bool = False, deep: bool = False) -> list[str]:
-    """The matching paths, spelled as the pattern spells them."""
-
-    def real(word: str) -> str:
-        return disk.real(os.path.join(cwd, word), follow=True)
-
-    found = [""]
-    parts = pattern.split("/")
-    for number, part in enumerate(parts, 1):
-        end = "" if number == len(parts) else "/"
-        if part == "**" and deep:
-            below = [
-                word + end
-                for start in found
-                for word, path in disk.walk(start, real(start), lambda name: hidden or name[0] != ".")
-                if not end or disk.is_dir(path)
-            ]
-            found = found + below if end else below
-        elif has_magic(part):
-            regex, dots = compile_glob(part), hidden or part.startswith(".")
-            names = [(start, name) for start in found for name in disk.names(real(start))]
-            found = [start + name + end for start, name in names if regex.fullmatch(name) and (dots or name[0] != ".")]
-        else:
-            found = [start + re.sub(r"\\(.)", r"\1", part) + end for start in found]
-    if has_magic(parts[-1]):
-        return found
-    exists = disk.exists if parts[-1] else disk.is_dir
-    return [word for word in found if word and exists(disk.real(os.path.join(cwd, word)))]

@@ -11,6 +11,7 @@ from itertools import islice
 
 from amygdala_core.effects.catalog.facts import file_text
 from amygdala_core.effects.catalog.http import Request, read_request
+from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.inline.values import Ref, alternatives, text
 from amygdala_core.effects.invocation import Invocation, is_known, spelled, unknown
 from amygdala_core.effects.sql import Database, read_sql
@@ -22,7 +23,6 @@ Run = Callable[[str | Sequence[str], str], Sequence[Effect]]
 _MAY_LOSE = re.compile(
     r"rm|remove|delete|unlink|rename|move|copy|write|truncate|system|subprocess|exec|spawn|['\"]w", re.I
 )
-_MOST_ENTRIES = 3000
 
 
 class Actions:
@@ -118,7 +118,7 @@ class Actions:
 
     def entries(self, found: Iterable[object], what: str) -> list[object]:
         """What a listing gives, and one unknown entry for any that we have no time for."""
-        most = _MOST_ENTRIES if self._may_lose else 0
+        most = MOST_PATHS if self._may_lose else 0
         entries = []
         try:
             for entry in islice(found, most):

@@ -5,7 +5,8 @@ import pwd
 import re
 from collections.abc import Iterable
 
-from amygdala_core.effects.files.patterns import compile_glob, escape, glob, has_magic
+from amygdala_core.effects.files.globbing import glob
+from amygdala_core.effects.files.patterns import compile_glob, escape, has_magic
 from amygdala_core.effects.invocation import is_known, unknown
 from amygdala_core.effects.shell.arithmetic import calculate
 from amygdala_core.effects.shell.braces import expand_braces

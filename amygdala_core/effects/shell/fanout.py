@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 
 from amygdala_core.effects import limits
+from amygdala_core.effects.files.crowds import gathered
 from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import from_stream, unescape
 from amygdala_core.effects.invocation import is_known
@@ -44,6 +45,7 @@ def _xargs(argv: Sequence[str], shell: Shell) -> Status:
         shell.step.skipped = True
         return None
     items = _items(job_for(argv, shell).text_of(options.value("a arg-file", "-"))(), separator)
+    items = gathered(shell.disk, shell.cwd, items)
     shell.stdin.passed_on |= command[0] == "echo"
     size = options.value("n max-args")
     if not placeholder and size != "1" and not options.has("L l max-lines"):

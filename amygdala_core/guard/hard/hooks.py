@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from amygdala_core.guard.hard.machine import paths_of, removes
@@ -38,22 +40,23 @@ _ABOUT_HOOKS = re.compile(r"(?i)hooks|amygdala|(?:Pre|Post)ToolUse|(?:Before|Aft
 def disables_hooks(situation: Situation, effect: Effect) -> str:
     if effect.verb is Verb.READ or effect.action in (FILE_MODE, TREE_MODE, "git.add", "git.commit"):
         return ""
+    real = cache(lambda file: os.path.realpath(file) if os.path.exists(file) else "")
     for path in paths_of(effect):
-        for file in _settings_at(situation, path, removes(effect)):
+        for file in _settings_at(situation, path, removes(effect), real):
             if why := _harm(situation, effect, file):
                 return f"it would {why} in {situation.short(file)}"
     return ""
 
 
-def _settings_at(situation: Situation, path: str, removing: bool) -> set[str]:
+def _settings_at(situation: Situation, path: str, removing: bool, real: Callable[[str], str]) -> set[str]:
+    """`real` gives a file's path with links followed, or nothing if it is not there."""
     found = {path} if path.endswith(tuple(f"/{name}" for name in _SETTINGS)) else set()
     if removing or path.endswith((".json", ".toml", ".js")):
         known = [os.path.join(top, name) for top in (situation.user_home, situation.project) for name in _SETTINGS]
         env = situation.event.env
         known += [os.path.join(env[key], name) for key, names in _MOVED.items() if env.get(key) for name in names]
         if not within(situation.project, path):  # a whole project is for the proof table to judge
-            present = [file for file in known if file == path or os.path.exists(file)]
-            found |= {file for file in present if within(file, path) or os.path.realpath(file) == path}
+            found |= {file for file in known if path in (file, real(file)) or (real(file) and within(file, path))}
     return found
 
 
