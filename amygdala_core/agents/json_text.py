@@ -8,7 +8,7 @@ from typing import Any
 Route = tuple[str | int, ...]
 
 _SPACE = re.compile(r"[ \t\r\n]*")
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|//[^\r\n]*|/\*.*?(?:\*/|(?P<unclosed>\Z))', re.DOTALL)
 _DECODER = json.JSONDecoder()
 
 
@@ -87,7 +87,12 @@ def with_inside(text: str, route: Route, content: str) -> str:
 
 def _blanked(text: str) -> str:
     """With spaces for its comments, so that every position stays."""
-    return _STRING_OR_COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\r\n]", " ", m[0]), text)
+
+    def blank(match: re.Match[str]) -> str:
+        kept = match[0][0] == '"' or match["unclosed"] is not None
+        return match[0] if kept else re.sub(r"[^\r\n]", " ", match[0])
+
+    return _STRING_OR_COMMENT.sub(blank, text)
 
 
 def _without_comma(gap: str) -> str:

@@ -1,6 +1,7 @@
 """Finds transcripts and reads their rows. What the rows mean is for each agent's reader to say."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -67,7 +68,7 @@ def find(
             sources.setdefault((id(reader), conversation), Source(reader, conversation)).paths.append(file.absolute())
             files += reader.companions(file) if file in paths else []
         elif file in paths or (paths and file.suffix == ".jsonl"):
-            unread.append(f"{file}: {'no conversation of a known agent' if file.is_file() else 'not a regular file'}")
+            unread.append(f"{file}: {_why_unread(file)}")
     if not sources:
         looked = unread[0] if unread else f"no transcripts in {', '.join(map(str, places))}"
         raise AmygdalaError("not_found", looked if paths else f"{looked}; name a file or folder that has some")
@@ -106,6 +107,18 @@ def _files(place: Path, unread: list[str]) -> Iterator[Path]:
     for folder, folders, names in os.walk(place, onerror=lambda e: unread.append(f"{e.filename}: {e.strerror}")):
         folders[:] = sorted(name for name in folders if name not in _NOT_SEARCHED)
         yield from (Path(folder, name) for name in sorted(names))
+
+
+def _why_unread(path: Path) -> str:
+    if not path.is_file():
+        return "not a regular file"
+    with open(path, encoding=_encoding(path), errors="replace") as file:
+        head = file.read(_HEAD).strip()
+    if not head:
+        return "it is empty"
+    if re.match(r"\[\s*\{|\{\s*\n", head):
+        return "no conversation of a known agent; a transcript has one whole JSON object on each line"
+    return "no conversation of a known agent"
 
 
 def _recognised(path: Path, readers: Sequence[TranscriptReader]) -> tuple[TranscriptReader, str] | None:

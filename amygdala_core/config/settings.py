@@ -1,7 +1,9 @@
 """The user's `config.toml`, and a project's `.amygdala.toml`, which can only tighten it."""
 
 import os
+import re
 import tomllib
+import unicodedata
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
@@ -157,16 +159,31 @@ def _defaults(shape: type[ProjectSettings]) -> ProjectSettings:
 @lru_cache(maxsize=64)
 def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> ProjectSettings:
     try:
-        return shape.model_validate(tomllib.loads(decode(path.read_bytes())))
+        text = re.sub(r"\r+\n?", "\n", decode(path.read_bytes()))
+        return shape.model_validate(tomllib.loads(text))
     except UnicodeDecodeError:
         cause = "it is not UTF-8 or UTF-16 text; save it as UTF-8"
     except tomllib.TOMLDecodeError as error:
-        cause = f"not valid TOML: {error}"
+        cause = f"not valid TOML: {error}{_pasted(text, str(error))}"
+    except RecursionError:
+        cause = "it is nested too deeply"
     except ValidationError as error:
         first = error.errors()[0]
-        key, cause = ".".join(map(str, first["loc"])), first["msg"]
+        key, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
         if first["type"] == "extra_forbidden":
             personal = key in Settings.model_fields
             cause = "a project can only tighten, so this belongs in config.toml" if personal else "unknown setting"
         cause = f"{key}: {cause}"
     raise AmygdalaError("config", f"{path}: {cause}")
+
+
+def _pasted(text: str, complaint: str) -> str:
+    """Names what copying from a page or a chat left at the place of the complaint, which is often hard to see."""
+    if not (place := re.search(r"line (\d+), column (\d+)", complaint)):
+        return ""
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+    if rest.startswith("```"):
+        return "; remove the code fence"
+    if rest[:1].isascii():
+        return ""
+    return f"; it has a {unicodedata.name(rest[0], 'strange character').lower()} there"

@@ -15,7 +15,7 @@ from amygdala_core.ledger.entries import Entry, fold, key_for, value_of
 VERSION = 1
 
 _STRING = r'("(?:[^"\\]|\\.)*+")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])", re.DOTALL)
 _FENCE = re.compile(r"\A```\w*|```\Z")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -116,7 +116,7 @@ def _parse(text: str, *, check_ids: bool = False) -> object:
             raise Refused("it has git conflict markers; finish the merge") from None
         raise Corrupt(f"invalid JSON at line {error.lineno}") from None
     except (RecursionError, ValueError):
-        raise Corrupt("its nesting or a number is beyond what can be read") from None
+        raise Refused("it is nested too deeply, or has a number of thousands of digits") from None
 
 
 def _without_repeated_ids(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -107,6 +107,9 @@ def test_finding_nothing_names_the_cause(home):
     (home / "other.jsonl").write_text('{"a": 1}\n')
     os.mkfifo(home / "pipe")
     causes = {(): r"no transcripts in .*\.claude/projects", ("gone",): "no such file", ("pipe",): "not a regular file"}
+    (home / "empty.jsonl").touch()
+    (home / "array.json").write_text('[\n  {"a": 1}\n]')
+    causes |= {("empty.jsonl",): "it is empty", ("array.json",): "one whole JSON object on each line"}
     for names, cause in (causes | {("other.jsonl",): "no conversation of a known agent"}).items():
         with pytest.raises(AmygdalaError, match=cause):
             read(*map(Path, names))

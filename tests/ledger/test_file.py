@@ -112,6 +112,7 @@ def test_an_ambiguous_date_is_not_guessed(nervous):
         ('{"incidents": {"risk-001": {"title": "José"}}}'.encode("cp1252"), "save the file as UTF-8"),
         (b'{"incidents": {"risk-001": {"id": "risk-001"}, "risk-001": {"id": "risk-001"}}}', "risk-001 twice"),
         (b"{\n<<<<<<< HEAD\n", "conflict markers"),
+        pytest.param(b'{"incidents": {}, "a": ' + b"[" * 10_000 + b"]" * 10_000 + b"}", "too deeply", id="deep"),
     ],
 )
 def test_a_file_that_a_write_could_harm_is_left_alone(nervous, content, cause):
