@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 
 MASK = "[redacted]"
-_known: ContextVar[frozenset[str]] = ContextVar("known secrets", default=frozenset())
+_SHORTEST = 12  # a shorter password may also be the name of a database or a folder, which must stay readable
+_MOST_NOTED = 200  # each costs a pass over every text; a private key has about 50 lines
+_FILE_NAME = re.compile(r"^(?:~|\.{0,2})/[a-z._]+/|\.[a-z]{2,5}$")
+_known: ContextVar[frozenset[str] | None] = ContextVar("known secrets", default=None)
 
 # A cut-off key has no END line, so the block also ends with its base64 lines.
 _PRIVATE_KEY = (
@@ -60,9 +64,21 @@ def knowing(secrets: frozenset[str]) -> Iterator[None]:
         _known.reset(before)
 
 
+def is_distinct(value: str) -> bool:
+    """Whether a secret can be masked wherever it occurs, without hiding the name of something else."""
+    return len(value) >= _SHORTEST and not _FILE_NAME.search(value)
+
+
+def note_secrets(text: str) -> None:
+    """Until `knowing` ends, this text's secrets are masked also in pieces of it that lack what marked them."""
+    if (known := _known.get()) is not None:
+        pieces = (piece for start, end in secrets_in(text) for piece in text[start:end].split())
+        _known.set(known.union(islice(filter(is_distinct, pieces), _MOST_NOTED)))
+
+
 def secrets_in(text: str) -> Iterator[tuple[int, int]]:
     """The spans that hold a secret. They may overlap."""
-    for value in _known.get():
+    for value in _known.get() or ():
         if value in text:
             yield from (match.span() for match in re.finditer(re.escape(value), text))
     lowered = text.lower()

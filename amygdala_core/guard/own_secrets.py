@@ -1,19 +1,17 @@
 """The user's secrets that have no shape of their own, and are known only by where they are kept."""
 
 import os
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from stat import S_ISREG
 
+from amygdala_core.config.redaction import is_distinct
 from amygdala_core.config.text_files import encoding_of
 from amygdala_core.guard.secret_text import assignments, is_env_file, values_in
 from amygdala_core.world import repository_of
 
 _FILES, _BYTES = 20, 64_000
-_SHORTEST = 12  # a shorter password may also be the name of a database or a folder, which must stay readable
-_FILE_NAME = re.compile(r"\.[a-z]{2,5}$")
 
 
 def own_secrets(cwd: str, env: Mapping[str, str]) -> frozenset[str]:
@@ -44,4 +42,4 @@ def _in_file(path: str, _version: object) -> frozenset[str]:
 @lru_cache(maxsize=16)
 def _values(settings: tuple[tuple[str, str], ...]) -> frozenset[str]:
     texts = (value.text for value in values_in(dict(settings), ""))
-    return frozenset(text for text in texts if len(text) >= _SHORTEST and not _FILE_NAME.search(text))
+    return frozenset(filter(is_distinct, texts))

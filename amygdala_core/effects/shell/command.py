@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from amygdala_core.config.redaction import note_secrets
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog import Catalog
 from amygdala_core.effects.files.losses import Losses
@@ -42,6 +43,7 @@ def read_command(
         step.skipped = False
         return step, (*step.losses.since(0)[: limits.ROUNDS], beyond.effect(command))
 
+    note_secrets(command[: limits.CHARACTERS])  # `TOKEN=abc; curl .../$TOKEN` puts a bare one into a target
     step, rough = read(probing=False)
     changes = [effect for effect in rough if effect.verb is not Verb.READ and effect.action != OPAQUE]
     if not step.skipped or not (changes or step.hidden_code):
