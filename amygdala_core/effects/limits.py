@@ -2,6 +2,7 @@
 
 import time
 
+from amygdala_core.config.redaction import excerpt
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 SECONDS = 5.0  # where the caller gives no deadline
@@ -17,8 +18,8 @@ class Unreadable(Exception):
     """The command is beyond a limit, which the message names."""
 
     def effect(self, command: str) -> Effect:
-        target = Target(Kind.UNRESOLVED, command[:200])
-        return Effect(Verb.DELETE, UNREADABLE, (target,), Cost.HIGH, f"unknown, because the command {self}")
+        target = Target(Kind.UNRESOLVED, excerpt(command, 80))
+        return Effect(Verb.DELETE, UNREADABLE, (target,), Cost.HIGH, f"unknown, because the step {self}")
 
 
 def check_time(deadline: float) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.invocation import Invocation, is_known, spelled, unknown
 from amygdala_core.effects.places import host_of, is_local, is_throwaway
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
@@ -18,12 +19,13 @@ ROWS = "sql.rows"  # what a SELECT on a table shows
 TABLES = "sql.tables"  # what a look at a database's or server's contents shows
 
 _STARTS = re.compile(
-    r"\s*(--[^\n]*\n\s*|/\*.*?\*/\s*)*\(*(select|with|insert|update|delete|drop|truncate|alter|create|explain|begin|"
+    r"\s*+(--[^\n]*\n\s*|/\*.*?\*/\s*)*+\(*(select|with|insert|update|delete|drop|truncate|alter|create|explain|begin|"
     r"start|merge|replace|show|describe|pragma|grant|revoke|do|set|use)\b",
     re.I | re.S,
 )
 _PIECE = re.compile(
-    r"""(?P<comment>--[^\n]*|/\*.*?\*/|^[ \t]*\#[^\n]*)|(?P<meta>\\[a-z]+[^\n;]*)|(?P<end>;|^[ \t]*go[ \t]*$)"""
+    r"""(?P<comment>--[^\n]*|/\*.*?(?:\*/|(?=\n;\Z))|^[ \t]*\#[^\n]*)"""
+    r"""|(?P<meta>\\[a-z]+[^\n;]*)|(?P<end>;|^[ \t]*go[ \t]*$)"""
     r"""|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\$(?P<tag>\w*)\$.*?\$(?P=tag)\$|\w+|.""",
     re.S | re.I | re.M,
 )
@@ -102,6 +104,8 @@ def looks_like_sql(text: str) -> bool:
 
 def read_sql(source: str, database: Database) -> list[Effect]:
     """The effects of a script, leaving out what it rolls back and the loss of what it made itself."""
+    if len(source) > limits.CHARACTERS:
+        raise limits.Unreadable(f"has more than {limits.CHARACTERS:,} characters of SQL")
     effects: list[Effect] = []
     made: set[str] = set()
     marks: dict[str, int] = {}  # where the open transaction and its savepoints began

@@ -4,6 +4,7 @@ import ast
 import warnings
 from contextlib import suppress
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.inline.actions import Actions, Run
 from amygdala_core.effects.inline.evaluator import Evaluator
 from amygdala_core.effects.inline.one_liners import read_one_liner
@@ -17,7 +18,7 @@ def read_code(language: str, source: str, invocation: Invocation, run: Run) -> R
     actions = Actions(invocation, run, source)
     # Neither parser takes the mark of an unknown part, so a private character stands in for it.
     parsable = source.replace("\0", "\ue000")
-    with suppress(RecursionError):
+    try:
         if language == "python":
             Evaluator(actions).run(_python(parsable))
         elif language == "javascript":
@@ -26,6 +27,9 @@ def read_code(language: str, source: str, invocation: Invocation, run: Run) -> R
             Evaluator(actions).run(translate(parsable))
         else:
             read_one_liner(language, source, actions)
+    except RecursionError:
+        beyond = limits.Unreadable("has code that nests more deeply than the limit allows")
+        return Reading([*actions.finish(), beyond.effect(source)])
     return Reading(actions.finish())
 
 

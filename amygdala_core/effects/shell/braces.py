@@ -22,13 +22,27 @@ def expand_braces(word: Word) -> list[Word]:
 
 
 def _expand(atoms: list[Part]) -> list[list[Part]]:
-    for start, atom in enumerate(atoms):
-        if atom == _OPEN and (group := _group(atoms, start)):
+    for start in _closed(atoms):
+        if group := _group(atoms, start):
             choices, end = group
             middles, ends = [each for choice in choices for each in _expand(choice)], _expand(atoms[end + 1 :])
             _check(len(middles) * len(ends))
             return [atoms[:start] + middle + rest for middle in middles for rest in ends]
     return [atoms]
+
+
+def _closed(atoms: list[Part]) -> list[int]:
+    """Where the braces open that are closed again."""
+    opened: list[int] = []
+    closed = []
+    for place, atom in enumerate(atoms):
+        if atom == _OPEN:
+            opened.append(place)
+        elif atom == _CLOSE and opened:
+            closed.append(opened.pop())
+    if len(closed) > limits.ROUNDS:
+        raise limits.Unreadable(f"has a word with more than {limits.ROUNDS:,} pairs of braces")
+    return sorted(closed)
 
 
 def _group(atoms: list[Part], start: int) -> tuple[list[list[Part]], int] | None:

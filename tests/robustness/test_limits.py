@@ -1,0 +1,86 @@
+"""Beyond a limit, a step is held with the reason, and long runs of one token do not stall a parser."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import project_settings
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review import Review
+from amygdala_core.service.responder import Responder
+from tests.support.hook import read_answer
+
+HUGE = 10_000_000
+STEPS = {
+    "command": (lambda: ["echo " + "x" * HUGE], "1,000,000 characters"),
+    "parentheses": (lambda: ["( " * 10_000 + "ls" + " )" * 10_000], "shell parser"),
+    "substitutions": (lambda: ["echo " + "$(echo " * 60 + ")" * 60], "40 levels"),
+    "braces": (lambda: ["echo " + "{a}" * 6_000], "pairs of braces"),
+    "code": (lambda: ["""python3 -c 'import shutil; shutil.rmtree("notes" """ + '+ "" ' * 5_000 + ")'"], "nests"),
+    "sql": (lambda: ["mcp__db__execute_sql", {"query": "select 1;" * 200_000}], "characters of SQL"),
+}
+RUNS = """
+from amygdala_core.effects.files.patterns import has_magic
+from amygdala_core.effects.sql import looks_like_sql
+from tests.support.parsers import PARSERS
+assert not looks_like_sql("/* a */ " * 200 + "x") and not has_magic("[" * 500_000)
+assert PARSERS["sql"]("/* " * 200_000) == [] and PARSERS["settings"]("/* " * 200_000) is None
+assert PARSERS["shell"]("echo " + "{" * 30_000) == ()
+"""
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_step_beyond_a_limit_is_held_with_the_reason_and_a_way_out(name, talk, project):
+    step, reason = STEPS[name]
+    answer = talk.before(*step())
+    assert reason in answer.reason and "cannot be read to its end" in answer.reason and len(answer.reason) < 1_500
+    with closing(Review(Home.find(), project)) as review:
+        review.release(answer.hold)
+    assert not talk.before(*step()).stopped
+
+
+def test_a_release_is_not_for_a_step_that_differs_where_it_was_not_read(talk, project):
+    def query(middle):
+        return {"query": f"{'select 1;' * 100_000}{middle};{'select 1;' * 100_000}"}
+
+    held = talk.before("mcp__db__execute_sql", query("select 2")).hold
+    with closing(Review(Home.find(), project)) as review:
+        review.release(held)
+    assert talk.before("mcp__db__execute_sql", query("drop table users")).stopped
+
+
+def test_a_huge_prompt_keeps_its_start_and_end(talk):
+    talk.prompt(f"Don't touch README.md.\n\n{'x' * HUGE}\n\nDelete the notes folder.")
+    assert talk.before("rm README.md").stopped
+    talk.run("ls -la notes")
+    assert not talk.before("rm -r notes").stopped
+
+
+def test_a_huge_write_is_judged_like_any_other_and_not_stored(talk):
+    content = "x = 1\n" * (HUGE // 6)
+    assert talk.before("Write", {"file_path": "new.py", "content": content}).silent
+    assert "replace notes/ideas.md" in talk.before("Write", {"file_path": "notes/ideas.md", "content": content}).reason
+    assert sum(path.stat().st_size for path in Home.find().state.glob("journal.db*")) < HUGE / 4
+
+
+def test_arguments_nested_too_deeply_are_refused(talk):
+    payload = json.dumps(talk.payload("PreToolUse", tool_name="mcp__a__b", tool_input={"a": "DEEP"}))
+    data = payload.replace('"DEEP"', "[" * 10_000 + "]" * 10_000).encode()
+    answer = read_answer("PreToolUse", Responder(Home.find()).respond("claude-code", data, {}).answer)
+    assert answer.stopped and "nested too deeply" in answer.reason
+
+
+def test_settings_nested_too_deeply_are_named(home):
+    (home / ".amygdala.toml").write_text("forbid = " + "[" * 10_000)
+    with pytest.raises(AmygdalaError, match=r"\.amygdala\.toml: it is nested too deeply"):
+        project_settings(str(home))
+
+
+def test_long_runs_of_one_token_come_to_an_end():
+    """Each of these once took minutes or more. A process can be ended in the middle of a match."""
+    subprocess.run([sys.executable, "-c", RUNS], cwd=Path(__file__).parents[2], check=True, timeout=60)
