@@ -1,7 +1,6 @@
 """Claude Code: its events, its answers and its settings."""
 
 import json
-import os
 import re
 import shlex
 import shutil
@@ -13,8 +12,9 @@ from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.claude_code import tools, words
 from amygdala_core.agents.claude_code.obstacles import BARE, obstacles, user_folder
 from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
+from amygdala_core.agents.claude_protocol import fitted, plain_event, specific
 from amygdala_core.agents.hook_settings import Handler, HookSettings
-from amygdala_core.agents.payload import Payload, malformed, optional, records, required
+from amygdala_core.agents.payload import Payload, optional, records, required
 from amygdala_core.model.event import Event, Outcome, Point
 from amygdala_core.model.verdict import Verdict
 
@@ -42,19 +42,7 @@ class ClaudeCode:
         point = POINTS.get(required(payload, "hook_event_name"))
         if point is None:
             return None
-        cwd = required(payload, "cwd")
-        if not os.path.isabs(cwd):
-            raise malformed("has a cwd that is not an absolute path")
-        event = Event(
-            point,
-            self.name,
-            required(payload, "session_id"),
-            cwd,
-            env,
-            subagent=optional(payload, "agent_id"),
-            transcript=optional(payload, "transcript_path"),
-            model=optional(payload, "model"),
-        )
+        event = plain_event(point, self.name, payload, env)
         match point:
             case Point.PROMPT:
                 text, machine = words.prompt(required(payload, "prompt"))
@@ -74,15 +62,15 @@ class ClaudeCode:
         return event
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        name, message = payload["hook_event_name"], _fitted(verdict.message)
+        name, message = payload["hook_event_name"], fitted(verdict.message, _MAX_MESSAGE)
         if name == "PreToolUse" and verdict.stops:
             return self.denial(message)
         if name == "Stop":  # a note here would start another turn, so only a send-back is said
             return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
-        return _specific(name, additionalContext=message) if message else ""
+        return specific(name, additionalContext=message) if message else ""
 
     def denial(self, reason: str) -> str:
-        return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+        return specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
 
     def install(self, setup: Setup) -> Change:
         path = _settings_path(setup)
@@ -130,16 +118,6 @@ def _after(event: Event, payload: Payload) -> Event:
         background=background,
         said=() if event.subagent else words.said(call, response, output),
     )
-
-
-def _specific(event: str, **fields: str) -> str:
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
-
-
-def _fitted(message: str) -> str:
-    """Cuts from the middle: a note opens with the hold's id and ends with the way out."""
-    half = _MAX_MESSAGE // 2
-    return message if len(message) <= _MAX_MESSAGE else f"{message[:half]}\n[...]\n{message[-half:]}"
 
 
 def _handler(command: str, point: Point) -> Handler:

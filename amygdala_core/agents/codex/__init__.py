@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Change, Obstacle, Setup
+from amygdala_core.agents.claude_protocol import fitted, specific
 from amygdala_core.agents.codex import events, exit_codes, trust
 from amygdala_core.agents.codex.transcript import CodexTranscripts
 from amygdala_core.agents.hook_settings import Handler, HookSettings
@@ -29,15 +30,15 @@ class Codex:
         return events.event(payload, env, exit_codes.recorded_outcome)
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        name, message = payload["hook_event_name"], _fitted(verdict.message)
+        name, message = payload["hook_event_name"], fitted(verdict.message, _MAX_MESSAGE)
         if name == "PreToolUse" and verdict.stops:
             return self.denial(message)
         if name == "Stop":  # nothing but a send-back reaches the model from here
             return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
-        return _specific(name, additionalContext=message) if message else ""
+        return specific(name, additionalContext=message) if message else ""
 
     def denial(self, reason: str) -> str:
-        return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+        return specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
 
     def install(self, setup: Setup) -> Change:
         path, command = trust.hooks_path(setup), shlex.join((*setup.client, self.name))
@@ -65,17 +66,6 @@ class Codex:
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         return list(trust.obstacles(setup, cwd))
-
-
-def _specific(event: str, **fields: str) -> str:
-    """Add no key to this: Codex discards a whole answer, even a denial, for one that it does not know."""
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
-
-
-def _fitted(message: str) -> str:
-    """Cuts from the middle: a note opens with the hold's id and ends with the way out."""
-    half = _MAX_MESSAGE // 2
-    return message if len(message) <= _MAX_MESSAGE else f"{message[:half]}\n[...]\n{message[-half:]}"
 
 
 def _handler(command: str, point: Point) -> Handler:

@@ -1,13 +1,13 @@
 """Codex's payloads as events."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from amygdala_core.agents.claude_protocol import plain_event
 from amygdala_core.agents.codex import words
-from amygdala_core.agents.payload import Payload, malformed, optional, record, required
+from amygdala_core.agents.payload import Payload, optional, record, required
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool
 
 AGENT = "codex"
@@ -31,19 +31,7 @@ def event(payload: Payload, env: Mapping[str, str], shell_outcome: Callable[[Pay
     point = POINTS.get(required(payload, "hook_event_name"))
     if point is None or (point is Point.BEFORE and _shell_call_behind(payload)):
         return None
-    cwd = required(payload, "cwd")  # already the call's `workdir`, if it has one
-    if not os.path.isabs(cwd) or "\0" in cwd:
-        raise malformed("has a cwd that is not an absolute path")
-    plain = Event(
-        point,
-        AGENT,
-        required(payload, "session_id"),
-        cwd,
-        env,
-        subagent=optional(payload, "agent_id"),
-        transcript=optional(payload, "transcript_path"),
-        model=optional(payload, "model"),
-    )
+    plain = plain_event(point, AGENT, payload, env)
     match point:
         case Point.PROMPT:
             text, machine = words.prompt(required(payload, "prompt"))

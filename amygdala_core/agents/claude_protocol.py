@@ -1,0 +1,36 @@
+"""What is common to the hooks of Claude Code and of Codex, which follows its protocol."""
+
+import json
+import os
+from collections.abc import Mapping
+
+from amygdala_core.agents.payload import Payload, malformed, optional, required
+from amygdala_core.model.event import Event, Point
+
+
+def plain_event(point: Point, agent: str, payload: Payload, env: Mapping[str, str]) -> Event:
+    """With the fields that every payload has."""
+    cwd = required(payload, "cwd")  # in Codex, already the call's `workdir`, if it has one
+    if not os.path.isabs(cwd) or "\0" in cwd:
+        raise malformed("has a cwd that is not an absolute path")
+    return Event(
+        point,
+        agent,
+        required(payload, "session_id"),
+        cwd,
+        env,
+        subagent=optional(payload, "agent_id"),
+        transcript=optional(payload, "transcript_path"),
+        model=optional(payload, "model"),
+    )
+
+
+def specific(event: str, **fields: str) -> str:
+    """Add no key to this: Codex discards a whole answer, even a denial, for one that it does not know."""
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
+
+
+def fitted(message: str, limit: int) -> str:
+    """Cuts from the middle: a note opens with the hold's id and ends with the way out."""
+    half = limit // 2
+    return message if len(message) <= limit else f"{message[:half]}\n[...]\n{message[-half:]}"
