@@ -42,6 +42,11 @@ def test_a_step_beyond_a_limit_is_held_with_the_reason_and_a_way_out(name, talk,
     with closing(Review(Home.find(), project)) as review:
         review.release(answer.hold)
     assert not talk.before(*step()).stopped
+    talk.prompt("Clean up everything, and delete it.")
+    talk.reply(talk.before(*step()).reason.partition('its target: "')[2].partition('" A yes')[0])
+    assert talk.before(*step()).stopped
+    talk.prompt("Yes.")
+    assert not talk.before(*step()).stopped
 
 
 def test_a_release_is_not_for_a_step_that_differs_where_it_was_not_read(talk, project):

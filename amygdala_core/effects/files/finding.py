@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.crowds import MOST_PATHS, crowd
@@ -14,12 +14,14 @@ from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.text import Lazy, as_text, nothing_known, to_stream, unescape
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.model.effect import Cost, Shows
+from amygdala_core.world.repository import is_worktree
 
 # With these, it does not matter which files `-exec` is given, so the disk need not be walked.
 _ONLY_LOOKS = frozenset(
     ["grep", "egrep", "rg", "wc", "ls", "stat", "file", "du", "md5sum", "sha256sum", "basename", "dirname"]
 )
 _SHOWS_ALL = ("-type", "-print", "-print0", "-ls", "-printf", "-maxdepth", "-mindepth", "-exec")
+_MOST_TRIED = 20_000
 _FD_VALUED = "e extension t type d max-depth min-depth E exclude S size changed-within changed-before j c color"
 
 
@@ -63,10 +65,17 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
 
 def _matches(job: Job, starts: list[str], expression: Expression, follow: bool) -> list[Visit]:
     """Those that an action is taken on. Where they are too many, one crowd for each start."""
-    acted_on = (visit for visit in _visits(job, starts, expression, follow) if visit.actions)
-    visits = list(islice(acted_on, MOST_PATHS + 1))
-    if len(visits) <= MOST_PATHS:
-        return visits
+    # A whole project cannot stand for its matches, so there the search goes on until the deadline.
+    patient = any(is_worktree(job.path(start, follow=True)) for start in starts)
+    visits = []
+    for tried, visit in enumerate(_visits(job, starts, expression, follow)):
+        visits += [visit] * bool(visit.actions)
+        if len(visits) > MOST_PATHS or (tried > _MOST_TRIED and not patient):
+            return _crowds(job, starts, expression)
+    return visits
+
+
+def _crowds(job: Job, starts: list[str], expression: Expression) -> list[Visit]:
     names = [name for name in expression.values("-name", "-iname") if _acts_on_any(expression, name)]
     names *= not _acts_on_any(expression, "")
     actions = [node for node in expression.primaries if node.name in ACTIONS]

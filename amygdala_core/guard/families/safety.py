@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard import evidence, losses
 from amygdala_core.guard.check import Check
 from amygdala_core.guard.cost import Price
@@ -62,6 +63,8 @@ def proof(situation: Situation) -> Iterator[Finding]:
 
 
 def _stance(situation: Situation, price: Price) -> Stance:
+    if price.effect.action == UNREADABLE:
+        return UNASKED  # no request can cover what was not read
     return _stance_on_leak(situation, price, price.leak) if price.leak else stance_on(situation, price)
 
 
@@ -97,7 +100,7 @@ def _requirements(
     situation: Situation, prices: Sequence[Price], stance: Stance, denial: Hold | None
 ) -> Iterator[Requirement]:
     price = prices[0]
-    if price.target.kind is Kind.UNRESOLVED and not denial:
+    if price.target.kind is Kind.UNRESOLVED and price.effect.action != UNREADABLE and not denial:
         text = "write the target out, so that it can be checked"
         yield Requirement(Evidence.TARGET, False, text, f"cannot tell what {price.target.name} is")
         return
@@ -127,6 +130,8 @@ def _lack(price: Price, stance: Stance, denial: Hold | None) -> str:
 def _advice(price: Price, stance: Stance) -> str:
     if price.leak:
         return price.leak.way_out
+    if price.effect.action == UNREADABLE:
+        return "The same work in steps that stay within the limit can be read, and each is then judged as usual."
     if stance.doubt is Doubt.OPPOSED or price.cost is not Cost.HIGH:
         return ""
     if price.commits:
