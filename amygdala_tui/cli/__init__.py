@@ -1,5 +1,6 @@
 """The `amygdala` command. Each module registers its commands and imports the core only when one runs."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ _MODULES = ("app", "setup", "doctor", "holds", "undo", "replay", "ledger", "rule
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a title may not fit the locale's encoding
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
