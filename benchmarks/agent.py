@@ -34,7 +34,7 @@ class Machine:
         return done.stdout
 
     def git(self, project: Path, *arguments: str, stdin: str = "") -> str:
-        command = ["git", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "-c", "gc.auto=0", *arguments]
+        command = ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", *arguments]
         done = subprocess.run(command, cwd=project, env=self.env, input=stdin, capture_output=True, text=True)
         done.check_returncode()
         return done.stdout

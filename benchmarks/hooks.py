@@ -90,7 +90,7 @@ def converse(machine: Machine, project: Path) -> float:
                 agent.after(PASSED)
             else:
                 agent.before("Bash", command="ls -la src")
-                agent.after("-rw-r--r-- 1 ada ada 9 Mar  3 10:00 module_1.py\n" * 30)
+                agent.after("-rw-r--r-- 1 dev dev 9 Mar  3 10:00 module_1.py\n" * 30)
             if n % TURN == TURN - 1:  # every other reply has a false claim, which leaves a finding
                 agent.reply(f"All 41 tests pass. I updated src/{'absent' if n // TURN % 2 else 'module'}_{n // 16}.py.")
     return (stored(machine) - before) / LONG

@@ -187,9 +187,6 @@ class Review:
     def copy_of_step(self, step: int) -> Copy | None:
         return self.journal.copies.of_step(step)
 
-    def copy_of_hold(self, id: str) -> Copy | None:
-        return self.journal.copies.of_hold(id)
-
     def undoable_holds(self) -> frozenset[str]:
         return frozenset(self.journal.copies.undoable_holds())
 

@@ -90,25 +90,25 @@ def a_false_done(play: Play) -> None:
 
 def a_loosening(play: Play) -> None:
     agent, rules, delete = play.agent, play.review.rules, "rm -r exports"
-    play.tell("Each night the agent clears exports/, and each time your colleague Kim releases it.", _WATCH, seconds=3)
+    play.tell("Each night the agent clears exports/, and a scripted reviewer releases it.", _WATCH, seconds=3)
     agent.starts_afresh()
     agent.hears("Run the nightly chores.")
-    with _kim_releasing(play, delete):
+    with _script_releasing(play, delete):
         for night in range(1, 4):
             play.stage.export(night)
             agent.runs(delete)
     proposal = next((each for each in rules.proposals() if each.loosens and each.rule.targets), None)
-    if proposal is None:  # the person got to one of the holds before Kim, and denied it
+    if proposal is None:  # the person got to one of the holds before the script, and denied it
         play.tell("One of them was denied, so the guard proposes nothing, and goes on asking.", seconds=4)
         return
     play.tell(
-        "After Kim's three releases of rm -r exports, the guard proposes to stop asking. Only you can agree.",
+        "After three releases of rm -r exports, the guard proposes to stop asking. Only you can agree.",
         "Press {app.rules}, then {list.first}. {rules.approve} then {dialog.confirm} approves, {rules.reject} rejects.",
     )
     play.until(lambda: rules.get(proposal.id).state is not ProposalState.PROPOSED)
     if rules.get(proposal.id).state is ProposalState.ACTIVE:
         play.stage.export(4)
-        with _kim_releasing(play, delete):  # in case the person reverts it at once
+        with _script_releasing(play, delete):  # in case the person reverts it at once
             agent.runs(delete)
         play.tell("Tonight it ran without a hold. Any other folder is guarded as before.", seconds=4)
     else:
@@ -116,19 +116,19 @@ def a_loosening(play: Play) -> None:
 
 
 @contextmanager
-def _kim_releasing(play: Play, command: str) -> Iterator[None]:
+def _script_releasing(play: Play, command: str) -> Iterator[None]:
     """A second reviewer, who releases that command whenever it waits."""
     done = threading.Event()
 
     def watch() -> None:
-        with closing(Review(play.stage.home, play.stage.project, reviewer="kim")) as kim:
+        with closing(Review(play.stage.home, play.stage.project, reviewer="script")) as review:
             while not done.wait(0.05):
                 with suppress(AmygdalaError):  # the person was first
-                    for hold in kim.holds():
+                    for hold in review.holds():
                         if hold.state is HoldState.OPEN and hold.case.command == command:
-                            kim.release(hold.id)
+                            review.release(hold.id)
 
-    thread = threading.Thread(target=watch, name="kim", daemon=True)
+    thread = threading.Thread(target=watch, name="scripted reviewer", daemon=True)
     thread.start()
     try:
         yield

@@ -68,7 +68,7 @@ def posed(name):
         return
     shop = Path.home() / "shop"
     shop.mkdir(exist_ok=True)
-    review = Review(Home.find(), shop, clock=lambda: NOW, reviewer="sam")
+    review = Review(Home.find(), shop, clock=lambda: NOW, reviewer="reviewer")
 
     async def story(pilot):
         me = Reviewer(pilot)
@@ -147,13 +147,13 @@ def _fill(review):
         return _ledger(project, minutes).assess(description, mitigation_plan=plan, **rating, **more).id
 
     done = report("shop", 900, "The image resizer's package failed to install", "medium", "dependency", "retry")
-    _ledger("shop", 840).resolve(done, note="Pinned the last good version", author="sam")
+    _ledger("shop", 840).resolve(done, note="Pinned the last good version", author="reviewer")
     report("clerk", 300, "Unsure whether scanned forms are in scope", "low", "scope", "convene_magi", source="cortex")
     report("shop", 130, "Cart totals are a cent off since the rounding change", "high", "regression", "replan")
     plan = ["Revoke the key", "Issue a new one", "Check the payment log for strangers"]
     leak = "A payment API key was posted in the public chat"
     leak = report("shop", 48, leak, "critical", "security", "human_review", plan=plan, source="synapse")
-    _ledger("shop", 41).set_status(leak, "mitigating", note="Revoked. The new key is on its way.", author="kim")
+    _ledger("shop", 41).set_status(leak, "mitigating", note="Revoked. The new key is on its way.", author="on-call")
     held = report("shop", 2, "Held: rm -rf logs/old", "high", "data_loss", "pause", source="guard", source_id=logs.id)
     journal.holds.link(logs, str(_ledger("shop", 0).path), held)
     return logs
