@@ -161,3 +161,10 @@ def test_a_search_for_the_extension_finds_every_reference(talk, project):
     assert talk.before("rm logs/a.log").stopped
     talk.run(r"git grep -n '\.log'")
     assert talk.before("rm logs/a.log").silent
+
+
+def test_a_sed_that_leaves_no_line_replaces_the_file(talk):
+    for script in ("d", "'1,$d'", "-n s/a/b/"):
+        assert "replace notes/ideas.md" in talk.before(f"sed -i {script} notes/ideas.md").reason
+    for script in ("1d", "/idea/d", "-n s/a/b/p"):
+        assert talk.before(f"sed -i {script} notes/ideas.md").silent

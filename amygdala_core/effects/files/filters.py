@@ -152,13 +152,17 @@ def _sed(job: Job) -> Lazy | None:
     scripts, files = options.values("e expression"), list(options.operands)
     if not scripts and not options.has("f file") and files:
         scripts = [files.pop(0)]
+    script, extended, quiet = ";".join(scripts), options.has("E r regexp-extended"), options.has("n quiet")
     if options.has("i in-place"):
+        unprinted = quiet and (only := _SUBSTITUTE.fullmatch(script)) and "p" not in only[4]
         for word in files:
             if suffix:
                 job.copy(word, word + suffix)
-            job.edit(word)
+            if unprinted or re.fullmatch(r"(1,\$|/(\^|\.\*)/)? ?d", script):  # no line is left
+                job.write(word, "")
+            else:
+                job.edit(word)
         return None
-    script, extended, quiet = ";".join(scripts), options.has("E r regexp-extended"), options.has("n quiet")
     return _filter(job, files, lambda lines: _edited(lines, script, extended, quiet) if script else None)
 
 
