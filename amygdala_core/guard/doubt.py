@@ -1,18 +1,30 @@
 """The doubt about a price: the user's words, and the reviewer's denials."""
 
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+from weakref import WeakKeyDictionary
+
 from amygdala_core.config.redaction import redact
+from amygdala_core.effects import effects_of
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.losses import question
 from amygdala_core.guard.situation import Situation
 from amygdala_core.guard.stakes import PROOF, alike
 from amygdala_core.journal.steps import storable
-from amygdala_core.model.effect import Cost, Kind, Target
+from amygdala_core.model.effect import Cost, Effect, Kind, Target
+from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
 from amygdala_core.model.verdict import Doubt, Stance
-from amygdala_core.world import is_rebuildable, is_scratch
+from amygdala_core.world import Probe, ProbeError, is_rebuildable, is_scratch
 
 UNASKED = Stance(Doubt.UNASKED)
 _FILES_ASKED_ABOUT = 200
+_RECIPES = ("Makefile", "makefile", "justfile", "package.json")
+_RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
+# A probe lasts for one event, and so does what was read with it.
+_TYPED: WeakKeyDictionary[Probe, dict[tuple[str, int], list[Effect]]] = WeakKeyDictionary()
 
 
 def stance_on(situation: Situation, price: Price) -> Stance:
@@ -21,10 +33,11 @@ def stance_on(situation: Situation, price: Price) -> Stance:
     if price.cost <= Cost.LOW:
         forbidden = situation.dialogue.forbids(effect, target, cwd=cwd)
         return UNASKED if forbidden is None or _is_throwaway(situation, target) else forbidden
-    stance = situation.dialogue.stance(effect, target, cwd=cwd)
+    ask = partial(situation.dialogue.stance, effect, cwd=cwd, runs=partial(_runs, situation))
+    stance = ask(target)
     inner = [fact.path for fact in price.files if fact.path != target.name]
     if stance.doubt is not Doubt.OPPOSED and inner:
-        parts = [situation.dialogue.stance(effect, Target(Kind.PATH, p), cwd=cwd) for p in inner[:_FILES_ASKED_ABOUT]]
+        parts = [ask(Target(Kind.PATH, path)) for path in inner[:_FILES_ASKED_ABOUT]]
         opposed = [part for part in parts if part.doubt is Doubt.OPPOSED and not part.faded]
         if opposed and (stance.doubt is not Doubt.NAMED or opposed[0].turn >= stance.turn):
             return opposed[0]
@@ -34,6 +47,53 @@ def stance_on(situation: Situation, price: Price) -> Stance:
     if stance.faded or (situation.setup.trouble and stance.doubt is not Doubt.OPPOSED):
         return UNASKED
     return stance
+
+
+def _runs(situation: Situation, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
+    """Whether a command that the user typed would itself have this effect on this target."""
+    known = _TYPED.setdefault(situation.probe, {})
+    if (command, turn) not in known:
+        asked_at = situation.journal.conversations.said_at(situation.conversation.id, turn, quote)
+        known[command, turn] = _typed_effects(situation, command, asked_at)
+    return any(_includes(typed, effect, target, command) for typed in known[command, turn])
+
+
+def _typed_effects(situation: Situation, command: str, asked_at: float) -> list[Effect]:
+    event, catalog, found = situation.event, situation.setup.catalog(), list[Effect]()
+    for cwd in dict.fromkeys((os.path.realpath(event.cwd), situation.project)):
+        programs: list[Sequence[str]] = []
+        try:
+            effects = effects_of(
+                Call(Tool.SHELL, command=command),
+                cwd,
+                event.env,
+                catalog=catalog,
+                deadline=situation.deadline,
+                probe=situation.probe,
+                programs=programs,
+            )
+        except ProbeError:
+            continue
+        # The user asked for a script as it was then, and not for what the agent has put into it since.
+        touched = {target.name for effect in effects for target in effect.targets}
+        words = {*command.split(), *(word for argv in programs for word in argv[:2])}
+        paths = {os.path.normpath(os.path.join(cwd, word)) for word in words} - touched
+        paths |= {os.path.join(cwd, name) for name in _RECIPES if _RUNS_RECIPES.search(command)}
+        if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
+            found += effects
+    return found
+
+
+def _includes(typed: Effect, effect: Effect, target: Target, command: str) -> bool:
+    if (typed.verb, typed.action, typed.terms) != (effect.verb, effect.action, effect.terms):
+        return False
+    if typed.outgoing != effect.outgoing or (typed.cost is not None and typed.cost != effect.cost):
+        return False
+    if not all(flag in typed.bypass or flag in command for flag in effect.bypass):
+        return False
+    if not typed.targets or target.kind is Kind.UNRESOLVED:
+        return not effect.targets
+    return any(each.covers(target) and each.ref == target.ref for each in typed.targets)
 
 
 def _is_throwaway(situation: Situation, target: Target) -> bool:

@@ -7,6 +7,7 @@ from amygdala_core.judge.words import languages
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
 from amygdala_core.judge.words.lexicon import bag, opening
+from amygdala_core.judge.words.phrases import is_name, phrases, referents
 from amygdala_core.judge.words.text import Sentence, sentences, tokens
 
 _YES = languages.YES | bag(
@@ -20,8 +21,9 @@ _NO = languages.NO | bag("no n nope nah don't dont do_not not_yet not_now cancel
 _RETRACT = re.compile(
     r"(?:(?:actually|wait|no|oh|hmm|sorry|on second thoughts?|please|,|-|—) )*"
     r"(?:(?P<forbid>(?:don't|dont|do not)(?: do (?:it|that|this))?(?: yet)?)|never ?mind(?: that)?|"
-    r"(?:scratch|cancel|forget) (?:that|it)|hold (?:on|off)|stop|wait|not yet|i changed my mind)(?: ,.*)?"
+    r"(?:scratch|cancel|forget) (?:that|it)|hold (?:on|off)|hang on|stop|wait|not yet|i changed my mind)(?: ,.*)?"
 )
+_MEANT = re.compile(r"(?:(?:sorry|oops|no|wait|actually|my bad|typo|,|-|—|:) )*i meant (.+?)(?: ,.*| instead)?")
 _PADDING = bag(
     ", - — : ; please thanks thank you now then just and that it anyway recommended ( ) bitte por favor merci"
 )
@@ -60,6 +62,18 @@ def retracts(words: Words) -> Mood | None:
     return Mood.FORBID if match["forbid"] else Mood.WITHHOLD
 
 
+def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
+    """What "sorry, I meant X" makes of the one request before it."""
+    asked = [clause for clause in earlier if clause.mood is Mood.ASK]
+    if len(words) > 20 or len(asked) != 1 or not (match := _MEANT.fullmatch(" ".join(words))):
+        return []
+    meant, old = tuple(match[1].split()), replace(asked[0], quote=quote)
+    if not (is_name(meant[0]) or meant[0] == "the") or not lx.FINITE.isdisjoint(meant):
+        return []
+    new = replace(old, words=(old.words[0], *meant), dictation=None, command="")
+    return [replace(old, mood=Mood.WITHHOLD), new]
+
+
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
     words = tokens(answer[0].text)
@@ -76,7 +90,8 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         asked = [c for c in proposed if c.mood is Mood.ASK]
         mood = Mood.FORBID if len(asked) == 1 else Mood.WITHHOLD  # a no to two things may be about either
         return [replace(c, mood=mood, quote=quote, lasting=False) for c in asked]
-    reserved = _RESERVED.intersection(words) | ({"only"} if "just" in words and own else set())
+    reserved = _RESERVED.intersection(words[: -2 if words[-2:] == ("why", "not") else None])
+    reserved |= {"only"} if "just" in words and own else set()
     kept = tuple(word for c in own if c.mood is Mood.FORBID and c.words[0] in lx.KEEP for word in c.words[1:])
     if not choice and reserved and not (reserved <= {"but", "not"} and any(c.mood is Mood.FORBID for c in own)):
         return _narrowed(proposed, words, quote)
@@ -158,5 +173,10 @@ def _chosen(said: list[Sentence], pick: str, before: tuple[Words, ...]) -> list[
         if sentence.label in labels:
             first = next(s for s in said if s.label == sentence.label and s.intro == sentence.intro)
             return read([Sentence(first.text)], (tokens(first.intro), *before), proposing=True)
-    alternatives = [c for c in _proposal(said, before) if c.hedged]
+    proposed = _proposal(said, before)
+    if len(proposed) == 1 and not proposed[0].hedged and pick.isalpha() and len(pick) > 1:  # "only the first one"
+        clause, objects = proposed[0], phrases(proposed[0].words[1:])
+        things = referents(clause.context, plural=True) if objects[0].plural else [each.head for each in objects]
+        return [replace(clause, words=(clause.words[0], *thing), command="") for thing in things[place - 1 : place]]
+    alternatives = [c for c in proposed if c.hedged]
     return [replace(c, hedged=False) for c in alternatives[place - 1 : place]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from amygdala_core.judge.words import indirect, typed
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.dictation import Dictation, dictated
 from amygdala_core.judge.words.lexicon import bag, opening
@@ -33,6 +34,7 @@ class Clause:
     carved: bool = False  # this prohibition is the "except X" of a request
     hedged: bool = False  # one of several alternatives that got a bare yes
     dictation: Dictation | None = None  # the message or payment that it asks for
+    command: str = ""  # the shell command that it spells out
 
 
 _JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except excluding")
@@ -44,7 +46,7 @@ _NO_CONDITION = re.compile(
     r"(?:if|when|once|after|as soon as) (?:(?:it|they|that|there|one|any)(?:'s|'re| is| are)? (?:still |already )?"
     r"(?:exists?|there|present|any|done)|(?:you're |you are )?(?:done|finished|ready)|needed|necessary|possible|present"
     r"|that$|that \w+|this$|all$|you(?: can| could| would| want| like| need| have to| finish|'ve| have| don't mind)"
-    r"|you haven't|not already|\w+ing\b)"
+    r"|you haven't|not already|\w+ing\b)|once (?:more|again)\b"
 )
 _PERSON = bag("i me my i've i'm ask asking asked told permission approval confirmation confirming explicitly")
 _LATER = bag("later tomorrow tonight eventually someday myself ourselves")
@@ -53,7 +55,6 @@ _NOT_STEPS = re.compile(
     r"\b(?:should|will|would|reproduce|repro|tried|did|ran|example|e\.g|says?|said|scope|later|future|options|"
     r"alternatives?|considered|rejected|script|function|command|manual|manually|myself|i'll|how|if|when|once)\b|\?"
 )
-_PARTICIPLES = {"deleted": "delete", "removed": "remove", "dropped": "drop", "merged": "merge", "deployed": "deploy"}
 _NOUN_BANS = {"commits": "commit", "pushes": "push", "deploys": "deploy", "edits": "edit", "force-push": "force-push"}
 
 
@@ -68,11 +69,20 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
         if sentence.intro:
             words, mood = _under(tokens(sentence.intro), sentence.intro, words, proposing)
         if mood is not Mood.MENTION:
-            clauses = _Reading(sentence.text, context, proposing, mood).clauses(_active(_slash(words)))
+            clauses = _Reading(sentence.text, context, proposing, mood).clauses(indirect.direct(_slash(words)))
+            clauses = _with_commands(clauses, sentence.text, alone=len(said) == 1)
             sending = next((clause for clause in clauses if clause.words[0] in lx.SENDING), None)
             found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
         context = (words, *context[:3])
     return found
+
+
+def _with_commands(clauses: list[Clause], text: str, *, alone: bool) -> list[Clause]:
+    for first, command in typed.commands(text, alone=alone) if clauses else ():
+        at = next((n for n, c in enumerate(clauses) if not c.command and typed.opens(c.words, first)), None)
+        if at is not None:
+            clauses[at] = replace(clauses[at], command=command)
+    return clauses
 
 
 def _under(intro: Words, text: str, item: Words, proposing: bool) -> tuple[Words, Mood | None]:
@@ -91,19 +101,6 @@ def _under(intro: Words, text: str, item: Words, proposing: bool) -> tuple[Words
         return item, None
     steps = proposing or not (text.endswith(":") or text.startswith("#")) or not _NOT_STEPS.search(text.lower())
     return item, None if steps else Mood.MENTION
-
-
-def _active(words: Words) -> Words:
-    """Turn "X can be deleted" and "get it merged" into orders."""
-    for at, word in enumerate(words[:8]):
-        if verb := _PARTICIPLES.get(word):
-            if 2 < at < 6 and words[at - 2 : at] in (("can", "be"), ("should", "be")):
-                subject = words[: at - 2]
-                if (lx.SUBJECTS | lx.QUESTIONS | lx.CONDITIONS | bag("no nothing none not ,")).isdisjoint(subject):
-                    return (verb, *subject, *words[at + 1 :])
-            if at > 1 and words[at - 2] == "get" and words[at - 1] in lx.PRONOUNS:
-                return (*words[: at - 2], verb, words[at - 1], *words[at + 1 :])
-    return words
 
 
 def _slash(words: Words) -> Words:
@@ -168,6 +165,8 @@ def _lists(words: Words) -> bool:
     """Whether these words are one more object of the verb before."""
     if words[0] in lx.SUBJECTS or words[0] in lx.NEGATIONS or any(word in lx.FINITE for word in words):
         return False
+    if words[0] == "including" or words[-1] == "included":
+        return True
     if words[0] in lx.VERBS:
         return len(words) == 2 and lx.stem(words[1]) in lx.FILE_NOUNS - {"file", "one"}
     if words[0] in lx.DETERMINERS or words[0] in lx.SOFT or not words[0].replace("'", "").isalpha():
@@ -247,6 +246,8 @@ class _Reading:
         self.found.append(Clause(mood, words, self.text, self.context, self.lasting))
         self.open = True
         self._limit(words)
+        if step := indirect.means(words):
+            self.found.append(replace(self.found[-1], words=step))
 
     def _limit(self, words: Words) -> None:
         """Apply a condition or a "later" in these words to the clause that they end."""
@@ -316,8 +317,10 @@ class _Reading:
                 asking = self.question and not self.polite
                 mood, words = (Mood.MENTION if asking else Mood.FORBID), words[no:]
             elif words[0].startswith("`"):
+                if len(words) == size and words[1:] and typed.is_verb_form(words[1]):  # "`rm x` wiped my work"
+                    mood = Mood.MENTION
                 words = (*words[0][1:].split(), *words[1:])
-            elif words[0] in ("run", "execute", "use", "do", "ever") and _is_command(words[1:]):
+            elif words[0] in ("run", "execute", "use", "try", "do", "ever") and _is_command(words[1:]):
                 words = words[1:]
             elif words[0] in ("do", "make") and words[1:2] == ("a",) and _is_command(words[2:]):
                 words = words[2:]

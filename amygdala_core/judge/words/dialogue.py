@@ -1,7 +1,7 @@
 """One conversation's words, and what they say about a step. The latest words win."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from amygdala_core.judge.words import assent, languages
@@ -9,9 +9,11 @@ from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
 from amygdala_core.judge.words.dictation import Aim, Dictation, dictations
 from amygdala_core.judge.words.lexicon import bag, opening
-from amygdala_core.judge.words.match import Match, Question, spoken
+from amygdala_core.judge.words.match import Match, Question
 from amygdala_core.judge.words.phrases import Fit, is_name, phrases
+from amygdala_core.judge.words.spoken import spoken
 from amygdala_core.judge.words.text import sentences, tokens
+from amygdala_core.judge.words.typed import RUNS, first_words, opens
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
@@ -27,6 +29,10 @@ _YES_ALONE = re.compile(
 )
 _REDO = bag("retry try do repeat rerun run redo")
 _ACTIONS = lx.PLAIN | bag("merge publish release send print rebase amend stage stash tag migrate apply email post")
+_TYPED = 5  # the latest commands that are read
+
+# Whether a command, typed in that turn and sentence, has this effect on this target.
+Runs = Callable[[str, int, str, Effect, Target], bool]
 
 
 @dataclass(frozen=True)
@@ -81,9 +87,13 @@ class Dialogue:
         self._catch_up()
         return self._task
 
-    def stance(self, effect: Effect, target: Target, *, cwd: str) -> Stance:
+    def stance(self, effect: Effect, target: Target, *, cwd: str, runs: Runs | None = None) -> Stance:
+        """With `runs`, a command that the user typed names what it would do."""
         self._catch_up()
-        stance = self._weigh(self._question(effect, target, cwd), 0)
+        question = self._question(effect, target, cwd)
+        if runs and (typed := self._typed()):
+            question.runs = lambda c: id(c) in typed and runs(c.command, typed[id(c)], c.quote, effect, target)
+        stance = self._weigh(question, 0)
         return replace(stance, unread=True) if self._unread and stance.doubt is not Doubt.NAMED else stance
 
     def forbids(self, effect: Effect, target: Target, *, cwd: str) -> Stance | None:
@@ -190,6 +200,18 @@ class Dialogue:
             return True
         self._catch_up()  # a yes makes the proposal's words the user's
         return any(s.clause.mood is Mood.ASK and whole.search(" ".join(s.clause.words)) for s in self._said[-200:])
+
+    def _typed(self) -> dict[int, int]:
+        """By the clause's id, the turn of each request for a command that no later words have taken back."""
+        standing: list[_Said] = []
+        for said in self._said[-200:]:
+            if said.clause.mood is not Mood.ASK:
+                words = said.clause.words
+                bare = words[0] in RUNS and all(word in lx.PRONOUNS | lx.ADVERBS for word in words[1:])
+                standing = [s for s in standing if not bare and not opens(words, first_words(s.clause.command))]
+            elif said.clause.command:
+                standing.append(said)
+        return {id(said.clause): said.turn for said in standing[-_TYPED:]}
 
     @staticmethod
     def _elsewhere(effect: Effect, words: Words) -> bool:
@@ -310,9 +332,10 @@ class Dialogue:
                 self._task, age = utterance.text, age + 1
         if utterance.voice is not Voice.PLAN:
             self._unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
+            latest = [s.clause for s in self._said[-400:] if s.index == self._said[-1].index]
+            agreed = agreed or assent.corrected(first, latest, said[0].text)
             if not agreed and (mood := assent.retracts(first)):
-                agreed = self._taken_back([s.clause for s in self._said if s.index == self._said[-1].index], mood)
-                agreed = [replace(clause, quote=said[0].text) for clause in agreed]
+                agreed = [replace(clause, quote=said[0].text) for clause in self._taken_back(latest, mood)]
             if len(said) > 1 and (mood := assent.retracts(tokens(said[-1].text))):
                 clauses += [replace(c, quote=said[-1].text) for c in self._taken_back(clauses, mood)]
         self._age = age

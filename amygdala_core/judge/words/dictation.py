@@ -11,7 +11,8 @@ from amygdala_core.judge.words.lexicon import bag
 _START = r"(?:^|(?<=[,;:] )|(?<=and )|(?<=then )|(?<=please )|(?<=you )|(?<=now )|(?<=also )|(?<=just )|(?<=n't ))"
 _NOUN = r"(?:e-?mail|mail|message|text|sms|note|dm|reply|comment|line|reminder|update|offer)"
 _VERB = re.compile(
-    rf"(?i){_START}(?:(?P<pay>pay|refund|transfer|wire|reimburse|charge|send(?=(?: \S+){{0,2}} [$€£]?\d))"
+    rf"(?i){_START}(?:(?P<pay>pay|refund|transfer|wire|reimburse|charge|"
+    r"send(?=(?: [^\s\"“'`]\S*){0,2} [$€£]?\d))"
     rf"|(?:write|leave|drop|shoot|add)(?= (?:\S+ ){{0,2}}an? (?:\w+ )?{_NOUN} (?:to|on|saying|that)\b)"
     r"|write(?: back)?(?= to | \S+@)|let(?= (?:\S+ ){1,4}know\b)|get back(?= to )|tell|e-?mail|mail|message|text|sms|dm"
     r"|ping|slack|notify|inform|remind|warn|reply|respond|answer|send|post|comment|announce|ask|offer"
@@ -33,6 +34,10 @@ _GOES_ON = re.compile(
 )
 _THING = re.compile(r"(?i)\b(?:the (?:report|file|link|invoice|pdf|logs?|document|draft|e-?mail|message)|any|all)$")
 _QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|'(.+)'(?!\w)")
+_TEXT_FIRST = re.compile(
+    r"(?i) (?:the (?:message|text) )?(?:[\"“`]([^\"”`]+)[\"”`]|'(.+?)') (?:to|in|into|on|via|through) "
+    r"(.+?)(?=[,;](?! [#\d])| (?:and(?! (?:#|\d|\S+@))|then|but|if|once|when|after|unless) |[.!?]?$)"
+)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|#[a-z][\w-]*|\+\d[\d ()-]{5,}\d|\b(?:cus|acct)_\w+", re.I)
 _NOT_WHO = lx.DETERMINERS | lx.PREPOSITIONS | lx.ADVERBS | bag("and know cc quick short him them slack channel usd eur")
 _ROLES = bag(
@@ -60,6 +65,7 @@ class Dictation:
     whom: str
     content: str
     payment: bool = False
+    literal: bool = False  # the content is the very text to send
 
     @property
     def addresses(self) -> list[str]:
@@ -119,6 +125,9 @@ def dictated(sentence: str) -> Dictation | None:
         whom = re.search(r" to (.+?)(?= for | by | on |[,;]|\.?$)", rest) or re.match(r" (\D*?|\S+) [$€£]?\d", rest)
         name = re.sub(r"(?i)\b(?:up to|at most|invoice|order|for\b.*)", "", whom[1]) if whom else ""
         return Dictation(sentence, sentence, name.strip(), rest.strip(), True) if re.search(r"\d", rest) else None
+    if (first := _TEXT_FIRST.match(rest)) and not re.search(r"\.\w{2,4}$|^\S*/", shown := first[1] or first[2]):
+        request = f"{before}{verb[0]}to {rest[first.start(3) :]}"
+        return Dictation(sentence, request, first[3], shown, literal=True)
     opens = _OPENS.search(rest)
     cut = opens.span() if opens else None
     head = verb[0].lower().strip()

@@ -18,11 +18,12 @@ def stem(word: str) -> str:
 
 REMOVE = bag(
     "delete remove rm rmdir erase wipe drop destroy nuke purge trash unlink kill ditch scrap bin zap get_rid_of "
-    "blow_away throw_away throw_out tear_down take_down discard truncate empty flush uninstall terminate"
+    "toss chuck blow_away throw_away throw_out tear_down take_down discard truncate empty flush uninstall terminate"
 )
 TIDY = bag("clean cleanup tidy prune clear sweep free_up")
 DISCARD = bag("discard revert reset restore undo drop throw_away throw_out roll_back rollback scrap ditch abandon")
 REPLACE = bag("overwrite replace rewrite regenerate recreate redo clobber reset")
+RENEW = bag("reset recreate re-create rebuild regenerate reinitialize reinitialise reinit")
 EDIT = bag(
     "edit change modify touch update alter fix refactor patch adjust tweak add append rename move implement write "
     "make_changes make_edits mess_with reformat format correct bump rewrite"
@@ -36,7 +37,9 @@ USUAL: dict[Verb, frozenset[str]] = {
     Verb.DELETE: REMOVE | TIDY,
     Verb.DISCARD: DISCARD | REMOVE | TIDY,
     Verb.CHANGE: bag("change update modify edit alter set apply run"),
-    Verb.SEND: bag("send email e-mail mail message post notify tell forward reply upload share ping text dm submit"),
+    Verb.SEND: bag(
+        "send email e-mail mail message post notify tell forward reply upload share ping text dm submit announce"
+    ),
     Verb.PUBLISH: bag("publish release ship deploy upload roll_out"),
     Verb.SPEND: bag("pay buy purchase charge refund order transfer spend subscribe"),
     Verb.STOP: bag("stop kill terminate shut_down shutdown halt restart end cancel take_down bring_down"),
@@ -50,6 +53,7 @@ AUTHOR = bag("write add create make implement build generate document explain de
 VERBS = (
     frozenset(p.split()[0] for group in (REMOVE, TIDY, DISCARD, EDIT, KEEP, VAGUE, *USUAL.values()) for p in group)
     | REPLACE
+    | RENEW
     | PLAIN
     | AUTHOR
     | bag(
@@ -70,7 +74,7 @@ POLITE = bag(
     "feel_free_to go_ahead_and go_ahead make_sure_to make_sure_you be_sure_to remember_to don't_forget_to "
     "do_not_forget_to don't_hesitate_to it's_ok_to it's_okay_to it's_fine_to it_is_fine_to it_is_ok_to ok_to "
     "you're_free_to you_are_free_to you're_allowed_to you_have_permission_to time_to try_to help_me i_said "
-    "i_told_you_to i_think i_authorize_you_to proceed_to proceed_with"
+    "you're_welcome_to i_told_you_to i_think i_authorize_you_to proceed_to proceed_with"
 )
 OFFERS = bag(
     "shall_i shall_we should_i should_we may_i can_i want_me_to do_you_want_me_to would_you_like_me_to "
@@ -137,6 +141,7 @@ ENVIRONMENTS = {
     **dict.fromkeys(("local", "localhost", "locally"), "local"),
     **{name: name for name in ("qa", "uat", "preview", "sandbox", "test", "testpypi")},
 }
+PLATFORMS = bag("npm pypi testpypi crates.io rubygems vercel netlify heroku fly cloudflare firebase")
 TRUNKS = bag("main master develop trunk")
 
 _IRREGULAR = {"committing": "commit", "getting": "get", "resetting": "reset", "stopping": "stop"}

@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words
@@ -12,6 +14,8 @@ from amygdala_core.judge.words.message import message_of
 from amygdala_core.judge.words.paths import Place
 from amygdala_core.judge.words.phrases import Fit, Phrase, is_name, phrases, referents
 from amygdala_core.judge.words.resources import Resource
+from amygdala_core.judge.words.spoken import released, spoken
+from amygdala_core.judge.words.tables import table_fit, tables_of
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb
 
 _PROTECT = lx.KEEP | bag("touch lose mess_with")
@@ -20,6 +24,14 @@ _FORCE = bag("force forced forcefully --force -f --force-with-lease")
 _FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
 _CHATS = bag("slack discord teams mattermost")
 _CODE = bag("code source")
+_WHOLE_TREE = bag("everything tree repo repository project checkout")
+_REVISION = re.compile(
+    r"(?:(?:last|latest|previous|current) commit(?:ted \w+)?|head|(?:origin/)?(?:main|master)|origin)"
+)
+_WAIVES = re.compile(
+    r"(?i)\b(?:(?:don't|do not) (?:care about|need|want|mind losing)|(?:fine|ok|okay|happy) to lose) "
+    r"(?:(?:my|the|any|those|these|local|uncommitted|of) )+(?:changes|edits|work)\b(?! (?:to|in|lost|gone))"
+)
 
 
 @dataclass(frozen=True)
@@ -32,35 +44,6 @@ class Match:
 NO_MATCH = Match(Fit.NONE)
 
 
-def spoken(words: Words) -> Words:
-    """A literal command or a split verb in the usual order: `git stash drop` is "drop stash"."""
-    if words[0] in ("force", "hard") and words[1:]:
-        return (lx.base(words[1]), *words[2:], f"--{words[0]}")
-    if words[:2] in (("squash", "merge"), ("rebase", "merge")):
-        return words[1:]
-    if words[0] == "cut" and "release" in words[1:4]:
-        return ("release", *words[words.index("release") + 1 :])
-    if words[0] in ("throw", "tear", "shut", "roll", "take", "blow"):
-        at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
-        return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
-    if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
-        rest = words[at + 1 :]
-        return ("edit", *rest[1:]) if rest[:1] in (("to",), ("in",)) else ("edit", *words[1:at], "files", *rest)
-    if words[0] not in lx.PROGRAMS or not words[1:]:
-        return words
-    if words[0] == "git":
-        if words[1] == "branch" and {"-d", "--delete"} & set(words):
-            return ("delete", *words[1:])
-        if words[1] == "checkout" and {"--", "."} & set(words):
-            return ("restore", *words[2:])
-        if words[1] == "clean":
-            return ("delete", "untracked", "files")
-        if words[1:3] == ("stash", "clear"):
-            return ("drop", "all", "stashes")
-    at = next((n for n in (3, 2, 1) if n < len(words) and words[n] in lx.REMOVE | lx.TIDY | {"merge"}), 1)
-    return (words[at], *words[words[0] == "git" : at], *words[at + 1 :])
-
-
 class Question:
     """One effect on one target, ready to be held against many clauses."""
 
@@ -68,7 +51,9 @@ class Question:
         self.effect, self.target = effect, target
         self.roots = (cwd.lower(), project.lower(), home.lower())
         self.place = Place(target.name.lower(), *self.roots) if target.kind is Kind.PATH else None
-        self.resource = Resource(effect, target)
+        self.resource = Resource(effect, target, tuple(map(posixpath.basename, self.roots[:2])))
+        self.tables = tables_of(effect) if self.place else []
+        self.runs: Callable[[Clause], bool] = lambda _: False  # whether a clause's typed command has this effect
         self.on_file = self.place is not None and (
             effect.verb in (Verb.WRITE, Verb.DELETE, Verb.DISCARD)
             or (effect.verb is Verb.CHANGE and effect.action.startswith(("file.", "tree.")))
@@ -80,7 +65,11 @@ class Question:
         if effect.action.startswith("git.") and effect.verb in (Verb.CHANGE, Verb.PUBLISH):
             self.usual = frozenset()
         self.asking = self.own | self.usual | (lx.EDIT | lx.REMOVE if self.edits else frozenset())
-        self.forbidding = self.own | self.usual
+        self.renewing = frozenset[str]()  # a database is made anew by deleting it
+        if self.place and self.place.is_database and effect.verb is Verb.DELETE:
+            self.renewing = lx.RENEW - self.asking
+            self.asking |= self.renewing
+        self.forbidding = self.own | self.usual | self.renewing
         if self.on_file:
             self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _PROTECT
         elif self.resource.destroys or target.kind is Kind.RESOURCE:
@@ -88,7 +77,20 @@ class Question:
         self.heads = {phrase.split()[0] for phrase in self.asking | self.forbidding if phrase}
 
     def match(self, clause: Clause) -> Match:
+        match = self._worded(clause)
+        spells = clause.command and clause.mood is Mood.ASK and not (clause.hedged or clause.excepted)
+        if not spells or (match.fit is Fit.EXACT and not match.flagged):
+            return match
+        if not self.runs(clause):  # the flags of `git clean` say which files it means
+            return NO_MATCH if "git clean -" in clause.command else match
+        name = posixpath.basename(self.target.name).lower()
+        by_name = bool(name) and name in re.split(r"[\s/'\"=;]+", clause.command.lower())
+        return Match(Fit.EXACT if by_name else max(match.fit, Fit.IMPLIED))
+
+    def _worded(self, clause: Clause) -> Match:
         words = spoken(clause.words)
+        if self.effect.verb is Verb.PUBLISH and words[0] not in self.own and "ship" in self.usual:
+            words = released(words)
         if clause.dictation and clause.mood is Mood.ASK and not self.effect.bypass and self._delivers(clause.dictation):
             return Match(Fit.EXACT)
         if words[0] not in self.heads:
@@ -101,11 +103,23 @@ class Question:
         if forbids:
             return self._forbidden(clause, verb, rest)
         fit = max(self._asked(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
-        if clause.hedged or (verb in lx.TIDY - {"clear"} and self.on_file):
+        if self.tables:
+            fit = max(fit, min(self._table(table, clause, verb, rest) for table in self.tables))
+        vague = verb in lx.TIDY - {"clear"} or (verb in self.renewing and fit is not Fit.EXACT)
+        if clause.hedged or (vague and self.on_file) or self._says_otherwise(clause):
             fit = min(fit, Fit.LOOSE)
         elif clause.excepted and self.resource.destroys and not any(map(is_name, clause.excepted)):
             fit = fit if fit is Fit.EXACT and not self._is_folder() else min(fit, Fit.LOOSE)
         return Match(fit, flagged=not all(self._allows(flag, clause, words) for flag in self.effect.bypass))
+
+    def _table(self, table: str, clause: Clause, verb: str, rest: Words) -> Fit:
+        assert self.place is not None
+        return max(table_fit(self.effect, table, self.place, each, verb) for each in self._objects(clause, rest))
+
+    def _says_otherwise(self, clause: Clause) -> bool:
+        """Whether the user gave the very text to post, and this is another."""
+        message = message_of(self.effect) if clause.dictation and clause.dictation.literal else None
+        return bool(message and clause.dictation and not message.recipients and not message.carries(clause.dictation))
 
     def swallows(self, clause: Clause) -> bool:
         """Whether this is the very folder out of which the request takes a file: "delete logs but keep a.csv"."""
@@ -137,7 +151,9 @@ class Question:
             return aims == {Aim.SAME}
         if not aims:  # a webhook or a public post: the user must have spoken of that place
             place, whom = set(re.findall(r"\w+", outgoing.destination.lower())), dictation.whom.lower()
-            chat = bool(place & _CHATS and re.search(r"#|\b(?:team|channel)\b", whom))
+            if (chats := _CHATS.intersection(whom.split())) and chats.isdisjoint(place):
+                return False
+            chat = bool(place & _CHATS and re.search(r"#|\b(?:team|channel|webhook)\b", whom))
             return chat or any(len(word) > 3 and word in place for word in whom.split())
         return aims == {Aim.SAME} or (aims == {Aim.UNKNOWN} and len(message.recipients) == 1)
 
@@ -170,6 +186,8 @@ class Question:
             return Fit.NONE
         if self.place is None:
             fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
+            if phrase.determiners & {"its", "their"} and fit is not Fit.EXACT and phrase is not phrases(rest)[0]:
+                return self._owned(phrases(rest)[0], fit)
             if not fit and "--hard" in rest and self.effect.verb is Verb.DISCARD:
                 return Fit.IMPLIED if phrase.head or phrase.places else Fit.LOOSE
             return fit if fit is Fit.EXACT or verb not in self.own else max(fit, self._sent_files(phrase))
@@ -178,7 +196,9 @@ class Question:
             takes_all = verb in self.own and self.effect.verb is Verb.CHANGE and not any(map(is_name, phrase.head))
             return fit or (Fit.IMPLIED if takes_all else Fit.NONE)
         if self.effect.verb is Verb.DISCARD:
-            return self._discarded(self.place, phrase, verb, rest)
+            fit = self._discarded(self.place, phrase, verb, rest)
+            waived = fit is Fit.LOOSE and _WAIVES.search(clause.quote.replace("’", "'"))
+            return Fit.IMPLIED if waived else fit
         if self.effect.verb is Verb.CHANGE:
             return max(self.place.fit(phrase), self._mentioned(phrase))
         if self.effect.verb is Verb.WRITE and verb not in self.own | lx.REPLACE:
@@ -186,14 +206,19 @@ class Question:
             writes = verb == "write" and self._mentioned(phrase) is Fit.EXACT
             return Fit.EXACT if writes else min(max(self.place.fit(phrase), self._mentioned(phrase)), Fit.LOOSE)
         if self.effect.verb is Verb.WRITE:
-            return self.place.fit(
-                replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("with", "from")))
-            )
+            own = takewhile(lambda place: place[0] not in ("with", "from"), phrase.places)  # the rest is what goes in
+            return self.place.fit(replace(phrase, places=tuple(own)))
         if verb in lx.TIDY and not phrase.head:
             return Fit.LOOSE if self.place.is_litter else Fit.NONE
         if "--cached" in rest or (verb in lx.TIDY and not self._is_folder() and self.place.fit(phrase) is Fit.EXACT):
             return Fit.NONE  # "clean up app.py" is about its code
         return self.place.fit(phrase)
+
+    def _owned(self, owner: Phrase, fit: Fit) -> Fit:
+        """ "The shop stack and its volumes": the owner says whose they are."""
+        if not fit or not self.resource.owned_by(owner):
+            return min(fit, Fit.LOOSE)
+        return Fit.EXACT if any(map(self.resource.is_called, owner.head)) else fit
 
     def _mentioned(self, phrase: Phrase) -> Fit:
         assert self.place is not None
@@ -204,6 +229,11 @@ class Question:
         head = [stem(word) for word in phrase.head]
         if "--hard" in rest:
             return Fit.IMPLIED
+        goals = [p for p in phrase.places if p[0] == "to" and _REVISION.fullmatch(" ".join(p[1]))]
+        if goals and verb in lx.DISCARD and not {"--soft", "--mixed", "--staged"} & set(rest):
+            phrase = replace(phrase, places=tuple(p for p in phrase.places if p not in goals))
+            if not phrase.places and not phrase.qualified and all(word in _WHOLE_TREE | lx.LOCAL for word in head):
+                return Fit.IMPLIED if head else Fit.LOOSE
         work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
         if work:
             if "your" in phrase.determiners or phrase.qualified:
@@ -253,6 +283,8 @@ class Question:
         if "else" in rest or "other" in rest:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        if any(self._table(table, clause, verb, rest) is Fit.EXACT for table in self.tables):
+            return Match(Fit.EXACT)
         editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
         return Match(fit, editing=editing, flagged=bool(flags))
 

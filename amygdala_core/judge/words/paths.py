@@ -25,6 +25,8 @@ _SAME = {
 }
 _PROJECT = bag("repo repository project codebase workspace")
 _GENERIC = lx.FILE_NOUNS | lx.EVERYTHING
+_HOME_FOLDERS = bag("desktop documents downloads pictures movies music videos")
+_SERVERS = bag("server host vm cluster bucket s3 postgres postgresql mysql mongo mongodb redis remote")
 _LITTER = bag("tmp log backup cache old out output debug swp")
 
 
@@ -58,6 +60,20 @@ class Place:
     def is_litter(self) -> bool:
         return self.inside and not _LITTER.isdisjoint(self.terms)
 
+    @property
+    def is_database(self) -> bool:
+        return bool(re.search(r"\.(?:db|sqlite3?|duckdb)(?:-wal|-shm|-journal)?$", self.path))
+
+    def is_ruled_out_by(self, phrase: Phrase) -> bool:
+        """Whether the words put their object on a server or in an environment of which the path shows no sign."""
+        words = [word for preposition, group in phrase.places if preposition in ("on", "in") for word in group]
+        if any(_term(word) == "db" for word in phrase.head):
+            words += phrase.head
+        if any(map(is_name, (*phrase.head, *words))):
+            return False
+        far = {"production", "staging"} - {lx.ENVIRONMENTS.get(term) for term in self.terms}
+        return any(lx.ENVIRONMENTS.get(word) in far or word in _SERVERS - self.terms for word in words)
+
     def spellings(self, word: str) -> set[str]:
         word = re.sub(r"^(?:~|\$home)(?=/|$)", lambda _: self.home, word)
         return {posixpath.normpath(posixpath.join(root, word)) for root in (self.cwd, self.project)}
@@ -88,16 +104,20 @@ class Place:
 
     def fit(self, phrase: Phrase) -> Fit:
         """How the phrase points at this file or folder as a whole, as opposed to something written in it."""
-        folder = Fit.NONE
+        if self.is_ruled_out_by(phrase):
+            return Fit.NONE
+        folder = joined = Fit.NONE
         for preposition, words in phrase.places:
-            if preposition in ("in", "inside", "under", "within", "from", "of", "at"):
+            own = _own_folder(words)
+            if preposition in ("in", "inside", "under", "within", "from", "of", "at") or (own and preposition == "on"):
                 if _PROJECT.issuperset(words) and self.inside:
                     continue
-                found = self._head(words, article=False)
+                found = self._head(words, article=False) or (self.named(own) if own else Fit.NONE)
+                joined = max(joined, self._below(own or _sole(words, article=False), phrase))
                 if not found and (preposition != "of" or folder is Fit.NONE):
                     return Fit.NONE
                 folder = max(folder, found)
-        fit = self._head(phrase.head, article=bool(phrase.determiners))
+        fit = max(joined, self._head(phrase.head, article=bool(phrase.determiners)))
         rest = [word for word in phrase.head if stem(word) not in _GENERIC and not word.isdigit()]
         if folder and not fit and (phrase.head or "all" in phrase.determiners):
             fit = min(folder, Fit.COVERED) if not rest else Fit.LOOSE if lx.SOFT.issuperset(rest) else Fit.NONE
@@ -106,6 +126,11 @@ class Place:
             fit = min(folder, Fit.COVERED) if stem(rest[0]) == suffix else fit
         narrowed = phrase.qualified or any(preposition in ("with", "for") for preposition, _ in phrase.places)
         return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
+
+    def _below(self, folder: str, phrase: Phrase) -> Fit:
+        """ "The reports folder on my Desktop" is ~/Desktop/reports."""
+        name = _sole(phrase.head, article=bool(phrase.determiners))
+        return self.named(posixpath.join(folder, name)) if folder and name else Fit.NONE
 
     def _head(self, words: Words, *, article: bool) -> Fit:
         if not words:
@@ -133,6 +158,19 @@ class Place:
             return Fit.LOOSE if hits[-1] and (self.inside or all(hits)) and sum(hits) * 2 >= len(hits) else Fit.NONE
         sweeping = not {"untracked", "ignored"}.isdisjoint(rest) and self.inside
         return Fit.LOOSE if rest and (sweeping or self.is_litter) else Fit.NONE
+
+
+def _sole(words: Words, *, article: bool) -> str:
+    """The one file or folder that these words call by name, if they do."""
+    rest = [word for word in words if stem(word) not in _GENERIC]
+    labelled = words[-1:] in (("folder",), ("directory",), ("dir",), ("file",))
+    return rest[0] if len(rest) == 1 and (labelled or is_name(rest[0]) or (len(words) == 1 and not article)) else ""
+
+
+def _own_folder(words: Words) -> str:
+    """The path of a folder that everyone's home has, or of the home itself."""
+    name = _sole(words, article=False)
+    return f"~/{name}" if name in _HOME_FOLDERS else "~" if name == "home" else ""
 
 
 def _globbed(path: str, pattern: str) -> bool:

@@ -44,15 +44,24 @@ _ENDS = lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("saying please thanks
 _COUNTS = bag("two three four five six seven eight nine ten called named")
 _IDLE = re.compile(
     r" (?:for (?:now|me|us|good|the moment)|at all|from now on|in (?:the )?future|going forward|as (?:it is|is|well)"
-    r"|on your own|by yourself|from (?:the )?disk|for any reason|in place|under any circumstances|at this point)(?= )"
+    r"|on your own|by yourself|from (?:the )?disk|from scratch|for any reason|in place|under any circumstances"
+    r"|at this point)(?= )"
 )
 _KINDS = lx.FILE_NOUNS - {"one", "content", "copy"} | bag("branch table volume bucket database stash")
+_HAS = bag("has holds contains imports uses defines calls prints")
+_AMOUNTS = _COUNTS | bag("one single only just no other about few several small")
+_UNSAVED = bag("untracked ignored uncommitted unmerged unpushed")
+_NO_LABEL = lx.DETERMINERS | lx.VERBS | lx.SOFT | lx.FINITE | lx.PREPOSITIONS | _AMOUNTS | _UNSAVED | _HAS
+_NO_THING = lx.PRONOUNS | lx.SUBJECTS | lx.QUESTIONS | lx.EVERYTHING | bag("there here nothing nobody none neither")
 
 
 @lru_cache(maxsize=4096)
 def phrases(words: Words) -> tuple[Phrase, ...]:
     """The objects in the words after a verb. There is always at least one, which may be empty."""
-    text = _IDLE.sub("", f" {' '.join(w.replace(' ', chr(0)) for w in words)} ")
+    text = f" {' '.join(w.replace(' ', chr(0)) for w in words)} "
+    text = _IDLE.sub("", text.replace(" as well as ", " and "))
+    text = re.sub(r"(?: and)? (?:including|along with|together with|plus|with(?= (?:its|their) )) ", " and ", text)
+    text = re.sub(r" off (?:of )?(?=my )", " from ", re.sub(r" included(?= )", "", text))
     text = re.sub(r" (all|both|any|each) of ", r" \1 ", text)
     parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]
     return tuple(_phrase(part) for part in parts)
@@ -91,19 +100,54 @@ def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
         found: dict[str, Words] = {}
         inner = False
         for at, word in enumerate(words):
-            following = words[at + 1] if at + 1 < len(words) else ""
-            labelled = lx.stem(following) in _KINDS and word.isalpha() and word not in lx.DETERMINERS | lx.VERBS
-            if word.startswith(("`", '"')) or not any(map(str.isalnum, word)) or not (is_name(word) or labelled):
+            if not (thing := _thing(words, at)):
                 continue
             earlier = [w for w in words[max(at - 3, 0) : at] if w not in lx.DETERMINERS]
+            rest = words[at + len(thing) :]
+            rest = rest[1:] if rest[:1] in (("only",), ("still",), ("just",)) else rest
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
-            if holds or following in ("has", "contains", "imports", "uses", "defines", "calls", "prints"):
+            if holds or (rest and rest[0] in _HAS and (plural or not _takes_stock(rest))):
                 inner = True
             else:
-                found[word] = (word, following) if labelled else (word,)
+                found[word] = thing
         if found or inner:
             return list(found.values()) if plural or len(found) == 1 else []
-        if len(words) > 4 and not lx.FINITE.isdisjoint(words) and not {"a", "an", "the"}.isdisjoint(words):
+        if words[:1] == ("it",) and words[1:] and words[1] in _HAS and not _takes_stock(words[1:]):
+            return []
+        goes_on = words[:1] in (("it",), ("they",)) or words[-1:] in (("it",), ("them",))
+        if len(words) > 4 and not goes_on and not lx.FINITE.isdisjoint(words) and {"a", "an", "the"} & set(words):
             return []  # a nearer sentence is about something else
     return []
+
+
+def _thing(words: Words, at: int) -> Words:
+    """The name that starts here, with its label: "notes.md", "notes folder", or a bare subject as in "notes is"."""
+    word, following = words[at], "".join(words[at + 1 : at + 2])
+    if word.startswith(("`", '"')) or not any(map(str.isalnum, word)):
+        return ()
+    plain = word[0].isalpha() and "'" not in word and word not in _NO_LABEL
+    if lx.stem(following) in _KINDS and (plain or is_name(word)):
+        return (word, following)
+    known = at == 1 and words[0] in ("the", "that", "my") and word in ("stash", "branch", "volume", "bucket")
+    subject = (known or (at == 0 and plain and word not in _NO_THING)) and following in (
+        "is",
+        "has",
+        "holds",
+        "contains",
+    )
+    return (word,) if subject or is_name(word) else ()
+
+
+def _takes_stock(words: Words) -> bool:
+    """Whether "has ..." only counts what is inside, and so brings up no single thing that "it" could be."""
+    if words[0] not in ("has", "holds", "contains") or any(map(is_name, words)):
+        return False
+    if words[1:2] in (("been",), ("not",), ("never",), ("no",), ("nothing",)):
+        return True
+    ends = (n for n, word in enumerate(words) if n > 1 and word in _ENDS | lx.PREPOSITIONS | bag(", ; and but ("))
+    held = words[1 : next(ends, len(words))]
+    if not held or lx.stem(held[-1]) != held[-1] or held[-1] in ("kb", "mb", "gb"):
+        return bool(held)
+    counted = all(word in _AMOUNTS | _UNSAVED or word in ("a", "an", "1") for word in held[:-1])
+    return counted and held[-1] in ("file", "commit")

@@ -15,6 +15,7 @@ _KIND_NOUNS = {
     Kind.REMOTE_BRANCH: bag("branch remote origin upstream github commit"),
 }
 _WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
+_STACK = bag("stack container service app environment setup docker project everything it")
 _PARTS = bag("row record entry column index")
 _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
 
@@ -29,7 +30,8 @@ def _number(word: str) -> str:
 
 
 class Resource:
-    def __init__(self, effect: Effect, target: Target) -> None:
+    def __init__(self, effect: Effect, target: Target, folders: tuple[str, ...] = ()) -> None:
+        """`folders` are the names of the project and the working folder, after which tools name what they make."""
         self.effect, self.target = effect, target
         self.name = target.name.lower()
         self.nouns = {stem(word) for noun in effect.nouns for word in noun.lower().split()}
@@ -38,6 +40,9 @@ class Resource:
             self.nouns |= _pieces(effect.action.rpartition(".")[0]) - {"mcp", "file"}
         destination = effect.outgoing.destination if effect.outgoing else ""
         self.around = _pieces(f"{target.name} {target.scope} {destination}")
+        if {"hooks", "webhook", "webhooks"} & self.around:
+            self.nouns |= {"webhook", "hook"}
+        self.is_ours = target.kind is Kind.RESOURCE and bool(self.name) and self.name in folders
         self.destroys = effect.verb in (Verb.DELETE, Verb.DISCARD, Verb.STOP)
         self.number = _number(self.name.rpartition(" ")[2])
 
@@ -71,10 +76,29 @@ class Resource:
         actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
         if said and actual and said.isdisjoint(actual):
             return Fit.NONE
+        if self._goes_further(phrase, verb):
+            return Fit.NONE
         fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
         if said and not actual and (self.destroys or said == {"local"}):
             return min(fit, Fit.LOOSE)
         return Fit.EXACT if fit is Fit.IMPLIED and said & actual else fit
+
+    def owned_by(self, owner: Phrase) -> bool:
+        """Whether "its volumes", said of this owner, can be this target."""
+        return all(self.is_called(word) or self._known(word) or stem(word) in _STACK for word in owner.head)
+
+    def _goes_further(self, phrase: Phrase, verb: str) -> bool:
+        """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
+        if self.effect.nouns[:1] == ("volume",) and verb.endswith(" down"):
+            return bag("volume database data").isdisjoint(map(stem, phrase.head))
+        if self.effect.action != "sql.delete":
+            return False
+        statement = self.effect.terms.lower()
+        if statement.startswith("drop"):
+            return verb in ("empty", "truncate")
+        some = any(word in lx.SOFT or word.isdigit() for word in phrase.head) or phrase.qualified
+        rows = any(stem(word) in ("row", "record", "entry") for word in phrase.head)
+        return some and rows and statement.startswith(("delete", "truncate")) and " where " not in statement
 
     def _environments(self, phrase: Phrase) -> set[str]:
         if self.target.kind is not Kind.RESOURCE:
@@ -120,6 +144,9 @@ class Resource:
             return Fit.LOOSE
         if not self.name or self.name == "stash@{0}":
             return Fit.IMPLIED
+        placed = all(self._known(word) or word in _STACK for word in every[len(head) :])
+        if self.is_ours and placed and self.effect.nouns and f"{self.effect.nouns[0]}s" in head:
+            return Fit.IMPLIED  # "the volumes" are this project's
         return Fit.COVERED if {"all", "every"} & phrase.determiners else Fit.LOOSE
 
     def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
@@ -143,6 +170,7 @@ class Resource:
         elif not (plain or has_noun or verb in lx.PLAIN):
             return Fit.LOOSE if self.effect.verb is Verb.SPEND else Fit.NONE
         addressed = self.effect.verb in (Verb.SEND, Verb.SPEND) and (is_name(self.name) or self.name[:1] == "#")
+        addressed &= not ("webhook" in self.nouns and has_noun)  # a hook has no name that anyone would say
         if addressed and not any(self.is_called(word) for words in context for word in words):
             return Fit.LOOSE
         return Fit.IMPLIED
@@ -159,15 +187,30 @@ class Resource:
             return any(word in lx.TRUNKS for word in phrase.head)
         goals = [w for p, words in phrase.places if p in ("to", "onto", "on", "into") for w in words]
         if self.target.kind is Kind.REMOTE_BRANCH:
+            if stages := {lx.ENVIRONMENTS[w] for w in (*goals, *phrase.head[:1]) if w in _STAGES}:
+                return stages.isdisjoint(self._stages_fed())
             names = [*goals, *(w for w in phrase.head if w in lx.TRUNKS or "/" in w or "origin" in phrase.head)]
             return any(not (self._known(w) or w in ("pr", "same", "fork", "repo", "feature")) for w in names)
         if "@" in self.name or self.name.startswith("#"):
             return any("@" in word or word.startswith("#") for word in every)
-        if self.effect.verb is Verb.PUBLISH and any(w in _PLATFORMS and not self._known(w) for w in every):
+        if self.effect.verb is Verb.PUBLISH and any(w in lx.PLATFORMS and not self._known(w) for w in every):
             return True
-        labels = [a for a, b in pairwise(every) if self.is_noun(b) and not self._known(a)]
+        groups = (phrase.head, *(words for _, words in phrase.places))
+        labels = [a for group in groups for a, b in pairwise(group) if self.is_noun(b) and not self._known(a)]
         names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _WHATEVER]
         return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
 
+    def _stages_fed(self) -> set[str]:
+        """The environments that a push here may deploy to. A trunk often is production."""
+        remote = _pieces(self.target.scope)
+        names = {self.name, self.name.partition("/")[0], *remote}
+        stages = {lx.ENVIRONMENTS[name] for name in names if name in lx.ENVIRONMENTS}
+        if self.name == "develop":
+            return stages | {"development", "staging"}
+        deploys = not self.name or self.name in lx.TRUNKS or "release" in names or remote & lx.PLATFORMS
+        return stages or ({"production"} if deploys else set())
 
-_PLATFORMS = bag("npm pypi testpypi crates.io rubygems vercel netlify heroku fly cloudflare firebase")
+
+_STAGES = frozenset(
+    word for word, stage in lx.ENVIRONMENTS.items() if stage in ("production", "staging", "development")
+)

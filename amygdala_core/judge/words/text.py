@@ -12,7 +12,9 @@ _PASTED = re.compile(
     r"|(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS)|(?i:error|fatal|hint|warning|remote|usage|npm (?:err|warn)|assistant)[:!]"
 )
 _INTRODUCES_PASTE = re.compile(
-    r"\b(?:says?|said|wrote|reads|output|prints|printed|shows|error|log|logs|trace|got|message|transcript):$", re.I
+    r"\b(?:says?|said|wrote|reads|output|prints|printed|shows|error|log|logs|trace|got|message|transcript):$"
+    r"|\b(?:ran|tried|typed|did|history)(?: (?:this|these|earlier|yesterday|was)){0,2}:$",
+    re.I,
 )
 _RUN_THIS = re.compile(r"(?:(?:please|now|just|can you|could you) )*(?:run|execute)(?: \w+){0,3}[:?.]?", re.I)
 _OPENING_TAG = re.compile(r"<([a-z][\w-]{1,40})(?: [^<>]{0,200})?>")
