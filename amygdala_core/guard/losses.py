@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.cost import Price
 from amygdala_core.guard.situation import Situation
+from amygdala_core.judge.words.tables import tables_of
 from amygdala_core.model.effect import Effect, Kind, Verb
 from amygdala_core.world import FileState
 
@@ -26,6 +27,10 @@ def act(situation: Situation, prices: Sequence[Price]) -> str:
     if effect.action == UNREADABLE:
         return f"run `{' '.join(prices[0].target.name.split())}`, which cannot be read to its end"
     names = listed([situation.label(price.target) for price in prices if price.target.name or price.target.scope])
+    if prices[0].target.kind is Kind.PATH and (tables := tables_of(effect)):
+        rows = {"delete": "delete rows from", "update": "update rows of"}.get(effect.asks[0], effect.asks[0])
+        column = "a column of " if effect.terms.lower().startswith("alter") else ""
+        return f"{rows} {column}the {listed(tables)} table in {names}"
     if prices[0].target.kind is Kind.PATH and effect.action.startswith(("file.", "git.discard")):
         verbs = {Verb.WRITE: "replace" if prices[0].files else "write", Verb.DISCARD: "discard the edits to"}
         return f"{verbs.get(effect.verb, effect.verb)} {names}"

@@ -105,6 +105,7 @@ class Ownership:
         """What to remember of the files that a step will touch, and whether it commits or stashes others' work."""
         marks: list[Mark] = []
         carries = False
+        effects = list(effects)
         for effect in effects:
             if effect.action == GIT_UNSTASH:
                 marks += self._unstashed(effect, at)
@@ -120,7 +121,17 @@ class Ownership:
             else:
                 free = (path for path in paths if path not in foreign and not os.path.isdir(path))
                 marks += [Mark(MarkKind.FREE, path, at) for path in free]
+                marks += self._patched(effects, effect, paths, at)
         return marks, carries
+
+    def _patched(self, effects: Sequence[Effect], write: Effect, paths: list[str], at: float) -> Iterable[Mark]:
+        """`git diff > wip.patch` may copy the edits. Whether it did is verified when they are about to be lost."""
+        diffs = [each for each in effects if each.action == "git.diff" and not each.shows]
+        diffed = [target.name for each in diffs for target in each.targets if target.kind is Kind.PATH]
+        if diffed and write.action == "file.write" and write.content is None:
+            for fact in self.others(self.probe.at_risk(diffed, edits_only=True).files):
+                for kind in (MarkKind.COPY, MarkKind.CARRIER):
+                    yield from (Mark(kind, path, at, fact.path) for path in paths)
 
     def _copied(self, source: str, copies: list[str], foreign: set[str], at: float) -> Iterable[Mark]:
         precious = self.others(self.probe.at_risk([source]).files)

@@ -119,7 +119,7 @@ def test_a_killed_app_ends_the_wait_and_releases_only_what_was_decided(seed, age
     if seed:
         app.press("a")
         until(lambda: app.shows("Release hold-1"))
-        app.press("\r")
+        app.press("y")
         time.sleep(random.Random(seed).uniform(0, 0.1))
     app.process.kill()
     app.process.wait()
