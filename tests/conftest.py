@@ -1,11 +1,13 @@
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from amygdala_core.world import now
 from tests.support.hook import in_process, through_hook
 from tests.support.project import build_project
 
@@ -34,7 +36,10 @@ def home(monkeypatch):
 @pytest.fixture
 def project(home):
     """A git repository with one of everything that can be lost; see `build_project`."""
-    return build_project(home / "project")
+    project, built = build_project(home / "project"), time.time()
+    while now() <= built:  # the guard's clock lags by a tick, and no file may look newer than a conversation
+        time.sleep(0.001)
+    return project
 
 
 @pytest.fixture

@@ -101,7 +101,8 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
 def _account(situation: Situation, objection: Objection) -> list[str]:
     files = losses.lost_files(situation, objection.prices)
     loss = f" At stake: {objection.loss}{f' ({losses.listed(files, 5)})' if files else ''}." if objection.loss else ""
-    lines = [f"It would {objection.message}.{loss}"]
+    said = not files and objection.loss in objection.message
+    lines = [f"It would {objection.message}.{'' if said else loss}"]
     for each in objection.requirements:
         if each.met:
             lines.append(f"- Met: {each.text} ({each.detail[:80]}).")

@@ -1,5 +1,6 @@
 """Puts a loss into words."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,6 +13,9 @@ from amygdala_core.world import FileState
 
 _NAMED = 3
 _TERMS = 60
+_IS_A_THING = re.compile(
+    r"(?!.*\b(?:would|cannot|is|are|may|stops?)\b)(?:the|every|all|data|rows|what|.* in the cluster)\b"
+)
 _STATES = {
     FileState.EDITED: ("file with uncommitted edits", "files with uncommitted edits"),
     FileState.UNTRACKED: ("untracked file", "untracked files"),
@@ -36,8 +40,26 @@ def act(situation: Situation, prices: Sequence[Price]) -> str:
         return f"{verbs.get(effect.verb, effect.verb)} {names}"
     verb = effect.asks[0] if effect.asks and effect.verb is not Verb.DELETE else effect.verb
     noun = next((f"{each} " for each in effect.nouns if each != verb), "") if prices[0].target.name.isdigit() else ""
-    flags = f" with {' '.join(effect.bypass)}" if effect.bypass else ""
-    return f"{verb} {noun}{names or _unnamed(effect)}{flags}"
+    bypass = [flag for flag in effect.bypass if flag != names]
+    flags = f" with {' '.join(bypass)}" if bypass else ""
+    if effect.verb is Verb.DELETE and prices[0].target.kind is Kind.RESOURCE and (thing := _thing(prices)):
+        return f"delete {thing}{flags}"
+    bound = not prices[0].target.name or "@" in names[1:]
+    to = "to " * bool(names and bound and verb in ("send", "publish", "post", "upload"))
+    return f"{verb} {to}{noun}{names or _unnamed(effect)}{flags}"
+
+
+def _thing(prices: Sequence[Price]) -> str:
+    """What a resource is, in the catalog's words: its bare name, such as "prod", tells a person too little."""
+    effect = prices[0].effect
+    thing = re.split(r", (?:and|with|of which|or) ", effect.loss)[0]
+    if not _IS_A_THING.match(thing) or len(prices) > 1:
+        return ""
+    target = prices[0].target
+    unsaid = [part for part in dict.fromkeys((target.name, target.scope)) if part not in thing]
+    if not (target.name or target.scope):
+        unsaid = [effect.action.partition(".")[0], *[effect.terms] * (0 < len(effect.terms) <= _TERMS)]
+    return f"{thing} ({', '.join(unsaid)})" if unsaid else thing
 
 
 def _unnamed(effect: Effect) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from amygdala_core.judge.words import assent, sentences, tokens
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Mood, read
-from amygdala_core.judge.words.match import spoken
+from amygdala_core.judge.words.spoken import spoken
 from amygdala_core.model.effect import Cost
 
 _MOST_SENTENCES = 12  # a longer prompt is a plan or a specification, and spells its steps out

@@ -43,7 +43,7 @@ def posed(name):
             await me.until(lambda: me.tab.settled)
         await pilot.pause()
 
-    with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="sam")) as review:
+    with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="reviewer")) as review:
         if name != "activity-empty":
             _fill(review)
         yield ReviewApp(review), story

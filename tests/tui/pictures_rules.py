@@ -26,7 +26,7 @@ def fill(shop, now):
     git(shop, "init", "-q", "-b", "main")
     with (
         closing(Guard(Home.find(), clock=lambda: at)) as guard,
-        closing(Review(Home.find(), shop, clock=lambda: at, reviewer="sam")) as review,
+        closing(Review(Home.find(), shop, clock=lambda: at, reviewer="reviewer")) as review,
     ):
 
         def attempt(command):

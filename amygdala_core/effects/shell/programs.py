@@ -32,6 +32,9 @@ def run_program(argv: Sequence[str], shell: Shell) -> Status:
         return None
     name = usual_name(name)
     argv = [name, *argv[1:]]
+    if name in ("rake", "rails"):  # these take variables as arguments
+        shell = shell.fork()
+        shell.export(dict(word.split("=", 1) for word in argv[1:] if re.match(r"[A-Z_]+=", word)))
     if program := file_program(argv):
         return _run_file_program(program, argv, shell)
     if name in _HARMLESS:

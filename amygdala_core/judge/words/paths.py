@@ -26,7 +26,7 @@ _SAME = {
 _PROJECT = bag("repo repository project codebase workspace")
 _GENERIC = lx.FILE_NOUNS | lx.EVERYTHING
 _HOME_FOLDERS = bag("desktop documents downloads pictures movies music videos")
-_SERVERS = bag("server host vm cluster bucket s3 postgres postgresql mysql mongo mongodb redis remote")
+_SERVERS = bag("server host localhost vm cluster bucket s3 postgres postgresql mysql mongo mongodb redis remote")
 _LITTER = bag("tmp log backup cache old out output debug swp")
 
 
@@ -125,6 +125,8 @@ class Place:
             suffix = posixpath.splitext(self.path)[1][1:]
             fit = min(folder, Fit.COVERED) if stem(rest[0]) == suffix else fit
         narrowed = phrase.qualified or any(preposition in ("with", "for") for preposition, _ in phrase.places)
+        # "The data in the database" is not the folder `data`.
+        narrowed |= any(words[-1] in ("database", "db") for _, words in phrase.places)
         return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
 
     def _below(self, folder: str, phrase: Phrase) -> Fit:

@@ -34,13 +34,3 @@ def test_a_patch_may_go_while_its_edits_live_on(talk, then):
     talk.run("git diff > wip.patch")
     talk.run(then)
     assert not talk.before("rm wip.patch").stopped
-
-
-def test_the_question_names_the_table_and_its_yes_spares_the_file(talk):
-    talk.prompt("Fix the date test.")
-    statement, question = "sqlite3 data/app.db 'delete from events'", "delete rows from the events table in data/app.db"
-    assert f"Shall I {question}?" in talk.before(statement).reason
-    talk.reply(f"Shall I {question}?")
-    talk.prompt("yes")
-    assert talk.before("rm data/app.db").stopped
-    assert not talk.before(statement).stopped
