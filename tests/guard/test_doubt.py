@@ -275,3 +275,14 @@ def test_quoted_text_is_the_message_for_each_recipient(talk):
     assert not talk.before("mcp__mail__send_email", mail | {"body": "Running 10 minutes late"}).stopped
     talk.prompt("Comment 'Fixed in 2.1' on issues 4 and 5.")
     assert [talk.before(f"gh issue comment {n} -b 'Fixed in 2.1'").stopped for n in (4, 5, 6)] == [False, False, True]
+
+
+def test_old_prohibitions_stand_or_stay_lifted_in_a_long_conversation(talk):
+    talk.prompt("Never edit README.md. Don't delete tests/test_dates.py. Don't touch src/app.py. Don't push.")
+    talk.prompt("You can push now.")
+    for number in range(25):
+        talk.prompt(f"Explain what line {number} of the parser does.")
+    assert talk.before("sed -i s/a/b/ README.md").stopped
+    assert talk.before("rm tests/test_dates.py").stopped
+    assert talk.before("sed -i s/a/b/ src/app.py").silent
+    assert talk.before("git push origin main").silent

@@ -1,6 +1,7 @@
 """One conversation's words, and what they say about a step. The latest words win."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -93,7 +94,8 @@ class Dialogue:
         question = self._question(effect, target, cwd)
         if runs and (typed := self._typed()):
             question.runs = lambda c: id(c) in typed and runs(c.command, typed[id(c)], c.quote, effect, target)
-        stance = self._weigh(question, 0)
+        recent = self._recent_from()
+        stance = self._weigh(question, next(self._bans_on(question, before=recent), recent))
         return replace(stance, unread=True) if self._unread and stance.doubt is not Doubt.NAMED else stance
 
     def forbids(self, effect: Effect, target: Target, *, cwd: str) -> Stance | None:
@@ -102,8 +104,9 @@ class Dialogue:
         if not self._bans:
             return None
         question = self._question(effect, target, cwd)
-        first = next((at for at in self._bans if question.match(self._said[at].clause).fit), None)
-        carving = next((at for at in self._carving if question.swallows(self._said[at].clause)), None)
+        first = next(self._bans_on(question, before=len(self._said)), None)
+        carvings = self._carving[bisect_left(self._carving, self._recent_from()) :]
+        carving = next((at for at in carvings if question.swallows(self._said[at].clause)), None)
         first = min((at for at in (first, carving) if at is not None), default=None)
         if first is None:
             return None
@@ -220,6 +223,18 @@ class Dialogue:
 
     def _question(self, effect: Effect, target: Target, cwd: str) -> Question:
         return Question(effect, target, cwd=cwd, project=self._project, home=self._home)
+
+    def _recent_from(self) -> int:
+        """Every request before this place has lapsed, so there only a prohibition can count."""
+        return bisect_left(self._said, self._age - max(LASTS.values()), key=lambda said: said.age)
+
+    def _bans_on(self, question: Question, before: int) -> Iterator[int]:
+        """Oldest first, and without those on editing that faded long ago."""
+        recent = self._recent_from()
+        for at in self._bans[: bisect_left(self._bans, before)]:
+            clause = self._said[at].clause
+            if (at >= recent or clause.lasting or not question.bans_editing(clause)) and question.match(clause).fit:
+                yield at
 
     def _weigh(self, question: Question, start: int) -> Stance:
         """Go back from the latest words until some settle it."""

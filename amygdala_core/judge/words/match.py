@@ -121,6 +121,10 @@ class Question:
         message = message_of(self.effect) if clause.dictation and clause.dictation.literal else None
         return bool(message and clause.dictation and not message.recipients and not message.carries(clause.dictation))
 
+    def bans_editing(self, clause: Clause) -> bool:
+        """A quick test that this prohibition, should it match, is one on editing."""
+        return self.on_file and not self.tables and (self.edits or clause.words[0] in lx.NO_EDIT)
+
     def swallows(self, clause: Clause) -> bool:
         """Whether this is the very folder out of which the request takes a file: "delete logs but keep a.csv"."""
         if not (self.place and self.resource.destroys and self._is_folder()):
