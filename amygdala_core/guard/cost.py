@@ -4,12 +4,12 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from amygdala_core.guard.credentials import is_credential
 from amygdala_core.guard.ownership import Ownership
 from amygdala_core.guard.secrets import Leak, Secrets
 from amygdala_core.journal.marks import Mark, MarkKind
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
 from amygdala_core.world import Commit, FileFact, FileState, ProbeError, birth_time, repository_of
 from amygdala_core.world.repository import read_text

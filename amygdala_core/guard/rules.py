@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, Settings
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.rules import Rules
 from amygdala_core.judge.questions import Question
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost, Kind, Target
 from amygdala_core.model.hold import Stake
 from amygdala_core.model.rule import GUARD, Proposal, Rule, RuleKind, Traits

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from urllib.parse import unquote
 
 from amygdala_core.effects.places import host_of, is_local
 from amygdala_core.guard import secret_text
 from amygdala_core.guard.credentials import is_credential, is_key
 from amygdala_core.guard.secret_text import Value, is_env_file, is_fixture
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, within
 from amygdala_core.world import Probe, ProbeError, repository_of
 

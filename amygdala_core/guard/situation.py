@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, ProjectSettings, Settings
@@ -16,6 +15,7 @@ from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.steps import Step
 from amygdala_core.judge.words import Dialogue
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, within
 from amygdala_core.model.event import Event
 from amygdala_core.world import Probe

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 from amygdala_core.guard.families.double_check import CLAIMS
 from amygdala_core.guard.families.efficiency.failures import THIRD_FAILURE
@@ -15,6 +14,7 @@ from amygdala_core.journal.claims import Fate
 from amygdala_core.journal.outcomes import FALSE_ALARM, USEFUL, Flag
 from amygdala_core.journal.sequels import Sequels
 from amygdala_core.journal.steps import Step
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.run import Run

@@ -4,12 +4,12 @@ import os
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amygdala_core.journal.activity import OLDEST, ActivityLog, Entry, EntryKind, Page, Place, Search, Summary
 from amygdala_core.journal.conversations import Conversation, Drop
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.errors import AmygdalaError
 
 if TYPE_CHECKING:

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +19,7 @@ from amygdala_core.journal.answers import Health, JudgeStatus
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.presence import present
 from amygdala_core.ledger import Ledger, locate, nervous_ledgers
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState

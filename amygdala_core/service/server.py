@@ -18,6 +18,7 @@ IDLE_SECONDS = 1800.0
 _ROUND_SECONDS = 1.0
 _SOURCE_SECONDS = 10.0
 _GRACE_SECONDS = 5.0
+_SWITCH_SECONDS = 0.0002  # a quick call waits this long for a busy one after each of its system calls
 
 
 class Caller:
@@ -163,6 +164,7 @@ def main(role: str, descriptor: str) -> None:
     channel.set_inheritable(False)
     home = Home.find()
     server = Server(home)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     with error_log.taking_warnings(home):
         if role == "resident":
             server.run(channel)

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from amygdala_core.effects.git.pathspec import Pathspec
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Kind, Target
 from amygdala_core.world import Probe, current_branch
 from amygdala_core.world.survey import MOST_FILES

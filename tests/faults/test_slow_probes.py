@@ -1,0 +1,41 @@
+"""A git that does not answer."""
+
+import os
+import shutil
+
+import pytest
+
+from amygdala_core import service
+from amygdala_core.config.home import Home
+from tests.support.hook import until
+
+
+@pytest.fixture
+def stuck(agent, home, monkeypatch):
+    """A file that exists once `git status` has begun. That hangs until the file is removed."""
+    flag, git = home / "stuck", home / "bin/git"
+    git.parent.mkdir()
+    git.write_text(
+        f'#!/bin/sh\ncase " $* " in *" status "*) touch "{flag}"\n'
+        f'while [ -e "{flag}" ]; do sleep 0.05; done >/dev/null 2>&1;; esac\n'
+        f'exec {shutil.which("git")} "$@"\n'
+    )
+    git.chmod(0o755)
+    service.stop(Home.find())
+    monkeypatch.setenv("PATH", f"{git.parent}:{os.environ['PATH']}")
+    yield flag
+    flag.unlink(missing_ok=True)
+
+
+def test_another_agent_is_answered_meanwhile(agent, stuck):
+    slow = agent.begin("rm README.md")
+    until(stuck.exists)
+    other = agent.new()
+    assert other.before("pytest -q").silent
+    assert other.before("npm publish").stopped
+    stuck.unlink()
+    assert not agent.finish(slow).stopped  # it would be held, had its time run out first
+
+
+def test_a_probe_that_runs_out_of_time_means_a_hold(agent, stuck):
+    assert "git status took too long" in agent.before("rm README.md").reason
