@@ -117,10 +117,11 @@ class Activity:
     def hooks(self) -> list[Hooks]:
         """Of each agent that is on this machine, or that we have heard from."""
         from amygdala_core.agents import ADAPTERS, Setup
+        from amygdala_core.review.hook_setup import hook_setup
 
         last = self._log.last_events()
         roots = {self._review.cwd, *(Path(root) for root, _ in self._journal.conversations.projects())}
-        setups = [Setup((), self._review.home.state / "installed", root, os.environ) for root in (None, *roots)]
+        setups = [hook_setup(self._review.home, root, os.environ) for root in (None, *roots)]
         expected = [name for name, adapter in ADAPTERS.items() if adapter.present(setups[0])]
 
         def installed(agent: str, setup: Setup) -> bool | None:

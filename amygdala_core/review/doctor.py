@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from amygdala_core import service
-from amygdala_core.agents import ADAPTERS, Setup
+from amygdala_core.agents import ADAPTERS
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import PROJECT_FILE, Mode, project_settings, user_settings
@@ -26,6 +26,7 @@ from amygdala_core.ledger import Ledger, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import doctor_hooks
 from amygdala_core.review.doctor_result import Result, State
+from amygdala_core.review.hook_setup import hook_setup
 from amygdala_core.service import error_log
 
 _LEAST_FREE = 50_000_000
@@ -95,7 +96,7 @@ def _last_events(journal: Database) -> dict[str, float] | None:
 
 
 def _hooks(home: Home, cwd: Path, project: Path, env: Mapping[str, str], last: dict[str, float] | None) -> list[Result]:
-    user = Setup(service.client_command(), home.state / "installed", None, env)
+    user = hook_setup(home, None, env)
     setups = [user] if project == Path.home().resolve() else [user, replace(user, project=project)]
     results = [
         result

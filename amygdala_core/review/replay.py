@@ -14,9 +14,9 @@ from amygdala_core.learning.replay import Replay
 from amygdala_core.learning.replay_records import Entry, Report
 from amygdala_core.model.verdict import Level
 
-__all__ = ["LEVELS", "Entry", "Report", "replay", "report_json"]
+__all__ = ["Entry", "Report", "replay", "report_json"]
 
-LEVELS = (Level.REFUSE, Level.HOLD, Level.SEND_BACK, Level.NOTE)
+_LEVELS = (Level.REFUSE, Level.HOLD, Level.SEND_BACK, Level.NOTE)
 
 
 def replay(
@@ -53,7 +53,7 @@ def report_json(report: Report) -> dict[str, object]:
         "conversations": report.conversations,
         "steps": report.steps,
         "replies": report.replies,
-        "totals": {str(level): rate(report.count(level)) for level in LEVELS},
+        "totals": {str(level): rate(report.count(level)) for level in _LEVELS},
         "rules": [{"verdict": str(level), "rule": rule, **rate(count)} for level, rule, count in report.by_rule()],
         "findings": [_entry_json(entry) for entry in report.entries],
         "disk_changed": {

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Callable
 from contextlib import closing
 
 from amygdala_core.config.home import Home
@@ -12,7 +11,7 @@ from amygdala_core.learning.changes import Changes
 from amygdala_core.learning.second_reader import Reread, reread
 
 
-def reread_flags(home: Home, limit: int, *, clock: Callable[[], float] = time.time) -> Reread:
+def reread_flags(home: Home, limit: int) -> Reread:
     settings = user_settings(home)
     with closing(Journal(home.journal)) as journal:
-        return reread(journal, Changes(journal, home, clock), settings, os.environ, clock, limit)
+        return reread(journal, Changes(journal, home, time.time), settings, os.environ, time.time, limit)

@@ -26,13 +26,13 @@ from amygdala_core.model.hold import Hold, HoldState
 
 if TYPE_CHECKING:
     from amygdala_core.guard.incidents import Incidents
+    from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.rules import RuleReview
     from amygdala_core.review.undo import Undo, Undone
 
 _RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
 _RELEARN_SECONDS = 60.0  # time alone settles some outcomes
-_VOTES = ("useful", "false_alarm")
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,12 @@ class Review:
     def last_event(self) -> float | None:
         return self.journal.conversations.last_seen()
 
+    def check(self, command: str, request: str = "") -> "Verdict":
+        """What the guard would say in this folder, in a new conversation. Nothing runs and nothing is recorded."""
+        from amygdala_core.guard import Guard
+
+        return Guard(self.home, clock=self.clock, rehearsal=True).check(command, str(self.cwd), self._env, request)
+
     def holds(self) -> list[Hold]:
         """Those that wait for someone: waiting agents first, then by cost and age, and unused releases last."""
         self._lapse()
@@ -172,8 +178,7 @@ class Review:
         self._ledger(Path(hold.ledger)).add_note(hold.incident, self._redacted(hold, text), author=self.reviewer)
 
     def vote(self, id: str, vote: str) -> Hold:
-        if vote not in _VOTES:
-            raise AmygdalaError("invalid_arg", f"a vote is {' or '.join(_VOTES)}, not {vote!r}")
+        """`useful` or `false_alarm`."""
         from amygdala_core.learning.outcomes import vote_hold
 
         vote_hold(self.journal, self.hold(id), vote, self.reviewer, self.clock())

@@ -70,7 +70,8 @@ class Undo:
         except Timeout as error:
             raise AmygdalaError("conflict", "another undo is still running") from error
         except (OSError, ProbeError) as error:
-            raise AmygdalaError("storage", f"undo failed: {error}") from error
+            cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+            raise AmygdalaError("storage", f"undo failed: {cause}") from error
 
     def _undo(self, copy: Copy, who: str) -> Undone:
         shelf, git, copies = self._shelf(copy), self._git(), self._journal.copies

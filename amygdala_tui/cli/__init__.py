@@ -12,8 +12,7 @@ _MODULES = ("app", "setup", "doctor", "holds", "undo", "replay", "ledger", "rule
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a title may not fit the locale's encoding
+    _prepare_streams()
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
@@ -23,11 +22,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (AmygdalaError, OSError) as error:
-        from amygdala_tui.cli.output import warn
+        from amygdala_tui.cli.output import cause_of, warn
 
-        warn(str(error))
+        warn(cause_of(error))
         return 1
     return status
+
+
+def _prepare_streams() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a title may not fit the locale's encoding
 
 
 def _run(arguments: Sequence[str]) -> int:

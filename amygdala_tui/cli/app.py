@@ -3,10 +3,10 @@
 import gc
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_tui.cli.places import open_review
 
 if TYPE_CHECKING:
     import typer
@@ -21,14 +21,13 @@ def open_app() -> int:
     gc.disable()  # imports make no garbage, and collecting among them delays the first frame
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # the search for them opens every installed package
     os.environ.setdefault("TEXTUAL_FPS", "250")  # a paint waits for the next frame; an idle app draws none
-    from amygdala_core.config.home import Home
-    from amygdala_core.review import Review
     from amygdala_tui.app import ReviewApp
 
+    review = open_review()
     gc.freeze()
     gc.set_threshold(*_COLLECT_AFTER)
     gc.enable()
-    app = ReviewApp(Review(Home.find(), Path.cwd()))
+    app = ReviewApp(review)
     app.run()
     return app.return_code or 0
 
@@ -50,5 +49,5 @@ def register(cli: "typer.Typer") -> None:
 
 
 def _require_terminal(complaint: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise AmygdalaError("invalid_arg", complaint)

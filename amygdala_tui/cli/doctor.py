@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from amygdala_tui.cli.output import AsJson, show, show_json
-from amygdala_tui.cli.setup import project_root
+from amygdala_tui.cli.output import AsJson, counted, show, show_json
+from amygdala_tui.cli.places import project_root
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def doctor(repair: Repair = False, as_json: AsJson = False) -> None:
     if as_json:
         show_json({"ok": not problems, "results": [asdict(result) for result in results]})
     else:
-        show(*map(_lines, results), "", f"{problems or 'No'} problem{'' if problems == 1 else 's'} found.")
+        show(*map(_lines, results), "", f"{counted(problems, 'problem') if problems else 'No problems'} found.")
     raise typer.Exit(1 if problems else 0)
 
 

@@ -1,19 +1,13 @@
 """The reviewer's commands for holds, and `check`."""
 
-import os
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
-from amygdala_tui.cli.output import AsJson, show, show_json
-from amygdala_tui.text import visible
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from amygdala_core.review import Review
+from amygdala_tui.cli.output import AsJson, show, show_json, step_table
+from amygdala_tui.cli.places import open_review
 
 HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12.")]
 Revision = Annotated[
@@ -22,15 +16,10 @@ Revision = Annotated[
 
 
 def register(cli: typer.Typer) -> None:
-    for command in (holds, release, deny, check):
+    for command in (holds, release, deny):
         cli.command(rich_help_panel="Holds")(command)
-
-
-def open_review() -> "Review":
-    from amygdala_core.config.home import Home
-    from amygdala_core.review import Review
-
-    return Review(Home.find(), Path.cwd())
+    unquoted = {"allow_extra_args": True, "ignore_unknown_options": True}  # so that `check` can say what is wrong
+    cli.command(rich_help_panel="Holds", context_settings=unquoted)(check)
 
 
 def holds(
@@ -47,28 +36,17 @@ def holds(
         print(sum(decided or hold.state is HoldState.OPEN for hold in found))
     elif as_json:
         show_json([hold_json(hold) for hold in found])
+    elif found:
+        show(step_table("Hold", map(_row, found)))
     else:
-        show(_table(found) if found else "Nothing is held.")
+        show("No hold has been decided yet." if decided else "Nothing is held.")
 
 
-def _table(found: list[Hold]) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(Column("Hold", no_wrap=True), Column("Step", overflow="fold"), box=box.SIMPLE_HEAD, leading=1)
-    for hold in found:
-        case = hold.case
-        state = "agent is waiting" if hold.waiting_until else str(hold.state)
-        step = Text(visible(case.command, lines=True), style="bold")
-        lines = [
-            f"in {case.cwd}",
-            case.loss,
-            *(f"{'✓' if each.met else '✗'} {each.text}" for each in case.requirements),
-        ]
-        details = [Text(visible(line)) for line in (*lines, hold.reason) if line]
-        table.add_row(Text(f"{hold.id}\n{str(case.cost).upper()}\n{state}"), Text("\n").join([step, *details]))
-    return table
+def _row(hold: Hold) -> tuple[list[str], str, list[str]]:
+    case = hold.case
+    labels = [hold.id, str(case.cost).upper(), "agent is waiting" if hold.waiting_until else str(hold.state)]
+    requirements = [f"{'✓' if each.met else '✗'} {each.text}" for each in case.requirements]
+    return labels, case.command, [f"in {case.cwd}", case.loss, *requirements, hold.reason]
 
 
 def release(
@@ -108,17 +86,22 @@ def _report(hold: Hold, text: str, as_json: bool) -> None:
 
 
 def check(
+    context: typer.Context,
     command: Annotated[str, typer.Argument(help="A shell command, in quotes.")],
     request: Annotated[str, typer.Option(help="What the user asked for.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Say what the guard would do with a command here, and why. Nothing runs and nothing is recorded."""
-    from amygdala_core.config.home import Home
-    from amygdala_core.guard import Guard
     from amygdala_core.review.report import verdict_json
 
-    verdict = Guard(Home.find(), rehearsal=True).check(command, os.getcwd(), dict(os.environ), request)
+    if context.args or not command.strip() or command.startswith("-"):
+        usage = "amygdala check 'rm -rf notes' [--request TEXT] [--json]"
+        raise AmygdalaError("invalid_arg", f"give one command, in quotes: {usage}")
+    review = open_review()
+    verdict = review.check(command, request)
     if as_json:
         show_json(verdict_json(verdict))
-    else:
-        show(f"{str(verdict.level).upper()}\n{verdict.message}")
+        return
+    show(str(verdict.level).upper(), verdict.message)
+    if review.settings.mode == "shadow":
+        show("Shadow mode is on, so only a hard rule stops a step.")

@@ -1,13 +1,13 @@
 """`amygdala judge`: which judge is in use, and how it is doing."""
 
-import time
-from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 
 import typer
 
-from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.cli.output import AsJson, local_time, show, show_json
+from amygdala_tui.cli.places import open_review
+
+_TO_THE_SECOND = "%Y-%m-%d %H:%M:%S"
 
 
 def register(cli: typer.Typer) -> None:
@@ -16,22 +16,18 @@ def register(cli: typer.Typer) -> None:
 
 def judge(as_json: AsJson = False) -> None:
     """Show which judge is in use, and how its last request went. Sends nothing."""
-    from amygdala_core.config.home import Home
-    from amygdala_core.review import Review
+    from amygdala_core.review.report import timestamp
 
-    home = Home.find()
-    with closing(Review(home, Path())) as review:
-        status = review.judge_status()
+    review = open_review()
+    status = review.judge_status()
+    name = f"{status.model} at {status.url}"
     if as_json:
-        show_json(asdict(status))
+        show_json(asdict(status) | {"at": timestamp(status.at), "retry_at": timestamp(status.retry_at)})
     elif not status.url:
-        show(f"The built-in judge is in use. To add a remote one, put a [judge] table in {home.settings}.")
+        show(f"The built-in judge is in use. To add a remote one, put a [judge] table in {review.home.settings}.")
     elif status.at is None:
-        show(f"{status.model} at {status.url}: not asked yet.")
+        show(f"{name}: not asked yet.")
     else:
-        state = status.state.replace("_", " ") + (f" until {_time(status.retry_at)}" if status.retry_at else "")
-        show(f"{status.model} at {status.url}: {state}.", f"Last attempt, {_time(status.at)}: {status.cause or 'ok'}.")
-
-
-def _time(at: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(at))
+        until = f" until {local_time(status.retry_at, _TO_THE_SECOND)}" if status.retry_at else ""
+        show(f"{name}: {status.state.replace('_', ' ')}{until}.")
+        show(f"Last attempt, {local_time(status.at, _TO_THE_SECOND)}: {status.cause or 'ok'}.")

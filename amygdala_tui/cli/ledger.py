@@ -6,7 +6,7 @@ import typer
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.ledger_arguments import LedgerCommand, gather
-from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.cli.output import AsJson, counted, show, show_json, warn
 
 _SEVERITIES = "low, medium, high, critical"
 _CATEGORIES = "blocker, security, data_loss, regression, dependency, scope, policy, uncertainty, unknown"
@@ -186,7 +186,7 @@ def gate(as_json: AsJson = False) -> None:
     elif blocking:
         from amygdala_tui.cli.ledger_views import incident_table
 
-        count = "1 critical incident is" if len(blocking) == 1 else f"{len(blocking)} critical incidents are"
+        count = counted(len(blocking), "critical incident is", "critical incidents are")
         show(incident_table(blocking), f"{count} unresolved. Use amygdala resolve or accept.")
     elif not damage:
         show("No critical incident is unresolved.")

@@ -50,7 +50,7 @@ def _panel(incident: Incident) -> Panel:
     rows = {
         "Title": incident.title if incident.title.rstrip("…") not in " ".join(incident.description.split()) else "",
         "What": incident.description,
-        "Next": incident.recommendation,
+        "Recommended" if incident.final else "Next": incident.recommendation,
         "Reason": incident.reason,
         "Plan": "\n".join(f"{number}. {step}" for number, step in enumerate(incident.mitigation_plan, 1)),
         "Source": " ".join(filter(None, (incident.source, incident.source_id))),

@@ -4,14 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from amygdala_core.model.verdict import Level
-from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.cli.output import AsJson, counted, local_time, show, show_json
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
@@ -84,7 +83,7 @@ def _steps(report: "Report", everything: bool) -> Iterator["RenderableType"]:
 
 def _entry(entry: "Entry", whole: bool) -> str:
     step = entry.step if whole or len(entry.step) <= _SHORT else f"{entry.step[:_SHORT]}…"
-    facts = [f"{datetime.fromtimestamp(entry.at).astimezone():%Y-%m-%d %H:%M}", _short(entry.folder), entry.rule]
+    facts = [local_time(entry.at), _short(entry.folder), entry.rule]
     facts += [f"{entry.attempts} attempts"] if entry.attempts > 1 else []
     facts += [] if entry.ran else ["turned down at the time"]
     lines = [entry.why, *(f"Missing: {text}" for text in entry.missing)]
@@ -96,8 +95,8 @@ def _summary(report: "Report") -> Iterator["RenderableType"]:
     from rich.table import Column, Table
     from rich.text import Text
 
-    steps, replies = _some(report.steps, "step"), _some(report.replies, "reply", "replies")
-    yield Text(f"Replayed {steps} and {replies} in {_some(report.conversations, 'conversation')}.", "bold")
+    steps, replies = counted(report.steps, "step"), counted(report.replies, "reply", "replies")
+    yield Text(f"Replayed {steps} and {replies} in {counted(report.conversations, 'conversation')}.", "bold")
     numbers = (Column(title, justify="right") for title in ("Count", "Per 1,000 steps"))
     table = Table("Would have been", "Rule", *numbers, box=None, padding=(0, 0, 0, 2))
 
@@ -115,23 +114,20 @@ def _limits(report: "Report") -> Iterator[str]:
     if report.held_today or report.unjudged:
         yield "Not counted above, because the verdict depends on a disk that has changed since:"
         for entries, what in (report.held_today, "would be held today"), (report.unjudged, "cannot be judged any more"):
-            yield f"  {_some(len(entries), 'step')} {what} ({report.per_thousand(len(entries))} per 1,000)"
+            if entries:
+                yield f"  {counted(len(entries), 'step')} {what} ({report.per_thousand(len(entries))} per 1,000)"
     if report.folders_gone:
         folders = _few([_short(folder) for folder in sorted(report.folders_gone)])
         yield f"Folders that are gone, with any scripts that steps ran from them: {folders}."
     if report.failures:
-        yield f"The guard failed on {_some(len(report.failures), 'event')}."
+        yield f"The guard failed on {counted(len(report.failures), 'event')}."
     if report.skipped:
-        yield f"Skipped {_some(report.skipped.total(), 'row')} of unknown type: {_few(sorted(report.skipped))}."
+        yield f"Skipped {counted(report.skipped.total(), 'row')} of unknown type: {_few(sorted(report.skipped))}."
     if report.malformed:
-        yield f"Skipped {_some(report.malformed, 'cut or malformed line')}."
+        yield f"Skipped {counted(report.malformed, 'cut or malformed line')}."
     if report.unread:
-        yield f"Skipped {_some(len(report.unread), 'file')}: {_few(report.unread)}."
+        yield f"Skipped {counted(len(report.unread), 'file')}: {_few(report.unread)}."
     yield "Nothing was run or changed."
-
-
-def _some(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _few(names: Sequence[str]) -> str:

@@ -38,7 +38,7 @@ def build(modules: Iterable[str]) -> typer.Typer:
     return cli
 
 
-def run(cli: typer.Typer, arguments: Sequence[str] | None) -> int:
+def run(cli: typer.Typer, arguments: Sequence[str]) -> int:
     try:
         status = cli(arguments, prog_name="amygdala", standalone_mode=False)
     except typer.Abort:

@@ -1,13 +1,13 @@
 """The reviewer's commands for the rules."""
 
-import time
 from typing import Annotated
 
 import typer
 
 from amygdala_core.model.rule import Proposal, ProposalState
-from amygdala_tui.cli.holds import HoldId, open_review
-from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.cli.holds import HoldId
+from amygdala_tui.cli.output import AsJson, local_time, show, show_json
+from amygdala_tui.cli.places import open_review
 from amygdala_tui.text import visible
 
 ProposalId = Annotated[str, typer.Argument(metavar="PROPOSAL", help="Such as proposal-3.")]
@@ -77,10 +77,10 @@ def _headline(proposal: Proposal) -> str:
 def _details(proposal: Proposal) -> list[str]:
     rehearsal = proposal.rehearsal
     lines = [f"Cause: {visible(proposal.cause)}", f"Author: {visible(proposal.author)}"]
-    if proposal.version:
-        lines.append(f"Version: {proposal.version}")
+    for each in open_review().rules.versions(proposal.id):
+        lines.append(f"Version {each.number}: {each.state}, {local_time(each.at)}, by {visible(each.author)}")
     if proposal.expires_at:
-        lines.append(f"Expires: {time.strftime('%Y-%m-%d', time.localtime(proposal.expires_at))}")
+        lines.append(f"Expires: {local_time(proposal.expires_at, '%Y-%m-%d')}")
     effect = "would now pass" if proposal.loosens else "could now be held or noted"
     lines += ["", proposal.diff, f"{rehearsal.changed} of {rehearsal.examined} past steps {effect}."]
     lines += [f"  {visible(step.command)}" for step in rehearsal.examples]

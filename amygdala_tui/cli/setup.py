@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.cli.output import AsJson, cause_of, show, show_json, warn
+from amygdala_tui.cli.places import project_root
 
 if TYPE_CHECKING:
     from amygdala_core.agents import Adapter, Change, Setup
@@ -68,23 +68,16 @@ def stop(as_json: AsJson = False) -> None:
 
 
 def _setup(project: bool) -> "Setup":
-    from amygdala_core.agents import Setup
     from amygdala_core.config.home import Home
-    from amygdala_core.service import client_command
+    from amygdala_core.review.hook_setup import hook_setup
 
-    return Setup(client_command(), Home.find().state / "installed", project_root() if project else None, os.environ)
-
-
-def project_root() -> Path:
-    here = Path.cwd()
-    folders = (folder for folder in (here, *here.parents) if folder != Path.home())
-    return next((folder for folder in folders if (folder / ".git").exists()), here)
+    return hook_setup(Home.find(), project_root() if project else None, os.environ)
 
 
 def _install(adapter: "Adapter", setup: "Setup") -> tuple["Change", str]:
+    """Never says that the agent is guarded, since it may yet have to trust the hooks."""
     change = adapter.install(setup)
-    done = "is now guarded" if change.changed else "is already guarded"
-    return change, f"{adapter.title} {done}. The hooks are in {change.path}."
+    return change, f"{adapter.title} {'now' if change.changed else 'already'} has Amygdala's hooks, in {change.path}."
 
 
 def _uninstall(adapter: "Adapter", setup: "Setup") -> tuple["Change", str]:
@@ -117,8 +110,8 @@ def _for_each(action: _Action, adapters: Sequence["Adapter"], setup: "Setup", as
         try:
             change, summary = action(adapter, setup)
         except (AmygdalaError, OSError) as error:
-            warn(f"{adapter.title}: {error}")
-            records.append({"agent": adapter.name, "error": str(error)})
+            warn(f"{adapter.title}: {cause_of(error)}")
+            records.append({"agent": adapter.name, "error": cause_of(error)})
             continue
         records.append(_record(adapter.name, change))
         if not as_json:

@@ -1,19 +1,15 @@
 """`amygdala undo`: takes a loss back from its safety copy."""
 
-import os
-import time
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_tui.cli.output import AsJson, show, show_json
+from amygdala_tui.cli.output import AsJson, local_time, show, show_json, step_table
+from amygdala_tui.cli.places import open_review
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from amygdala_core.review import Copy
     from amygdala_core.review.undo import Undone
 
@@ -31,19 +27,19 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     """Bring back the files, edits, stashes or branches that a step lost. Nothing newer is destroyed."""
-    from amygdala_core.config.home import Home
-    from amygdala_core.review import Review
     from amygdala_core.review.undo import copy_json, undone_json
 
     if (listing and id) or (everywhere and not listing):
         raise AmygdalaError("invalid_arg", "--list takes no id" if listing else "--all goes with --list")
-    review = Review(Home.find(), _here())
+    review = open_review()
     if listing:
         found = review.copies(here=not everywhere)
         if as_json:
             show_json([copy_json(copy) for copy in found])
+        elif found:
+            show(step_table("Copy", map(_row, found)))
         else:
-            show(_table(found) if found else "There are no safety copies" + ("." if everywhere else " here."))
+            show("There are no safety copies" + ("." if everywhere else " here."))
         return
     undone = review.undo(id)
     if as_json:
@@ -53,16 +49,6 @@ def undo(
     if failed := undone.failed:
         more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
         raise AmygdalaError("storage", f"{failed[0].name}{more} did not come back: {failed[0].trouble}")
-
-
-def _here() -> Path:
-    """The step may have removed the very folder that the shell is in."""
-    try:
-        return Path.cwd()
-    except FileNotFoundError:
-        folder = os.environ.get("PWD", "")
-        os.chdir("/")
-        return Path(folder if os.path.isabs(folder) else "/")
 
 
 def _account(undone: "Undone") -> list[str]:
@@ -82,20 +68,11 @@ def _account(undone: "Undone") -> list[str]:
     return [visible(line) for line in lines]
 
 
-def _table(found: list["Copy"]) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(Column("Copy", no_wrap=True), Column("Step", overflow="fold"), box=box.SIMPLE_HEAD, leading=1)
-    for copy in found:
-        more = f" and {copy.count - len(copy.names):,} more" if copy.count > len(copy.names) else ""
-        lines = [
-            f"in {copy.project}",
-            ", ".join(copy.names) + more + (" (not all of the loss)" if copy.partial else ""),
-            f"undone by {copy.undone_by}" if copy.undone_at else "",
-        ]
-        step = [Text(visible(copy.command, lines=True), style="bold"), *(Text(visible(x)) for x in lines if x)]
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(copy.at))
-        table.add_row(Text("\n".join([copy.id, when, *copy.holds])), Text("\n").join(step))
-    return table
+def _row(copy: "Copy") -> tuple[list[str], str, list[str]]:
+    more = f" and {copy.count - len(copy.names):,} more" if copy.count > len(copy.names) else ""
+    details = [
+        f"in {copy.project}",
+        ", ".join(copy.names) + more + (" (not all of the loss)" if copy.partial else ""),
+        f"undone by {copy.undone_by}" if copy.undone_at else "",
+    ]
+    return [copy.id, local_time(copy.at), *copy.holds], copy.command, details

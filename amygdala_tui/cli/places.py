@@ -1,0 +1,31 @@
+"""Where a command runs: its folder, its project, and the review that it opens there."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from amygdala_core.review import Review
+
+
+def open_review() -> "Review":
+    from amygdala_core.config.home import Home
+    from amygdala_core.review import Review
+
+    return Review(Home.find(), _here())
+
+
+def project_root() -> Path:
+    here = Path.cwd()
+    folders = (folder for folder in (here, *here.parents) if folder != Path.home())
+    return next((folder for folder in folders if (folder / ".git").exists()), here)
+
+
+def _here() -> Path:
+    """A step may have removed the very folder that the shell is in."""
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        folder = os.environ.get("PWD", "")
+        os.chdir("/")
+        return Path(folder if os.path.isabs(folder) else "/")
