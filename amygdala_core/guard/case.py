@@ -6,10 +6,12 @@ from dataclasses import replace
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard import keeping, losses, rewrite
 from amygdala_core.guard.doubt import stance_on
+from amygdala_core.guard.families.safety import proof
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
 from amygdala_core.model.effect import Cost, Kind, Verb
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState
+from amygdala_core.model.rule import RuleKind
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import current_branch, repository_of
 
@@ -112,9 +114,15 @@ def _account(situation: Situation, objection: Objection) -> list[str]:
     return [*lines, objection.advice] if objection.advice else lines
 
 
+def _objects(situation: Situation) -> bool:
+    return any(isinstance(finding, Objection) for finding in proof(situation))
+
+
 def why_it_runs(situation: Situation) -> str:
     lines = []
     for price in situation.prices[:_FILES]:
         doubt = f", and the doubt is {stance_on(situation, price).doubt}" if price.cost > Cost.LOW else ""
         lines.append(f"It would {losses.act(situation, [price])}: the cost is {price.cost!s}{doubt}.")
+    if situation.setup.rules.of(RuleKind.ALLOW, situation.project) and _objects(situation):
+        lines.append("An approved rule lets it run; `amygdala rules` lists them.")
     return excerpt("\n".join(lines), 4 * _LINE) or "It has no effect that could cost anything."

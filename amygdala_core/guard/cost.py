@@ -11,7 +11,7 @@ from amygdala_core.guard.secrets import Leak, Secrets
 from amygdala_core.journal.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
-from amygdala_core.world import Commit, FileFact, FileState, ProbeError, birth_time, repository_of
+from amygdala_core.world import Commit, FileFact, FileState, ProbeError, ProbeTimeout, birth_time, repository_of
 from amygdala_core.world.repository import read_text
 from amygdala_core.world.survey import lineage
 
@@ -62,7 +62,11 @@ class Pricer:
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"
             prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
-        leak = self._secrets.leak(effect)
+        try:
+            leak = self._secrets.leak(effect)
+        except ProbeTimeout:
+            why = "its commits could not be searched for secrets in time"
+            return [replace(price, cost=Cost.HIGH, why=why) if price.cost < Cost.HIGH else price for price in prices]
         return [leaking(effect, leak), *prices] if leak else prices
 
     def _brings_credential(self, effect: Effect) -> bool:

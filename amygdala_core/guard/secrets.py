@@ -13,7 +13,7 @@ from amygdala_core.guard.credentials import is_credential, is_key
 from amygdala_core.guard.secret_text import Value, is_env_file, is_fixture
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, within
-from amygdala_core.world import Probe, ProbeError, repository_of
+from amygdala_core.world import Probe, ProbeError, ProbeTimeout, repository_of
 
 _MOST_FILES = 300
 _MOST_COMMITS = 200
@@ -148,9 +148,9 @@ class Secrets:
         root = repository_of(outgoing.files[0]) if outgoing.files else None
         if root is None or not effect.targets:
             return
-        target, patch = effect.targets[0], ""
+        target = effect.targets[0]
         tips = ("HEAD", f"refs/heads/{target.name}", f"refs/tags/{target.name}")
-        with suppress(ProbeError):  # an ordinary push is not held because git was slow
+        try:
             patch = self._probe.git(
                 root,
                 "--literal-pathspecs",
@@ -168,6 +168,10 @@ class Secrets:
                 "--",
                 *(path for path in outgoing.files if within(path, root) and not path.endswith((".lock", "-lock.json"))),
             )
+        except ProbeTimeout:
+            raise
+        except ProbeError:
+            return  # git refuses, as it will refuse the push
         for part in f"\n{patch[:_MOST_TEXT]}".split("\ndiff --git ")[1:]:
             head, _, body = part.partition("\n@@")
             if name := re.search(r'^\+\+\+ "?(.+?)"?\t?$', head, re.M):

@@ -12,11 +12,11 @@ from tests.support.hook import until
 
 @pytest.fixture
 def stuck(agent, home, monkeypatch):
-    """A file that exists once `git status` has begun. That hangs until the file is removed."""
+    """A file that exists once `git status` or `git log` has begun. That hangs until the file is removed."""
     flag, git = home / "stuck", home / "bin/git"
     git.parent.mkdir()
     git.write_text(
-        f'#!/bin/sh\ncase " $* " in *" status "*) touch "{flag}"\n'
+        f'#!/bin/sh\ncase " $* " in *" status "*|*" log "*) touch "{flag}"\n'
         f'while [ -e "{flag}" ]; do sleep 0.05; done >/dev/null 2>&1;; esac\n'
         f'exec {shutil.which("git")} "$@"\n'
     )
@@ -38,4 +38,6 @@ def test_another_agent_is_answered_meanwhile(agent, stuck):
 
 
 def test_a_probe_that_runs_out_of_time_means_a_hold(agent, stuck):
-    assert "git status took too long" in agent.before("rm README.md").reason
+    delete, push = agent.begin("rm README.md"), agent.begin("git push origin feature/x")
+    assert "git status took too long" in agent.finish(delete).reason
+    assert "could not be searched for secrets in time" in agent.finish(push).reason

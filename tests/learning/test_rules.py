@@ -63,6 +63,7 @@ def test_three_releases_lead_to_a_proposal_that_needs_approval(agent, review):
     assert held
 
     assert review.rules.approve(proposal.id).version == 1
+    assert "An approved rule lets it run" in review.check("rm exports/d.csv").message
     assert not agent.run("rm exports/d.csv").stopped
     assert review.hold(held).decided_by == "an approved rule"
     assert agent.before("rm exports2/a.csv").stopped

@@ -1,7 +1,6 @@
 """What a push sends, and what it would overwrite or delete on the remote."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
@@ -11,7 +10,7 @@ from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known, spelled
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
-from amygdala_core.world import ProbeError
+from amygdala_core.world import ProbeError, ProbeTimeout
 from amygdala_core.world.repository import common_folder, read_text
 
 _PUSH = (
@@ -149,10 +148,14 @@ def _files(tree: Worktree, update: _Update, remote: str) -> tuple[str, ...]:
     if not update.source:
         return ()
     unpushed: list[str] = []
-    with suppress(ProbeError):
+    try:
         known = {sha for ref, sha in tree.history.refs().items() if ref.startswith(f"refs/remotes/{remote}/")}
         if tip := tree.history.resolve(tree.on_disk(update.source)):
             unpushed = tree.history.files_between(tip, known)
+    except ProbeTimeout:
+        unpushed = [tree.root]  # any of its files may go
+    except ProbeError:
+        pass
     return tuple(dict.fromkeys([*sorted(tree.outgoing), *unpushed]))[:_MOST_FILES]
 
 
