@@ -41,7 +41,7 @@ def demo() -> None:
 
     if status := run_demo():
         raise typer.Exit(status)
-    print("The demo's files are gone. To guard your own agent: amygdala install claude-code")
+    print("The demo's files are gone. To guard your agent: amygdala install")
 
 
 def register(cli: "typer.Typer") -> None:

@@ -152,7 +152,7 @@ def incidents_to_triage(play: Play) -> None:
     untouched = {report.id for report in reports}
     play.until(lambda: untouched - {each.id for each in ledger.list(status_filter=Status.OPEN, limit=0)})
     play.tell(
-        "That is the tour. To guard your own agent, run: amygdala install claude-code",
+        "That is the tour. To guard your agent, run: amygdala install",
         "Look around: {list.filter} filters, {app.help} lists every key, {app.quit} quits and removes the demo.",
     )
 

@@ -22,7 +22,7 @@ from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
-HOW_TO_GUARD = Field("", stack(line("To guard an agent", MUTED), line("  amygdala install claude-code", KEY)))
+HOW_TO_GUARD = Field("", stack(line("To guard an agent", MUTED), line("  amygdala install", KEY)))
 
 _AFTERTHOUGHTS = ("held.false_alarm", "held.stop_asking", "held.comment", "list.full_view")
 
