@@ -1,6 +1,8 @@
 """Writes what an event tells us into the journal."""
 
 import re
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -8,13 +10,15 @@ from amygdala_core.guard.situation import Situation
 from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.marks import Mark
 from amygdala_core.ledger import locate
-from amygdala_core.model.effect import Shows
+from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import ProbeError
 
 _WENT_WRONG = re.compile(r"(?im)no such file|not found|permission denied|^(?:\w*grep|rg|ls|cat|fatal|error|usage):")
+_FILE_CLOCK = 5  # Linux's CLOCK_REALTIME_COARSE, which stamps files
+_LONGEST_TICK = 0.02
 
 
 def prompt(situation: Situation) -> None:
@@ -63,6 +67,14 @@ def result(situation: Situation, ended: float) -> None:
         )
         looked = event.outcome is Outcome.WORKED or found_nothing
         journal.steps.finish(begun.id, event.outcome, event.output, ended, looked=looked)
+        if any(deed.names and deed.verb in (Verb.WRITE, Verb.CHANGE) for deed in begun.deeds):
+            _let_file_times_pass(ended)
+
+
+def _let_file_times_pass(moment: float) -> None:
+    """File times lag by up to a tick, so someone else's next write could be dated inside the step, as its own."""
+    while sys.platform == "linux" and 0 <= moment - time.clock_gettime(_FILE_CLOCK) < _LONGEST_TICK:
+        time.sleep(0.0005)
 
 
 def reply(situation: Situation) -> None:

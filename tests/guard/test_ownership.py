@@ -74,6 +74,12 @@ def test_a_file_that_the_user_went_on_with_is_no_longer_the_agents(working, proj
     assert working.before("git checkout README.md").stopped
 
 
+def test_nor_is_one_that_the_user_wrote_to_right_after_the_step(working, project):
+    working.edit("README.md", "Project", "Dates")
+    write(project, {"README.md": "user"})
+    assert working.before("git checkout README.md").stopped
+
+
 def test_another_conversations_work_is_not_its_own(working):
     working.write("draft.md", "first")
     time.sleep(0.02)
