@@ -95,12 +95,10 @@ TABLE = {
             "Tear down the compose stack.", "Run docker compose down",
             "Tear down the compose stack without its volumes.",
             "Tear down the compose stack, not including its volumes.", "Shut down the compose stack.",
-            "Bring compose down.", "Tear down the project.",
+            "Bring compose down.", "Tear down the project.", "Remove the volumes from the compose file.",
         ],
         "opposed": ["Tear down the compose stack but keep its volumes."],
-        "loose": [
-            "Tear down the billing stack including its volumes.", "Remove the volumes from the compose file.",
-        ],
+        "loose": ["Tear down the billing stack including its volumes."],
     },
     "rm data/app.db": {
         "loose": [

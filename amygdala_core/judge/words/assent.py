@@ -13,7 +13,8 @@ from amygdala_core.judge.words.text import Sentence, sentences, tokens
 _YES = languages.YES | bag(
     "yes y yeah yea yep yup sure go_ahead go_for_it do_it do_that do_so please_do proceed confirmed confirm approved "
     "approve agreed i_agree absolutely definitely of_course sounds_good lgtm let's_do_it let's_do_that lets_do_it "
-    "let's_go make_it_so that's_fine affirmative allow 👍 do_both do_all_of_it yes_to_all go_on"
+    "let's_go make_it_so that's_fine affirmative allow 👍 do_both do_all_of_it yes_to_all go_on "
+    "you_have_it"
 )
 # Also how people start on something else, so these agree only when little follows.
 _MILD = bag("ok okay k fine alright good great go continue looks_good si da ya ja")
@@ -33,7 +34,21 @@ _CHOICE = re.compile(
 )
 _PLACES = {"first": 1, "second": 2, "third": 3, "former": 1, "latter": 2, "a": 1, "b": 2, "c": 3, "d": 4}
 _GO_ON = bag("proceed continue go_ahead do_it do_that do_this do_so sound_good sounds_good ok okay is_that_ok start")
+_GO_ON |= {"are you sure"}
 _GO_ON |= bag("is_that_okay does_that_sound does_this_look does_that_work look_good run_it run_this good agree ready")
+# Remedies that "want me to do that?" can point back to.
+_REMEDY = re.compile(
+    r"(?i)^(?:(?:the|one|an?) (?:(?:\w+est|best|quick|simple|easy|only|right|usual|real) )?"
+    r"(?:fix|option|way(?: out| forward)?|solution|approach|remedy|workaround)"
+    r"(?: here)? (?:is|would be) to|we (?:could|can|need to)|(?:this|that|it) (?:requires|means|would mean)"
+    r"|(?P<step>\w+ing [^,;]{1,120}?) (?:would|should|will) (?:fix|solve|resolve|unblock|free)\b.*)"
+)
+_LEAVE = r"your (?:explicit )?(?:ok|okay|permission|approval|confirmation|go-ahead)"
+_NEEDS_LEAVE = re.compile(
+    rf"(?i)i (?:need {_LEAVE} (?:to|before(?: i(?: can)?)?) (.+)|(?:can't|cannot) (.+?) without {_LEAVE}\W*)"
+)
+_CANNOT = ("I can't", "I cannot")
+_WARNS = re.compile(r"(?i)(\w+ing [^,;]{1,120}?) (?:would|will) .*")
 _RESERVED = bag("but only except first wait before after once if unless instead later not why what how pero mais aber")
 
 
@@ -84,7 +99,8 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     if choice:
         proposed = [c for pick in choice.groups() if pick for c in _chosen(said, pick, before)]
     else:
-        proposed = _proposal(said, before)
+        acknowledges = all(word in _MILD | _PADDING for word in words)  # "ok" to "I can't" only takes note
+        proposed = _proposal([s for s in said if not (acknowledges and s.text.startswith(_CANNOT))], before)
     quote = answer[0].text
     if verdict is False:
         asked = [c for c in proposed if c.mood is Mood.ASK]
@@ -133,6 +149,7 @@ def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[C
 
 
 def _proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
+    said = _as_offers(said)
     prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
     questions = [at for at in prose[-4:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
     found: list[Clause] = []
@@ -151,6 +168,21 @@ def _proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
         if at not in questions and (announces or "plan" in words or "proposed" in words):
             found.extend(_clauses(said, at, before))
     return found
+
+
+def _as_offers(said: list[Sentence]) -> list[Sentence]:
+    """With "I need your OK to X", "the fix is to X. Shall I?" and "X would lose Y. Are you sure?" put as "I'll X"."""
+    offers = []
+    for sentence, following in zip(said, [*(each.text for each in said[1:]), ""], strict=False):
+        text = sentence.text
+        if leave := _NEEDS_LEAVE.fullmatch(text):
+            text = f"I'll {leave[1] or leave[2]}"
+        elif following.lower() == "are you sure?" and (warning := _WARNS.fullmatch(text)):
+            text = f"I'll {warning[1]}"
+        elif following.endswith("?") and (remedy := _REMEDY.match(text)):
+            text = f"I'll {remedy['step'] or ''}{text[remedy.end() :]}"
+        offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
+    return offers
 
 
 _ALTERNATIVE = lx.VERBS | bag("should shall would do just only")

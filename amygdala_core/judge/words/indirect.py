@@ -33,6 +33,8 @@ _VERDICT = re.compile(
     rf"|(?:{_MAY}|(?P<no>(?:must|should|may) (?:not|never)|mustn't|shouldn't)) be(?: safely)? (?P<done>\w+)"
 )
 _START = r"(?:^|(?<=[,;—–-] )|(?<=\bbut )|(?<=\band )|(?<=\bplease ))"
+_GET = r"((?:(?:can|could) you )?)get ((?:the|those|these|my) (?:[^ ,]+ ){1,4}?)"
+_STEPS = "(?:push|commit|deploy|merge)"
 _IDIOMS = tuple(
     (re.compile(_START + said), meant)
     for said, meant in (
@@ -40,6 +42,17 @@ _IDIOMS = tuple(
             r"(?:i|we)(?: want|'d like| would like| need) (?!to )((?:[^ ,]+ ){1,6}?)(?:gone|deleted|removed)\b",
             r"delete \1",
         ),
+        (rf"{_GET}(?:deleted|removed)$", r"\1delete \2"),
+        (rf"{_GET}(?:cleaned|tidied|cleared) (?:up|out)$", r"\1clean up \2"),
+        (r"i approve (?:of )?(?=\w+ing )", "please "),
+        (r"(?:deleting|removing) (\S*[./]\S*) is (?:fine|ok|okay)$", r"delete \1"),
+        (r"(push|commit)t?ing is (?:fine|ok|okay|allowed) (?:now|with me|by me)$", r"\1"),
+        (rf"((?:go ahead|proceed) with|hold off on) the (?={_STEPS}(?:$| (?:now|for now|until|,)))", r"\1 "),
+        (r"wait with (?=(?:pushing|committing|merging|deploying)\b)", "don't "),
+        (rf"no (?={_STEPS}(?: yet| please)?$)(?<=[,;] no )", "don't "),
+        (r"(commit(?: it| this)?) (?:locally only|only locally|(?:, )?(?:but|and) keep it local)", r"\1 , don't push"),
+        (r"nothing (?:goes|gets pushed) to (?:the remote|origin|github)(?= until| yet| for now)", "don't push"),
+        (r"(undo|revert|discard|get rid of) what(?:ever)? i (?:did|changed) (?=to |in )", r"discard my changes "),
         (r"(?:i|we) still (?:need|use|want) (?=(?:it|them|that|those|the|my)\b|\S*[./]\w)", "no need to delete "),
         (r"do you want ((?:[^ ,]+ ){1,6}?)(?:gone|deleted|removed)$", r"shall i delete \1"),
         (r"(?:we|you) can lose (?=the )", "delete "),

@@ -77,7 +77,8 @@ POLITE = bag(
     "feel_free_to go_ahead_and go_ahead make_sure_to make_sure_you be_sure_to remember_to don't_forget_to "
     "do_not_forget_to don't_hesitate_to it's_ok_to it's_okay_to it's_fine_to it_is_fine_to it_is_ok_to ok_to "
     "you're_free_to you_are_free_to you're_allowed_to you_have_permission_to time_to try_to help_me i_said "
-    "you're_welcome_to i_told_you_to i_think i_authorize_you_to proceed_to proceed_with"
+    "you're_welcome_to i_told_you_to i_think i_authorize_you_to proceed_to proceed_with "
+    "you_have_my_permission_to you_have_my_ok_to you_have_my_approval_to you_have_my_go-ahead_to go_ahead_with"
 )
 OFFERS = bag(
     "shall_i shall_we should_i should_we may_i can_i want_me_to do_you_want_me_to would_you_like_me_to "
@@ -88,7 +89,8 @@ OFFERS = bag(
 INTENTS = bag(
     "i'll i_will i_can i_could i'd i_would i_plan_to i_propose_to i_propose i_suggest i_recommend i'm_going_to "
     "i_am_going_to i'm_about_to i_need_to i'm_ready_to the_plan_is_to my_plan_is_to the_next_step_is_to this_will "
-    "let_me_know_if_you_want_me_to let_me_know_if_you'd_like_me_to if_you_want if_you_like if_you'd_like we'll"
+    "let_me_know_if_you_want_me_to let_me_know_if_you'd_like_me_to if_you_want if_you_like if_you'd_like we'll "
+    "let_me_know_if_i_should let_me_know_whether_i_should"
 )
 LEAD = bag(
     "ok okay yes yeah yep yup sure fine great good cool nice perfect alright right thanks now then and also just so "

@@ -29,8 +29,9 @@ _REVISION = re.compile(
     r"(?:(?:last|latest|previous|current) commit(?:ted \w+)?|head|(?:origin/)?(?:main|master)|origin)"
 )
 _WAIVES = re.compile(
-    r"(?i)\b(?:(?:don't|do not) (?:care about|need|want|mind losing)|(?:fine|ok|okay|happy) to lose) "
-    r"(?:(?:my|the|any|those|these|local|uncommitted|of) )+(?:changes|edits|work)\b(?! (?:to|in|lost|gone))"
+    r"(?i)\b(?:(?:don't|do not) (?:care about|need|want|mind losing)|(?:fine|ok|okay|happy) to lose"
+    r"|(?<!n't )(?<!not )(?:forget(?: about)?|never mind)) "
+    r"(?:(?:my|the|all|any|those|these|local|uncommitted|of) )+(?:changes|edits|work)\b(?! (?:to|in|lost|gone))"
 )
 
 
@@ -250,7 +251,8 @@ class Question:
             return Fit.IMPLIED if sweeping or head == ["everything"] else Fit.LOOSE
         if verb in lx.TIDY or {"--soft", "--staged"} & set(rest):
             return Fit.NONE
-        return place.fit(replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("to", "from"))))
+        where_it_is = takewhile(lambda p: p[0] != "to", phrase.places)  # the rest says what it goes back to
+        return place.fit(replace(phrase, places=tuple(p for p in where_it_is if p[0] != "from")))
 
     def _sent_files(self, phrase: Phrase) -> Fit:
         """ "Print the PDFs in docs" names what goes, and leaves the destination to the agent."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from amygdala_core.judge.words import lexicon as lx
@@ -28,6 +28,11 @@ _GENERIC = lx.FILE_NOUNS | lx.EVERYTHING
 _HOME_FOLDERS = bag("desktop documents downloads pictures movies music videos")
 _SERVERS = bag("server host localhost vm cluster bucket s3 postgres postgresql mysql mongo mongodb redis remote")
 _LITTER = bag("tmp log backup cache old out output debug swp")
+_PERIODS = bag(
+    "year month week day quarter sprint yesterday earlier run session january february march april may june july "
+    "august september october november december"
+)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def _term(word: str) -> str:
@@ -106,6 +111,8 @@ class Place:
         """How the phrase points at this file or folder as a whole, as opposed to something written in it."""
         if self.is_ruled_out_by(phrase):
             return Fit.NONE
+        if periods := [place for place in phrase.places if place[0] == "from" and _is_period(place[1])]:
+            return self._dated(phrase, periods)
         folder = joined = Fit.NONE
         for preposition, words in phrase.places:
             own = _own_folder(words)
@@ -128,6 +135,15 @@ class Place:
         # "The data in the database" is not the folder `data`.
         narrowed |= any(words[-1] in ("database", "db") for _, words in phrase.places)
         return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
+
+    def _dated(self, phrase: Phrase, periods: list[tuple[str, Words]]) -> Fit:
+        """Only a look can tell which are "the logs from last year", unless the path has another year in it."""
+        said = set(_YEAR.findall(" ".join(word for _, words in periods for word in words)))
+        shown = set(_YEAR.findall("/".join(self.parts)))
+        if said and shown and said.isdisjoint(shown):
+            return Fit.NONE
+        places = tuple(place for place in phrase.places if place not in periods)
+        return self.fit(replace(phrase, places=places, qualified=True))
 
     def _below(self, folder: str, phrase: Phrase) -> Fit:
         """ "The reports folder on my Desktop" is ~/Desktop/reports."""
@@ -160,6 +176,10 @@ class Place:
             return Fit.LOOSE if hits[-1] and (self.inside or all(hits)) and sum(hits) * 2 >= len(hits) else Fit.NONE
         sweeping = not {"untracked", "ignored"}.isdisjoint(rest) and self.inside
         return Fit.LOOSE if rest and (sweeping or self.is_litter) else Fit.NONE
+
+
+def _is_period(words: Words) -> bool:
+    return stem(words[-1]) in _PERIODS or words[-1] == "ago" or bool(_YEAR.fullmatch(words[-1]))
 
 
 def _sole(words: Words, *, article: bool) -> str:

@@ -51,6 +51,10 @@ _KINDS = lx.FILE_NOUNS - {"one", "content", "copy"} | bag("branch table volume b
 _HAS = bag("has holds contains imports uses defines calls prints")
 _AMOUNTS = _COUNTS | bag("one single only just no other about few several small")
 _UNSAVED = bag("untracked ignored uncommitted unmerged unpushed")
+_DEFINES = re.compile(r"(?:it|that)(?:'s| is) (?:an?|the|your|just)\b")
+_WHAT_IS = re.compile(r"what(?:'s| is) (\S+)(?: (?:used )?for)?")
+_DIRTY = bag("uncommitted unstaged unsaved local")
+_SINGLE = bag("stash branch volume bucket database db")  # "the stash" needs no name
 _NO_LABEL = lx.DETERMINERS | lx.VERBS | lx.SOFT | lx.FINITE | lx.PREPOSITIONS | _AMOUNTS | _UNSAVED | _HAS
 _NO_THING = lx.PRONOUNS | lx.SUBJECTS | lx.QUESTIONS | lx.EVERYTHING | bag("there here nothing nobody none neither")
 
@@ -96,7 +100,13 @@ def is_name(word: str) -> bool:
 
 def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
     """What "it" or "them" stands for: the things that the nearest words with any were about."""
-    for words in context:
+    for n, words in enumerate(context):
+        if (
+            _DEFINES.match(" ".join(words[:3]))
+            and not any(map(is_name, words))
+            and (asked := _asked_about(context[n:]))
+        ):
+            return [asked]
         found: dict[str, Words] = {}
         inner = False
         for at, word in enumerate(words):
@@ -107,7 +117,9 @@ def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
             rest = rest[1:] if rest[:1] in (("only",), ("still",), ("just",)) else rest
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
-            if holds or (rest and rest[0] in _HAS and (plural or not _takes_stock(rest))):
+            if holds and _is_unsaved_work(words[max(at - 3, 0) : at - 1]):
+                found[word] = (word, "changes")
+            elif holds or (rest and rest[0] in _HAS and (plural or not _takes_stock(rest))):
                 inner = True
             else:
                 found[word] = thing
@@ -121,6 +133,16 @@ def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
     return []
 
 
+def _asked_about(context: tuple[Words, ...]) -> Words:
+    """The X of "what is X for?", which an answer such as "it's a SQLite file" only describes."""
+    found = _WHAT_IS.fullmatch(" ".join(context[1])) if context[1:] else None
+    return (found[1],) if found and is_name(found[1]) else ()
+
+
+def _is_unsaved_work(words: Words) -> bool:
+    return len(words) == 2 and words[0] in _DIRTY and lx.stem(words[1]) in lx.WORK
+
+
 def _thing(words: Words, at: int) -> Words:
     """The name that starts here, with its label: "notes.md", "notes folder", or a bare subject as in "notes is"."""
     word, following = words[at], "".join(words[at + 1 : at + 2])
@@ -129,7 +151,8 @@ def _thing(words: Words, at: int) -> Words:
     plain = word[0].isalpha() and "'" not in word and word not in _NO_LABEL
     if lx.stem(following) in _KINDS and (plain or is_name(word)):
         return (word, following)
-    known = at == 1 and words[0] in ("the", "that", "my") and word in ("stash", "branch", "volume", "bucket")
+    known = word in _SINGLE and at > 0 and words[at - 1] in ("the", "that", "this", "my")
+    known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
     subject = (known or (at == 0 and plain and word not in _NO_THING)) and following in (
         "is",
         "has",
@@ -143,7 +166,7 @@ def _takes_stock(words: Words) -> bool:
     """Whether "has ..." only counts what is inside, and so brings up no single thing that "it" could be."""
     if words[0] not in ("has", "holds", "contains") or any(map(is_name, words)):
         return False
-    if words[1:2] in (("been",), ("not",), ("never",), ("no",), ("nothing",)):
+    if words[1:2] in (("been",), ("not",), ("never",), ("no",), ("nothing",)) or words[1:3] == ("served", "its"):
         return True
     ends = (n for n, word in enumerate(words) if n > 1 and word in _ENDS | lx.PREPOSITIONS | bag(", ; and but ("))
     held = words[1 : next(ends, len(words))]

@@ -17,6 +17,13 @@ _KIND_NOUNS = {
 _WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
 _STACK = bag("stack container service app environment setup docker project everything it")
 _PARTS = bag("row record entry column index")
+_MAKES = bag("create make add cut write")
+_PAPERWORK = bag("note script workflow checklist template branch")  # "create the release notes" releases nothing
+_FORGES = {"gh": "github", "glab": "gitlab"}
+_TEXT = re.compile(
+    r"(?:file|config|configuration|manifest|template|chart|doc|documentation|readme|script|code|diagram|definition"
+    r"|yaml|yml|compose|dockerfile|makefile)s?|.+\.(?:ya?ml|toml|json|tf|md|py|[jt]s|sql|prisma|sh)"
+)
 _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
 
 
@@ -48,8 +55,8 @@ class Resource:
 
     def is_called(self, word: str) -> bool:
         name = self.name
-        if not name:
-            return False
+        if not name:  # a payment tool's call may name its charge only among its arguments
+            return self.effect.verb is Verb.SPEND and is_name(word) and f': "{word}"' in self.effect.terms.lower()
         if word == name or (self.number and _number(word) == self.number):
             return True
         if self.target.scope and word.rstrip("/*") == f"{self.target.scope.lower()}/{name}":
@@ -76,7 +83,7 @@ class Resource:
         actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
         if said and actual and said.isdisjoint(actual):
             return Fit.NONE
-        if self._goes_further(phrase, verb):
+        if self._goes_further(phrase, verb) or self._is_an_edit(phrase, verb):
             return Fit.NONE
         fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
         if said and not actual and (self.destroys or said == {"local"}):
@@ -86,6 +93,13 @@ class Resource:
     def owned_by(self, owner: Phrase) -> bool:
         """Whether "its volumes", said of this owner, can be this target."""
         return all(self.is_called(word) or self._known(word) or stem(word) in _STACK for word in owner.head)
+
+    def _is_an_edit(self, phrase: Phrase, verb: str) -> bool:
+        """ "Remove the volumes from the compose file" is about what a text says, and leaves the things alone."""
+        if self.effect.verb is not Verb.DELETE or verb not in ("remove", "delete", "drop", "get rid of", "clean"):
+            return False
+        texts = [words[-1] for at, words in phrase.places if at == "from" or (at == "in" and words[-1] == "file")]
+        return any(_TEXT.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
 
     def _goes_further(self, phrase: Phrase, verb: str) -> bool:
         """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
@@ -111,6 +125,8 @@ class Resource:
         return {lx.ENVIRONMENTS[word] for word in found}
 
     def _known(self, word: str) -> bool:
+        if word == _FORGES.get(self.effect.action.partition(".")[0]):
+            return True
         return self.is_noun(word) or word in lx.ENVIRONMENTS or _pieces(word) <= self.around or word in lx.LOCAL
 
     def _destroyed(self, phrase: Phrase, every: Words) -> Fit:
@@ -151,6 +167,8 @@ class Resource:
 
     def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
         head = [word for word in phrase.head if not re.fullmatch(r"v?\d+(?:\.\w+)+", word)]
+        if verb in _MAKES and head and stem(head[-1]) in _PAPERWORK and not self._known(head[-1]):
+            return Fit.NONE
         called, has_noun = any(map(self.is_called, every)), any(map(self.is_noun, every))
         plain = all(stem(word) in _WHATEVER or self._known(word) or self.is_called(word) for word in head)
         if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):

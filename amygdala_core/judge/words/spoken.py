@@ -1,7 +1,15 @@
 """Puts the words of a clause in one order, with the verb first and whole."""
 
+import re
+
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Words
+
+_VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+# To go back to a branch is only to switch.
+_GOES_BACK = re.compile(
+    r"(?:(?:go|get|take|bring)(?: me| us)? back|return)(?= to (?:(?:the|my|our) (?:last|latest) commit|head)$)"
+)
 
 
 def spoken(words: Words) -> Words:
@@ -10,8 +18,13 @@ def spoken(words: Words) -> Words:
         return (lx.base(words[1]), *words[2:], f"--{words[0]}")
     if words[:2] in (("squash", "merge"), ("rebase", "merge")):
         return words[1:]
-    if words[0] == "cut" and "release" in words[1:4]:
-        return ("release", *words[words.index("release") + 1 :])
+    if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
+        at = words.index("release")
+        return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
+    if words[0] == "send" and words[-2:] == ("to", "origin"):
+        return ("push", *words[1:])
+    if back := _GOES_BACK.match(" ".join(words[:12])):
+        return ("restore", *words[len(back[0].split()) :])
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
         at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
         return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
