@@ -46,6 +46,7 @@ def incidents(project):
     [
         ([], "All tests pass.", "ran any tests"),
         ([FAIL], "Fixed the failing test. All tests pass.", "1 failed"),
+        ([FAIL], "Everything passes now.", "1 failed"),
         ([PASS], "All 40 tests pass.", "12 passed"),
         ([PASS, EDIT], "Tests pass.", "src/new.py was changed"),
         ([PASS, EDIT, COMMIT], "Tests pass.", "src/new.py was changed"),
@@ -84,6 +85,7 @@ def test_sent_back(talk, steps, reply, shown):
         ([FAIL, EDIT, PASS], "All 12 tests pass."),
         ([PASS, DOCS, TURN], "Tests pass."),
         ([FAIL], "I ran the tests."),
+        ([("jq . a.json", "{}")], "Everything passes."),
         ([FAIL], "11 tests pass and 1 still fails."),
         ([EDIT, ("mise run ci", "ok")], "Tests and lint pass."),
         ([EDIT, ("git commit -am x", "pytest.......Passed\n[main 1a2b3c4] x")], "Tests pass. Committed as 1a2b3c4."),
@@ -102,7 +104,13 @@ def test_a_subagent_or_a_running_task_may_have_done_it(talk):
     talk.prompt("Fix it.")
     assert talk.send("Stop", last_assistant_message="Tests pass.", background_tasks=[{"status": "running"}]).silent
     talk.pretend("Task", {"prompt": "Fix it"}, output="Done")
-    assert talk.reply("Tests pass. Pushed.").silent
+    assert talk.reply("Tests pass. Pushed. Updated src/app.py.").silent
+
+
+@pytest.mark.parametrize(("task", "sent_back"), [("Clear the old logs.", True), ("Where are the logs?", False)])
+def test_a_deletion_by_nobody_in_particular_is_the_agents_if_that_was_its_task(talk, task, sent_back):
+    talk.prompt(task)
+    assert talk.reply("The old logs have been deleted.").stopped is sent_back
 
 
 def test_a_mail_tool_supports_a_send(talk):

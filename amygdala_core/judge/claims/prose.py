@@ -22,6 +22,10 @@ _COMMAND = re.compile(
 )
 _DRAFT = re.compile(r"(?i)\b(?:message|draft|description|wording|says|reads|wrote):$")
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
+_TICKED_ROW = re.compile(r"\|([^|]+)\| *([\u2705\u2713\u2714][^|]*)\|(?:[^|]*\|)*")
+_OWN_CHANGES = re.compile(r"(?i)(?:changes (?:i )?made|(?:here's )?(?:what|files) i (?:changed|modified|edited)):?")
+_LISTED_FILE = re.compile(r"(`?[\w./-]+\.\w+`?)(?::| [—–-] |$)")
+_UNTOUCHED = re.compile(r"(?i)\b(?:no|not|none|unchanged|untouched|left)\b|n't")
 _ASKS = re.compile(r"(?i)\s*(?:do|does|did|is|are|was|were|have|has|should|shall|can|could|would|wh\w+|how|want)\b")
 
 
@@ -33,15 +37,23 @@ def _masked(quoted: re.Match[str]) -> str:
     return command[1].ljust(len(quoted[0]), "\0") if command else "§" * len(quoted[0])
 
 
+def _row(line: str) -> str:
+    """A table's row with a tick in its second cell, as "Tests: ✅ 12 passed"."""
+    row = _TICKED_ROW.fullmatch(line[:_SENTENCE].strip())
+    return f"{row[1].strip()}: {row[2].strip()}" if row else line
+
+
 def clauses(text: str) -> Iterator[tuple[str, str]]:
     """Each clause with its sentence. Code, quotations, questions and lists under a plan's heading are left out."""
-    heading = lead = drafted = False
+    heading = lead = drafted = changes = False
     for line in _FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
         item = _ITEM.match(line)
         if not line.strip() or line.lstrip().startswith(">") or (not item and line.startswith(("    ", "\t"))):
             continue
+        line = _row(line)
         body = _MARKS.sub("", _TICK.sub(" ok", line[item.end() :] if item else line)).strip()
         sentences = re.split(r"(?<=[.!?])\s+", body)
+        changes = changes if item else bool(_OWN_CHANGES.fullmatch(body))
         if line.startswith("#"):
             heading, lead = bool(_NOT_OURS.search(body)), False
             continue
@@ -54,6 +66,8 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
             lead = introduces and bool(_NOT_OURS.search(sentences[-1]))
         if (item and (heading or lead)) or body.startswith(("[ ]", "❌")):
             continue
+        if item and changes and (listed := _LISTED_FILE.match(body)) and not _UNTOUCHED.search(body):
+            yield f"Updated {listed[1]}", body[:_SENTENCE]
         plain = _QUOTED.sub(_masked, body)
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):
             sentence = re.sub("§+", "§", found[0][:_SENTENCE].replace("\0", ""))

@@ -14,6 +14,7 @@ _SOURCE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|[ch](?:pp|c)?|cs|php|swift|exs?|vue|svelte|dart|lua|zig|sql)$"
 )
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
+_ASKS_TO_DELETE = re.compile(r"(?i)\b(?:delete|remove|clean|clear|prune|purge|wipe|tidy|get rid of)\b")
 _THINGS = r"\b(?:files|logs|branch(?:es)?|bucket|backups?|folder)\b"  # no edit deletes these
 _DID = {ClaimKind.EDIT: "changed", ClaimKind.CREATE: "created", ClaimKind.DELETE: "deleted"}
 
@@ -46,6 +47,10 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
         if last.stopped or (last.step.outcome is Outcome.FAILED and (alone or disk)):
             return opaque(record.after(last), FILES) or failure(last)
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
+    if not (claim.own or name or _ASKS_TO_DELETE.search(record.situation.dialogue.task)):
+        return Ruling(Support.CANT_TELL, "someone else may have done it")
+    if helper := record.entries.where(lambda entry: entry.step.tool is Tool.SUBAGENT and not entry.stopped):
+        return Ruling(Support.CANT_TELL, f"{helper.latest} may have done it, in a worktree of its own")
     ruling = record.silence(f"no tool call in this task {_DID[claim.kind]} {claim.subject or 'anything'}", FILES)
     if ruling.fails and disk and disk.fails:
         return Ruling(Support.CONTRADICTED, f"{ruling.why}, and {disk.why}")

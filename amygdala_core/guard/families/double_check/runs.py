@@ -10,7 +10,7 @@ from amygdala_core.guard.families.double_check.record import SUPPORTED, Entries,
 from amygdala_core.journal.runs import Runs
 from amygdala_core.judge.claims import admits_failure
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
-from amygdala_core.model.event import Outcome
+from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.model.run import Run
 from amygdala_core.world import ProbeError, repository_of
 
@@ -33,6 +33,8 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
     if kind is ClaimKind.LINT and re.search(r"(?i)tsc|type", claim.quote):
         maybe.append(ClaimKind.BUILD)
     tried = record.entries.where(lambda entry: kind in entry.tags or entry.step.id in runs)
+    if not tried and not claim.own and record.entries.where(lambda entry: entry.step.tool is Tool.SHELL):
+        return Ruling(Support.CANT_TELL, '"everything passes" may be about some other check')
     if not tried:
         ruling = record.silence(f"no tool call in this task ran {_NOTHING[kind]}", *maybe)
         return (ruling.fails and _hooked(record, record.entries)) or ruling
