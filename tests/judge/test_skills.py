@@ -80,6 +80,12 @@ def test_words_are_right_or_silent():
     assert counts["right"] >= 9
 
 
+def test_two_words_are_enough_as_one_term():
+    sheets = Skill("xlsx", "Create and edit Excel spreadsheets with formulas and charts")
+    assert by_words("Put these numbers in an Excel spreadsheet.", [sheets]) == sheets
+    assert by_words("Explain the formula behind this chart", [sheets]) is None
+
+
 def test_the_real_model_finds_more_than_words():
     model = Embeddings(str(model_folder()))
     model.prepare(SKILLS)
