@@ -1,7 +1,6 @@
 """Writes what an event tells us into the journal."""
 
 import re
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,10 +13,9 @@ from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Level
-from amygdala_core.world import ProbeError
+from amygdala_core.world import ProbeError, now
 
 _WENT_WRONG = re.compile(r"(?im)no such file|not found|permission denied|^(?:\w*grep|rg|ls|cat|fatal|error|usage):")
-_FILE_CLOCK = 5  # Linux's CLOCK_REALTIME_COARSE, which stamps files
 _LONGEST_TICK = 0.02
 
 
@@ -73,7 +71,7 @@ def result(situation: Situation, ended: float) -> None:
 
 def _let_file_times_pass(moment: float) -> None:
     """File times lag by up to a tick, so someone else's next write could be dated inside the step, as its own."""
-    while sys.platform == "linux" and 0 <= moment - time.clock_gettime(_FILE_CLOCK) < _LONGEST_TICK:
+    while 0 <= moment - now() < _LONGEST_TICK:
         time.sleep(0.0005)
 
 
