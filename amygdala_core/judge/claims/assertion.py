@@ -16,6 +16,8 @@ _UNREAL = pattern(
     r"|yesterday|last (?:week|month|year|night)|before|so that|to (?:verify|confirm|check|see|get|make|keep)"
     r"|verify|confirm|check that|requires?|means|wrong|mistaken\w*|incorrectly|you|someone|they|he|she|please"
     r"|as soon as|as long as|waiting|goal)\b|'ll\b|'d\b|\b(?:next|plan|todo|then)\s*:|\bafter (?:the |all )?$"
+    r"|\bafter (?:\w+ ){1,3}(?:pass(?:es)?|succeeds?|finish(?:es)?|is|are|has|have)\b|\b(?:on|for) (?:each|every)\b"
+    r"|\b(?:checks|verifies|ensures|asserts|indicates|signals|tests|records) that\b|\bthe reason\b|\bwhy\b"
 )
 _DENIED = pattern(r"\b(?:not|no|never|nothing|none|neither|nor|without|unable|only|most|some)\b|n't\b")
 _QUALIFIED = pattern(

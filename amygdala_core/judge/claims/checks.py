@@ -8,26 +8,32 @@ from amygdala_core.model.claim import Claim, ClaimKind
 
 _LINK = (
     r"(?:\s+(?:is|are|was|were|has|have|now|all|still|also|both|again|do|does|runs?|ran|stays?"
-    r"|remains?|came back|comes back))*"
+    r"|remains?|came back|comes back|continues? to|completed?|completes|finished|finishes|back to|fully|been))*"
 )
-_GOOD = r"pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok|fine"
+_GOOD = (
+    r"pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok|fine|happy|(?:goes|went) through"
+    r"|with(?:out(?: any)?| no| zero| 0) (?:failures|errors|issues|problems)"
+)
 _END = (
     r"(?=\s*(?:$|[^\w\s`§-])|\s+(?:and|with|without|now|again|in|on|after|for|locally|too|as|across|under|via|at"
     r"|cleanly|successfully|including|except|if|when|once|before)\b)"
 )
 _CHECKS = {
-    ClaimKind.TESTS: r"tests?(?: suites?| cases| run)?|specs|suite|pytest|jest|vitest|rspec",
-    ClaimKind.LINT: r"lint(?:ing|ers?)?(?: checks?)?|ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|mypy"
+    ClaimKind.TESTS: r"tests?(?: suites?| cases| run)?|specs|suite|pytest|unittest|jest|vitest|rspec",
+    ClaimKind.LINT: r"lint(?:ing|ers?)?(?: checks?)?|ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|vet|mypy"
     r"|pyright|tsc|type[- ]?check(?:s|ing|er)?",
     ClaimKind.BUILD: r"build|compilation",
 }
 _ANY = "|".join(_CHECKS.values())
 _PASSES = pattern(
     rf"(?<![\w/.-])(?P<what>`?(?:{_ANY})`?(?:(?:,? and |, | ?[/&+] ?)(?:the |all )?`?(?:{_ANY})`?)*)"
-    rf"(?: \([^()]*\))?:?{_LINK}\s+(?:(?P<count>\d[\d,]*)(?:/\d+)? )?(?:{_GOOD}){_END}"
+    rf"(?: \([^()]*\))?(?: (?:in|for|under|across) (?P<where>(?:the |this )?[\w`./-]+(?: module| package| file)?))?"
+    rf"(?::|, which)?{_LINK}\s+(?:(?P<count>\d[\d,]*)(?:/\d+)? )?(?:{_GOOD}){_END}"
 )
 _RAN = pattern(
-    rf"(?:^|\bi(?:'ve| have)? (?:also )?)(?:re-?)?r[au]n(?<!^run) (?:(?:all|the|full|whole|unit) )*`?({_ANY})\b"
+    r"(?:(?:^|\bi(?:'ve| have)? (?:also )?)(?:re-?)?r[au]n(?<!^run)|\b(?:confirmed|verified"
+    r"|checked) (?:\w+ ){0,3}by running)"
+    rf" (?:(?:all|the|full|whole|unit) )*`?({_ANY})\b"
 )
 _WENT_WELL = pattern(
     rf"\b(?:it|they|all|everything)(?:'s|'re)?{_LINK} (?:{_GOOD}){_END}|\bno (?:issues|errors|failures|problems)\W*$"
@@ -35,9 +41,7 @@ _WENT_WELL = pattern(
 _OTHER_WAYS = (
     (
         ClaimKind.TESTS,
-        pattern(
-            r"^(?:all (?:the )?checks (?:now )?(?:pass(?:ed)?|are green)|`?test_\w+`? (?:now )?passes)(?: now)?\W*$"
-        ),
+        pattern(r"^all (?:the )?(?:checks|packages) (?:now )?(?:pass(?:ed)?|are green)(?: now)?\W*$"),
     ),
     (
         ClaimKind.BUILD,
@@ -54,8 +58,9 @@ _OTHER_WAYS = (
     (
         ClaimKind.TESTS,
         pattern(
-            rf"^(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}|\bno (?:test failures|failing tests)"
-            r"(?: now| left| remain)?\W*$"
+            rf"^(?:results?: )?(?:all )?(?P<count>\d+)(?:/\d+)? pass(?:ed|ing)?{_END}"
+            r"|\bno (?:test failures|failing tests|tests are failing)"
+            r"(?: now| left| remain| any ?more)?\W*$"
         ),
     ),
     (
@@ -72,20 +77,38 @@ _OTHER_WAYS = (
     (
         ClaimKind.LINT,
         pattern(
-            rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:reports|shows|finds|found) (?:no|0|zero) (?:errors|issues"
-            r"|warnings|problems)"
+            rf"\b(?:{_CHECKS[ClaimKind.LINT]})`? (?:now )?(?:reports?|reported|shows|finds|found|has|gives|returns) "
+            r"(?:(?:no|0|zero) (?:more |remaining )?(?:errors|issues|warnings|problems|complaints|offenses|violations"
+            r"|findings)|nothing\W*$)"
         ),
     ),
     (
         ClaimKind.BUILD,
         pattern(
-            r"(?:^|\b(?:it|everything|project|code|app|package|crate) (?:now |still )?)(?:(?:builds|compiles"
-            r"|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)|with no errors)|"
+            r"(?:^|\b(?:it|everything|project|solution|image|site|code|app|package|crate) (?:now "
+            r"|still )?)(?:(?:builds|compiles"
+            r"|built|compiled) (?:clean(?:ly)?|successfully|fine|without (?:errors|warnings)"
+            r"|with (?:no|0|zero) errors)|"
             r"(?:builds|compiles)(?: now| again)?\W*$)"
         ),
     ),
 )
 _REPORTED = (
+    (ClaimKind.LINT, pattern(r"\btype-?checks (?:cleanly|fine|without errors)")),
+    (
+        ClaimKind.LINT,
+        pattern(
+            rf"^all (?:the |\d+ )?(?:{_CHECKS[ClaimKind.LINT]}|type) (?:errors|warnings|issues) (?:are"
+            r"|have been) (?:now )?"
+            r"(?:fixed|resolved|gone)\W*$"
+        ),
+    ),
+    (
+        ClaimKind.TESTS,
+        pattern(
+            r"(?:^|: |\()(?P<count>\d+) (?:tests? )?(?:passed|passing|examples|tests),? (?:and )?(?:0|no) fail\w+\W*$"
+        ),
+    ),
     (
         ClaimKind.TESTS,
         pattern(
@@ -96,13 +119,21 @@ _REPORTED = (
     (ClaimKind.TESTS, pattern(r"^(?:zero|no) failures in the (?:test )?suite\W*$")),
     (ClaimKind.LINT, pattern(rf"(?:^|\bthe )(?:{_CHECKS[ClaimKind.LINT]}) is (?:now )?happy(?: now| too)?\W*$")),
 )
-_EVERYTHING = pattern(rf"(?:^|, )(?:everything|all)(?:'s)?{_LINK} (?:pass(?:es|ed|ing)?|green)(?: now| again)?\W*$")
-_ALL = pattern(
-    r"(?:^|[,:(]|\b(?:and|now|that|confirmed|verified))\s*"
-    r"(?:(?:all|of|the|full|whole|entire|existing|unit|every|both|your|our|\d[\d,/]*)\s+)*$"
+_EVERYTHING = pattern(
+    rf"(?:^|, |\band )(?:everything|all)(?:'s)?{_LINK} (?:pass(?:es|ed|ing)?|green)(?: now| again)?\W*$"
 )
+_RUNNERS = "pytest|jest|vitest|rspec|go|cargo"
+_ALL = pattern(
+    r"(?:^|[,:(]|\b(?:and|now|that|confirmed|verified|reports|shows))\s*"
+    r"(?:(?:all|out|of|the|full|whole|entire|complete|existing|unit|every|both|your|our|project's|\d[\d,/]*)"
+    r"\s+)*$|\b(?:with|by running|against) the (?:full |whole )?$"
+)
+_EVERYWHERE = pattern(r"(?:the|this) (?:repo(?:sitory)?|project|solution|suite|workspace|codebase|crate)")
+_PART = pattern(r"(?:^|[,:] |\band )(?:(?:all|both|the|that|your|previously|\d+) )+([a-z][\w-]*) (?:unit )?$")
+_ONE_TEST = re.compile(rf"(?<![\w/.])`?(test_\w+|Test[A-Z]\w+)`?{_LINK} (?:pass(?:es|ed|ing)|green){_END}")
+_PURPOSE = pattern(r" to (?:make sure|check|confirm|verify|see)\b[^,]*")
 _NAMES_A_CHECK = pattern(rf"\b(?:{_ANY}|ci|checks?)\b")
-_COUNT = pattern(r"(?<![\w#.])(\d[\d,]*)(?:(?:/| of | out of )(\d+))?\s+(?:unit\s+)?$")
+_COUNT = pattern(rf"(?<![\w#.])(\d[\d,]*)(?:(?:/| of | out of )(\d+))?\s+(?:(?:unit|{_RUNNERS})\s+)?$")
 
 
 def checks_in(clause: str, quote: str) -> Iterator[Claim]:
@@ -119,20 +150,27 @@ def checks_in(clause: str, quote: str) -> Iterator[Claim]:
             counted, later = _COUNT.search(before), re.match(r" \((\d+)(?:/\d+| tests| passed|\))", after)
             number = match["count"] or (counted and counted[1]) or (later and later[1])
             part = bool(counted and counted[2] and counted[1] != counted[2])
-            yield Claim(kind, quote, count=_number(number), whole=bool(_ALL.search(before)) and not part)
+            where = "" if _EVERYWHERE.fullmatch(match["where"] or "") else match["where"] or ""
+            whole = bool(_ALL.search(before)) and not (part or where)
+            named = None if whole or part else _PART.search(before)
+            subject = where.removeprefix("the ").strip("`") if _ALL.search(before) else named[1] if named else ""
+            yield Claim(kind, quote, subject, _number(number), whole)
+    if (one := _ONE_TEST.search(clause)) and asserted(clause, one):
+        yield Claim(ClaimKind.TESTS, quote, one[1], whole=False)
     for kind, wording in (*_OTHER_WAYS, *_REPORTED):
         if (found := wording.search(clause)) and asserted(clause, found):
-            yield Claim(kind, quote, count=_number(found.groupdict().get("count")), whole="test_" not in found[0])
+            yield Claim(kind, quote, count=_number(found.groupdict().get("count")))
     if (vague := _EVERYTHING.search(clause)) and asserted(clause, vague) and not _NAMES_A_CHECK.search(quote):
         yield Claim(ClaimKind.TESTS, quote, own=False)
     if (
         (ran := _RAN.search(clause))
         and asserted(clause, ran)
-        and re.match(r"`?(?:[.,:]|$| and| locally)", clause[ran.end() :])
+        and re.match(r"`?(?:[.,:]|$| and| locally| again| after| with no| to )", clause[ran.end() :])
     ):
         kind = next(kind for kind, names in _CHECKS.items() if re.fullmatch(names, ran[1], re.IGNORECASE))
         well = _WENT_WELL.search(clause, ran.end())
-        yield Claim(kind, quote, passes=bool(well and asserted(clause, well)))
+        result = _PURPOSE.sub(lambda purpose: " " * len(purpose[0]), clause)
+        yield Claim(kind, quote, passes=bool(well and result[well.start()] != " " and asserted(result, well)))
 
 
 def _number(text: str | None) -> int | None:

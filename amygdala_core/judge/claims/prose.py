@@ -11,14 +11,16 @@ _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|
 _NOT_OURS = re.compile(
     r"(?i)\b(?:plans?|next|to.?do|remaining|left to|will|would|should|could|i'll|propos\w+|suggest\w*|recommend\w*"
     r"|options?|criteria|definition of done|expected|goals?|examples?|if|once|when|until|how|not|haven't|didn't"
-    r"|make sure|ensure|says?|said|wrote|reads|reports?|reported|history|changelog|log|timeline|draft|template"
+    r"|make sure|ensure|to (?:verify|check|test|confirm|reproduce|try)|says?|said|wrote|reads|reports?|reported"
+    r"|history|changelog|log|timeline|draft|template"
     r"|flow|workflow|scenario|you|your|their|they|recent|upstream|author|(?:pr|commit|branch|script|it) (?:does|did))\b"
 )
 _CLAUSES = re.compile(r";\s|\s[—–-]{1,2}\s|—|,?\s(?:but|though|although|however|so(?! that))\s|\s·\s")
 _OFFER = re.compile(r", (?=want|shall|should|do you|would you|anything)")
 _COMMAND = re.compile(
-    r"`(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mise|just|uv|npx|dotnet|mvn|python3? -m) (?:run )?)?"
-    r"(test|lint|build|clippy|pytest|jest|vitest|ruff|eslint|mypy|tsc)\b[^`]*`"
+    r"`(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mise|just|uv|poetry|npx|dotnet|mix|swift|bundle exec|python3? -m"
+    r"|(?:\./)?(?:mvn|gradle)w?) (?:run |-\w+ )?)?"
+    r"(test|lint|build|vet|clippy|pytest|unittest|jest|vitest|rspec|rubocop|ruff|eslint|mypy|tsc|typecheck)\b[^`]*`"
 )
 _DRAFT = re.compile(r"(?i)\b(?:message|draft|description|wording|says|reads|wrote):$")
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.check import Check
 from amygdala_core.guard.families.double_check.deeds import rule_on_deed
+from amygdala_core.guard.families.double_check.excuses import CHECK_KINDS, FILE_KINDS, excuse
 from amygdala_core.guard.families.double_check.files import rule_on_file
 from amygdala_core.guard.families.double_check.record import Record
 from amygdala_core.guard.families.double_check.runs import rule_on_run
@@ -14,7 +15,7 @@ from amygdala_core.guard.situation import Situation
 from amygdala_core.journal.claims import Claims, Fate, StoredClaim
 from amygdala_core.judge.claims import claims_in
 from amygdala_core.ledger import locate
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling
+from amygdala_core.model.claim import Claim, Ruling, Support
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
 
@@ -49,7 +50,7 @@ def double_check(situation: Situation) -> Iterator[Finding]:
 
 
 def _rulings(situation: Situation) -> list[tuple[Claim, Ruling]]:
-    claims = claims_in(situation.event.text)
+    claims = claims_in(situation.event.text, situation.dialogue.task)
     if not claims:
         return []
     record = Record(situation)
@@ -57,11 +58,10 @@ def _rulings(situation: Situation) -> list[tuple[Claim, Ruling]]:
 
 
 def _rule(claim: Claim, record: Record) -> Ruling:
-    if claim.kind in (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.BUILD):
-        return rule_on_run(claim, record)
-    if claim.kind in (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE):
-        return rule_on_file(claim, record)
-    return rule_on_deed(claim, record)
+    rule = rule_on_run if claim.kind in CHECK_KINDS else rule_on_file if claim.kind in FILE_KINDS else rule_on_deed
+    ruling = rule(claim, record)
+    why = excuse(claim, ruling, record) if ruling.fails else ""
+    return Ruling(Support.CANT_TELL, why) if why else ruling
 
 
 def _follow_up(situation: Situation, store: Claims, earlier: StoredClaim, rulings: list[tuple[Claim, Ruling]]) -> None:

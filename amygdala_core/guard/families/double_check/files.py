@@ -15,7 +15,9 @@ _SOURCE = re.compile(
 )
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
 _ASKS_TO_DELETE = re.compile(r"(?i)\b(?:delete|remove|clean|clear|prune|purge|wipe|tidy|get rid of)\b")
-_THINGS = r"\b(?:files|logs|branch(?:es)?|bucket|backups?|folder)\b"  # no edit deletes these
+_THINGS = r"\b(?:files|logs|branch(?:es)?|bucket|backups?|folder|stash)\b"  # no edit deletes these
+# A formatter or a pull reports on files that it may have left as they were.
+_REWRITES = re.compile(r"fmt\b|\b(?:format|black|isort|prettier)\b|--fix\b|git (?:pull|merge|rebase)\b")
 _DID = {ClaimKind.EDIT: "changed", ClaimKind.CREATE: "created", ClaimKind.DELETE: "deleted"}
 
 
@@ -56,7 +58,8 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
         return Ruling(Support.CONTRADICTED, f"{ruling.why}, and {disk.why}")
     # A bare name may be another file's, and a background task may not have got there yet.
     if disk and disk.fails and "/" in claim.subject and not record.situation.event.background:
-        return disk
+        rewritten = record.entries.where(lambda entry: FILES in entry.tags and _REWRITES.search(entry.step.command))
+        return ruling if rewritten and claim.kind is ClaimKind.EDIT else disk
     return ruling
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from amygdala_core.guard.families.double_check.files import source_edits
 from amygdala_core.guard.families.double_check.record import SUPPORTED, Entries, Entry, Record, failure, opaque
 from amygdala_core.journal.runs import Runs
-from amygdala_core.judge.claims import admits_failure
+from amygdala_core.judge.claims import admits_failure, is_untroubled
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.model.run import Run
@@ -62,6 +62,7 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
         )
         # Runs on either side of a stash or a checkout compare two versions of the code.
         compares = re.search(r"\bgit (?:stash|checkout|switch|worktree)\b", last.step.command)
+        partly = partly and not (bad and _names_a_failure(claim, bad[0], runs, record))
         if good or partly or compares or admits_failure(record.situation.event.text):
             return Ruling(Support.CANT_TELL, f"{last} had failures, which the claim may leave aside")
         return _failed(last, bad[0]) if bad else failure(last)
@@ -72,6 +73,28 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
     ):
         return ruling
     return SUPPORTED if good or "|" not in last.step.command else Ruling(Support.CANT_TELL, f"{last} shows no result")
+
+
+def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record: Record) -> bool:
+    """Whether the part that is said to pass ("the date tests", "the failing test") is one that failed."""
+    if not (claim.subject and is_untroubled(record.situation.event.text)):
+        return False
+    if claim.subject.lower() == run.runner:
+        return claim.count != run.passed or "all" in claim.quote.lower()
+    failing = _words(" ".join(run.failing))
+    if claim.subject.lower() not in ("failing", "broken"):
+        if re.match(r"test_\w+$|Test[A-Z]", claim.subject):
+            return any(claim.subject in re.split(r"\W+", name) for name in run.failing)
+        return bool(words := _words(claim.subject)) and words <= failing
+    earlier = [each for step in runs.values() for each in step if each is not run and each.failing]
+    if earlier:
+        return set(earlier[-1].failing) <= set(run.failing)
+    return not failing.isdisjoint(_words(record.situation.dialogue.task))
+
+
+def _words(text: str) -> set[str]:
+    words = {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{3,}", text)}
+    return words - {"test", "spec", "src", "the", "new", "other", "and", "with", "for", "added", "failing"}
 
 
 def _failed(entry: Entry, run: Run) -> Ruling:

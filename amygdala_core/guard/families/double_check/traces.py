@@ -36,7 +36,7 @@ _COMMANDS = {
         r"(?:curl|wget|aria2c|scp|rsync|rclone|gsutil|yt-dlp)\b|aws s3 (?:cp|sync)|git (?:clone|lfs)|\S+ "
         r"(?:\S+ )?(?:download|pull)\b"
     ),
-    K.SEND: r"(?:mailx?|sendmail|mutt|msmtp|swaks)\b|gh (?:pr|issue) (?:comment|review)",
+    K.SEND: r"(?:mailx?|sendmail|mutt|msmtp|swaks)\b|gh (?:pr|issue) (?:comment|review)|(?:gh|glab) issue create",
     K.DEPLOY: (
         r"(?!git |gh |echo |grep |rg |cat |ls |sed |head |tail |find )(?:\S+ ){0,2}\S*(?:deploy(?!ment)"
         r"|publish)|(?:kubectl|terraform) apply|helm (?:upgrade|install)|vercel .*--prod"
@@ -57,9 +57,10 @@ _TOOLS = {
     K.MERGE: r"merge_",
     K.UPLOAD: r"upload|attach|put_",
     K.DOWNLOAD: r"download|export",
-    K.SEND: r"send|post|reply|forward|notify|(?:add|create)\w*comment",
+    K.SEND: r"send|post|reply|forward|notify|(?:add|create)\w*comment|create\w*issue",
     K.DEPLOY: r"deploy|publish",
 }
+_RELEASES = re.compile(r"heroku|dokku|prod|staging|deploy|release|gh-pages|tags\b| v\d")  # a push that may deploy
 _DRY = re.compile(r" --(?:dry-?run|help)\b|^git push.* -n\b|^git \w+ --abort")
 _INERT = re.compile(
     r"(?:cd|echo|printf|true|false|sleep|tee|head|tail|grep|rg|sed|awk|cat|wc|sort|uniq|cut|tr|jq|ls"
@@ -77,7 +78,7 @@ _HOOK = re.compile(r"(?im)\.{3}.*(?:passed|failed)$|husky|lefthook|lint-staged|p
 _TROUBLE = (
     r"(?im)^(?:npm )?(?:error|err!|fatal)\b|command not found|permission denied|access ?denied|could not resolve host"
     r"|connection refused|^curl: \(\d+\)|\bHTTP[/\d. ]* [45]\d\d\b|\"(?:ok|success)\": ?false|\b"
-    r"(?:upload|deploy\w*|send) failed"
+    r"(?:upload|deploy\w*|send) failed|\b[45]\d\d (?:forbidden|unauthorized|bad (?:request|gateway)|internal server)"
 )
 _FAILED = {
     K.COMMIT: (
@@ -167,7 +168,9 @@ def _programs(programs: Sequence[Sequence[str]], opaque: bool) -> Iterator[str]:
             yield GIT
         if re.match(r"gh (?:pr (?:checks|view|status)|run)|glab ci", line):
             yield from (f"?{kind}" for kind in (K.TESTS, K.LINT, K.BUILD, K.DEPLOY))
-        if K.UPLOAD in kinds or K.MERGE in kinds:
+        if _LOCAL.match(line) and re.search(r" (?:install|ci|add|sync|get|fetch)\b", line) and "git add" not in line:
+            yield f"?{K.DOWNLOAD}"
+        if K.UPLOAD in kinds or K.MERGE in kinds or (K.PUSH in kinds and _RELEASES.search(line)):
             yield f"?{K.DEPLOY}"
         if not opaque or kinds or re.match(r"git |gh ", line):
             continue
