@@ -38,7 +38,6 @@ from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import now, repository_of
 
 _log = logging.getLogger(__name__)
-_PROBE_SECONDS = 5.0
 
 
 class Guard:
@@ -128,7 +127,6 @@ class Guard:
         return Situation(
             event,
             self._clock(),
-            time.monotonic() + _PROBE_SECONDS,
             self._home,
             self._journal,
             conversation,

@@ -1,6 +1,7 @@
 """All that a check may know about one event."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -19,6 +20,8 @@ from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, within
 from amygdala_core.model.event import Event
 from amygdala_core.world import Probe
+
+_PROBE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,6 @@ class Situation:
 
     event: Event
     at: float
-    deadline: float  # on time.monotonic()
     home: Home
     journal: Journal
     conversation: Conversation
@@ -52,6 +54,11 @@ class Situation:
     load_dialogue: Callable[[], Dialogue]
     step: Step | None = None  # after a tool: the step as it began
     programs: list[Sequence[str]] = field(default_factory=list)  # the command lines behind `effects`, once read
+
+    @cached_property
+    def deadline(self) -> float:
+        """On `time.monotonic()`. It runs from the first probe, so that our own start costs the step no time."""
+        return time.monotonic() + _PROBE_SECONDS
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:

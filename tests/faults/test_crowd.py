@@ -48,3 +48,13 @@ def test_nothing_is_lost_or_doubled_and_a_release_is_redeemed_once(agent, projec
     assert column("SELECT count(*) FROM holds") == [AGENTS + 2]
     agent.start()  # makes up for a write that gave up on the crowded ledger
     assert_one_incident_a_hold(project)
+
+
+def test_agents_that_arrive_at_a_cold_guard_share_one_load_of_the_catalog(start):
+    program = (
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "from amygdala_core.effects.catalog import bundled\n"
+        f"catalogs = list(ThreadPoolExecutor({AGENTS}).map(lambda _: bundled(), range({AGENTS})))\n"
+        "print(len(set(map(id, catalogs))))"
+    )
+    assert start("-c", program).communicate(timeout=60)[0] == "1\n"

@@ -1,5 +1,6 @@
 """The catalog: entries indexed by program."""
 
+import threading
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call
 
 _Index = Mapping[str, Sequence[Entry]]
+_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +77,13 @@ class Catalog:
         return [effect for entry, line in found for effect in _effects(entry, line)]
 
 
-@cache
 def bundled() -> Catalog:
+    with _LOADING:  # the cache alone would let each agent that arrives during the load make a copy of its own
+        return _loaded()
+
+
+@cache
+def _loaded() -> Catalog:
     entries: list[Entry] = []
     for file in sorted(files(__package__).iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
