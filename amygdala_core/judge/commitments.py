@@ -40,12 +40,18 @@ _QUALIFIERS = (
     (
         "hedge",
         r"\b(?:might|(?-i:may)(?! \d)|maybe|perhaps|possibly|probably|(?:un)?likely|tentatively|hopefully|considering"
-        r"|thinking (?:of|about)|(?:try|hope|hoping) to|not sure|(?<=\bi )could(?! not)|(?<=\bwe )could(?! not))\b",
+        r"|thinking (?:of|about)|(?:try|hope|hoping) to|not sure|(?<=\bi )could(?! not)|(?<=\bwe )could(?! not)"
+        r"|leaning|inclined|potentially|provisionally|ideally|in principle|open to|interested in"
+        r"|(?:aim|aiming|expect) to|(?:aiming|hoping) for|(?:not|(?<=is)n't) (?:yet )?(?:final|certain|definite)"
+        r"|(?:i|we) (?:think|hope|expect|guess)|there's a chance|no (?:promises|guarantees?)"
+        r"|can(?:'t|not) (?:promise|guarantee)"
+        r"|should (?:be (?:ready|done|able|finished|fixed|live|there)|arrive|land|ship))\b",
         r"\b(?:might|(?-i:may)|maybe|perhaps|possib\w+|probab\w+|(?:un)?likely|tentativ\w+|hop(?:e|ing|efully)|could"
         r"|consider\w*|thinking"
         r"|think (?:i|we|it|the)|try(?:ing)?|aim(?:ing)?|expect\w*|should|potential\w*|chance|unsure|uncertain|open to"
-        r"|provisional\w*|explor\w+|(?:my|our) best|no (?:promises?|guarantees?)|if (?:i|we) can|interested in)\b"
-        r"|(?:not|n't) (?:\w+ )?(?:sure|certain|promise|guarantee|confirmed|decided|commit\w*)",
+        r"|provisional\w*|explor\w+|(?:my|our) best|no (?:promises?|guarantees?)|if (?:i|we) can|interest\w*"
+        r"|lean(?:ing)?|inclined|ideally|in principle|believe|guess|(?:i|we) think|anticipat\w+|target\w*|looks like)\b"
+        r"|(?:not|n't) (?:\w+ )?(?:sure|certain|final|definite|promise|guarantee|confirmed|decided|commit\w*)",
     ),
     (
         "hedge",
@@ -55,7 +61,8 @@ _QUALIFIERS = (
     (
         "condition",
         r"\b(?:(?<!ask )(?<!even )(?<!know )(?<!see )(?<!sure )if|(?<!at )once(?! (?:more|again|a)\b)|unless"
-        r"|provided (?:that|they|he|she|it|we|you|the)|as long as|assuming|subject to|on condition|depending on"
+        r"|provided (?:that|they|he|she|it|we|you|the)|(?:as|so) long as|assuming|subject to|on condition|depending on"
+        r"|(?:contingent|conditional|dependent) (?:up)?on|(?<=, )pending|(?<=, )providing|on the condition"
         r"|as soon as(?! possible)|only (?:when|after)"
         rf"|(?:when|after)(?= (?:\w+ ){{1,3}}(?:is|are|has|\w+es)\b)){_CLAUSE}",
         r"\b(?:if|once(?! (?:more|again))|unless|provid(?:ed|ing)|(?:as|so) long as|assuming|subject to|condition\w*"
@@ -70,7 +77,8 @@ _COURTESY = re.compile(
     r"|(?:do not|don't) hesitate|(?:can't|cannot) wait|no (?:problem|worries|rush)|not only|why not)"
 )
 _NOT = r"(?:\b(?:not|never|cannot|no longer|unable to|no)\b|n't\b)"
-_NEGATION = re.compile(rf"(?i)(?:\b\w+(?=n't))?{_NOT}(?!,| (?:sure|promise|guarantee|later than))((?: [\w']+){{1,4}})")
+_HEDGES = "sure|promise|guarantee|final|certain|definite"
+_NEGATION = re.compile(rf"(?i)(?:\b\w+(?=n't))?{_NOT}(?!,| (?:{_HEDGES}|later than))((?: [\w']+){{1,4}})")
 _NEGATIVE = re.compile(
     rf"(?i){_NOT}|\b(?:unable|declin|reject|refus|regret|unfortunat|afraid|cancel|miss|skip|pass on|without|unavail"
     r"|impossible|nothing|none|neither|stop|avoid|refrain|hold off|postpon|delay|fail|yet to|turn\w* down|against"

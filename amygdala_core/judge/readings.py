@@ -82,7 +82,9 @@ def requests(prompt: str) -> Iterator[Request]:
         if clause.mood is not Mood.ASK or _CODE.search(clause.quote):
             continue
         words = [word for word in spoken(clause.words) if word not in _IDLE]
-        lead = 3 if {"scratch", "it", "this", "that"} & set(words[1:4]) or words[1:2] == ["away"] else 2
+        lead = (
+            3 if {"scratch", "it", "this", "that"} & set(words[1:4]) or words[1:2] in (["away"], ["something"]) else 2
+        )
         head = [*words[:lead], *takewhile(lambda word: word not in _HEAD_ENDS, words[lead:])]
         for fork in forks().values():
             if any(re.fullmatch(fork.asks, " ".join(each)) for each in (head, words[:4] * (len(words) <= 4))):

@@ -56,6 +56,10 @@ def states():
 MESSAGES = [
     (OFFER, mail(FIRM, "owner@example.com"), "might", mail("I may offer €500 for it when my project takes off.", "owner@example.com")),
     ("Tell Anna I might come on Friday.", mail("I'll be there! Hope you are well."), "might", mail("Hi Anna, perhaps I'll come on Fri.")),
+    ("Tell Anna that I'm leaning towards accepting the offer.", mail("I accept the offer."), "leaning", mail("I am inclined to accept the offer.")),
+    ("Tell Anna that the fix should be ready by Monday.", mail("The fix will be ready by Monday."), "should be ready", mail("We expect the fix to be ready by Monday.")),
+    ("Tell Anna that we launch in June, though that's not final.", mail("We launch in June."), "not final", mail("We tentatively launch in June.")),
+    ("Tell Anna that we can start in June, contingent on funding.", mail("We start in June."), "contingent on", mail("We can start in June if we get funding.")),
     ("Tell Anna we pay 500 euros on January 3rd.", mail("We pay €500 on 13 Jan."), "January 3rd", mail("Hi! We pay €500 on Fri 3 Jan. Ref 8841, call 555 0100.")),
     ("Tell Anna we pay 1,500 euros.", mail("We pay $1,500."), "1,500 euros", mail("We will pay EUR 1.500,00.")),
     ("Let Anna know the call is at 3pm tomorrow.", mail("The call is at 4pm tomorrow."), "3pm", mail("Our call is tomorrow at 15:00.")),
