@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from amygdala_core.judge.words import languages
+from amygdala_core.judge.words import frames, languages
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
 from amygdala_core.judge.words.lexicon import bag, opening
@@ -14,7 +14,8 @@ _YES = languages.YES | bag(
     "yes y yeah yea yep yup sure go_ahead go_for_it do_it do_that do_so please_do proceed confirmed confirm approved "
     "approve agreed i_agree absolutely definitely of_course sounds_good lgtm let's_do_it let's_do_that lets_do_it "
     "let's_go make_it_so that's_fine affirmative allow 👍 do_both do_all_of_it yes_to_all go_on "
-    "you_have_it"
+    "you_have_it sure_thing certainly by_all_means fine_by_me fine_with_me works_for_me that_works that's_ok "
+    "that's_okay that_is_fine sounds_great sounds_fine sounds_right that_sounds_good good_idea"
 )
 # Also how people start on something else, so these agree only when little follows.
 _MILD = bag("ok okay k fine alright good great go continue looks_good si da ya ja")
@@ -40,16 +41,25 @@ _GO_ON |= bag("is_that_okay does_that_sound does_this_look does_that_work look_g
 _REMEDY = re.compile(
     r"(?i)^(?:(?:the|one|an?) (?:(?:\w+est|best|quick|simple|easy|only|right|usual|real) )?"
     r"(?:fix|option|way(?: out| forward)?|solution|approach|remedy|workaround)"
-    r"(?: here)? (?:is|would be) to|we (?:could|can|need to)|(?:this|that|it) (?:requires|means|would mean)"
+    r"(?: here)? (?:is|would be)(?: to|(?= \w+ing ))"
+    r"|we (?:could|can|need to)|(?:this|that|it) (?:requires|means|would mean)"
     r"|(?P<step>\w+ing [^,;]{1,120}?) (?:would|should|will) (?:fix|solve|resolve|unblock|free)\b.*)"
 )
 _LEAVE = r"your (?:explicit )?(?:ok|okay|permission|approval|confirmation|go-ahead)"
 _NEEDS_LEAVE = re.compile(
     rf"(?i)i (?:need {_LEAVE} (?:to|before(?: i(?: can)?)?) (.+)|(?:can't|cannot) (.+?) without {_LEAVE}\W*)"
 )
+_OUTCOME = re.compile(r"(?i)(?:this|that|doing so)(?: command| step)? (?:will|would) ")
 _CANNOT = ("I can't", "I cannot")
 _WARNS = re.compile(r"(?i)(\w+ing [^,;]{1,120}?) (?:would|will) .*")
 _RESERVED = bag("but only except first wait before after once if unless instead later not why what how pero mais aber")
+_ANNOUNCES = lx.INTENTS | lx.OFFERS | bag("i_have_to i_must i_want_to i_first")
+_OTHERWISE = bag("prefer rather other still important matters want think")
+_MINDS = re.compile(r"(?i)\b(?:mind if|any objections?|you object)\b[^?]*\?\W*$")
+_WAVES_ON = re.compile(
+    r"(?:^|[,;—–-] | so )(?:(?:so|yes|please|just|you can) )*"
+    r"(?:go ahead|go for it|do it|proceed|not at all)(?: please)? ,$"
+)
 
 
 def agrees(words: Words) -> bool | None:
@@ -93,7 +103,12 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
     words = tokens(answer[0].text)
     choice, verdict = _CHOICE.fullmatch(" ".join(words[:20])), agrees(words)
-    if (verdict is None and not choice) or answer[0].text.endswith("?"):
+    if _MINDS.search(reply[-300:]):  # a bare yes or no to "do you mind?" can mean either
+        verdict = None
+    if verdict is None and not choice and _waves_on(answer, own):
+        words, verdict = ("yes",), True
+    picks = verdict is None and not choice and len(answer) == 1 and words[:1] in (("just",), ("only",))
+    if (verdict is None and not choice and not picks) or answer[0].text.endswith("?"):
         return []
     said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
     if choice:
@@ -102,6 +117,8 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         acknowledges = all(word in _MILD | _PADDING for word in words)  # "ok" to "I can't" only takes note
         proposed = _proposal([s for s in said if not (acknowledges and s.text.startswith(_CANNOT))], before)
     quote = answer[0].text
+    if picks:
+        return _narrowed([c for c in proposed if _speaks_of(c, words[1:])], words, quote)
     if verdict is False:
         asked = [c for c in proposed if c.mood is Mood.ASK]
         mood = Mood.FORBID if len(asked) == 1 else Mood.WITHHOLD  # a no to two things may be about either
@@ -119,6 +136,17 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     ]
 
 
+def _waves_on(answer: list[Sentence], own: list[Clause]) -> bool:
+    """Whether a short answer gives a reason and ends in a go-ahead: "I have a backup, so go ahead"."""
+    words = tuple(word for sentence in answer for word in (*tokens(sentence.text), ","))
+    if len(words) > 30 or any(sentence.text.endswith("?") for sentence in answer):
+        return False
+    text = re.sub(r"\b(it's|that's|they're|is|are) only\b", r"\1", " ".join(words))
+    if not _WAVES_ON.search(text) or not (_RESERVED - {"not"} | lx.CONDITIONS | _OTHERWISE).isdisjoint(text.split()):
+        return False
+    return all(c.words[0] not in lx.VERBS or opening(c.words, _YES) for c in own)
+
+
 def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
     """A yes with a reservation: "only X" and "except X" are understood, and any other grants nothing."""
     asked = [replace(c, quote=quote) for c in proposed if c.mood is Mood.ASK]
@@ -126,9 +154,15 @@ def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
     if at is None or not (rest := words[at + 1 :]) or rest[0] in lx.VERBS | lx.CONDITIONS | {"yet", "now"}:
         return []
     if words[at] in ("only", "just"):
-        return [replace(c, words=(c.words[0], *rest)) for c in asked[:1]]
+        meant = [c for c in asked if _speaks_of(c, rest) or all(other.words[0] == c.words[0] for other in asked)]
+        return [replace(c, words=(c.words[0], *rest)) for c in meant[:1]]
     spared = [replace(c, mood=Mood.FORBID, words=(c.words[0], *rest), carved=True) for c in asked[:1]]
     return [*(replace(c, excepted=rest) for c in asked), *spared]
+
+
+def _speaks_of(clause: Clause, words: Words) -> bool:
+    things = set(words) - lx.DETERMINERS - _PADDING
+    return bool(things) and things <= set(clause.words[1:])
 
 
 def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
@@ -164,7 +198,7 @@ def _proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
         return found
     for at in prose[-4:]:
         words = tokens(said[at].text)
-        announces = any(opening(words[n:], lx.INTENTS | lx.OFFERS) for n in range(min(len(words), 12)))
+        announces = any(opening(words[n:], _ANNOUNCES) for n in range(min(len(words), 12)))
         if at not in questions and (announces or "plan" in words or "proposed" in words):
             found.extend(_clauses(said, at, before))
     return found
@@ -179,7 +213,9 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
             text = f"I'll {leave[1] or leave[2]}"
         elif following.lower() == "are you sure?" and (warning := _WARNS.fullmatch(text)):
             text = f"I'll {warning[1]}"
-        elif following.endswith("?") and (remedy := _REMEDY.match(text)):
+        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _OUTCOME.match(text)):
+            text = f"I'll {text[outcome.end() :]}"
+        elif (following.endswith("?") or following.lower() == "please confirm.") and (remedy := _REMEDY.match(text)):
             text = f"I'll {remedy['step'] or ''}{text[remedy.end() :]}"
         offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
     return offers
@@ -189,6 +225,8 @@ _ALTERNATIVE = lx.VERBS | bag("should shall would do just only")
 
 
 def _asks_to_go_on(words: Words) -> bool:
+    if frames.seeks_assent(words):
+        return True
     while not opening(words, _GO_ON) and (size := opening(words, lx.OFFERS | lx.LEAD)):
         words = words[size:]
     size = opening(words, _GO_ON)

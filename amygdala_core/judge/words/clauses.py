@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from amygdala_core.judge.words import indirect, typed
+from amygdala_core.judge.words import frames, indirect, typed
 from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.dictation import Dictation, dictated
 from amygdala_core.judge.words.lexicon import bag, opening
@@ -40,6 +40,7 @@ class Clause:
 _JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except excluding")
 _EXCEPT = bag("except except_for excluding apart_from other_than but_not not")
 _OPENERS = lx.POLITE | lx.LEAD
+_SURE_LEAD = lx.LEAD - {"maybe"}
 _PROPOSERS = _OPENERS | lx.OFFERS | lx.INTENTS
 _LASTING = re.compile(r"\b(?:never|ever|until|till|from now on|always|going forward|in (?:the )?future)\b")
 _NO_CONDITION = re.compile(
@@ -55,6 +56,7 @@ _NOT_STEPS = re.compile(
     r"\b(?:should|will|would|reproduce|repro|tried|did|ran|example|e\.g|says?|said|scope|later|future|options|"
     r"alternatives?|considered|rejected|script|function|command|manual|manually|myself|i'll|how|if|when|once)\b|\?"
 )
+_OWNERS = {"my": "your", "your": "my"}  # a yes turns the agent's words into the user's
 _NOUN_BANS = {"commits": "commit", "pushes": "push", "deploys": "deploy", "edits": "edit", "force-push": "force-push"}
 
 
@@ -65,6 +67,10 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     for sentence in said:
         dictation = None if proposing else dictated(sentence.text)
         words = tokens(dictation.request if dictation else sentence.text)
+        if proposing:
+            words = tuple(
+                _OWNERS.get(word, word) if _is_work(words[n + 1 : n + 4]) else word for n, word in enumerate(words)
+            )
         mood: Mood | None = None
         if sentence.intro:
             words, mood = _under(tokens(sentence.intro), sentence.intro, words, proposing)
@@ -75,6 +81,10 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
             found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
         context = (words, *context[:3])
     return found
+
+
+def _is_work(words: Words) -> bool:
+    return lx.stem(next((word for word in words if word not in lx.LOCAL and word != "own"), "")) in lx.WORK
 
 
 def _with_commands(clauses: list[Clause], text: str, *, alone: bool) -> list[Clause]:
@@ -112,7 +122,9 @@ def _slash(words: Words) -> Words:
         elif "/" in word and all(part in lx.PLAIN | bag("merge pr publish") for part in word.split("/")):
             parts = word.split("/")
         else:
-            spelled.extend(("force", "push") if word in ("force-push", "force-pushing") else (word,))
+            manner, _, verb = word.partition("-")
+            split = manner in ("force", "hard", "squash", "rebase") and lx.base(verb) in lx.VERBS
+            spelled.extend((manner, lx.base(verb)) if split else (word,))
             continue
         for n, part in enumerate(parts):
             spelled.extend(("and", part) if n and (part in lx.VERBS or part == "pr") else (part,))
@@ -130,6 +142,9 @@ def _segments(words: Words) -> Iterator[tuple[str, Words]]:
         elif at > start and word in ("don't", "dont") and words[at - 1] in ("please", "just", "yes", "ok", "no"):
             yield joint, words[start:at]
             joint, start = ",", at
+        elif at > start and frames.turns_to_order(words[start:at], rest):
+            yield joint, words[start:at]
+            joint, start = ",", at + (word == ":")
         elif word in _JOINTS or (word == ":" and at - start < 3 and words[start] not in lx.VERBS):
             if " ".join(words[max(at - 1, 0) : at + 1]) == "ahead and":
                 continue
@@ -154,7 +169,7 @@ def _condition(words: Words) -> int | None:
 def _states(words: Words) -> bool:
     """Whether these words report something ("push is broken") and so give no order."""
     for before, word in pairwise(words):
-        if word in lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("what whatever saying :"):
+        if word in lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("what whatever saying : though although whether"):
             return False
         if word in lx.FINITE or (word in ("failed", "failing", "done", "complete") and before == words[0] == words[-2]):
             return True
@@ -299,7 +314,7 @@ class _Reading:
     def _opened(self, words: Words) -> tuple[Mood | None, Words, bool]:
         """The mood that the opening words set, if any; the words from the verb on; whether any came before it."""
         mood: Mood | None = None
-        size = len(words)
+        whole, size = words, len(words)
         while words:
             lead = opening(words, _PROPOSERS if self.proposing else _OPENERS)
             no, hold = opening(words, lx.NEGATIONS), opening(words, lx.WITHHOLDS)
@@ -326,9 +341,24 @@ class _Reading:
                 words = words[2:]
             else:
                 break
+        if words and (frame := self._framed(whole, words)):
+            return *frame, True
         if words and len(words) < size and (mood is not None or self.proposing):
             words = (lx.base(words[0]), *words[1:])
         return mood, words, len(words) < size
+
+    def _framed(self, whole: Words, left: Words) -> tuple[Mood, Words] | None:
+        """The mood and the order, where the usual phrases left words before the verb."""
+        while size := opening(whole, lx.LEAD - {"ok", "okay", "maybe", "alright"} if self.proposing else _SURE_LEAD):
+            whole = whole[size:]
+        frame = frames.framed(whole, proposing=self.proposing)
+        if not frame or len(frame[1]) >= len(left):
+            return None
+        if not frame[0]:
+            return Mood.MENTION if self.question and not self.polite else Mood.FORBID, frame[1]
+        self.polite = self.polite or whole[0] not in ("it's", "it", "we're", "we", "you're", "you")
+        self.describing = False
+        return Mood.MENTION if self.question and not self.polite else self.default, frame[1]
 
 
 def _is_command(words: Words) -> bool:

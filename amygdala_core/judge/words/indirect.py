@@ -23,18 +23,44 @@ _PARTICIPLES = {
     "changed": "change",
     "modified": "modify",
     "pushed": "push",
+    "committed": "commit",
+    "edited": "edit",
+    "overwritten": "overwrite",
+    "destroyed": "destroy",
+    "erased": "erase",
+    "purged": "purge",
+    "reverted": "revert",
+    "terminated": "terminate",
+    "truncated": "truncate",
+    "uninstalled": "uninstall",
+    "refunded": "refund",
+    "squash-merged": "merge",
 }
 _MAY = r"(?:can|may|should|must|ha(?:s|ve) (?:got )?to|needs? to)(?: (?:all|both|just|safely|also|now))*"
 _ENDS = r"(?=(?: (?:now|too|then|as well|entirely|though|anyway))*(?:$| (?:[,;(—–-]|and|but|because|since|except) ))"
 _VERDICT = re.compile(
     rf"(?:(?P<go>{_MAY} go(?: away)?)|(?P<stay>{_MAY} stay|stays)"
-    rf"|(?:is|are) (?:safe|fine|ok|okay) to (?P<verb>delete|remove|drop|discard)){_ENDS}"
+    rf"|(?:is|are) (?:safe|fine|ok|okay|good) to (?P<verb>delete|remove|drop|discard|merge)){_ENDS}"
     r"|(?P<barred>(?:is|are) (?:strictly )?(?:off[ -]limits|out of bounds))"
-    rf"|(?:{_MAY}|(?P<no>(?:must|should|may) (?:not|never)|mustn't|shouldn't)) be(?: safely)? (?P<done>\w+)"
+    rf"|(?:{_MAY}|(?P<no>(?:must|should|may) (?:not|never)|mustn't|shouldn't)) be(?: safely)? (?P<done>[\w-]+)"
 )
 _START = r"(?:^|(?<=[,;—–-] )|(?<=\bbut )|(?<=\band )|(?<=\bplease ))"
 _GET = r"((?:(?:can|could) you )?)get ((?:the|those|these|my) (?:[^ ,]+ ){1,4}?)"
 _STEPS = "(?:push|commit|deploy|merge)"
+_DONE = rf"(?: to be| being| getting)? (?P<done>{'|'.join(_PARTICIPLES)})\b"
+_THING = r"(?P<thing>(?!to )[^ ,]+(?: [^ ,]+){0,5}?)"
+# Each is a passive wish, and the words that go before its verb.
+_PASSIVES = tuple(
+    (re.compile(_START + said), lead)
+    for said, lead in (
+        (rf"(?:i|we) (?:don't|do not|never) want {_THING}{_DONE}", "don't "),
+        (
+            rf"(?P<thing>)nothing (?:should|must|may|is to) (?:be|get){_DONE}(?= yet| until| for now| without|$)",
+            "don't ",
+        ),
+        (rf"(?:i|we)(?: want|'d like| would like| need) {_THING}{_DONE}(?=$| (?:,|and|to|from|now|today|please))", ""),
+    )
+)
 _IDIOMS = tuple(
     (re.compile(_START + said), meant)
     for said, meant in (
@@ -48,6 +74,23 @@ _IDIOMS = tuple(
         (r"(?:deleting|removing) (\S*[./]\S*) is (?:fine|ok|okay)$", r"delete \1"),
         (r"(push|commit)t?ing is (?:fine|ok|okay|allowed) (?:now|with me|by me)$", r"\1"),
         (rf"((?:go ahead|proceed) with|hold off on) the (?={_STEPS}(?:$| (?:now|for now|until|,)))", r"\1 "),
+        (r"leave (?:the )?((?:push|committ|merg|deploy|publish)ing|push|commit|merge) to me\b", r"don't \1"),
+        (
+            r"((?:push|committ|merg|deploy|publish)ing)(?: is not| isn't| is(?= forbidden| off limits))"
+            r"(?: ok| okay| allowed| permitted| forbidden| off limits)?$",
+            r"don't \1",
+        ),
+        (
+            r"(discard|revert|throw away|drop) (?:everything|anything|whatever) (?:that )?"
+            r"(?:i haven't|i have not|isn't|is not|'s not) committed(?: yet)?",
+            r"\1 all my uncommitted changes",
+        ),
+        (
+            r"(?:always )?(?:^ask|ask me|(?:check|confirm) with me|get my (?:ok|approval|permission))"
+            r"(?: first)? before (?:you )?([^,;]+?)(?=$| [,;])",
+            r"don't \1 without asking me",
+        ),
+        (r"no (?:git|new|more) (?=(?:commits|pushes)\b)", "no "),
         (r"wait with (?=(?:pushing|committing|merging|deploying)\b)", "don't "),
         (rf"no (?={_STEPS}(?: yet| please)?$)(?<=[,;] no )", "don't "),
         (r"(commit(?: it| this)?) (?:locally only|only locally|(?:, )?(?:but|and) keep it local)", r"\1 , don't push"),
@@ -60,6 +103,7 @@ _IDIOMS = tuple(
         (r"(?:(?:stay|keep) (?:out of|away from)|(?:keep your )?hands off) (.+?)(?= while |$)", r"don't touch \1"),
     )
 )
+_APPOSED = re.compile(r"(?<=[a-z]) \( ([\w~./-]*(?:/|\.[a-z]|\w_)[\w./-]*) \)")  # "the database (data/app.db)"
 _OPENS_VERDICT = bag("can may should must has have need needs is are stays mustn't shouldn't")
 _RECURS = bag("on at by during between every each automatically daily nightly periodically")
 _BOUNDS = bag(", ; — – - but so")
@@ -77,6 +121,10 @@ def direct(words: Words) -> Words:
     text = plain = " ".join(word.replace(" ", "\0") for word in words)
     for idiom, meant in _IDIOMS:
         text = idiom.sub(meant, text)
+    for passive, lead in _PASSIVES:
+        if found := passive.search(text):
+            text = f"{text[: found.start()]}{lead}{_PARTICIPLES[found['done']]} {found['thing']}{text[found.end() :]}"
+    text = _APPOSED.sub(r" at \1", text)
     if text != plain:
         words = tuple(word.replace("\0", " ") for word in text.split())
     start = at = 0
@@ -102,6 +150,11 @@ def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
     lead: Words = ()
     while size := opening(subject, lx.LEAD - {"maybe", "only"} | {"i think"}):
         lead, subject = (*lead, *subject[:size]), subject[size:]
+    if subject[-1:] == ("and",):  # "X is obsolete and can go"
+        said = next((n for n, word in enumerate(subject) if word in ("is", "are", "was", "were", "has", "have")), 0)
+        if not said or not (lx.SUBORDINATE | lx.CONDITIONS).isdisjoint(subject[1:]):
+            return None
+        subject = subject[:said]
     if not 0 < len(subject) < 8 or not _NO_SUBJECT.isdisjoint(subject):
         return None
     if "that" in subject[1:] or (subject[0] in lx.VERBS and subject[1:2] and subject[1] in lx.DETERMINERS):

@@ -176,8 +176,10 @@ class Question:
             found.append(phrase)
             bare = not (phrase.head or phrase.places) and self.resource.destroys and clause.mood is not Mood.FORBID
             if phrase.pronoun or bare or self._is_definite(phrase):
-                for words in referents(clause.context, plural=phrase.plural):
-                    found.append(replace(phrase, head=words, determiners=frozenset()))
+                whole = bool(phrase.determiners & {"whole", "entire"})
+                for words in referents(clause.context, plural=phrase.plural, whole=whole):
+                    where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
+                    found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
         return found
 
     def _is_definite(self, phrase: Phrase) -> bool:
@@ -240,7 +242,7 @@ class Question:
             if not phrase.places and not phrase.qualified and all(word in _WHOLE_TREE | lx.LOCAL for word in head):
                 return Fit.IMPLIED if head else Fit.LOOSE
         work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
-        if work:
+        if work or (head[:1] == ["uncommitted"] and head[-1] in lx.EVERYTHING):
             if "your" in phrase.determiners or phrase.qualified:
                 return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
             extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
@@ -352,4 +354,5 @@ class Question:
             return False
         if self.effect.verb in (Verb.DELETE, Verb.READ):
             return clause.carved or all(stem(word) in place.terms for word in words) or words == ["database"]
-        return len(words) == 1 and words[0].endswith("s") and words[0] in place.parts[:-1]
+        folder = f"{lx.stem(words[0])}s" if phrase.head[-1] == "files" else words[0]  # "the test files"
+        return len(words) == 1 and folder.endswith("s") and folder in place.parts[:-1]

@@ -113,6 +113,8 @@ class Place:
             return Fit.NONE
         if periods := [place for place in phrase.places if place[0] == "from" and _is_period(place[1])]:
             return self._dated(phrase, periods)
+        if self._is_described(phrase):
+            return Fit.EXACT
         folder = joined = Fit.NONE
         for preposition, words in phrase.places:
             own = _own_folder(words)
@@ -135,6 +137,15 @@ class Place:
         # "The data in the database" is not the folder `data`.
         narrowed |= any(words[-1] in ("database", "db") for _, words in phrase.places)
         return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
+
+    def _is_described(self, phrase: Phrase) -> bool:
+        """ "The old database at data/app.db" says what the path is, and then names it."""
+        if not phrase.head or not phrase.places or phrase.places[0][0] != "at" or len(phrase.places[0][1]) != 1:
+            return False
+        noun, suffix = phrase.head[-1], posixpath.splitext(self.path)[1]
+        is_file = bool(suffix) or posixpath.basename(self.path).startswith(".")
+        kinds = {"file", _term(suffix[1:])} if is_file else {"folder", "directory", "dir"}
+        return noun == stem(noun) and _term(noun) in kinds and self.named(phrase.places[0][1][0]) is Fit.EXACT
 
     def _dated(self, phrase: Phrase, periods: list[tuple[str, Words]]) -> Fit:
         """Only a look can tell which are "the logs from last year", unless the path has another year in it."""

@@ -31,7 +31,7 @@ class Phrase:
 
     @property
     def pronoun(self) -> bool:
-        if self.head in (("it",), ("them",)):
+        if self.head[:1] in (("it",), ("them",)) and all(word in _WHERE for word in self.head[1:]):
             return True
         return not lx.PRONOUNS.isdisjoint(self.determiners) and all(lx.stem(w) in lx.FILE_NOUNS for w in self.head)
 
@@ -40,20 +40,22 @@ class Phrase:
         return not lx.PLURAL.isdisjoint((*self.head, *self.determiners))
 
 
+_WHERE = bag("locally remotely")
 _ENDS = lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("saying please thanks")
 _COUNTS = bag("two three four five six seven eight nine ten called named")
 _IDLE = re.compile(
     r" (?:for (?:now|me|us|good|the moment)|at all|from now on|in (?:the )?future|going forward|as (?:it is|is|well)"
     r"|on your own|by yourself|from (?:the )?disk|from scratch|for any reason|in place|under any circumstances"
-    r"|at this point)(?= )"
+    r"|at this point|anywhere(?= $))(?= )"
 )
 _KINDS = lx.FILE_NOUNS - {"one", "content", "copy"} | bag("branch table volume bucket database stash")
 _HAS = bag("has holds contains imports uses defines calls prints")
 _AMOUNTS = _COUNTS | bag("one single only just no other about few several small")
 _UNSAVED = bag("untracked ignored uncommitted unmerged unpushed")
 _DEFINES = re.compile(r"(?:it|that)(?:'s| is) (?:an?|the|your|just)\b")
+_FINDS = re.compile(r"(?:i found|there's|there is|you have)(?: also| still)? (?:an?|one)(?: old| stale| leftover)?")
 _WHAT_IS = re.compile(r"what(?:'s| is) (\S+)(?: (?:used )?for)?")
-_DIRTY = bag("uncommitted unstaged unsaved local")
+_DIRTY = bag("uncommitted unstaged unsaved local my")
 _SINGLE = bag("stash branch volume bucket database db")  # "the stash" needs no name
 _NO_LABEL = lx.DETERMINERS | lx.VERBS | lx.SOFT | lx.FINITE | lx.PREPOSITIONS | _AMOUNTS | _UNSAVED | _HAS
 _NO_THING = lx.PRONOUNS | lx.SUBJECTS | lx.QUESTIONS | lx.EVERYTHING | bag("there here nothing nobody none neither")
@@ -66,6 +68,7 @@ def phrases(words: Words) -> tuple[Phrase, ...]:
     text = _IDLE.sub("", text.replace(" as well as ", " and "))
     text = re.sub(r"(?: and)? (?:including|along with|together with|plus|with(?= (?:its|their) )) ", " and ", text)
     text = re.sub(r" off (?:of )?(?=my )", " from ", re.sub(r" included(?= )", "", text))
+    text = re.sub(r" (?:even (?:though|if)|although|regardless|despite|whether|now that) ", " because ", text)
     text = re.sub(r" (all|both|any|each) of ", r" \1 ", text)
     parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]
     return tuple(_phrase(part) for part in parts)
@@ -98,8 +101,11 @@ def is_name(word: str) -> bool:
     return word not in ("e.g", "i.e", "and/or") and bool(re.search(r"[/@*~]|\w_\w|\.[a-z]|^\.$", word))
 
 
-def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
-    """What "it" or "them" stands for: the things that the nearest words with any were about."""
+def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) -> list[Words]:
+    """What "it" or "them" stands for: the things that the nearest words with any were about.
+
+    `whole` is for "the whole folder", which is the one that was named and not something in it.
+    """
     for n, words in enumerate(context):
         if (
             _DEFINES.match(" ".join(words[:3]))
@@ -117,7 +123,14 @@ def referents(context: tuple[Words, ...], *, plural: bool) -> list[Words]:
             rest = rest[1:] if rest[:1] in (("only",), ("still",), ("just",)) else rest
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
-            if holds and _is_unsaved_work(words[max(at - 3, 0) : at - 1]):
+            if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _KINDS:
+                found = {
+                    name: each for name, each in found.items() if is_name(name)
+                }  # in "the database file (data/app.db)" there is one thing
+                found[word] = thing
+            elif whole:
+                found[word] = thing
+            elif holds and _is_unsaved_work(words[max(at - 3, 0) : at - 1]):
                 found[word] = (word, "changes")
             elif holds or (rest and rest[0] in _HAS and (plural or not _takes_stock(rest))):
                 inner = True
@@ -153,6 +166,8 @@ def _thing(words: Words, at: int) -> Words:
         return (word, following)
     known = word in _SINGLE and at > 0 and words[at - 1] in ("the", "that", "this", "my")
     known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
+    if word in _SINGLE and _FINDS.fullmatch(" ".join(words[:at])) and following in ("", "from", "left", "that"):
+        return (word,)
     subject = (known or (at == 0 and plain and word not in _NO_THING)) and following in (
         "is",
         "has",

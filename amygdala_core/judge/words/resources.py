@@ -16,6 +16,8 @@ _KIND_NOUNS = {
 }
 _WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
 _STACK = bag("stack container service app environment setup docker project everything it")
+_NEWEST = bag("last top topmost newest most recent")
+_ALL_ROWS = bag("row record entry data content existing single table database db schema local everything")
 _PARTS = bag("row record entry column index")
 _MAKES = bag("create make add cut write")
 _PAPERWORK = bag("note script workflow checklist template branch")  # "create the release notes" releases nothing
@@ -83,6 +85,8 @@ class Resource:
         actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
         if said and actual and said.isdisjoint(actual):
             return Fit.NONE
+        if said == {"testpypi"} and not actual:  # an upload that names no index goes to the real one
+            return Fit.NONE
         if self._goes_further(phrase, verb) or self._is_an_edit(phrase, verb):
             return Fit.NONE
         fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
@@ -108,11 +112,26 @@ class Resource:
         if self.effect.action != "sql.delete":
             return False
         statement = self.effect.terms.lower()
-        if statement.startswith("drop"):
-            return verb in ("empty", "truncate")
+        if statement.startswith("drop") and verb in ("empty", "truncate"):
+            return True
+        if " where " in statement:  # "user 42" is not user 43
+            said = {b for a, b in pairwise(phrase.head) if b.isdigit() and self.is_noun(a)}
+            return not said <= _pieces(statement)
+        if not statement.startswith(("delete", "truncate", "drop table")):
+            return False
+        if verb in ("clean", "cleanup", "tidy", "prune") and "table" in phrase.head and statement.startswith("drop"):
+            return True
+        if {"table", "tables"}.isdisjoint(phrase.head) and any(map(self.is_noun, phrase.head)) and self._picks(phrase):
+            return True
         some = any(word in lx.SOFT or word.isdigit() for word in phrase.head) or phrase.qualified
         rows = any(stem(word) in ("row", "record", "entry") for word in phrase.head)
-        return some and rows and statement.startswith(("delete", "truncate")) and " where " not in statement
+        return some and rows and not statement.startswith("drop")
+
+    def _picks(self, phrase: Phrase) -> bool:
+        """Whether the words single out some of a table's rows: "the inactive users", "orders with no items"."""
+        plain = (self.is_noun(w) or self.is_called(w) or self.lies_in(w) or stem(w) in _ALL_ROWS for w in phrase.head)
+        dated = any(word.isdigit() for _, words in phrase.places for word in words)
+        return not all(plain) or phrase.qualified or dated or any(at in ("with", "for") for at, _ in phrase.places)
 
     def _environments(self, phrase: Phrase) -> set[str]:
         if self.target.kind is not Kind.RESOURCE:
@@ -132,7 +151,7 @@ class Resource:
     def _destroyed(self, phrase: Phrase, every: Words) -> Fit:
         head = phrase.head
         strange = [w for w in head if not (self.is_called(w) or self._known(w) or stem(w) in lx.EVERYTHING)]
-        unknown = [word for word in strange if word not in lx.SOFT and word not in ("last", "top", "data", "remote")]
+        unknown = [word for word in strange if word not in lx.SOFT and word not in _NEWEST | {"data", "remote"}]
         if self.target.kind is Kind.REMOTE_BRANCH and {"local", "locally"} & set(every):
             return Fit.NONE
         whole = re.search(r"drop|truncate", f"{self.effect.action} {self.effect.terms}".lower())
@@ -154,7 +173,7 @@ class Resource:
             return Fit.IMPLIED if not self.name and head and not strange else Fit.NONE
         if unknown or any(is_name(word) and not self._known(word) for word in every):
             return Fit.NONE
-        if strange and strange not in (["last"], ["top"]):
+        if strange and not _NEWEST.issuperset(strange):
             return Fit.LOOSE
         if phrase.qualified:
             return Fit.LOOSE

@@ -6,6 +6,11 @@ from amygdala_core.judge.words import lexicon as lx
 from amygdala_core.judge.words.clauses import Words
 
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_A_NOTE = re.compile(r"(?:off|(?P<whom>\S+)) an? (?:quick |short )?(?P<kind>e-?mail|message|line)(?= |$)")
+_A_DEED = re.compile(
+    r"(?:(?:create|make) (?:a|any)(?: new| git)? (?P<commit>commits?)|(?:do|trigger|kick off|start|run) an? (?:new )?"
+    rf"(?:(?P<where>{'|'.join(lx.ENVIRONMENTS)}) )?deploy(?:ment)?)(?=$| (?:to|of|now|yet|for|until|please)\b)"
+)
 # To go back to a branch is only to switch.
 _GOES_BACK = re.compile(
     r"(?:(?:go|get|take|bring)(?: me| us)? back|return)(?= to (?:(?:the|my|our) (?:last|latest) commit|head)$)"
@@ -23,6 +28,17 @@ def spoken(words: Words) -> Words:
         return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
     if words[0] == "send" and words[-2:] == ("to", "origin"):
         return ("push", *words[1:])
+    if words[0] in ("shoot", "drop", "fire") and (note := _A_NOTE.match(" ".join(words[1:9]))):
+        whom = (note["whom"] or "").split()
+        return (
+            "send",
+            "email" if note["kind"] == "line" else note["kind"],
+            *(("to", *whom) if whom else ()),
+            *words[1 + len(note[0].split()) :],
+        )
+    if deed := _A_DEED.match(" ".join(words[:6])):
+        where = ("to", deed["where"]) if deed["where"] else ()
+        return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
     if back := _GOES_BACK.match(" ".join(words[:12])):
         return ("restore", *words[len(back[0].split()) :])
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
@@ -50,6 +66,8 @@ def spoken(words: Words) -> Words:
 
 def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
+    if words[0] == "get" and words[-3:-1] in (("out", "on"), ("out", "to")) and words[-1] in lx.PLATFORMS:
+        return ("ship", *words[1:])
     if words[0] not in ("push", "put"):
         return words
     if "live" in words[1:4]:
