@@ -100,7 +100,8 @@ class Review:
 
     def revision(self) -> Hashable:
         """Cheap, and different after any change to the journal or a ledger."""
-        return self._journal_revision(), tuple(_version(each.ledger.path) for each in self.ledgers())
+        journal = self._journal_revision()
+        return journal, tuple(_version(each.ledger.path) for each in self._ledgers_at(journal))
 
     def warnings(self) -> list[str]:
         """Each once."""
@@ -210,7 +211,10 @@ class Review:
 
     def ledgers(self) -> list[ProjectLedger]:
         """This folder's first, then those of the projects that agents have worked in, then NERVous's."""
-        scan = (self._journal_revision(), time.monotonic() // _RESCAN_SECONDS)
+        return self._ledgers_at(self._journal_revision())
+
+    def _ledgers_at(self, revision: Hashable) -> list[ProjectLedger]:
+        scan = (revision, time.monotonic() // _RESCAN_SECONDS)
         if scan != self._scanned:
             here = locate(self.cwd, self._env)
             names = {here: here.parents[2].name if here.parent.parent.name == ".pi" else self.cwd.name}
