@@ -14,7 +14,7 @@ from amygdala_core.guard.situation import Situation
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.steps import Deed
-from amygdala_core.model.effect import Cost, Effect, Kind, Verb, within
+from amygdala_core.model.effect import Cost, Effect, Kind, Verb, relative
 from amygdala_core.world import FileState, ProbeError, is_rebuildable, is_scratch
 from amygdala_core.world.copies import Allowance, Item, Shelf, Sort, erase
 from amygdala_core.world.copies_plan import Plan, Planner, losses_among, shelve
@@ -108,6 +108,8 @@ def forecast(situation: Situation, prices: Sequence[Price]) -> str:
         return "nothing is lost for good"
     if len(beyond) == len(costly) or situation.journal.path is None:
         return "it cannot be undone from here"
+    if _limit(situation) and not all(price.complete for price in costly):  # planning that much would delay the hold
+        return "perhaps only part can be undone: not all of it was counted, and a safety copy has limits"
     plan = Plan((), (), False)
     with _harmless():
         plan = _plan(situation, [effect for effect in situation.effects if _loses(effect)], lambda: None)
@@ -131,7 +133,7 @@ def names_of(items: Iterable[Item], project: str) -> list[str]:
 def name_of(item: Item, project: str) -> str:
     if item.is_ref:
         return f'stash "{item.name}"' if item.sort is Sort.STASH else f"branch {item.name}"
-    return os.path.relpath(item.path, project) if within(item.path, project) else item.path
+    return relative(item.path, project)
 
 
 def _loses(effect: Effect) -> bool:

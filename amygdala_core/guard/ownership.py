@@ -92,9 +92,11 @@ class Ownership:
         """Marks a repository's uncommitted work at the start of a turn, before a formatter can pass it off as ours."""
         if repository_of(project) != project:
             return
-        dirty = self.probe.uncommitted(project)
+        edited, untracked = self.probe.status(project).edited, self.probe.untracked(project)
+        dirty = edited | {fact.path for fact in untracked}
         known = {mark.path for mark in self.journal.marks.find(self.conversation.id, [MarkKind.FOREIGN])}
-        foreign = self.others(self.probe.at_risk(sorted(dirty - known)).files)
+        new = [fact for fact in untracked if fact.path not in known]
+        foreign = self.others([*self.probe.at_risk(sorted(edited - known)).files, *new])
         settled = [path for path in known - dirty if repository_of(path) == project]
         kept = {fact.path for fact in self.probe.at_risk(settled).files}
         marks = [Mark(MarkKind.FREE, path, at) for path in settled if path not in kept]

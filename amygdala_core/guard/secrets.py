@@ -12,7 +12,7 @@ from amygdala_core.guard import secret_text
 from amygdala_core.guard.credentials import is_credential, is_key
 from amygdala_core.guard.secret_text import Value, is_env_file, is_fixture
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, within
+from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, relative, within
 from amygdala_core.world import Probe, ProbeError, ProbeTimeout, repository_of
 
 _MOST_FILES = 300
@@ -221,7 +221,7 @@ class Secrets:
         return None
 
     def _short(self, path: str) -> str:
-        return os.path.relpath(path, self._project) if within(path, self._project) else path
+        return relative(path, self._project)
 
     @cached_property
     def _written(self) -> dict[str, list[Effect]]:

@@ -26,6 +26,8 @@ class Precedents:
         self, state: HoldState, project: str, targets: Iterable[Target] = (), fingerprints: Iterable[str] = ()
     ) -> list[Hold]:
         """Oldest first, the denied or refused holds that overlap a target or have a fingerprint, and maybe others."""
+        if not self._db.rows("SELECT 1 FROM holds WHERE state = ? AND project = ? LIMIT 1", state, project):
+            return []  # the spans of thousands of targets take long to list
         spans = {("fingerprint", each, each) for each in fingerprints}
         for target in {form for each in targets for form in (each, storable(each))}:
             spans.update((target.kind, *span) for span in _spans(target))

@@ -76,6 +76,11 @@ def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
+def relative(path: str, folder: str) -> str:
+    """An absolute, normal path as seen from `folder`, or unchanged if it lies elsewhere."""
+    return "." if path == folder else path.removeprefix(folder.rstrip("/") + "/")
+
+
 @dataclass(frozen=True)
 class Outgoing:
     """What leaves the machine, and where to."""

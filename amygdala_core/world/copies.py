@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from amygdala_core.world.times import birth_time
 WAL = "-wal"  # a SQLite file's latest rows may be only there, so the two travel together
 FOLDER_STAMP = "folder"
 _FICLONE = 0x40049409
-_CHUNK = 4 << 20
+_BLOCK, _CHUNK = 4 << 10, 4 << 20
 _HASHED = 8 << 20  # larger files are told apart by size and time
 
 
@@ -80,7 +80,7 @@ class Shelf:
         return cls(Path(tempfile.mkdtemp(prefix="", dir=copies)))
 
     def content(self, item: Item) -> str:
-        return str(self.folder / str(item.number))
+        return f"{self.folder}/{item.number}"
 
     def items(self) -> list[Item]:
         try:
@@ -121,15 +121,15 @@ def item_at(path: str, *, extra: bool = False) -> Item | None:
     """None for what cannot be copied: nothing, a socket, a device."""
     try:
         info = os.lstat(path)
-        item = Item(Sort.FOLDER, path, 0, stat.S_IMODE(info.st_mode), info.st_mtime_ns, extra=extra)
+        mode, modified = stat.S_IMODE(info.st_mode), info.st_mtime_ns
         if stat.S_ISLNK(info.st_mode):
-            return replace(item, sort=Sort.LINK, name=os.readlink(path))
+            return Item(Sort.LINK, path, 0, mode, modified, os.readlink(path), extra=extra)
         if stat.S_ISREG(info.st_mode):
             log = os.path.getsize(path + WAL) if os.path.isfile(path + WAL) else 0
-            return replace(item, sort=Sort.FILE, size=info.st_size + log)
+            return Item(Sort.FILE, path, info.st_size + log, mode, modified, extra=extra)
     except OSError:
         return None
-    return item if stat.S_ISDIR(info.st_mode) else None
+    return Item(Sort.FOLDER, path, 0, mode, modified, extra=extra) if stat.S_ISDIR(info.st_mode) else None
 
 
 def repository_at(path: str, limit: float, allowance: Allowance, *, extra: bool) -> Item:
@@ -165,12 +165,12 @@ def copy_file(source: str, target: str, allowance: Allowance) -> None:
     """A clone where the file system can. Never a hard link, which a write in place would change too."""
     allowance.check()
     with (
-        open(source, "rb", opener=lambda path, flags: os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as old,
-        open(target, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as new,
+        open(source, "rb", 0, opener=lambda path, flags: os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as old,
+        open(target, "xb", _BLOCK, opener=lambda path, flags: os.open(path, flags, 0o600)) as new,
     ):
         info = os.fstat(old.fileno())
-        if not _clone(old.fileno(), new.fileno()):
-            while chunk := old.read(_CHUNK):
+        if info.st_size <= _BLOCK or not _clone(old.fileno(), new.fileno()):
+            while chunk := old.read(min(info.st_size + _BLOCK, _CHUNK)):
                 new.write(chunk)
                 allowance.check()
     os.utime(target, ns=(info.st_atime_ns, info.st_mtime_ns))

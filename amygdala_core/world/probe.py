@@ -9,7 +9,7 @@ from amygdala_core.world.git_process import Git
 from amygdala_core.world.places import Places
 from amygdala_core.world.repository import repository_of
 from amygdala_core.world.status import Status, Statuses
-from amygdala_core.world.survey import FileState, Survey, Surveyor
+from amygdala_core.world.survey import FileFact, FileState, Survey, Surveyor
 
 
 class Probe:
@@ -32,14 +32,10 @@ class Probe:
             self._surveys[key] = Surveyor(self._git, self._statuses, self._places, edits_only=edits_only).survey(paths)
         return self._surveys[key]
 
-    def uncommitted(self, root: str) -> frozenset[str]:
-        """The edited and untracked files of a worktree, without build output, up to the limit of a survey."""
-        if repository_of(root) is None:
-            return frozenset()
-        status = self.status(root)
-        surveyor = Surveyor(self._git, self._statuses, self._places, edits_only=False)
-        found = surveyor.survey(sorted(status.untracked)).files
-        return status.edited | {fact.path for fact in found if fact.state in (FileState.EDITED, FileState.UNTRACKED)}
+    def untracked(self, root: str) -> list[FileFact]:
+        """A worktree's untracked files and the edits in repositories below it, up to the limit of a survey."""
+        found = self.at_risk(sorted(self.status(root).untracked)).files
+        return [fact for fact in found if fact.state in (FileState.EDITED, FileState.UNTRACKED)]
 
     def unique_commits(self, target: Target, *, also_lost: Sequence[Target] = ()) -> tuple[Commit, ...]:
         """The commits of a branch or stash whose content nothing else keeps, newest first."""

@@ -232,3 +232,10 @@ def test_a_failure_to_copy_changes_no_verdict(talk):
 def test_bad_input_gets_one_line(arguments, capsys):
     assert main(["undo", *arguments]) == 1
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_the_reviewer_is_promised_no_copy_of_more_than_was_counted(lose, review, project, monkeypatch):
+    monkeypatch.setattr("amygdala_core.world.survey.MOST_FILES", 2)
+    write(project, {f"scans/{n}.csv": "1,2" for n in range(3)})
+    assert review.hold(lose("rm -r scans")).case.recovery.startswith("perhaps only part can be undone")
+    assert len(review.undo().copy.names) == 3

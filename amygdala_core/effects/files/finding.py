@@ -148,8 +148,9 @@ def _visits(job: Job, starts: list[str], expression: Expression, follow: bool, s
         if not children_first:
             yield attempt(visit, level)
         if visit.is_dir and level < most and not visit.pruned:
+            words, paths = os.path.join(word, ""), os.path.join(path, "")
             for name, is_folder in children(path):
-                yield from walk(os.path.join(word, name), os.path.join(path, name), is_folder, level + 1)
+                yield from walk(words + name, paths + name, is_folder, level + 1)
         if children_first:
             yield attempt(visit, level)
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from amygdala_core.judge.words import lexicon as lx
@@ -16,6 +17,7 @@ from amygdala_core.judge.words.phrases import Fit, Phrase, is_name, phrases, ref
 from amygdala_core.judge.words.resources import Resource
 from amygdala_core.judge.words.spoken import released, spoken
 from amygdala_core.judge.words.tables import table_fit, tables_of
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb
 
 _PROTECT = lx.KEEP | bag("touch lose mess_with")
@@ -45,6 +47,11 @@ class Match:
 NO_MATCH = Match(Fit.NONE)
 
 
+@lru_cache(256)
+def _first_words(phrases: frozenset[str]) -> frozenset[str]:
+    return frozenset(phrase.split()[0] for phrase in phrases if phrase)
+
+
 class Question:
     """One effect on one target, ready to be held against many clauses."""
 
@@ -52,7 +59,6 @@ class Question:
         self.effect, self.target = effect, target
         self.roots = (cwd.lower(), project.lower(), home.lower())
         self.place = Place(target.name.lower(), *self.roots) if target.kind is Kind.PATH else None
-        self.resource = Resource(effect, target, tuple(map(posixpath.basename, self.roots[:2])))
         self.tables = tables_of(effect) if self.place else []
         self.runs: Callable[[Clause], bool] = lambda _: False  # whether a clause's typed command has this effect
         self.on_file = self.place is not None and (
@@ -75,7 +81,11 @@ class Question:
             self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _PROTECT
         elif self.resource.destroys or target.kind is Kind.RESOURCE:
             self.forbidding |= _PROTECT if self.resource.destroys else {"touch"}
-        self.heads = {phrase.split()[0] for phrase in self.asking | self.forbidding if phrase}
+        self.heads = _first_words(self.asking | self.forbidding)
+
+    @cached_property
+    def resource(self) -> Resource:
+        return Resource(self.effect, self.target, tuple(map(posixpath.basename, self.roots[:2])))
 
     def match(self, clause: Clause) -> Match:
         match = self._worded(clause)
