@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import Settings, user_settings
-from amygdala_core.guard.own_secrets import own_secrets
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.answers import Health, JudgeStatus
 from amygdala_core.journal.copies import Copy
@@ -266,6 +265,8 @@ class Review:
         return hold
 
     def _redacted(self, hold: Hold, text: str) -> str:
+        from amygdala_core.guard.own_secrets import own_secrets
+
         with knowing(own_secrets(hold.case.cwd, self._env)):
             return redact(text)
 

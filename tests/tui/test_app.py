@@ -84,7 +84,8 @@ def test_without_a_terminal_there_is_one_line(arguments, capsys):
     assert "needs a terminal" in error and error.count("\n") == 1
 
 
-def test_the_first_frame_does_not_import_the_hidden_tabs():
+def test_the_first_frame_imports_neither_the_hidden_tabs_nor_the_shell_reader():
     script = "import sys, amygdala_tui.app; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stdout.split()
     assert [tab for tab in TABS if tab.__module__ in imported] == [HeldTab]
+    assert "amygdala_core.effects" not in imported
