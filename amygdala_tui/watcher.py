@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from amygdala_core.model.errors import AmygdalaError
 
-_INTERVAL = 0.07
+_INTERVAL = 0.12  # each poll costs an idle app CPU, and a hold should show within 200 ms
 
 
 class Watcher:
