@@ -1,7 +1,7 @@
 """The life of a hold: opened or joined by an attempt, and ended by a release, proof or time."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
@@ -108,13 +108,13 @@ class Docket:
         denied = self._holds.in_state(HoldState.DENIED, situation.project) if prints else []
         return next((hold for hold in denied if any(s.fingerprint in prints for s in hold.case.stakes)), None)
 
-    def prove(self, situation: Situation) -> None:
+    def prove(self, situation: Situation, provable: Callable[[Hold], bool]) -> None:
         """Ends the holds that were about a step which now runs."""
         if not situation.prices:
             return
         for state in (HoldState.OPEN, HoldState.RELEASED):
             for hold in self._holds.in_state(state, situation.project):
-                if _settles(situation, hold.case):
+                if provable(hold) and _settles(situation, hold.case):
                     self._follow([self._proven(situation, hold)])
 
     def _proven(self, situation: Situation, hold: Hold) -> Hold | None:

@@ -173,7 +173,7 @@ class Guard:
             if first:
                 return verdict
         else:
-            self._prove(situation)
+            self._prove(situation, released=objections if hold else ())
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
         with recorder.step(situation, verdict.level, hold, self._file_time()) as step:
             self._record(situation, verdict, shadowed, step, hold, hearing)
@@ -238,15 +238,21 @@ class Guard:
             hearing.ask()
         return hearing
 
-    def _prove(self, situation: Situation) -> None:
-        for hold in (*learned.settled(situation), *answered(situation)):
+    def _prove(self, situation: Situation, released: Sequence[Objection]) -> None:
+        """A release is no proof, so the hold of another agent that came too late for it stands."""
+        prints = {objection.stake.fingerprint for objection in released}
+
+        def provable(hold: Hold) -> bool:
+            return prints.isdisjoint(stake.fingerprint for stake in hold.case.stakes)
+
+        for hold in filter(provable, (*learned.settled(situation), *answered(situation))):
             by_word = any(each.evidence is Evidence.WORD for each in hold.case.requirements)
             who = "the user's word" if by_word else "evidence"
             who = "an approved rule" if learned.allowed_hold(situation, hold) else who
             proven = self._journal.holds.decide(hold, HoldState.PROVEN, who, situation.at)
             if proven and self._incidents:
                 self._incidents.follow(proven)
-        self._docket.prove(situation)
+        self._docket.prove(situation, provable)
 
     def _answer(self, situation: Situation, findings: Sequence[Finding]) -> Verdict:
         """The strictest wins. Of notes there is one, never the same twice in a turn, after any news."""

@@ -8,6 +8,7 @@ import pytest
 
 from amygdala_core import AmygdalaError, Ledger
 from amygdala_core.config.home import Home
+from amygdala_core.guard.docket import Docket
 from amygdala_core.model.hold import HoldState
 from amygdala_core.review import Review
 from amygdala_tui.cli import main
@@ -33,6 +34,21 @@ def test_a_release_is_for_that_effect_once(talk, review):
     assert talk.before("rm -rf notes data").stopped
     assert not talk.new().before("find notes -type f -delete").stopped
     assert talk.before("rm -rf notes").stopped
+
+
+def test_using_a_release_does_not_end_the_hold_of_an_agent_that_came_just_too_late(talk, review, monkeypatch):
+    review.release(talk.before("rm -rf notes").hold)
+    settle, late = Docket.settle, []
+
+    def settle_and_let_another_try(*arguments):
+        monkeypatch.setattr(Docket, "settle", settle)
+        settled = settle(*arguments)
+        late.append(talk.new().before("rm -rf notes").hold)
+        return settled
+
+    monkeypatch.setattr(Docket, "settle", settle_and_let_another_try)
+    assert not talk.before("rm -rf notes").stopped
+    assert review.hold(late[0]).state is HoldState.OPEN
 
 
 def test_a_release_is_for_the_content_that_was_shown(talk, review, project):
