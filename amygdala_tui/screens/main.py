@@ -143,6 +143,8 @@ class MainScreen(Screen[None]):
         self._show_bars()
 
     def _show_bars(self) -> None:
+        if not self.tab.is_attached:  # the app is closing
+            return
         width = self.app.size.width
         name: list[Item] = [(line("AMYGDALA ", "bold $accent"), "")] if width >= _WIDE else []
         tabs = [self._tab_label(scope, named=True) for scope in SCOPES]

@@ -262,6 +262,8 @@ class Tab(Widget, Generic[T]):
                 rows, self._trouble = self.everything, str(error)
             else:
                 self._trouble = ""
+            if not self.app.is_running:  # it began to close meanwhile
+                return
             if not self.loaded or rows != self.everything:
                 self._take(rows)
             elif rows is not self.everything:  # most writes to the journal change no row

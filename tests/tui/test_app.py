@@ -1,9 +1,12 @@
+import asyncio
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from amygdala_core.review import Review
+from amygdala_tui.app import ReviewApp
 from amygdala_tui.cli import main
 from amygdala_tui.keys import ACTIONS, Keymap
 from amygdala_tui.query import Query
@@ -82,6 +85,25 @@ def test_without_a_terminal_there_is_one_line(arguments, capsys):
     assert main(arguments) == 1
     error = capsys.readouterr().err
     assert "needs a terminal" in error and error.count("\n") == 1
+
+
+async def test_an_answer_that_comes_while_the_app_closes_is_dropped(review, monkeypatch):
+    asked, closing = threading.Event(), threading.Event()
+
+    def guard_live():
+        asked.set()
+        return closing.wait(30)
+
+    async def on_unmount(screen):
+        closing.set()
+        await screen.app.workers.wait_for_complete([w for w in screen.app.workers if w.node is screen.app])
+
+    monkeypatch.setattr(review, "guard_live", guard_live)
+    monkeypatch.setattr(MainScreen, "on_unmount", on_unmount, raising=False)
+    app = ReviewApp(review)
+    async with app.run_test():
+        assert await asyncio.to_thread(asked.wait, 30)
+    assert closing.is_set() and not app.return_code
 
 
 def test_the_first_frame_imports_neither_the_hidden_tabs_nor_the_shell_reader():
