@@ -111,7 +111,7 @@ class ReviewApp(App[None]):
 
         if not self._checking:
             self._checking = True
-            self.run_worker(check())
+            self.run_worker(check)  # type: ignore[arg-type]
 
     def _warn(self, message: str) -> None:
         self.notify(visible(message), markup=False, severity="warning", timeout=15)
