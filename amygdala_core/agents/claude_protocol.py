@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from amygdala_core.agents.payload import Payload, malformed, optional, required
 from amygdala_core.model.event import Event, Point
+from amygdala_core.model.verdict import Verdict
 
 
 def plain_event(point: Point, agent: str, payload: Payload, env: Mapping[str, str]) -> Event:
@@ -25,12 +26,25 @@ def plain_event(point: Point, agent: str, payload: Payload, env: Mapping[str, st
     )
 
 
-def specific(event: str, **fields: str) -> str:
+def answer_to(payload: Payload, verdict: Verdict, limit: int) -> str:
+    name, message = payload["hook_event_name"], _fitted(verdict.message, limit)
+    if name == "PreToolUse" and verdict.stops:
+        return denied(message)
+    if name == "Stop":  # a note here would start another turn in Claude Code, and not reach the model in Codex
+        return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
+    return _specific(name, additionalContext=message) if message else ""
+
+
+def denied(reason: str) -> str:
+    return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+
+
+def _specific(event: str, **fields: str) -> str:
     """Add no key to this: Codex discards a whole answer, even a denial, for one that it does not know."""
     return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
 
 
-def fitted(message: str, limit: int) -> str:
+def _fitted(message: str, limit: int) -> str:
     """Cuts from the middle: a note opens with the hold's id and ends with the way out."""
     half = limit // 2
     return message if len(message) <= limit else f"{message[:half]}\n[...]\n{message[-half:]}"

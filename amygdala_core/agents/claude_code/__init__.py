@@ -1,6 +1,5 @@
 """Claude Code: its events, its answers and its settings."""
 
-import json
 import re
 import shlex
 import shutil
@@ -12,7 +11,7 @@ from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.claude_code import tools, words
 from amygdala_core.agents.claude_code.obstacles import BARE, obstacles, user_folder
 from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
-from amygdala_core.agents.claude_protocol import fitted, plain_event, specific
+from amygdala_core.agents.claude_protocol import answer_to, denied, plain_event
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional, records, required
 from amygdala_core.model.event import Event, Outcome, Point
@@ -62,15 +61,10 @@ class ClaudeCode:
         return event
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        name, message = payload["hook_event_name"], fitted(verdict.message, _MAX_MESSAGE)
-        if name == "PreToolUse" and verdict.stops:
-            return self.denial(message)
-        if name == "Stop":  # a note here would start another turn, so only a send-back is said
-            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
-        return specific(name, additionalContext=message) if message else ""
+        return answer_to(payload, verdict, _MAX_MESSAGE)
 
     def denial(self, reason: str) -> str:
-        return specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+        return denied(reason)
 
     def install(self, setup: Setup) -> Change:
         path = _settings_path(setup)

@@ -1,13 +1,12 @@
 """Codex: its answers and its settings."""
 
-import json
 import shlex
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Change, Obstacle, Setup
-from amygdala_core.agents.claude_protocol import fitted, specific
+from amygdala_core.agents.claude_protocol import answer_to, denied
 from amygdala_core.agents.codex import events, exit_codes, trust
 from amygdala_core.agents.codex.transcript import CodexTranscripts
 from amygdala_core.agents.hook_settings import Handler, HookSettings
@@ -30,15 +29,10 @@ class Codex:
         return events.event(payload, env, exit_codes.recorded_outcome)
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        name, message = payload["hook_event_name"], fitted(verdict.message, _MAX_MESSAGE)
-        if name == "PreToolUse" and verdict.stops:
-            return self.denial(message)
-        if name == "Stop":  # nothing but a send-back reaches the model from here
-            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
-        return specific(name, additionalContext=message) if message else ""
+        return answer_to(payload, verdict, _MAX_MESSAGE)
 
     def denial(self, reason: str) -> str:
-        return specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+        return denied(reason)
 
     def install(self, setup: Setup) -> Change:
         path, command = trust.hooks_path(setup), shlex.join((*setup.client, self.name))
