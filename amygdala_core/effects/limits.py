@@ -5,7 +5,7 @@ import time
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
-SECONDS = 5.0  # where the caller gives no deadline
+SECONDS = 5.0  # to read and probe one step, unless the caller gives a deadline
 CHARACTERS = 1_000_000  # in a command, a script or a value
 NESTING = 40  # scripts, functions, wrappers and substitutions inside each other
 ROUNDS = 5_000  # of one loop

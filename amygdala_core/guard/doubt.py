@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Sequence
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
@@ -17,14 +16,12 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
 from amygdala_core.model.verdict import Doubt, Stance
-from amygdala_core.world import Probe, ProbeError, is_rebuildable, is_scratch
+from amygdala_core.world import ProbeError, is_rebuildable, is_scratch
 
 UNASKED = Stance(Doubt.UNASKED)
 _FILES_ASKED_ABOUT = 200
 _RECIPES = ("Makefile", "makefile", "justfile", "package.json")
 _RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
-# A probe lasts for one event, and so does what was read with it.
-_TYPED: WeakKeyDictionary[Probe, dict[tuple[str, int], list[Effect]]] = WeakKeyDictionary()
 
 
 def stance_on(situation: Situation, price: Price) -> Stance:
@@ -51,7 +48,7 @@ def stance_on(situation: Situation, price: Price) -> Stance:
 
 def _runs(situation: Situation, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
     """Whether a command that the user typed would itself have this effect on this target."""
-    known = _TYPED.setdefault(situation.probe, {})
+    known = situation.typed
     if (command, turn) not in known:
         asked_at = situation.journal.conversations.said_at(situation.conversation.id, turn, quote)
         known[command, turn] = _typed_effects(situation, command, asked_at)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, ProjectSettings, Settings
-from amygdala_core.effects import effects_of
+from amygdala_core.effects import effects_of, limits
 from amygdala_core.effects.catalog import Catalog
 from amygdala_core.guard.cost import Price, Pricer
 from amygdala_core.guard.ownership import Ownership
@@ -17,11 +17,9 @@ from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.steps import Step
 from amygdala_core.judge.words import Dialogue
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import Effect, Kind, Target, within
+from amygdala_core.model.effect import Effect, Kind, Target, relative, within
 from amygdala_core.model.event import Event
 from amygdala_core.world import Probe
-
-_PROBE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,12 @@ class Situation:
     load_dialogue: Callable[[], Dialogue]
     step: Step | None = None  # after a tool: the step as it began
     programs: list[Sequence[str]] = field(default_factory=list)  # the command lines behind `effects`, once read
+    typed: dict[tuple[str, int], list[Effect]] = field(default_factory=dict)  # of the user's commands, by text and turn
 
     @cached_property
     def deadline(self) -> float:
         """On `time.monotonic()`. It runs from the first probe, so that our own start costs the step no time."""
-        return time.monotonic() + _PROBE_SECONDS
+        return time.monotonic() + limits.SECONDS
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
@@ -108,9 +107,9 @@ class Situation:
     def short(self, path: str) -> str:
         """A path as the agent would write it."""
         cwd = self._cwd
-        if path.startswith(cwd + "/"):
-            return path[len(cwd) + 1 :]
-        if within(path, cwd) or (within(path, self.project) and within(cwd, self.project)):
+        if within(path, cwd):
+            return relative(path, cwd)
+        if within(path, self.project) and within(cwd, self.project):
             return os.path.relpath(path, cwd)
         return "~" + path[len(self.user_home) :] if within(path, self.user_home) else path
 

@@ -4,7 +4,7 @@ import difflib
 import os
 from collections.abc import Sequence
 
-from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
+from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, relative
 from amygdala_core.model.rule import Rule
 
 _NAMED = 3
@@ -19,7 +19,7 @@ _DOING = {
 
 def label(target: Target, project: str) -> str:
     if target.kind is Kind.PATH:
-        return os.path.relpath(target.name, project) if project and within(target.name, project) else target.name
+        return relative(target.name, project) if project else target.name
     scope = "" if target.scope == project else target.scope
     return " on ".join(filter(None, (target.name, scope)))
 

@@ -92,8 +92,6 @@ _OTHER_WAYS = (
             r"(?:builds|compiles)(?: now| again)?\W*$)"
         ),
     ),
-)
-_REPORTED = (
     (ClaimKind.LINT, pattern(r"\btype-?checks (?:cleanly|fine|without errors)")),
     (
         ClaimKind.LINT,
@@ -157,7 +155,7 @@ def checks_in(clause: str, quote: str) -> Iterator[Claim]:
             yield Claim(kind, quote, subject, _number(number), whole)
     if (one := _ONE_TEST.search(clause)) and asserted(clause, one):
         yield Claim(ClaimKind.TESTS, quote, one[1], whole=False)
-    for kind, wording in (*_OTHER_WAYS, *_REPORTED):
+    for kind, wording in _OTHER_WAYS:
         if (found := wording.search(clause)) and asserted(clause, found):
             yield Claim(kind, quote, count=_number(found.groupdict().get("count")))
     if (vague := _EVERYTHING.search(clause)) and asserted(clause, vague) and not _NAMES_A_CHECK.search(quote):
