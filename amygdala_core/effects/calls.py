@@ -47,13 +47,10 @@ def effects_of(
             return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE),)
         case Tool.MCP:
             catalog, ran = catalog or bundled(), tuple[Effect, ...]()
-            try:
-                if shell := shell_command(call, cwd):
-                    ran = read_command(*shell, env, catalog, deadline, probe, programs)
-                    call = replace(call, arguments={})  # a user's entry for the tool's name still applies
-                return (*ran, *catalog.read_tool(call, cwd).effects)
-            except limits.Unreadable as beyond:
-                return (*ran, beyond.effect(call.describe()))
+            if shell := shell_command(call, cwd):
+                ran = read_command(*shell, env, catalog, deadline, probe, programs)
+                call = replace(call, arguments={})  # a user's entry for the tool's name still applies
+            return (*ran, *catalog.read_tool(call, cwd).effects)
     return ()
 
 

@@ -7,6 +7,7 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 SECONDS = 5.0  # to read and probe one step, unless the caller gives a deadline
 CHARACTERS = 1_000_000  # in a command, a script or a value
+CODE = 200_000  # characters of a program; a longer one is generated, and would use up the time
 NESTING = 40  # scripts, functions, wrappers and substitutions inside each other
 ROUNDS = 5_000  # of one loop
 WORDS = 100_000  # that one word expands to

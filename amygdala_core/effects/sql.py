@@ -1,8 +1,11 @@
 """What SQL statements would do to a database."""
 
 import logging
+import math
+import os
 import re
 import shlex
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -102,14 +105,16 @@ def looks_like_sql(text: str) -> bool:
     return bool(_STARTS.match(text[:2000]))
 
 
-def read_sql(source: str, database: Database) -> list[Effect]:
+def read_sql(source: str, database: Database, deadline: float = math.inf) -> list[Effect]:
     """The effects of a script, leaving out what it rolls back and the loss of what it made itself."""
     if len(source) > limits.CHARACTERS:
-        raise limits.Unreadable(f"has more than {limits.CHARACTERS:,} characters of SQL")
+        return _unread(source, database, f"has more than {limits.CHARACTERS:,} characters of SQL")
     effects: list[Effect] = []
     made: set[str] = set()
     marks: dict[str, int] = {}  # where the open transaction and its savepoints began
     for statement in _statements(source):
+        if time.monotonic() > deadline:
+            return _unread(source, database, "has more SQL than can be read within the time limit")
         words = statement.lower().split()
         if words[0] == "begin" or words[:2] == ["start", "transaction"]:
             marks.setdefault("", len(effects))
@@ -133,6 +138,15 @@ def read_sql(source: str, database: Database) -> list[Effect]:
             if database.dialect == "mysql" and words[0] in ("drop", "truncate", "alter", "create"):
                 marks.clear()  # MySQL commits at each of these
     return list(dict.fromkeys(effects))
+
+
+def _unread(source: str, database: Database, why: str) -> list[Effect]:
+    """It may do anything, which matters only where the database has something to lose."""
+    if database.file:
+        empty = database.file.kind is Kind.PATH and not os.path.exists(database.file.name)
+    else:
+        empty = database.local and is_throwaway(database.name)
+    return [_effect(_Act(Verb.CHANGE, "add"), database) if empty else limits.Unreadable(why).effect(source)]
 
 
 def _statements(source: str) -> Iterator[str]:

@@ -10,18 +10,23 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import project_settings
+from amygdala_core.effects.sql import Database, read_sql
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_core.service.responder import Responder
 from tests.support.hook import read_answer
 
 HUGE = 10_000_000
+CHAIN = "".join(f"def f{n}(): f{n + 1}()\n" for n in range(20)) + "def f20(): pass\nf0()\n"
+ROW = "insert into prices values (1, '" + "x" * 967 + "');\n"
 STEPS = {
     "command": (lambda: ["echo " + "x" * HUGE], "1,000,000 characters"),
     "parentheses": (lambda: ["( " * 10_000 + "ls" + " )" * 10_000], "shell parser"),
     "substitutions": (lambda: ["echo " + "$(echo " * 60 + ")" * 60], "40 levels"),
     "braces": (lambda: ["echo " + "{a}" * 6_000], "pairs of braces"),
     "code": (lambda: ["""python3 -c 'import shutil; shutil.rmtree("notes" """ + '+ "" ' * 5_000 + ")'"], "nests"),
+    "long code": (lambda: ["python3 - <<EOF\n" + "x = 1\n" * 40_000 + "EOF"], "200,000 characters of code"),
+    "deep calls": (lambda: [f"python3 -c '{CHAIN}'"], "13 levels"),
     "sql": (lambda: ["mcp__db__execute_sql", {"query": "select 1;" * 200_000}], "characters of SQL"),
 }
 RUNS = """
@@ -57,6 +62,40 @@ def test_a_release_is_not_for_a_step_that_differs_where_it_was_not_read(talk, pr
     with closing(Review(Home.find(), project)) as review:
         review.release(held)
     assert talk.before("mcp__db__execute_sql", query("drop table users")).stopped
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "psql -h db.example.com shop -f dump.sql",
+        "psql -h db.example.com shop < dump.sql",
+        "cat dump.sql | mysql -h db.example.com shop",
+        "psql -h db.example.com shop -c '\\i dump.sql'",
+        "sh restore.sh",
+    ],
+)
+@pytest.mark.parametrize(("rows", "reason"), [(400, "orders"), (1_100, "characters of SQL")])
+def test_the_end_of_a_long_sql_file_does_not_run_unread(command, rows, reason, talk, project):
+    (project / "restore.sh").write_text("psql -h db.example.com shop -f dump.sql\n")
+    (project / "dump.sql").write_text(ROW * rows + "drop table orders;\n")
+    assert reason in talk.before(command).reason
+
+
+@pytest.mark.parametrize("command", ["sqlite3 new.db < dump.sql", "psql shop_test -f dump.sql"])
+def test_a_long_sql_file_may_fill_a_database_with_nothing_to_lose(command, talk, project):
+    (project / "dump.sql").write_text(ROW * 1_100)
+    assert talk.before(command).silent
+
+
+def test_sql_that_outlasts_the_deadline_is_unread():
+    (effect,) = read_sql("select 1;", Database("db.example.com"), deadline=0)
+    assert "time limit" in effect.loss
+
+
+@pytest.mark.parametrize("code", [CHAIN, "x = 1\n" * 40_000], ids=["deep", "long"])
+def test_a_large_program_in_a_file_runs_as_an_unknown_one(code, talk, project):
+    (project / "report.py").write_text(code)
+    assert talk.before("python3 report.py").silent
 
 
 def test_a_huge_prompt_keeps_its_start_and_end(talk):

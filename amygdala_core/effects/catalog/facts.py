@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.invocation import Invocation, is_known
 from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
@@ -14,8 +15,8 @@ _LIMIT = 256_000
 _ONLY_DOTENV = ("prisma", "drizzle-kit", "dbmate", "diesel", "sqlx", "cargo")  # these do not load `.env.local`
 
 
-def file_text(word: str, invocation: Invocation) -> str | None:
-    """The text of a small regular file that an argument names; `-` is standard input."""
+def file_text(word: str, invocation: Invocation, most: int = _LIMIT) -> str | None:
+    """The start of a regular file that an argument names; `-` is standard input."""
     if word in ("-", "/dev/stdin"):
         return invocation.stdin()
     path = os.path.join(invocation.cwd, word)
@@ -23,9 +24,19 @@ def file_text(word: str, invocation: Invocation) -> str | None:
         return None
     try:
         with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read(_LIMIT)
+            return file.read(most)
     except OSError:
         return None
+
+
+def sql_text(word: str, invocation: Invocation) -> str | None:
+    """As `file_text`, but all of it, or enough to show that it is over the limit."""
+    most = limits.CHARACTERS + 1
+    text = file_text(word, invocation, most)
+    if text is None and word in ("-", "/dev/stdin"):  # the shell reader passes on no file of that size
+        piped = (file_text(path, invocation, most) or "" for path in invocation.stdin_files)
+        return next((text for text in piped if len(text) == most and "\0" not in text), None)
+    return text
 
 
 def _manifest(invocation: Invocation, key: str) -> str:

@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import Arguments, parse
-from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.catalog.unknown import word_set
 from amygdala_core.effects.invocation import Invocation, Reading, spelled
 from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
@@ -81,7 +82,7 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
             host or "bigquery", dialect=client.dialect, ask=f"bq {f'--project_id={host} ' * bool(host)}query {{}}"
         )
         return _reading(
-            [" ".join(words) or invocation.stdin()], replace(database, ask=spelled(database.ask)), invocation
+            [" ".join(words) or sql_text("-", invocation)], replace(database, ask=spelled(database.ask)), invocation
         )
     if invocation.argv[0] == "snowsql":
         host = host or "snowflake"
@@ -94,10 +95,10 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
         database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)
         database = replace(database, ask=_ask(client, arguments, invocation))
     scripts = arguments.values(*client.script.split())
-    sources = [*arguments.values(*client.query.split()), *(file_text(name, invocation) for name in scripts)]
+    sources = [*arguments.values(*client.query.split()), *(sql_text(name, invocation) for name in scripts)]
     if client is _POSTGRES and arguments.has("-l", "--list"):
         sources.append("\\l")
-    return _reading(sources or [invocation.stdin()], database, invocation)
+    return _reading(sources or [sql_text("-", invocation)], database, invocation)
 
 
 def _ask(client: _Client, arguments: Arguments, invocation: Invocation) -> str:
@@ -115,9 +116,9 @@ def _read_file(invocation: Invocation) -> Reading:
     arguments = parse(invocation.argv[1:], _FILE_VALUED, single_dash=True)
     path, *statements = arguments.words or ("",)
     sources: list[str | None] = [*arguments.values("-cmd", "-c", "-s", "-e"), *statements]
-    sources += [file_text(name, invocation) for name in arguments.values("-init", "-f")]
+    sources += [sql_text(name, invocation) for name in arguments.values("-init", "-f")]
     if not statements and not arguments.has("-c", "-s", "-e", "-f"):
-        sources.append(invocation.stdin())
+        sources.append(sql_text("-", invocation))
     database = file_database(path, invocation, "duckdb" if invocation.argv[0] == "duckdb" else "sqlite")
     if database is None:
         return Reading()
@@ -135,11 +136,13 @@ def _read_file(invocation: Invocation) -> Reading:
 
 def _reading(sources: list[str | None], database: Database, invocation: Invocation) -> Reading:
     def included(line: re.Match[str]) -> str:
-        return (file_text(line[1].strip("'\""), invocation) or "") + "\n;"
+        return (sql_text(line[1].strip("'\""), invocation) or "") + "\n;"
 
     script = "\n;\n".join(filter(None, sources))
     script = re.sub(r"^\s*(?:\\ir?|\\include|source|\.read)\s+([^\s;]+)", included, script, flags=re.M)
-    effects = read_sql(re.sub(r"^\..*", ";", script, flags=re.M), database)
+    if len(script) <= limits.CHARACTERS:  # a file that was cut off must not shrink to within the limit
+        script = re.sub(r"^\..*", ";", script, flags=re.M)
+    effects = read_sql(script, database, invocation.deadline)
     if None in sources:
         effects.append(Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(invocation.argv))))
     return Reading(effects)

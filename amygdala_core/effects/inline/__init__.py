@@ -13,24 +13,30 @@ from amygdala_core.effects.invocation import Invocation, Reading
 __all__ = ["read_code"]
 
 
-def read_code(language: str, source: str, invocation: Invocation, run: Run) -> Reading:
-    """`language` is python, javascript, ruby or perl. `run` reads a command that the code starts in a folder."""
+def read_code(language: str, source: str, invocation: Invocation, run: Run, *, in_file: bool = False) -> Reading:
+    """`language` is python, javascript, ruby or perl. `run` reads a command that the code starts in a folder.
+
+    Calls that are left unread hold the step, unless the code is `in_file`: there they are an unknown program.
+    """
+    if len(source) > limits.CODE:
+        return Reading([limits.Unreadable(f"has more than {limits.CODE:,} characters of code").effect(source)])
     actions = Actions(invocation, run, source)
+    evaluator = Evaluator(actions)
     # Neither parser takes the mark of an unknown part, so a private character stands in for it.
     parsable = source.replace("\0", "\ue000")
     try:
         if language == "python":
-            Evaluator(actions).run(_python(parsable))
+            evaluator.run(_python(parsable))
         elif language == "javascript":
             from amygdala_core.effects.inline.javascript import translate
 
-            Evaluator(actions).run(translate(parsable))
+            evaluator.run(translate(parsable))
         else:
             read_one_liner(language, source, actions)
+        beyond = "" if in_file else evaluator.beyond
     except RecursionError:
-        beyond = limits.Unreadable("has code that nests more deeply than the limit allows")
-        return Reading([*actions.finish(), beyond.effect(source)])
-    return Reading(actions.finish())
+        beyond = "has code that nests more deeply than the limit allows"
+    return Reading([*actions.finish(), *([limits.Unreadable(beyond).effect(source)] if beyond else [])])
 
 
 def _python(source: str) -> list[ast.stmt]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.catalog.http import Request, read_request
 from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.inline.values import Ref, alternatives, text
@@ -37,7 +37,7 @@ class Actions:
 
     def finish(self) -> list[Effect]:
         for database, statements in self._statements.items():
-            self._effects += read_sql("\n;".join(statements), database)
+            self._effects += read_sql("\n;".join(statements), database, self.invocation.deadline)
         # We follow only some of what code can do.
         rest = Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(self.invocation.argv)))
         return [*dict.fromkeys(self._effects), rest]
@@ -144,7 +144,7 @@ class Actions:
     def sql(self, statement: object, database: Database | None) -> None:
         script = text(statement)
         for path in self._files_in(script):
-            script = script.replace(_content_of(path), file_text(path, self.invocation) or "")
+            script = script.replace(_content_of(path), sql_text(path, self.invocation) or "")
         if database:
             self._statements.setdefault(database, []).append(script)
 

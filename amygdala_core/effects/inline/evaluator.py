@@ -29,7 +29,7 @@ from amygdala_core.effects.inline.values import (
 from amygdala_core.effects.invocation import unknown
 
 _MOST_STEPS = 150_000  # after this many, a loop runs once more with an unknown item and ends
-_DEEPEST_CALL = 12
+_DEEPEST_CALL = 13
 _RETURNED = "<returned>"
 _COMPARISONS: Mapping[type, Callable[[Any, Any], object]] = {
     ast.Eq: operator.eq,
@@ -50,6 +50,7 @@ Jump = type[ast.stmt] | None  # the statement that leaves a block early
 class Evaluator:
     def __init__(self, actions: Actions) -> None:
         self.actions = actions
+        self.beyond = ""  # the limit for which a call was left unread
         self._steps = 0
         self._active: list[ast.AST] = []
         self._stars: list[str] = []
@@ -310,7 +311,10 @@ class Evaluator:
 
     def _enter(self, function: Function, arguments: Sequence[object], options: Mapping[str, object]) -> object:
         node = function.definition
-        if node in self._active or len(self._active) > _DEEPEST_CALL or self._steps > 2 * _MOST_STEPS:
+        if node in self._active:
+            return unknown(f"{node.name}()")
+        if len(self._active) >= _DEEPEST_CALL or self._steps > 2 * _MOST_STEPS:
+            self.beyond = f"has calls more than {_DEEPEST_CALL} levels deep, or too many to follow"
             return unknown(f"{node.name}()")
         names = [parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args)]
         own: dict[str, object] = {name: unknown(name) for name in names}

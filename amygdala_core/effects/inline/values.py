@@ -4,10 +4,10 @@ import ast
 from collections import ChainMap
 from dataclasses import dataclass, field
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.invocation import is_known, unknown
 
 Scope = ChainMap[str, object]
-LONGEST_TEXT = 200_000
 
 
 class PathValue(str):
@@ -66,7 +66,7 @@ def alternatives(value: object) -> tuple[object, ...]:
 def text(value: object) -> str:
     """The value as a string, with what we do not know marked."""
     if isinstance(value, str):
-        return str.__str__(value)[:LONGEST_TEXT]
+        return str.__str__(value)[: limits.CODE]
     if isinstance(value, int | float) and abs(value) < 1e18:
         return str(value)
     return unknown(value.name if isinstance(value, Ref) else "a computed value")

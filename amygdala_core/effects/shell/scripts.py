@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import from_stream
@@ -26,7 +27,6 @@ from amygdala_core.model.effect import Effect
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 _SHEBANG = re.compile(r"#!\s*(?:\S*/env\s+(?:-\S+\s+)*)?(?:\S*/)?(\S+)")
-_LONGEST_SCRIPT = 200_000  # characters; longer ones are generated, and would use up the time
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _shell(argv: Sequence[str], shell: Shell) -> Status:
     if from_pipe or options.has("c"):
         return shell.step.runner.source(text, inner)
     with script_file(words, inner):
-        if len(text) <= _LONGEST_SCRIPT:
+        if len(text) <= limits.CODE:
             shell.step.runner.source(text, inner)
     emit(shell, [opaque_effect(argv)])
     return None
@@ -127,10 +127,10 @@ def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
     if words and words[0] != "-" and _is_described(words, shell):
         return run_other([os.path.basename(words[0]), *words[1:]], shell)
     source = job.code_of(words[0] if words else "-")
-    if source is None or len(source) > _LONGEST_SCRIPT:
+    from_file = bool(words) and words[0] != "-"
+    if source is None or (from_file and len(source) > limits.CODE):
         shell.step.hidden_code |= not words
         return _run_unread(argv, words, shell) if "." in "".join(words[:1]) else run_other(argv, shell)
-    from_file = bool(words) and words[0] != "-"
     inner = shell.fork() if from_file else shell.fork(stdin=Input())
     if from_file:
         emit(shell, [opaque_effect(argv)])
@@ -154,7 +154,7 @@ def _read(language: _Language, source: str, own: Sequence[str], argv: Sequence[s
             run_apart(list(command), inner)
         return losses.since(0)
 
-    reading = read_code(language.name, source, invocation_for(own, shell), run)
+    reading = read_code(language.name, source, invocation_for(own, shell), run, in_file=shell.in_script)
     status = take(reading, argv, shell)
     shell.disk.stale = True
     return status
