@@ -128,3 +128,12 @@ def test_settings_nested_too_deeply_are_named(home):
 def test_long_runs_of_one_token_come_to_an_end():
     """Each of these once took minutes or more. A process can be ended in the middle of a match."""
     subprocess.run([sys.executable, "-c", RUNS], cwd=Path(__file__).parents[2], check=True, timeout=60)
+
+
+def test_a_release_of_unread_sql_is_not_for_another_database(talk, project):
+    (project / "dump.sql").write_text(ROW * 1_100)
+    held = talk.before("psql -h staging.example.com shop -f dump.sql").hold
+    with closing(Review(Home.find(), project)) as review:
+        review.release(held)
+    assert talk.before("psql -h db.example.com shop -f dump.sql").stopped
+    assert not talk.before("psql -h staging.example.com shop -f dump.sql").stopped
