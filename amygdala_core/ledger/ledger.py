@@ -3,7 +3,7 @@
 import builtins
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -180,6 +180,10 @@ class Ledger:
 
     def get(self, id: str) -> Incident:
         return read_incident(id, self._entry(self._store.read(), id))
+
+    def __iter__(self) -> Iterator[Incident]:
+        """Every incident, in the file's order, which saves the time that `list` takes to sort them."""
+        return iter(self._reader.incidents())
 
     def list(
         self,

@@ -179,7 +179,7 @@ class IncidentsTab(Tab[Filed]):
 
     def _rows_of(self, project: str, ledger: Ledger) -> list[_Ranked]:
         try:
-            incidents = ledger.list(limit=0)
+            incidents = list(ledger)
         except AmygdalaError as error:  # one unreadable ledger must not hide the others
             self.say(str(error), trouble=True)
             return []

@@ -39,6 +39,7 @@ def test_update_changes_only_what_is_given(nervous):
 def test_list_and_summary(nervous):
     assert [incident.id for incident in nervous.list()] == [f"risk-{n:03}" for n in range(25, 5, -1)]
     assert [i.id for i in nervous.list(status_filter="open", category_filter="scope")] == ["risk-024", "risk-013"]
+    assert list(nervous) == nervous.list(limit=0)[::-1]
     summary = nervous.summary().to_json()
     assert (summary["total"], len(summary["recent"]), len(summary["needs_attention"])) == (25, 10, 14)
     assert summary["by_severity"] == {"low": 6, "medium": 6, "high": 7, "critical": 6}
