@@ -209,6 +209,7 @@ def size(folder: Path, stack: ExitStack) -> None:
             measure("find -delete", "find scans -name '*.csv' -delete")
             measure("rm with a glob", "rm scans/*/*.csv")
             measure("find -mtime, which reads every file's time", "find scans -mtime +30 -delete")
+            measure("the same from the project's top", "find . -mtime +30 -delete")
             measure("rsync --delete", "rsync -a --delete src/ scans/")
             measure("git add -A", "git add -A")
             measure("mv", "mv scans old-scans")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -22,6 +23,7 @@ _ONLY_LOOKS = frozenset(
 )
 _SHOWS_ALL = ("-type", "-print", "-print0", "-ls", "-printf", "-maxdepth", "-mindepth", "-exec")
 _MOST_TRIED = 20_000
+_PATIENCE = 0.6  # seconds, which leaves time for a verdict within one
 _FD_VALUED = "e extension t type d max-depth min-depth E exclude S size changed-within changed-before j c color"
 
 
@@ -65,12 +67,13 @@ def _search(job: Job, starts: list[str], expression: Expression, follow: bool = 
 
 def _matches(job: Job, starts: list[str], expression: Expression, follow: bool) -> list[Visit]:
     """Those that an action is taken on. Where they are too many, one crowd for each start."""
-    # A whole project cannot stand for its matches, so there the search goes on until the deadline.
+    # A whole project cannot stand for its matches, so there the search goes on while there is time.
     patient = any(is_worktree(job.path(start, follow=True)) for start in starts)
+    until = time.monotonic() + _PATIENCE * patient
     visits = []
     for tried, visit in enumerate(_visits(job, starts, expression, follow)):
         visits += [visit] * bool(visit.actions)
-        if len(visits) > MOST_PATHS or (tried > _MOST_TRIED and not patient):
+        if len(visits) > MOST_PATHS or (tried > _MOST_TRIED and time.monotonic() >= until):
             return _crowds(job, starts, expression)
     return visits
 
