@@ -7,6 +7,7 @@ from typing import Any
 
 from amygdala_core.model.effect import Effect, Kind, Target
 
+STDIN = ("-", "/dev/stdin")  # the file names that mean standard input
 _GAP = "\0"  # no real argument can hold this character
 
 

@@ -220,7 +220,7 @@ class IncidentsTab(Tab[Filed]):
             by_ledger.setdefault(str(row.item.ledger.path), []).append(row.item)
         if status.final:  # it cannot be taken back, so it is bound to what was shown
             for chosen in by_ledger.values():
-                stored = {incident.id: _substance(incident) for incident in chosen[0].ledger.list(limit=0)}
+                stored = {incident.id: _substance(incident) for incident in chosen[0].ledger}
                 for filed in chosen:
                     if stored.get(filed.incident.id) != _substance(filed.incident):
                         raise _changed(filed)

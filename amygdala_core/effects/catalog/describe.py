@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from amygdala_core.effects.catalog.entry import Entry, Sending
 from amygdala_core.effects.catalog.facts import file_text, remember
 from amygdala_core.effects.catalog.template import Line, sources_in
-from amygdala_core.effects.invocation import Invocation, is_known, spelled
+from amygdala_core.effects.invocation import STDIN, Invocation, is_known, spelled
 from amygdala_core.effects.places import is_local, is_throwaway
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
@@ -63,7 +63,7 @@ def files_sent(words: list[str], invocation: Invocation) -> tuple[str, ...]:
     """The local files that these arguments name; `-` stands for those that are piped in."""
     paths: list[str] = []
     for word in words:
-        if word in ("-", "/dev/stdin"):
+        if word in STDIN:
             paths += invocation.stdin_files
         elif (target := invocation.path(word, follow=True)).kind is Kind.PATH:
             paths.append(target.name)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import parse
-from amygdala_core.effects.invocation import Invocation, is_known
+from amygdala_core.effects.invocation import STDIN, Invocation, is_known
 from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
 
 _LIMIT = 256_000
@@ -17,7 +17,7 @@ _ONLY_DOTENV = ("prisma", "drizzle-kit", "dbmate", "diesel", "sqlx", "cargo")  #
 
 def file_text(word: str, invocation: Invocation, most: int = _LIMIT) -> str | None:
     """The start of a regular file that an argument names; `-` is standard input."""
-    if word in ("-", "/dev/stdin"):
+    if word in STDIN:
         return invocation.stdin()
     path = os.path.join(invocation.cwd, word)
     if invocation.remote or not is_known(path) or not os.path.isfile(path):
@@ -33,7 +33,7 @@ def sql_text(word: str, invocation: Invocation) -> str | None:
     """As `file_text`, but all of it, or enough to show that it is over the limit."""
     most = limits.CHARACTERS + 1
     text = file_text(word, invocation, most)
-    if text is None and word in ("-", "/dev/stdin"):  # the shell reader passes on no file of that size
+    if text is None and word in STDIN:  # the shell reader passes on no file of that size
         piped = (file_text(path, invocation, most) or "" for path in invocation.stdin_files)
         return next((text for text in piped if len(text) == most and "\0" not in text), None)
     return text

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from amygdala_core.effects.files.crowds import deleting
 from amygdala_core.effects.files.overlay import Entry, Overlay
 from amygdala_core.effects.files.text import Lazy, nothing_known
-from amygdala_core.effects.invocation import is_known, spelled
+from amygdala_core.effects.invocation import STDIN, is_known, spelled
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Target, Verb
 
 _SINK = re.compile(
     r"/dev/(null|zero|full|std(in|out|err)|tty\w*|pts/\d+|fd/\d+|u?random|(tcp|udp)/.*)|/proc/\w+/fd/\d+"
 )
-_STDIN = ("-", "/dev/stdin")
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp")
 _BY_PRODUCT = re.compile(r"\.(log|tmp|bak|out|err|pid|orig)$")
 
@@ -59,7 +58,7 @@ class Job:
         return self.disk.names(self.path(word, follow=True))
 
     def text_of(self, word: str) -> Lazy:
-        if word in _STDIN:
+        if word in STDIN:
             return self.stdin or nothing_known
         if word in self.pipes or word == "/dev/null":
             return self.pipes.get(word, str)
@@ -70,7 +69,7 @@ class Job:
 
     def code_of(self, word: str) -> str | None:
         """A script's text, which is needed at once."""
-        if word in _STDIN or word in self.pipes:
+        if word in STDIN or word in self.pipes:
             return self.text_of(word)()
         path = self.path(word, follow=True)
         text = self.disk.text(path)() if is_known(path) else None
@@ -129,7 +128,7 @@ class Job:
         origin, effect = self.path(source, follow), self.effect(Verb.WRITE, "file.write", target, follow=not move)
         if origin == self.path(target) or is_sink(target):
             return
-        if source == "/dev/null" or source in _STDIN or source in self.pipes:
+        if source == "/dev/null" or source in STDIN or source in self.pipes:
             self.write(target, "" if source == "/dev/null" else None)
             return
         effects = [self.effect(Verb.CHANGE, FILE_MOVE, source, follow=False)] if move else []
@@ -141,7 +140,7 @@ class Job:
             self.disk.put(os.path.join(folder, "*"), Entry(self.disk.crowds[origin].folder, sure=False))
 
     def look(self, words: Iterable[str], shows: str, pattern: str = "", prints: bool = True) -> None:
-        files = [word for word in words if word not in _STDIN and not is_sink(word)]
+        files = [word for word in words if word not in STDIN and not is_sink(word)]
         paths = [path for word in files if is_known(path := self.path(word, follow=True))]
         if prints:
             self.read += paths

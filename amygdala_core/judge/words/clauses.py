@@ -41,6 +41,7 @@ _JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except exclud
 _EXCEPT = bag("except except_for excluding apart_from other_than but_not not")
 _OPENERS = lx.POLITE | lx.LEAD
 _SURE_LEAD = lx.LEAD - {"maybe"}
+_PROPOSAL_LEAD = _SURE_LEAD - {"ok", "okay", "alright"}
 _PROPOSERS = _OPENERS | lx.OFFERS | lx.INTENTS
 _LASTING = re.compile(r"\b(?:never|ever|until|till|from now on|always|going forward|in (?:the )?future)\b")
 _NO_CONDITION = re.compile(
@@ -349,7 +350,7 @@ class _Reading:
 
     def _framed(self, whole: Words, left: Words) -> tuple[Mood, Words] | None:
         """The mood and the order, where the usual phrases left words before the verb."""
-        while size := opening(whole, lx.LEAD - {"ok", "okay", "maybe", "alright"} if self.proposing else _SURE_LEAD):
+        while size := opening(whole, _PROPOSAL_LEAD if self.proposing else _SURE_LEAD):
             whole = whole[size:]
         frame = frames.framed(whole, proposing=self.proposing)
         if not frame or len(frame[1]) >= len(left):

@@ -71,11 +71,10 @@ def framed(words: Words, *, proposing: bool) -> tuple[bool, Words] | None:
     if negations := len(_NOT.findall(run)):
         forbids = negations == 1 and not proposing and _FORBIDS.search(run) and not _EXCUSES.search(run)
         return (False, rest) if forbids else None
-    if proposing and _INTENDS.fullmatch(_FILLER.sub("", f"{run} ").strip()):
+    if (_INTENDS if proposing else _ASKS).fullmatch(_FILLER.sub("", f"{run} ").strip()):
         return True, rest
-    if proposing:
-        return (True, rest) if _OFFERS.search(run) and "yourself" not in rest and _TO_USER.search(run) else None
-    return (True, rest) if _ASKS.fullmatch(_FILLER.sub("", f"{run} ").strip()) else None
+    offers = proposing and _OFFERS.search(run) and "yourself" not in rest and _TO_USER.search(run)
+    return (True, rest) if offers else None
 
 
 def seeks_assent(words: Words) -> bool:
