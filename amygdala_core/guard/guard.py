@@ -212,6 +212,7 @@ class Guard:
     def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding]]:
         """Those that count, and those that are only recorded."""
         point = situation.event.point
+        _ = situation.dialogue  # words are read as they arrive, and before the probes' time starts to run
         if point is Point.BEFORE and (refusal := hard.refusal(situation)):
             return [refusal], []
         found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}

@@ -11,6 +11,7 @@ from amygdala_core.judge.words.clauses import Clause, Mood, Words, read
 from amygdala_core.judge.words.dictation import Aim, Dictation, dictations
 from amygdala_core.judge.words.lexicon import bag, opening
 from amygdala_core.judge.words.match import Match, Question
+from amygdala_core.judge.words.passages import FIRST_KEY, Clauses, Outline, Passage, Said, Store, next_key
 from amygdala_core.judge.words.phrases import Fit, is_name, phrases
 from amygdala_core.judge.words.spoken import spoken
 from amygdala_core.judge.words.text import sentences, tokens
@@ -53,44 +54,51 @@ class Dictated:
     sole: bool  # nor in the same one, and this is still the task
 
 
-@dataclass(frozen=True)
-class _Said:
-    clause: Clause
-    index: int
-    turn: int
-    age: int  # how many prompts with some substance had been written by then
-
-
 def _plain(text: str) -> str:
     return " ".join(re.sub(r"[`*\"]", "", text.lower()).split())
 
 
 class Dialogue:
-    def __init__(self, utterances: Sequence[Utterance] = (), *, project: str, home: str) -> None:
-        self._utterances = list(utterances)
+    def __init__(
+        self, utterances: Sequence[Utterance] = (), *, project: str, home: str, store: Store | None = None
+    ) -> None:
+        """With a `store`, no utterance is read twice."""
+        self._utterances: list[Utterance] = []
         self._project, self._home = project, home
-        self._read = 0
-        self._said: list[_Said] = []
-        self._bans: list[int] = []  # places in `_said`
-        self._carving: list[int] = []  # likewise, of requests with an exception
+        self._store, self._key = store, FIRST_KEY
+        self._said = Clauses()
+        self._latest: Passage | None = None  # the last with any clause, whatever a reviewer has dropped from it
         self._dictations: list[tuple[Dictation, int, int]] = []  # each with its utterance and age
         self._age = self._turn = 0
         self._task = ""
         self._unread = False
         self._recent: tuple[Words, ...] = ()
+        for utterance in utterances:
+            self.add(utterance)
 
     def add(self, utterance: Utterance) -> None:
+        key, index = next_key(self._key, utterance), len(self._utterances)
+        passage = None if utterance.voice is Voice.REPLY else self._passage(utterance, key)
         self._utterances.append(utterance)
+        self._key, self._turn = key, max(self._turn, utterance.turn)
+        if passage is None:
+            return
+        outline = passage.outline
+        if outline.task:
+            self._task, self._age = utterance.text, self._age + 1
+        self._unread, self._recent = outline.unread, outline.recent
+        self._dictations += [(dictation, index, self._age) for dictation in outline.dictations]
+        if outline.size:
+            self._latest = passage
+            self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
 
     @property
     def task(self) -> str:
         """The latest prompt with some substance."""
-        self._catch_up()
         return self._task
 
     def stance(self, effect: Effect, target: Target, *, cwd: str, runs: Runs | None = None) -> Stance:
         """With `runs`, a command that the user typed names what it would do."""
-        self._catch_up()
         question = self._question(effect, target, cwd)
         if runs and (typed := self._typed()):
             question.runs = lambda c: id(c) in typed and runs(c.command, typed[id(c)], c.quote, effect, target)
@@ -100,12 +108,11 @@ class Dialogue:
 
     def forbids(self, effect: Effect, target: Target, *, cwd: str) -> Stance | None:
         """The prohibition that covers this effect, standing or faded. It reads no request unless there is one."""
-        self._catch_up()
-        if not self._bans:
+        if not self._said.bans:
             return None
         question = self._question(effect, target, cwd)
-        first = next(self._bans_on(question, before=len(self._said)), None)
-        carvings = self._carving[bisect_left(self._carving, self._recent_from()) :]
+        first = next(self._bans_on(question, before=self._said.size), None)
+        carvings = self._said.carvings[bisect_left(self._said.carvings, self._recent_from()) :]
         carving = next((at for at in carvings if question.swallows(self._said[at].clause)), None)
         first = min((at for at in (first, carving) if at is not None), default=None)
         if first is None:
@@ -117,13 +124,11 @@ class Dialogue:
 
     def prohibitions(self) -> list[Prohibition]:
         """Those that still stand, oldest first."""
-        self._catch_up()
-        standing = (self._said[at] for at in self._bans if self._stands(at))
+        standing = (self._said[at] for at in self._said.bans if self._stands(at))
         return list(dict.fromkeys(Prohibition(said.clause.quote, said.turn, said.index) for said in standing))
 
     def asks_again(self, effect: Effect, since_turn: int) -> Stance | None:
         """Words from that turn on that acknowledge an earlier send and want another."""
-        self._catch_up()
         verbs = frozenset(effect.asks) | lx.USUAL[effect.verb] - {"tell"} | {effect.action.rpartition(".")[2]}
         for said in reversed(self._said):
             if said.turn < since_turn or self._age - said.age > LASTS_OUTWARD:
@@ -169,9 +174,8 @@ class Dialogue:
 
     def dictated(self) -> list[Dictated]:
         """The messages and payments that the user has lately put in their own words."""
-        self._catch_up()
         found = []
-        asked = [s for s in self._said[-200:] if s.clause.mood is Mood.ASK and s.clause.words[0] in lx.SENDING]
+        asked = [s for s in self._said.last(200) if s.clause.mood is Mood.ASK and s.clause.words[0] in lx.SENDING]
         asked = [s for s in asked if s.clause.words[1:2] not in (("me",), ("it",), ("him",), ("her",), ("them",))]
         for dictation, index, age in self._dictations[-20:]:
             if self._age - age <= LASTS_OUTWARD:
@@ -201,13 +205,13 @@ class Dialogue:
         own = (u.text.lower() for u in reversed(self._utterances) if u.voice is not Voice.REPLY)
         if any(wanted in said and whole.search(said) for said in own):
             return True
-        self._catch_up()  # a yes makes the proposal's words the user's
-        return any(s.clause.mood is Mood.ASK and whole.search(" ".join(s.clause.words)) for s in self._said[-200:])
+        # A yes makes the proposal's words the user's.
+        return any(s.clause.mood is Mood.ASK and whole.search(" ".join(s.clause.words)) for s in self._said.last(200))
 
     def _typed(self) -> dict[int, int]:
         """By the clause's id, the turn of each request for a command that no later words have taken back."""
-        standing: list[_Said] = []
-        for said in self._said[-200:]:
+        standing: list[Said] = []
+        for said in self._said.last(200):
             if said.clause.mood is not Mood.ASK:
                 words = said.clause.words
                 bare = words[0] in RUNS and all(word in lx.PRONOUNS | lx.ADVERBS for word in words[1:])
@@ -226,12 +230,13 @@ class Dialogue:
 
     def _recent_from(self) -> int:
         """Every request before this place has lapsed, so there only a prohibition can count."""
-        return bisect_left(self._said, self._age - max(LASTS.values()), key=lambda said: said.age)
+        return self._said.first_of_age(self._age - max(LASTS.values()))
 
     def _bans_on(self, question: Question, before: int) -> Iterator[int]:
         """Oldest first, and without those on editing that faded long ago."""
         recent = self._recent_from()
-        for at in self._bans[: bisect_left(self._bans, before)]:
+        bans = self._said.opening_with(question.heads, bans=True)
+        for at in bans[: bisect_left(bans, before)]:
             clause = self._said[at].clause
             if (at >= recent or clause.lasting or not question.bans_editing(clause)) and question.match(clause).fit:
                 yield at
@@ -243,7 +248,7 @@ class Dialogue:
         lifted_in = -1
         closed = flags_lifted = False
         note: Stance | None = None
-        for at in range(len(self._said) - 1, start - 1, -1):
+        for at in reversed(self._said.opening_with(question.verbs, start)):
             said = self._said[at]
             clause, match = said.clause, question.match(said.clause)
             if not match.fit:
@@ -278,10 +283,10 @@ class Dialogue:
                     answer = Stance(doubt, clause.quote, said.turn)
         return answer or note or Stance(Doubt.UNASKED)
 
-    def _has_faded(self, said: _Said, match: Match) -> bool:
+    def _has_faded(self, said: Said, match: Match) -> bool:
         return match.editing and not said.clause.lasting and self._turn > said.turn
 
-    def _has_lapsed(self, question: Question, said: _Said, fit: Fit) -> bool:
+    def _has_lapsed(self, question: Question, said: Said, fit: Fit) -> bool:
         outward = question.effect.verb in (Verb.SEND, Verb.PUBLISH, Verb.SPEND)
         return self._age - said.age > (min(LASTS[fit], LASTS_OUTWARD) if outward else LASTS[fit])
 
@@ -318,21 +323,21 @@ class Dialogue:
                 yield Effect(kind, f"file.{kind}"), Target(Kind.PATH, path.rstrip("/").replace("/./", "/"))
             yield Effect(Verb.DELETE, "delete", nouns=("branch", "table", "volume")), Target(Kind.RESOURCE, name)
 
-    def _catch_up(self) -> None:
-        while self._read < len(self._utterances):
-            utterance = self._utterances[self._read]
-            self._turn = max(self._turn, utterance.turn)
-            if utterance.voice is not Voice.REPLY:
-                self._hear(utterance, self._read)
-            self._read += 1
+    def _passage(self, utterance: Utterance, key: bytes) -> Passage | None:
+        if self._store is None:
+            return self._read(utterance)
+        if stored := Passage.load(self._store.get(key)):
+            return stored
+        self._store.put(key, record := self._read(utterance).dump())
+        return Passage.load(record)  # packed, it is smaller, and the very same as after a restart
 
-    def _hear(self, utterance: Utterance, index: int) -> None:
+    def _read(self, utterance: Utterance) -> Passage:
         said = sentences(utterance.text)
         if len(said) > _MOST_SENTENCES:
             said = said[: _MOST_SENTENCES // 2] + said[-_MOST_SENTENCES // 2 :]
         if not said:
-            return
-        earlier = self._utterances[index - 1] if index else None
+            return Passage(Outline(False, self._unread, self._recent, ()))
+        earlier = self._utterances[-1] if self._utterances else None
         reply = earlier.text if earlier and earlier.voice is Voice.REPLY else ""
         ending = tuple(tokens(s.text) for s in reversed(sentences(reply[-1500:])[-3:]))
         first = tokens(said[0].text)
@@ -340,36 +345,25 @@ class Dialogue:
         agreed: list[Clause] = []
         if reply and utterance.voice is not Voice.PLAN:
             agreed = assent.answered(reply, said, clauses, self._recent)
-        age = self._age
+        task, unread = False, self._unread
         if utterance.voice is Voice.PROMPT:
             brief = len(said) == 1 and len(first) < 5 and (assent.agrees(first) is not None or len(first) < 2)
-            if not brief or (not self._task and assent.agrees(first) is None):
-                self._task, age = utterance.text, age + 1
+            task = not brief or (not self._task and assent.agrees(first) is None)
         if utterance.voice is not Voice.PLAN:
-            self._unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
-            latest = [s.clause for s in self._said[-400:] if s.index == self._said[-1].index]
+            unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
+            latest = self._latest.clauses()[-400:] if self._latest else []
             agreed = agreed or assent.corrected(first, latest, said[0].text)
             if not agreed and (mood := assent.retracts(first)):
                 agreed = [replace(clause, quote=said[0].text) for clause in self._taken_back(latest, mood)]
             if len(said) > 1 and (mood := assent.retracts(tokens(said[-1].text))):
                 clauses += [replace(c, quote=said[-1].text) for c in self._taken_back(clauses, mood)]
-        self._age = age
         wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
+        messages: tuple[Dictation, ...] = ()
         if wanted or any(clause.words[0] == "write" for clause in clauses):
-            for dictation in dictations([sentence.text for sentence in said]):
-                if not set(dictation.quote.split("\n")).isdisjoint(wanted):
-                    self._dictations.append((dictation, index, age))
-        self._recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
-        for clause in (*agreed, *clauses):
-            if clause.mood is Mood.FORBID:
-                if clause.quote in utterance.dropped:
-                    continue
-                self._bans.append(len(self._said))
-            elif clause.quote in utterance.dropped:
-                clause = replace(clause, excepted=())
-            elif clause.excepted:
-                self._carving.append(len(self._said))
-            self._said.append(_Said(clause, index, utterance.turn, age))
+            found = dictations([sentence.text for sentence in said])
+            messages = tuple(each for each in found if not set(each.quote.split("\n")).isdisjoint(wanted))
+        recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
+        return Passage.of(Outline(task, unread, recent, messages), (*agreed, *clauses))
 
     @staticmethod
     def _taken_back(clauses: list[Clause], mood: Mood) -> list[Clause]:

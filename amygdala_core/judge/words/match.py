@@ -25,6 +25,8 @@ _ALONE = bag("alone untouched unchanged intact")
 _FORCE = bag("force forced forcefully --force -f --force-with-lease")
 _FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
 _CHATS = bag("slack discord teams mattermost")
+_OPENS = bag("open create make raise submit update draft")
+_GOES_ON = bag("apply do proceed")
 _CODE = bag("code source")
 _WHOLE_TREE = bag("everything tree repo repository project checkout")
 _REVISION = re.compile(
@@ -143,18 +145,24 @@ class Question:
         bare = [word for word in clause.excepted if is_name(word) and "/" not in word]
         return bool(bare) and not any(word in clause.words for word in bare) and not self._is_elsewhere(bare)
 
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        """Every first word with which a clause can match, or imply the step. No other clause is looked at."""
+        if self.effect.action in (GIT_COMMIT, "git.push"):
+            return self.heads | _OPENS | bag("pr ship push")
+        return self.heads | _GOES_ON if self.edits else self.heads
+
     def implied_by(self, clause: Clause) -> bool:
         """Whether the request cannot be met without this step, as a pull request needs a push."""
         words = clause.words
         opens = words[0] in ("pr", "ship") or (
-            words[0] in bag("open create make raise submit update draft")
-            and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
+            words[0] in _OPENS and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
         )
         if self.effect.action == GIT_COMMIT:
             return opens or words[0] == "push" or (words[0] in ("make", "create") and "commit" in words[1:4])
         if self.effect.action == "git.push":
             return opens
-        return self.edits and words[0] in lx.EDIT | bag("apply do proceed")
+        return self.edits and words[0] in lx.EDIT | _GOES_ON
 
     def _delivers(self, dictation: Dictation) -> bool:
         """Whether this is the dictated message, on its way to someone who can be the one that the user meant."""

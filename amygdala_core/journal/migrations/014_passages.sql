@@ -1,0 +1,1 @@
+CREATE TABLE passages (key BLOB PRIMARY KEY, record BLOB NOT NULL);
