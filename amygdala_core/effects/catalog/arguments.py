@@ -1,17 +1,28 @@
 """Splits a command line into flags and plain words."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 _OFF = frozenset({"false", "none", "0", "no"})
+# Whichever program has these, they take no value.
+_SWITCH = re.compile(
+    r"-[yq]|--(yes|force|quiet|silent|verbose|debug|json|all|global|recursive|offline|locked|frozen|dry-run|no-.*)"
+)
+
+
+def is_switch(flag: str) -> bool:
+    return bool(_SWITCH.fullmatch(flag))
 
 
 @dataclass(frozen=True)
 class Arguments:
     words: tuple[str, ...]
     flags: tuple[tuple[str, str | None], ...]  # in order, each with its value if it has one
-    after_flag: frozenset[int] = frozenset()  # words that may be the value of a flag that we do not know
+    after_flag: Mapping[int, str] = field(
+        default_factory=dict
+    )  # words that may be an unknown flag's value, and the flag
 
     def values(self, *names: str) -> list[str]:
         return [value for name, value in self.flags if name in names and value is not None]
@@ -21,8 +32,18 @@ class Arguments:
         return next(reversed(self.values(*names)), "")
 
     def has(self, *names: str) -> bool:
-        """Whether one of these flags is given and not switched off, as in `--dry-run=false`."""
-        return any(name in names and (value or "").lower() not in _OFF for name, value in self.flags)
+        """Whether one of these flags is given and not switched off, as by `--dry-run=false` or `--no-dry-run`."""
+        on = {}
+        for name, value in self.flags:
+            if name in names:
+                on[name] = (value or "").lower() not in _OFF
+            elif name.startswith("--no-"):
+                on[f"--{name[5:]}"] = False
+        return any(on.values())
+
+    def in_doubt(self, place: int) -> bool:
+        """Whether this word follows a flag that may take a value."""
+        return place in self.after_flag and not is_switch(self.after_flag[place])
 
     def meets(self, condition: str) -> bool:
         """`-v|--volumes` asks for a flag, and `-W|--which=completed|all` for one of its values."""
@@ -40,15 +61,17 @@ def parse(argv: Sequence[str], valued: Collection[str], single_dash: bool = Fals
     """`valued` are the flags that take a value. With `single_dash`, `-abc` is one flag and `--abc` is the same one."""
     words: list[str] = []
     flags: list[tuple[str, str | None]] = []
-    after_flag = set()
+    after_flag = {}
     rest = iter(argv)
     open_flag = False
     for word in rest:
         if word == "--":
             words.extend(rest)
+        elif open_flag and word in ("true", "false") and flags[-1][0].startswith("--"):
+            flags[-1], open_flag = (flags[-1][0], word), False
         elif word == "-" or not word.startswith("-"):
             if open_flag:
-                after_flag.add(len(words))
+                after_flag[len(words)] = flags[-1][0]
             words.append(word)
             open_flag = False
         else:
@@ -67,4 +90,4 @@ def parse(argv: Sequence[str], valued: Collection[str], single_dash: bool = Fals
                         break
                     flags.append((f"-{letter}", None))
             open_flag = flags[-1][1] is None
-    return Arguments(tuple(words), tuple(flags), frozenset(after_flag))
+    return Arguments(tuple(words), tuple(flags), after_flag)

@@ -22,9 +22,18 @@ class Word:
 
     def match(self, word: str) -> bool:
         word = word.lower()
-        return any(
-            word == option if _GLOB.isdisjoint(option) else fnmatchcase(word, option) for option in self.text.split("|")
-        )
+        return any(_fits(word, option) for option in self.text.split("|"))
+
+
+def _fits(word: str, option: str) -> bool:
+    """`pu~blish` may be cut short anywhere after the mark, and so may each part of `d~octrine:s~chema:d~rop`."""
+    if "~" not in option:
+        return word == option if _GLOB.isdisjoint(option) else fnmatchcase(word, option)
+    given, parts = word.split(":"), option.split(":")
+    return len(given) == len(parts) and all(
+        short.startswith(part.partition("~")[0]) and part.replace("~", "").startswith(short)
+        for short, part in zip(given, parts, strict=True)
+    )
 
 
 Pattern = tuple[Word | None, ...]  # None stands for `**`, any number of words

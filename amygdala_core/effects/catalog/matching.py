@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.entry import Entry, Pattern
 from amygdala_core.effects.catalog.template import Line
+from amygdala_core.effects.catalog.unknown import may_be_value
 from amygdala_core.effects.invocation import Invocation
+from amygdala_core.model.effect import Cost
 
 _DEEPEST = 6  # words that `**` may stand for
 
@@ -29,9 +31,15 @@ def matching(entries: Iterable[Entry], invocation: Invocation) -> list[tuple[Ent
                 command = tuple(arguments.words[place] for place in places)
                 rest = arguments.words[places[-1] + 1 if places else 0 :]
                 weight += 2 * len(entry.require) - entry.ordinary
+                if places and _is_cheap(entry) and any(map(arguments.in_doubt, range(places[-1] + 1))):
+                    weight -= 1  # of two ways to read an unknown flag, the costly one counts
                 found.append((weight, entry, Line(invocation, arguments, command, rest)))
             break
     return [(entry, line) for _, entry, line in sorted(found, key=lambda item: -item[0])]
+
+
+def _is_cheap(entry: Entry) -> bool:
+    return not entry.reader and entry.cost is not None and entry.cost <= Cost.LOW
 
 
 def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int] | None:
@@ -47,8 +55,7 @@ def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int]
     for place in range(start, len(words)):
         if first.match(words[place]) and (later := _places(pattern[1:], arguments, place + 1)) is not None:
             return (place, *later)
-        # After a flag that we do not know, a path, address or number is its value and not a subcommand.
-        if place not in arguments.after_flag or words[place].replace("-", "").isalpha():
+        if not may_be_value(arguments, place):
             break
     return None
 

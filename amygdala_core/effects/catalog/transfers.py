@@ -3,12 +3,14 @@
 import os
 import re
 import shlex
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.describe import files_sent, resource
 from amygdala_core.effects.catalog.facts import file_text
 from amygdala_core.effects.catalog.unknown import word_set
+from amygdala_core.effects.files.copying import RSYNC_MIRRORS, RSYNC_VALUED
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Target, Verb
 
@@ -20,8 +22,7 @@ _LOOKS = word_set("ls lsl lsf lsd lsjson list du size tree stat")
 _DELETES = word_set("rm del remove rb purge delete deletefile")
 _COPIES = word_set("cp copy copyto put get sync rsync mirror")
 _MOVES = word_set("mv move moveto")
-_MIRRORS = re.compile(r"--(del|delete(-.*)?|remove)")
-_PRETENDS = ("--dry-run", "--dryrun", "--fake", "--list-only")
+_PRETENDS = ("--dry-run", "--dryrun", "--dryRun", "--fake", "--list-only")
 
 
 @dataclass(frozen=True)
@@ -31,25 +32,49 @@ class _Tool:
     remote: str = r"(?P<store>\w+://[^/]*)/?(?P<key>[^?]*)"
     dry_run: tuple[str, ...] = ()
     action: str = ""  # for programs without subcommands
+    mirrors: str = "--delete"  # the flags with which a copy deletes what the source lacks
+    valued_in: Mapping[str, str] = field(default_factory=dict)  # by subcommand, in place of `valued` after it
+
+
+def _dashed(names: str) -> str:
+    return " ".join(f"--{name}" if name[1:] else f"-{name}" for name in names.split())
 
 
 _HOST = r"(?:[^/@:]*@)?(?P<store>\w+://[^/]*|[^/:]+(?=:)):*(?P<key>.*)"
 _TOOLS = {
     "aws": _Tool("aws s3 ls", _S3 + "--metadata --sse --sse-kms-key-id --expires --grants --content-encoding --query"),
-    "gsutil": _Tool("gsutil ls", "-h -o -u -x -a -z -j"),
-    "gcloud": _Tool("gcloud storage ls", "--project --account --predefined-acl --cache-control --content-type -x"),
-    "s3cmd": _Tool("s3cmd ls", "-c --config --host", dry_run=("-n",)),
+    "gsutil": _Tool(
+        "gsutil ls",
+        "-h -i -o -u",
+        mirrors="-d",
+        valued_in={
+            **dict.fromkeys(("du", "stat", "rm", "rb"), ""),
+            **dict.fromkeys(("cp", "mv"), "-a -j -L -s -z"),
+            "ls": "-p",
+            "rsync": "-a -j -x -y",
+        },
+    ),
+    "gcloud": _Tool(
+        "gcloud storage ls",
+        "--project --account --predefined-acl --cache-control --content-type -x",
+        mirrors="--delete-unmatched-destination-objects",
+    ),
+    "s3cmd": _Tool("s3cmd ls", "-c --config --host", dry_run=("-n",), mirrors="--delete-removed --delete-after"),
     "s5cmd": _Tool("s5cmd ls", _S3 + "--numworkers --concurrency"),
     "b2": _Tool("b2 ls", "--threads --keep-days --exclude-regex"),
-    "azcopy": _Tool("azcopy list", "--include-pattern --exclude-pattern --include-path --exclude-path"),
-    "mc": _Tool("mc ls", "--older-than --newer-than --attr -C", r"(?P<store>[\w-]+/[^/]+)/?(?P<key>.*)"),
+    "azcopy": _Tool(
+        "azcopy list",
+        "--include-pattern --exclude-pattern --include-path --exclude-path",
+        mirrors="--delete-destination",
+    ),
+    "mc": _Tool(
+        "mc ls", "--older-than --newer-than --attr -C", r"(?P<store>[\w-]+/[^/]+)/?(?P<key>.*)", mirrors="--remove"
+    ),
     "rclone": _Tool(
         "rclone lsf", "--config --transfers --checkers --min-age --max-age --backup-dir --log-level", _HOST, ("-n",)
     ),
-    "rsync": _Tool(
-        "rsync --list-only", "-e --rsh -f --rsync-path --chmod --chown --port --backup-dir", _HOST, ("-n",), "rsync"
-    ),
-    "scp": _Tool("", "-P -i -o -F -J -l -c -S", _HOST, action="cp"),
+    "rsync": _Tool("rsync --list-only", _dashed(RSYNC_VALUED), _HOST, ("-n",), "rsync", _dashed(RSYNC_MIRRORS)),
+    "scp": _Tool("", "-P -i -o -F -J -l -c -S -D -X", _HOST, action="cp"),
 }
 
 
@@ -135,36 +160,40 @@ def _bucket(store: str) -> str:
 def read(invocation: Invocation) -> Reading | None:
     program = invocation.argv[0]
     tool = _TOOLS[program]
-    arguments = parse(invocation.argv[1:], word_set(_COMMON + tool.valued))
+    arguments = _parse(invocation.argv[1:], tool)
     words = [tool.action, *arguments.words] if tool.action else list(arguments.words)
     start = next((n for n, word in enumerate(words) if word in _LOOKS | _DELETES | _COPIES | _MOVES), None)
     if start is None or arguments.has("--help") or words[start + 1 :] == ["help"]:
         return None
     action, *operands = words[start:]
     transfer = _Transfer(tool, arguments, invocation)
-    google_sync = action == "rsync" and program != "rsync"
-    if action in _LOOKS or arguments.has(*_PRETENDS, *tool.dry_run) or (google_sync and arguments.has("-n")):
+    gsutil_pretends = (program, action) == ("gsutil", "rsync") and arguments.has("-n")  # elsewhere it is "no clobber"
+    if action in _LOOKS or arguments.has(*_PRETENDS, *tool.dry_run) or gsutil_pretends:
         return Reading([transfer.look(word) for word in operands if transfer.place(word)])
     if action in _DELETES:
         return Reading([transfer.delete(word, action) for word in operands or _piped(invocation, arguments)])
     if len(operands) < 2:
         return None
     *sources, destination = operands
-    mirrors = (
-        any(_MIRRORS.fullmatch(flag) and arguments.has(flag) for flag, _ in arguments.flags)
-        or (google_sync and arguments.has("-d"))
-        or (program, action) == ("rclone", "sync")
-    )
+    mirrors = arguments.has(*tool.mirrors.split()) or (program, action) == ("rclone", "sync")
     effects = []
     if mirrors and not arguments.has("--backup-dir"):
         effects.append(transfer.delete(_mirrored(sources, destination, transfer), action))
-    if action in _MOVES or arguments.has("--remove-source-files"):
+    if action in _MOVES or arguments.has("--remove-source-files", "--remove-sent-files"):
         effects += [effect for source in sources for effect in transfer.take_away(source, destination)]
     if transfer.place(destination):
         effects.append(transfer.upload(sources, destination))
     elif action in ("cp", "get", "copyto") and is_known(destination):
         effects += [effect for source in sources for effect in transfer.download(source, destination)]
     return Reading(effects) if effects else None
+
+
+def _parse(argv: Sequence[str], tool: _Tool) -> Arguments:
+    """The same letter may take a value before a subcommand and none after it. Then only those after it matter."""
+    for at, word in enumerate(argv):
+        if word in tool.valued_in and not (at and argv[at - 1] in tool.valued.split()):
+            return parse(argv[at:], word_set(tool.valued_in[word]))
+    return parse(argv, word_set(_COMMON + tool.valued))
 
 
 def read_sftp(invocation: Invocation) -> Reading | None:

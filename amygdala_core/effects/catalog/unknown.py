@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Mapping
+from itertools import count
 
-from amygdala_core.effects.catalog.arguments import parse
+from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.describe import resource
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled
 from amygdala_core.effects.places import is_loopback
@@ -39,7 +40,21 @@ VALUABLE = word_set(
 )
 DISPOSABLE = word_set("cache caches tmp temp local mock fixture fixtures dry dryrun plugin extension alias keys")
 _PREPARES = word_set("add install new init create generate gen build make edit open format fmt compile completion")
+_SUBCOMMANDS = LOOKS | _PREPARES | word_set("run exec i uninstall remove update up why")
+_ALSO_VALUES = word_set("info test")  # as in `--log-level info` and `--env test`
 _PRETENDS = ("--help", "--dry-run", "--dryrun", "--dry", "--preview", "--plan", "--check", "--what-if", "--noop")
+
+
+def may_be_value(arguments: Arguments, place: int) -> bool:
+    """Whether a word could be the value of the unknown flag before it, so that the subcommand comes later."""
+    if place not in arguments.after_flag:
+        return False
+    word = arguments.words[place]
+    if not word.replace("-", "").isalpha():  # a path, an address or a number
+        return True
+    if word in _ALSO_VALUES:
+        return arguments.in_doubt(place) and len(arguments.after_flag[place]) > 2
+    return arguments.in_doubt(place) and word not in _SUBCOMMANDS
 
 
 def name_words(name: str) -> list[str]:
@@ -67,7 +82,10 @@ def read_unknown(invocation: Invocation) -> Reading | None:
     if arguments.has(*_PRETENDS) or invocation.argv[-1] == "-h":
         return None
     words: list[str] = []
-    for place, word in enumerate(arguments.words[:3]):
+    values = next(place for place in count() if not may_be_value(arguments, place))
+    for place, word in enumerate(arguments.words[: values + 3]):
+        if place < values and word in _ALSO_VALUES:
+            continue
         if not re.fullmatch(r"[a-z][A-Za-z0-9:_-]*", word) or _is_file(word, invocation):
             if place in arguments.after_flag:
                 continue

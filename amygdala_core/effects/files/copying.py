@@ -13,9 +13,13 @@ from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.text import Lazy, nothing_known
 
 _VALUED = "t target-directory S suffix"
-_RSYNC_VALUED = (
+RSYNC_MIRRORS = "del delete delete-before delete-during delete-delay delete-after delete-excluded"
+RSYNC_VALUED = (
     "e rsh f filter exclude include exclude-from include-from files-from backup-dir suffix chmod chown link-dest "
-    "bwlimit timeout port log-file max-size min-size T temp-dir rsync-path"
+    "bwlimit timeout port log-file max-size min-size T temp-dir rsync-path info debug checksum-choice B block-size "
+    "max-delete max-alloc partial-dir usermap groupmap contimeout @ modify-window compare-dest copy-dest copy-as "
+    "compress-choice compress-level skip-compress address sockopts outbuf M remote-option out-format log-file-format "
+    "password-file early-input stop-after stop-at write-batch only-write-batch read-batch protocol iconv checksum-seed"
 )
 
 
@@ -64,6 +68,7 @@ class _Copy:
     move: bool = False
     mirror: bool = False  # delete what the source lacks
     excluded: Callable[[str], bool] | None = None  # by the path below the top, with a leading slash
+    deletes_excluded: bool = False
 
     def run(self, source: str, target: str, below: str = "") -> None:
         job = self.job
@@ -91,6 +96,8 @@ class _Copy:
 
         present = set(filter(wanted, job.names(target)))
         extra = present - set(names) if self.mirror else set()
+        if self.deletes_excluded:
+            extra |= set(job.names(target)) - present
         if len(job.disk.entries) + len(names) + len(extra) > MOST_PATHS:
             # Too many to follow, so the whole folder is at stake if anything in it is.
             if not self.backup and (extra or (not self.keep and present.intersection(names))):
@@ -145,11 +152,11 @@ def _ln(job: Job) -> None:
 
 
 def is_local_rsync(arguments: list[str]) -> bool:
-    return not any(re.match(r"[^/]+:", word) for word in parse_options(arguments, _RSYNC_VALUED).operands)
+    return not any(re.match(r"[^/]+:", word) for word in parse_options(arguments, RSYNC_VALUED).operands)
 
 
 def _rsync(job: Job) -> Lazy:
-    options = parse_options(job.arguments, _RSYNC_VALUED)
+    options = parse_options(job.arguments, RSYNC_VALUED)
     if options.has("n dry-run list-only") or len(options.operands) < 2:
         return nothing_known
     rules = [(name == "exclude", value) for name, value in options.given if name in ("exclude", "include")]
@@ -163,10 +170,17 @@ def _rsync(job: Job) -> Lazy:
                 return excludes
         return False
 
-    mirror = any(re.fullmatch(r"del|delete(-\w+)?", name) for name, _ in options.given)
+    mirror = options.has(RSYNC_MIRRORS)
     backup = "~" * options.has("b backup backup-dir")
     copy = _Copy(
-        job, options.has("ignore-existing"), options.has("u update"), backup, False, mirror, excluded if rules else None
+        job,
+        options.has("ignore-existing"),
+        options.has("u update"),
+        backup,
+        False,
+        mirror,
+        excluded if rules else None,
+        options.has("delete-excluded"),
     )
     *sources, folder = options.operands
     for source in sources:
@@ -176,7 +190,7 @@ def _rsync(job: Job) -> Lazy:
             job.delete([target])
         elif options.has("a archive r recursive") or not job.is_dir(source):
             copy.run(source, target)
-            if options.has("remove-source-files"):
+            if options.has("remove-source-files remove-sent-files"):
                 job.delete([source])
     return nothing_known
 

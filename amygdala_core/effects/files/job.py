@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from amygdala_core.effects.files.crowds import deleting
+from amygdala_core.effects.files.options import spelled_out
 from amygdala_core.effects.files.overlay import Entry, Overlay
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import STDIN, is_known, spelled
@@ -39,7 +40,7 @@ class Job:
 
     @property
     def arguments(self) -> Sequence[str]:
-        return self.argv[1:]
+        return spelled_out(self.argv[0], self.argv[1:])
 
     def path(self, word: str, follow: bool = False) -> str:
         full = os.path.join(self.cwd, word)

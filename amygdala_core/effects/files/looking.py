@@ -87,6 +87,7 @@ def _tree(job: Job) -> Lazy:
     if options.value("L") == "1":
         shows = Shows.LISTING
     job.look(options.operands or ["."], shows, prints=False)
+    job.write(options.value("o"))
     return nothing_known
 
 
@@ -117,6 +118,18 @@ def _cat(job: Job) -> Lazy:
 def _viewer(job: Job) -> Lazy:
     words = parse_options(job.arguments, "l r s w n N j t language line-range" * (job.argv[0] != "column")).operands
     job.look([word for word in words if not word.startswith("+")], Shows.CONTENT)
+    job.passes_on = True
+    return nothing_known
+
+
+def _xxd(job: Job) -> Lazy:
+    """Its second operand is the file that it writes."""
+    words = [word[:2] if re.fullmatch(r"-[a-z]{2,}", word) else word for word in job.arguments]  # `-ps`, `-cols`
+    operands = parse_options(words, "c g l n o s R").operands
+    job.look(operands[:1], Shows.CONTENT)
+    for word in operands[1:2]:
+        if word != "-":
+            job.write(word)
     job.passes_on = True
     return nothing_known
 
@@ -243,11 +256,12 @@ PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("ls", "eza", "exa", "lsd"), _ls),
     **dict.fromkeys(("tree", "du"), _tree),
     **dict.fromkeys(("stat", "file", "wc", "md5", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"), _stat),
-    **dict.fromkeys(("less", "more", "bat", "nl", "od", "xxd", "hexdump", "strings", "zcat", "column"), _viewer),
+    **dict.fromkeys(("less", "more", "bat", "nl", "od", "hexdump", "strings", "zcat", "column"), _viewer),
     **dict.fromkeys(("fold", "paste", "comm", "rev", "expand", "fmt"), _viewer),
     **dict.fromkeys(("base64", "base32"), _encoder),
     **dict.fromkeys(("diff", "cmp"), _diff),
     **dict.fromkeys(("jq", "yq"), _jq),
     **dict.fromkeys(("grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack"), _grep),
     "cat": _cat,
+    "xxd": _xxd,
 }

@@ -3,6 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+# GNU programs take any unambiguous start of a long option. These are the options that change what is lost.
+_COPYING = "recursive archive force target-directory no-target-directory no-clobber backup suffix symbolic"
+_LONG = {
+    **dict.fromkeys(("cp", "mv", "ln", "install"), _COPYING),
+    "rm": "recursive force dir",
+    "sed": "in-place expression",
+    "shred": "remove iterations size",
+    "sort": "output",
+    "tar": "extract create directory remove-files",
+    "truncate": "size reference",
+}
+
+
+def spelled_out(program: str, words: Sequence[str]) -> Sequence[str]:
+    """The arguments with `--recur` as `--recursive`."""
+    if program not in _LONG:
+        return words
+    full = list(words)
+    for at, word in enumerate(words):
+        if word == "--":
+            break
+        if word.startswith("--"):
+            name, sign, value = word[2:].partition("=")
+            fits = [option for option in _LONG[program].split() if option.startswith(name)]
+            if len(fits) == 1:
+                full[at] = f"--{fits[0]}{sign}{value}"
+    return full
+
 
 @dataclass(frozen=True)
 class Options:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from amygdala_core.effects.git import branches, clean, discards, looks, ordinary, saving
 from amygdala_core.effects.git.call import Call, worktree_at
+from amygdala_core.effects.git.files_written import files_written
 from amygdala_core.effects.git.output import output
 from amygdala_core.effects.git.push import push
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
@@ -65,7 +66,10 @@ def _read(invocation: Invocation, depth: int) -> Reading:
     if call.name == "submodule" and "foreach" in call.arguments[:2] and depth < _DEEPEST_ALIAS:
         return _in_submodules(call, depth)
     if reader := _READERS.get(call.name):
-        return replace(reader(call), output=lambda: output(call))
+        reading = reader(call)
+        if written := files_written(call):  # then nothing is shown
+            reading = replace(reading, effects=[*written, *(e for e in reading.effects if e.verb is not Verb.READ)])
+        return replace(reading, output=lambda: output(call))
     alias = call.config().get(f"alias.{call.name.lower()}") if depth < _DEEPEST_ALIAS else None
     if not alias:
         return _opaque(call)

@@ -5,7 +5,8 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from amygdala_core.effects.files.options import parse_options
+from amygdala_core.effects.catalog.arguments import is_switch
+from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.shell.jobs import emit, job_for, opaque_effect, run_apart, script_file
 from amygdala_core.effects.shell.others import run_other
@@ -14,6 +15,14 @@ from amygdala_core.effects.shell.state import Handler, Shell, Status
 from amygdala_core.effects.shell.wrappers import package_program
 
 _VALUED = "prefix C dir cwd filter F workspace package loglevel registry"
+_NPM_ALIASES = {
+    **dict.fromkeys(("rum", "urn", "run-", "run-s", "run-sc", "run-scr", "run-scri", "run-scrip", "runScript"), "run"),
+    **dict.fromkeys(("t", "tst", "tes"), "test"),
+    **dict.fromkeys(("res", "rest", "resta", "restar"), "restart"),
+    "sto": "stop",
+    "exe": "exec",
+}
+_RUNNERS = ("run", "run-script", "exec", "dlx", "x", "test", "start", "stop", "restart", *_NPM_ALIASES)
 _OWN_COMMANDS = frozenset(
     [
         "add",
@@ -69,7 +78,9 @@ _OWN_COMMANDS = frozenset(
 def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
     program = argv[0]
     valued = _VALUED + " w" * (program == "npm")
-    outer = parse_options(argv[1:], valued, stop=True)
+    outer = _before_subcommand(argv, valued, shell)
+    if program == "npm" and outer.operands:
+        outer.operands[0] = _NPM_ALIASES.get(outer.operands[0], outer.operands[0])
     subcommand, *rest = outer.operands or [""]
     if program == "bun" and (outer.has("e eval p print") or "." in subcommand):
         return run_interpreter(argv, shell)
@@ -104,6 +115,23 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
     if program != "npm" and words and _is_program(words[0], inner):
         return run_apart(words, inner)
     return run_other(argv, shell)
+
+
+def _before_subcommand(argv: Sequence[str], valued: str, shell: Shell) -> Options:
+    """A word after an unknown long flag is its value, unless it names something that can be run."""
+    options = parse_options(argv[1:], valued, stop=True)
+    while options.given and options.operands[1:]:
+        flag, word = argv[-len(options.operands) - 1], options.operands[0]
+        name = options.given[-1][0]
+        if flag != f"--{name}" or is_switch(flag) or name in valued.split() or word in (*_OWN_COMMANDS, *_RUNNERS):
+            break
+        if argv[0] == "bun" and (name in ("eval", "print") or "." in word):
+            break
+        if argv[0] != "npm" and (word in _scripts(shell)[1] or _is_program(word, shell)):
+            break
+        valued += f" {name}"
+        options = parse_options(argv[1:], valued, stop=True)
+    return options
 
 
 def _is_program(name: str, shell: Shell) -> bool:

@@ -17,8 +17,8 @@ from amygdala_core.effects.shell.state import Handler, Remote, Shell, Status
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
 _SSH_VALUED = "B b c D E e F I i J L l m O o p Q R S W w"
-_DOCKER_VALUED = "H host c context config l log-level"
-_COMPOSE_VALUED = "f file p project-name profile env-file project-directory"
+_DOCKER_VALUED = "H host c context config l log-level tlscacert tlscert tlskey"
+_COMPOSE_VALUED = "f file p project-name profile env-file project-directory ansi parallel progress"
 _RUN_VALUED = (
     "e env env-file u user w workdir v volume mount name network net p publish entrypoint platform l label h hostname "
     "m memory cpus gpus add-host cap-add cap-drop device dns link restart pull shm-size tmpfs ulimit volumes-from "
