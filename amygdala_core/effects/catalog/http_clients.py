@@ -59,6 +59,9 @@ def read_curl(invocation: Invocation) -> Reading:
     if arguments.has("-O", "--remote-name", "--remote-name-all"):
         saved += map(_file_name, urls)
     folder = arguments.value("--output-dir")
+    logs = arguments.values("-D", "--dump-header", "--stderr", "--trace")
+    logs += [jar for jar in arguments.values("-c", "--cookie-jar") if jar not in arguments.values("-b", "--cookie")]
+    effects += _downloads(logs, invocation)
     return Reading(effects + _downloads((os.path.join(folder, name) for name in saved if name != "-"), invocation))
 
 
@@ -75,7 +78,7 @@ def read_wget(invocation: Invocation) -> Reading:
         # Left to choose the name, wget never replaces a file.
         names = (os.path.join(arguments.value("-P", "--directory-prefix"), _file_name(u)) for u in arguments.words)
         saved = [name for name in names if not os.path.lexists(invocation.path(name).name)]
-    return Reading(effects + _downloads(saved, invocation))
+    return Reading(effects + _downloads(saved + arguments.values("-o", "--output-file"), invocation))
 
 
 def read_httpie(invocation: Invocation) -> Reading:

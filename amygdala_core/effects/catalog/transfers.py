@@ -34,6 +34,7 @@ class _Tool:
     action: str = ""  # for programs without subcommands
     mirrors: str = "--delete"  # the flags with which a copy deletes what the source lacks
     valued_in: Mapping[str, str] = field(default_factory=dict)  # by subcommand, in place of `valued` after it
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other spellings of subcommands and flags
 
 
 def _dashed(names: str) -> str:
@@ -42,7 +43,11 @@ def _dashed(names: str) -> str:
 
 _HOST = r"(?:[^/@:]*@)?(?P<store>\w+://[^/]*|[^/:]+(?=:)):*(?P<key>.*)"
 _TOOLS = {
-    "aws": _Tool("aws s3 ls", _S3 + "--metadata --sse --sse-kms-key-id --expires --grants --content-encoding --query"),
+    "aws": _Tool(
+        "aws s3 ls",
+        _S3 + "--metadata --sse --sse-kms-key-id --expires --grants --content-encoding --query",
+        aliases={flag[:end]: flag for flag in ("--delete", "--dryrun", "--recursive") for end in range(5, len(flag))},
+    ),
     "gsutil": _Tool(
         "gsutil ls",
         "-h -i -o -u",
@@ -52,6 +57,12 @@ _TOOLS = {
             **dict.fromkeys(("cp", "mv"), "-a -j -L -s -z"),
             "ls": "-p",
             "rsync": "-a -j -x -y",
+        },
+        aliases={
+            **dict.fromkeys(("del", "delete", "remove"), "rm"),
+            **dict.fromkeys(("deletebucket", "removebucket", "removebuckets", "rmdir"), "rb"),
+            **dict.fromkeys(("move", "ren", "rename"), "mv"),
+            "copy": "cp",
         },
     ),
     "gcloud": _Tool(
@@ -160,7 +171,7 @@ def _bucket(store: str) -> str:
 def read(invocation: Invocation) -> Reading | None:
     program = invocation.argv[0]
     tool = _TOOLS[program]
-    arguments = _parse(invocation.argv[1:], tool)
+    arguments = _parse([tool.aliases.get(word, word) for word in invocation.argv[1:]], tool)
     words = [tool.action, *arguments.words] if tool.action else list(arguments.words)
     start = next((n for n, word in enumerate(words) if word in _LOOKS | _DELETES | _COPIES | _MOVES), None)
     if start is None or arguments.has("--help") or words[start + 1 :] == ["help"]:

@@ -5,14 +5,13 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from amygdala_core.effects.catalog.arguments import is_switch
-from amygdala_core.effects.files.options import Options, parse_options
+from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.shell.jobs import emit, job_for, opaque_effect, run_apart, script_file
 from amygdala_core.effects.shell.others import run_other
 from amygdala_core.effects.shell.scripts import run_interpreter
 from amygdala_core.effects.shell.state import Handler, Shell, Status
-from amygdala_core.effects.shell.wrappers import package_program
+from amygdala_core.effects.shell.wrappers import is_program, package_program, with_unlisted
 
 _VALUED = "prefix C dir cwd filter F workspace package loglevel registry"
 _NPM_ALIASES = {
@@ -22,7 +21,8 @@ _NPM_ALIASES = {
     "sto": "stop",
     "exe": "exec",
 }
-_RUNNERS = ("run", "run-script", "exec", "dlx", "x", "test", "start", "stop", "restart", *_NPM_ALIASES)
+_SOURCES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx")
+_RUNNERS = ("workspace", "run", "run-script", "exec", "dlx", "x", "test", "start", "stop", "restart", *_NPM_ALIASES)
 _OWN_COMMANDS = frozenset(
     [
         "add",
@@ -78,7 +78,8 @@ _OWN_COMMANDS = frozenset(
 def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
     program = argv[0]
     valued = _VALUED + " w" * (program == "npm")
-    outer = _before_subcommand(argv, valued, shell)
+    valued = with_unlisted(argv[1:], valued, lambda word: _can_run(program, word, shell))
+    outer = parse_options(argv[1:], valued, stop=True)
     if program == "npm" and outer.operands:
         outer.operands[0] = _NPM_ALIASES.get(outer.operands[0], outer.operands[0])
     subcommand, *rest = outer.operands or [""]
@@ -88,7 +89,8 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
         return _package_manager([program, "--workspace", *rest], shell)
     inner = shell.fork(cwd=shell.absolute(outer.value("prefix C dir cwd", ".")))
     if subcommand in ("exec", "dlx", "x"):
-        options = parse_options(rest, valued + " p c call", stop=True)
+        valued = with_unlisted(rest, valued + " p c call", lambda word: is_program(package_program(word), inner))
+        options = parse_options(rest, valued, stop=True)
         if options.has("c call"):
             return shell.step.runner.source(options.value("c call"), inner.child(["sh"]))
         words = options.operands
@@ -96,6 +98,7 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
             del words[1]
         return run_apart([*map(package_program, words[:1]), *words[1:]], inner)
     if subcommand in ("run", "run-script"):
+        valued = with_unlisted(rest, valued, lambda word: word in _scripts(inner)[1])
         options = parse_options(rest, valued, stop=program != "npm")
         words = options.operands
         inner.cwd = inner.absolute(options.value("prefix C dir cwd", "."))
@@ -112,31 +115,15 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
         return None
     if program == "bun" and words and "." in words[0]:
         return run_interpreter([program, *words], inner)
-    if program != "npm" and words and _is_program(words[0], inner):
+    if program != "npm" and words and is_program(words[0], inner):
         return run_apart(words, inner)
     return run_other(argv, shell)
 
 
-def _before_subcommand(argv: Sequence[str], valued: str, shell: Shell) -> Options:
-    """A word after an unknown long flag is its value, unless it names something that can be run."""
-    options = parse_options(argv[1:], valued, stop=True)
-    while options.given and options.operands[1:]:
-        flag, word = argv[-len(options.operands) - 1], options.operands[0]
-        name = options.given[-1][0]
-        if flag != f"--{name}" or is_switch(flag) or name in valued.split() or word in (*_OWN_COMMANDS, *_RUNNERS):
-            break
-        if argv[0] == "bun" and (name in ("eval", "print") or "." in word):
-            break
-        if argv[0] != "npm" and (word in _scripts(shell)[1] or _is_program(word, shell)):
-            break
-        valued += f" {name}"
-        options = parse_options(argv[1:], valued, stop=True)
-    return options
-
-
-def _is_program(name: str, shell: Shell) -> bool:
-    described = any(name in entry.programs for entry in shell.step.catalog.entries)
-    return described or name in ("rimraf", "tsx", "ts-node", "node", "shx", "dotenv")
+def _can_run(program: str, word: str, shell: Shell) -> bool:
+    if word in _OWN_COMMANDS or word in _RUNNERS or (program == "bun" and word.endswith(_SOURCES)):
+        return True
+    return program != "npm" and (word in _scripts(shell)[1] or is_program(word, shell))
 
 
 def _scripts(shell: Shell) -> tuple[str, dict[str, str]]:

@@ -1,9 +1,10 @@
 """Programs that run another program on this machine."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from amygdala_core.effects.catalog.arguments import is_switch
 from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.shell.jobs import job_for, run_apart
 from amygdala_core.effects.shell.others import run_other
@@ -64,6 +65,7 @@ _WRAPPERS = {
     "aws-vault": Wrapper("", ("exec",), dashes=True),
     "nix-shell": Wrapper("run command", code="run command", dashes=True),
 }
+_EVERYDAY = ("python", "python3", "pytest", "sh", "bash", "git", "rm")
 _PACKAGE_PROGRAMS = {
     "amygdala-tui": "amygdala",
     "aws-cdk": "cdk",
@@ -77,16 +79,42 @@ def package_program(word: str) -> str:
     return _PACKAGE_PROGRAMS.get(name, name)
 
 
+def is_program(name: str, shell: Shell) -> bool:
+    described = any(name in entry.programs for entry in shell.step.catalog.entries)
+    return described or name in ("rimraf", "tsx", "ts-node", "node", "shx", "dotenv")
+
+
+def with_unlisted(words: Sequence[str], valued: str, starts: Callable[[str], bool]) -> str:
+    """`valued`, and the unknown long flags that must take a value for the first operand to be one that `starts`."""
+    tried = valued
+    while operands := parse_options(words, tried, stop=True).operands:
+        flag = words[-len(operands) - 1] if len(operands) < len(words) else ""
+        in_doubt = re.fullmatch(r"--[\w-]+", flag) and not is_switch(flag) and flag[2:] not in tried.split()
+        if (in_doubt or tried != valued) and starts(operands[0]):
+            return tried
+        if not in_doubt:
+            break
+        tried += f" {flag[2:]}"
+    return valued
+
+
 def run_wrapper(argv: Sequence[str], shell: Shell) -> Status:
     wrapper = _WRAPPERS[argv[0]]
-    outer = parse_options(argv[1:], wrapper.valued, stop=True)
     heads = [each.split() for each in wrapper.subcommands]
+
+    def starts(word: str) -> bool:
+        return word in _EVERYDAY or any(word in each for each in heads) or is_program(package_program(word), shell)
+
+    valued = wrapper.valued if wrapper.skip else with_unlisted(argv[1:], wrapper.valued, starts)
+    outer = parse_options(argv[1:], valued, stop=True)
     head = next((each for each in heads if outer.operands[: len(each)] == each), None)
     if head is None:
         return run_other(argv, shell)
     rest = [*argv[1 : len(argv) - len(outer.operands)], *outer.operands[len(head) :]]
     cut = rest.index("--") if wrapper.dashes and "--" in rest else len(rest)
-    options = parse_options(rest[:cut], wrapper.valued, stop=not wrapper.dashes)
+    if head:
+        valued = with_unlisted(rest, valued, starts)
+    options = parse_options(rest[:cut], valued, stop=not wrapper.dashes)
     words = rest[cut + 1 :] if wrapper.dashes else options.operands[options.operands[:1] == ["-"] :]
     words = words[wrapper.skip :]
     if wrapper.skip and words[:1] and words[0].startswith("-"):
