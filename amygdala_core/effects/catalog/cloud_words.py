@@ -38,6 +38,8 @@ def ids(argv: Sequence[str], operation: str) -> list[str]:
     if not places:
         return []
     best = max(places, key=lambda at: len(subject.intersection(words[at].split("-"))))
+    if operation.startswith("list-") and subject.isdisjoint(words[best].removesuffix("s").split("-")):
+        return []  # `list-services --cluster main` shows all the services there, and not the cluster
     return list(takewhile(lambda word: not word.startswith("-"), words[best + 1 :]))
 
 

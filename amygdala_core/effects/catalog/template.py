@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from amygdala_core.effects.catalog import cloud_words
+from amygdala_core.effects.catalog import aws_looks, cloud_words
 from amygdala_core.effects.catalog.arguments import Arguments
 from amygdala_core.effects.catalog.facts import FACTS, fact
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
@@ -16,7 +16,7 @@ from amygdala_core.effects.places import host_of
 _SLOT = re.compile(r"\{([^{}\s]+)\}")
 _SOURCE = re.compile(
     r"-[\w.-]+|\$\w+|=.*|[1-9]\d*(\.\.)?|word[1-9]|args|last|but_last|cwd|stdin|program|name|scope|where"
-    r"|group|group_id|operands|kinds|objects|ids"
+    r"|group|group_id|operands|kinds|objects|ids|aws_look"
 )
 _MOST = 500
 
@@ -82,6 +82,8 @@ class Line:
         return " ".join(filter(None, words))
 
     def _quoted(self, slot: str) -> list[str]:
+        if slot == "aws_look":
+            return [aws_looks.look_for(self.command, self.invocation.argv)]
         return [shlex.quote(spelled(value)) for value in self._slot(slot)]
 
     def _slot(self, slot: str) -> list[str]:
