@@ -4,6 +4,8 @@ import os
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
@@ -136,6 +138,37 @@ def project_settings(project: str) -> ProjectSettings:
     return _load(Path(project, PROJECT_FILE), ProjectSettings)
 
 
+def sound_rules(path: Path) -> ProjectSettings:
+    """The prohibitions and catalog entries that can still be read from a broken file."""
+    forbid, catalog = [], []
+    for part in _sound_parts(path):
+        catalog += _tables(part.get("catalog"))
+        for table in _tables(part.get("forbid")):
+            with suppress(ValidationError):
+                forbid.append(Forbid.model_validate({key: table[key] for key in Forbid.model_fields if key in table}))
+    return ProjectSettings(forbid=tuple(forbid), catalog=tuple(catalog))
+
+
+def _sound_parts(path: Path) -> Iterator[dict[str, Any]]:
+    """The whole file if it is TOML, or else each of its tables that is."""
+    with suppress(OSError, UnicodeDecodeError, RecursionError):
+        text = _text(path)
+        try:
+            yield tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            for part in re.split(r"(?m)^(?=[ \t]*\[(?!\[?catalog\.)|```)", text):
+                with suppress(tomllib.TOMLDecodeError):
+                    yield tomllib.loads(part)
+
+
+def _tables(value: object) -> list[dict[str, Any]]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+def _text(path: Path) -> str:
+    return re.sub(r"\r+\n?", "\n", decode(path.read_bytes()))
+
+
 _Shape = TypeVar("_Shape", bound=ProjectSettings)
 
 
@@ -159,7 +192,7 @@ def _defaults(shape: type[ProjectSettings]) -> ProjectSettings:
 @lru_cache(maxsize=64)
 def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> ProjectSettings:
     try:
-        text = re.sub(r"\r+\n?", "\n", decode(path.read_bytes()))
+        text = _text(path)
         return shape.model_validate(tomllib.loads(text))
     except UnicodeDecodeError:
         cause = "it is not UTF-8 or UTF-16 text; save it as UTF-8"
@@ -173,6 +206,8 @@ def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> Projec
         if first["type"] == "extra_forbidden":
             personal = key in Settings.model_fields
             cause = "a project can only tighten, so this belongs in config.toml" if personal else "unknown setting"
+        if entry := re.fullmatch(r"(forbid|catalog)\.(\d+)\.?(.*)", key):
+            key = f"[[{entry[1]}]] entry {int(entry[2]) + 1}: {entry[3]}".removesuffix(": ")
         cause = f"{key}: {cause}"
     raise AmygdalaError("config", f"{path}: {cause}")
 

@@ -32,7 +32,7 @@ def test_it_reads_like_a_clean_one(home, form):
         (CLEAN.replace('"on"', "“on”").encode(), "line 2.*left double quotation mark"),
         (f"```toml\n{CLEAN}```".encode(), "remove the code fence"),
         (CLEAN.encode("cp1252"), "save it as UTF-8"),
-        (b"[[forbid]]", "forbid.0: give either"),
+        (b"[[forbid]]", r"\[\[forbid]] entry 1: give either"),
         (b"forbid =", r"not valid TOML: .*\)$"),
     ],
 )

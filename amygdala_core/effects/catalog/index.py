@@ -60,7 +60,7 @@ class Catalog:
         best = next((item for item in found if not item[0].also), None)
         reading = _reading(*best) if best else read_unknown(invocation)
         more = [effect for entry, line in found if entry.also for effect in _effects(entry, line)]
-        added = self._added_effects(invocation)
+        added = self.added_effects(invocation)
         if reading and not best and added and _highest(added) >= _highest(reading.effects):
             reading = None  # an entry says more than a name does
         if not more and not added:
@@ -70,9 +70,21 @@ class Catalog:
     def read_tool(self, call: Call, cwd: str) -> Reading:
         """What an MCP tool would do. A user's entry may give the tool's full name as its program."""
         invocation = Invocation((call.name,), cwd, {}, 0.0)
-        return Reading([*read_tool(call, cwd, self.read), *self._added_effects(invocation)])
+        return Reading([*read_tool(call, cwd, self.read), *self.added_effects(invocation)])
 
-    def _added_effects(self, invocation: Invocation) -> list[Effect]:
+    def entries_for(self, argv: Sequence[str]) -> list[Entry]:
+        """The bundled entries that describe this command line."""
+        invocation = Invocation(tuple(argv), ".", {}, 0.0)
+        return [entry for entry, _ in matching(self.entries_of(argv[0]), invocation)]
+
+    def entries_of(self, program: str) -> Sequence[Entry]:
+        return self._bundled.get(program, ())
+
+    def is_extended_for(self, program: str) -> bool:
+        return program in self._added
+
+    def added_effects(self, invocation: Invocation) -> list[Effect]:
+        """What the user's entries say."""
         found = matching(self._added.get(invocation.argv[0], ()), invocation)
         return [effect for entry, line in found for effect in _effects(entry, line)]
 

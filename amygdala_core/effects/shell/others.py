@@ -8,6 +8,7 @@ from amygdala_core.effects.shell.state import Shell, Status
 
 
 def catalogued(argv: Sequence[str], shell: Shell) -> Reading | None:
+    shell.step.looked_up.add(tuple(argv))
     return shell.step.catalog.read(invocation_for(argv, shell))
 
 

@@ -10,7 +10,7 @@ from amygdala_core.effects.files.programs import file_program, usual_name
 from amygdala_core.effects.files.text import known_text, nothing_known
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.shell import fanout, packages, patching, recipes, remotes, scripts, wrappers
-from amygdala_core.effects.shell.jobs import files_given, invocation_for, job_for, opaque, take
+from amygdala_core.effects.shell.jobs import emit, files_given, invocation_for, job_for, opaque, take
 from amygdala_core.effects.shell.others import run_other
 from amygdala_core.effects.shell.state import Handler, Shell, Status, Stream
 
@@ -23,14 +23,33 @@ _HARMLESS = frozenset(
 
 
 def run_program(argv: Sequence[str], shell: Shell) -> Status:
-    word, name = argv[0], os.path.basename(argv[0])
+    name = os.path.basename(argv[0])
     if not is_known(name):
         shell.step.hidden_code = True
         return opaque(argv, shell)
     shell.step.programs.append([name, *argv[1:]])
-    if "/" in word and not _INSTALLED.search(word) and scripts.run_executable(argv, shell):
-        return None
     name = usual_name(name)
+    status = _run_named(name, argv, shell)
+    if (name, *argv[1:]) not in shell.step.looked_up:
+        _add_users_effects(name, argv[1:], shell)
+    return status
+
+
+def _add_users_effects(name: str, arguments: Sequence[str], shell: Shell) -> None:
+    """A user's catalog entry also counts for a program that code reads."""
+    catalog, versioned = shell.step.catalog, _VERSIONED.fullmatch(name)
+    if versioned and not catalog.is_extended_for(name):
+        name = versioned[1]
+    if not catalog.is_extended_for(name):
+        return
+    if name == "git":
+        arguments = parse_options(arguments, "C c git-dir work-tree namespace config-env", stop=True).operands
+    emit(shell, catalog.added_effects(invocation_for([name, *arguments], shell)))
+
+
+def _run_named(name: str, argv: Sequence[str], shell: Shell) -> Status:
+    if "/" in argv[0] and not _INSTALLED.search(argv[0]) and scripts.run_executable(argv, shell):
+        return None
     argv = [name, *argv[1:]]
     if name in ("rake", "rails"):  # these take variables as arguments
         shell = shell.fork()

@@ -101,6 +101,7 @@ class Step:
     depth: int = 0
     memory: dict[str, Any] = field(default_factory=dict)
     programs: list[Sequence[str]] = field(default_factory=list)  # each command line met, wrappers too
+    looked_up: set[tuple[str, ...]] = field(default_factory=set)  # the command lines that the catalog has read
     excerpts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # substituted texts, and their files
     pipes: dict[str, Stream] = field(default_factory=dict)  # process substitutions, by their /dev/fd path
 

@@ -1,10 +1,10 @@
 """The user's standing prohibitions, from config."""
 
 import os
-from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from amygdala_core.config.settings import Forbid
+from amygdala_core.guard.hard.command_patterns import fits
 from amygdala_core.guard.hard.machine import paths_of, removes
 from amygdala_core.guard.situation import Situation
 from amygdala_core.model.effect import Effect, Verb, within
@@ -13,7 +13,7 @@ from amygdala_core.world.survey import lineage
 
 def forbidden_command(situation: Situation) -> str:
     for rule in _rules(situation):
-        if rule.command and any(_runs(rule, argv) for argv in situation.programs):
+        if rule.command and any(fits(rule.command, argv, situation.setup.catalog()) for argv in situation.programs):
             return _why(rule, f"`{rule.command}`")
     return ""
 
@@ -31,12 +31,6 @@ def _rules(situation: Situation) -> tuple[Forbid, ...]:
 
 def _why(rule: Forbid, what: str) -> str:
     return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
-
-
-def _runs(rule: Forbid, argv: Sequence[str]) -> bool:
-    """The program, and the rule's other words among its arguments in any order."""
-    program, *words = rule.command.split()
-    return fnmatchcase(argv[0], program) and all(any(fnmatchcase(each, word) for each in argv[1:]) for word in words)
 
 
 def _touches(situation: Situation, rule: Forbid, effect: Effect) -> bool:
