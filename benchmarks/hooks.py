@@ -101,10 +101,10 @@ def stored(machine: Machine) -> int:
         return int(journal.rows("PRAGMA page_count")[0][0] * journal.rows("PRAGMA page_size")[0][0])
 
 
-def fill(machine: Machine, project: Path, steps: int, holds: int = 0) -> None:
+def fill(machine: Machine, project: Path, steps: int, holds: int = 0, undecided: int = 0) -> None:
     with closing(Journal(machine.home.journal)) as journal:
-        fill_journal(journal, project, steps=steps, conversations=100, holds=holds)
-    for folder in project.glob("exports-*"):
+        fill_journal(journal, project, steps=steps, conversations=100, holds=holds, undecided=undecided)
+    for folder in () if undecided else project.glob("exports-*"):
         folder.rmdir()
 
 
@@ -128,7 +128,7 @@ def turn(agent: Agent, n: int) -> Iterator[tuple[str, float]]:
 
 
 def growth(folder: Path, stack: ExitStack) -> None:
-    names = ("empty", "1,000,000 steps", "10,000 in one", "4,000 old holds")
+    names = ("empty", "1,000,000 steps", "10,000 in one", "4,000 old holds", "500 open holds")
     machines = [stack.enter_context(closing(Machine(folder / f"user-{n}"))) for n in range(len(names))]
     with ThreadPoolExecutor(len(names)) as threads:
         projects = list(threads.map(small_project, machines))
@@ -136,9 +136,10 @@ def growth(folder: Path, stack: ExitStack) -> None:
         each_step = pool.submit(converse, machines[2], projects[2])
         pool.submit(fill, machines[1], projects[1], 1_000_000).result()
         pool.submit(fill, machines[3], projects[3], 10_000, 4_000).result()
+        pool.submit(fill, machines[4], projects[4], 10_000, 500, 500).result()
     times: dict[str, list[list[float]]] = defaultdict(lambda: [[] for _ in names])
     for n in range(WARM_UP + ROUNDS):
-        keys = ["", "", "conversation-0", ""]  # all others are new in every round
+        keys = ["", "", "conversation-0", "", ""]  # all others are new in every round
         turns = [turn(Agent(m.hook, p, key), n) for m, p, key in zip(machines, projects, keys, strict=True)]
         order = [(n + shift) % len(names) for shift in range(len(names))]
         for results in zip(*(turns[column] for column in order), strict=True):

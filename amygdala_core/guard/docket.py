@@ -1,15 +1,17 @@
 """The life of a hold: opened or joined by an attempt, and ended by a release, proof or time."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
+from amygdala_core.config.settings import Mode
 from amygdala_core.guard.case import case_of
 from amygdala_core.guard.cost import Price
+from amygdala_core.guard.families.remote.holding import answered
 from amygdala_core.guard.families.second_opinion.commitment import COMMITMENT, delivered
 from amygdala_core.guard.incidents import Incidents
-from amygdala_core.guard.learned import allowed_hold, traits_of
+from amygdala_core.guard.learned import allowed_hold, settled, traits_of
 from amygdala_core.guard.notify import announce
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
@@ -25,11 +27,17 @@ from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Stake
 from amygdala_core.model.verdict import Doubt, Level
 
 LAPSES_AFTER = 86_400.0
+_NEWEST = 5
+_UNTOUCHED = {
+    HoldState.OPEN: "nobody acted on it for a day",
+    HoldState.RELEASED: "its release was not used within a day",
+}
 
 
 class Docket:
     def __init__(self, journal: Journal, incidents: Incidents | None) -> None:
         self._journal, self._holds, self._incidents = journal, journal.holds, incidents
+        self._about = journal.precedents.about
 
     def settle(
         self, situation: Situation, objections: Sequence[Objection], resent: float | None = None
@@ -64,22 +72,29 @@ class Docket:
         )
 
     def _cover(self, situation: Situation, objections: Sequence[Objection]) -> tuple[list[Hold], list[Objection]]:
-        released = self._holds.in_state(HoldState.RELEASED, situation.project)
-        granted = [hold for hold in self._holds.granted(situation.conversation.id) if hold.project == situation.project]
-        releases, standing = {}, []
+        """Each stake of a released hold covers one objection."""
+        prints = [each.stake.fingerprint for each in objections]
+        released = self._about(HoldState.RELEASED, situation.project, fingerprints=prints)
+        unused = [(stake.fingerprint, hold) for hold in released for stake in hold.case.stakes]
+        granted, releases, standing = self._granted(situation), {}, []
         for objection in objections:
-            exact = [h for h in released if any(s.fingerprint == objection.stake.fingerprint for s in h.case.stakes)]
+            exact = next((each for each in unused if each[0] == objection.stake.fingerprint), None)
             if objection.level is Level.REFUSE:
                 standing.append(objection)
             elif exact:
-                releases[exact[0].id] = exact[0]
+                unused.remove(exact)
+                releases[exact[1].id] = exact[1]
             elif not any(_grants(hold, objection) for hold in granted):
                 standing.append(objection)
         return list(releases.values()), standing
 
+    def _granted(self, situation: Situation) -> list[Hold]:
+        return [hold for hold in self._holds.granted(situation.conversation.id) if hold.project == situation.project]
+
     def _file(self, situation: Situation, objections: Sequence[Objection], resent: float | None) -> Hold:
         case, ledger = case_of(situation, objections), locate(situation.project, situation.event.env)
         state = HoldState.REFUSED if objections[0].level is Level.REFUSE else HoldState.OPEN
+        targets = [target for stake in case.stakes for target in stake.targets]
         with self._journal.transaction():
             if denial := self._denial(situation, objections):
                 if not _tried(denial, case, resent):
@@ -87,14 +102,19 @@ class Docket:
                 return denial
             for each in objections:
                 Rules(self._journal).keep_traits(each.stake.fingerprint, traits_of(each))
-            for earlier in reversed(self._holds.in_state(state, situation.project)):
+            similar = self._about(state, situation.project, targets, _prints(case))
+            for earlier in reversed(similar):
                 if _joins(earlier, case, situation.at):
-                    if _tried(earlier, case, resent) and earlier.case.stakes == case.stakes:
+                    if _tried(earlier, case, resent):
                         return earlier
                     return self._holds.join(earlier, situation.conversation, case, situation.at)
             hold = self._holds.open(situation.conversation, situation.project, case, state, situation.at)
             if self._incidents:  # so that another process can open the incident, should this one die
                 self._holds.link(hold, str(ledger), "")
+            similar += self._about(HoldState.RELEASED, situation.project, targets)
+            why = f"what its step would do has changed, so {hold.id} takes its place"
+            outdated = [self._end(each, why, situation.at) for each in similar if _outdates(each, hold)]
+        self._follow(outdated)
         if self._incidents:
             self._incidents.open(hold, ledger)
             announce(situation, hold, objections)
@@ -105,41 +125,54 @@ class Docket:
         if denial := next((each.denial for each in objections if each.denial), None):
             return denial
         prints = {each.stake.fingerprint for each in objections if each.check != PROOF}
-        denied = self._holds.in_state(HoldState.DENIED, situation.project) if prints else []
-        return next((hold for hold in denied if any(s.fingerprint in prints for s in hold.case.stakes)), None)
+        return next(iter(self._about(HoldState.DENIED, situation.project, fingerprints=prints)), None)
 
-    def prove(self, situation: Situation, provable: Callable[[Hold], bool]) -> None:
-        """Ends the holds that were about a step which now runs."""
-        if not situation.prices:
-            return
-        for state in (HoldState.OPEN, HoldState.RELEASED):
-            for hold in self._holds.in_state(state, situation.project):
-                if provable(hold) and _settles(situation, hold.case):
-                    self._follow([self._proven(situation, hold)])
+    def prove(self, situation: Situation, objections: Sequence[Objection], redeemed: Hold | None) -> None:
+        """Ends the holds that were about a step which now runs. Releases have overruled the `objections`.
 
-    def _proven(self, situation: Situation, hold: Hold) -> Hold | None:
+        A release is no proof, so the hold of another agent that came too late for it stands.
+        """
+        holds = [*settled(situation), *answered(situation)]
+        for state in (HoldState.OPEN, HoldState.RELEASED) if situation.prices else ():
+            about = self._about(state, situation.project, (p.target for p in situation.prices), rule=COMMITMENT)
+            holds += [hold for hold in about if _settles(situation, hold.case)]
+        spent = {each.stake.fingerprint for each in objections} if redeemed else set()
+        grants = (hold for each in objections for hold in self._granted(situation) if _grants(hold, each))
+        release = redeemed or next(grants, None)
+        self._follow([self._proven(situation, hold, release) for hold in holds if spent.isdisjoint(_prints(hold.case))])
+
+    def _proven(self, situation: Situation, hold: Hold, release: Hold | None) -> Hold | None:
+        case, at = hold.case, situation.at
         if hold.state is HoldState.RELEASED:
             return self._redeem(situation, hold)
+        if release:
+            return self._end(hold, f"a step that {release.decided_by} released in {release.id} did the same", at)
+        if situation.setup.mode(case.rule, Mode.ON) is not Mode.ON:
+            return self._end(hold, "its step ran while the settings let it", at)
         if allowed_hold(situation, hold):
-            return self._holds.decide(hold, HoldState.PROVEN, "an approved rule", situation.at)
-        requirements = hold.case.requirements
-        costly = any(price.cost >= hold.case.cost for price in situation.prices)
-        by_word = costly and any(each.evidence is Evidence.WORD and not each.met for each in requirements)
-        if costly or hold.case.rule != PROOF:
-            met = [
-                each if each.met else replace(each, met=True, detail="supplied after the hold") for each in requirements
-            ]
-            ran = excerpt(situation.command, 20_000)
-            self._holds.show(hold, replace(hold.case, requirements=tuple(met), command=ran))
-        return self._holds.decide(hold, HoldState.PROVEN, "the user's word" if by_word else "evidence", situation.at)
+            return self._holds.decide(hold, HoldState.PROVEN, "an approved rule", at)
+        costly = case.rule != PROOF or any(price.cost >= case.cost for price in situation.prices)
+        by_word = costly and any(each.evidence is Evidence.WORD and not each.met for each in case.requirements)
+        if costly:
+            met = (
+                each if each.met else replace(each, met=True, detail="supplied after the hold")
+                for each in case.requirements
+            )
+            self._holds.show(hold, replace(case, requirements=tuple(met), command=excerpt(situation.command, 20_000)))
+        return self._holds.decide(hold, HoldState.PROVEN, "the user's word" if by_word else "evidence", at)
 
     def lapse(self, at: float, project: str | None = None) -> None:
-        ended = [(hold, "nobody acted on it for a day") for hold in self._holds.untouched_since(at - LAPSES_AFTER)]
-        for state in (HoldState.OPEN, HoldState.RELEASED):
-            ended += [(hold, "its target is gone") for hold in self._holds.in_state(state, project) if _gone(hold.case)]
-        self._follow([self._holds.decide(hold, HoldState.LAPSED, "guard", at, reason=why) for hold, why in ended])
+        """For one project, which is while an agent waits, only the newest holds are checked against the disk."""
+        ended = [(hold, _UNTOUCHED[hold.state]) for hold in self._holds.untouched_since(at - LAPSES_AFTER)]
+        for state in _UNTOUCHED:
+            holds = self._journal.precedents.latest(state, project, _NEWEST) if project else self._holds.in_state(state)
+            ended += [(hold, "its target is gone") for hold in holds if _gone(hold.case)]
+        self._follow([self._end(hold, why, at) for hold, why in ended])
         if self._incidents:
             self._incidents.heal(project)
+
+    def _end(self, hold: Hold, why: str, at: float) -> Hold | None:
+        return self._holds.decide(hold, HoldState.LAPSED, "guard", at, reason=why)
 
     def _follow(self, holds: Sequence[Hold | None]) -> None:
         for hold in holds:
@@ -165,10 +198,23 @@ def _grants(hold: Hold, objection: Objection) -> bool:
     return any((each.rule, each.action) == (stake.rule, stake.action) for each in hold.case.stakes)
 
 
+def _prints(case: Case) -> list[str]:
+    return sorted(stake.fingerprint for stake in case.stakes)
+
+
 def _joins(hold: Hold, case: Case, at: float) -> bool:
-    if hold.state is HoldState.REFUSED and (hold.case.rule != case.rule or at - hold.opened_at > LAPSES_AFTER):
-        return False
-    return any(related(held, stake) for held in hold.case.stakes for stake in case.stakes)
+    """What can be released is joined only by the very same effects."""
+    if hold.state is not HoldState.REFUSED:
+        return _prints(hold.case) == _prints(case)
+    recent = hold.case.rule == case.rule and at - hold.opened_at <= LAPSES_AFTER
+    return recent and any(related(held, stake) for held in hold.case.stakes for stake in case.stakes)
+
+
+def _outdates(old: Hold, new: Hold) -> bool:
+    """Whether the same command in the same folder has other effects than it had. A release of a part still counts."""
+    same = (old.case.command, old.case.cwd) == (new.case.command, new.case.cwd) and old.state in _UNTOUCHED
+    held = [stake for stake in old.case.stakes if stake.fingerprint not in _prints(new.case)]
+    return same and any(a.rule == b.rule and related(a, b) for a in held for b in new.case.stakes)
 
 
 def _settles(situation: Situation, case: Case) -> bool:

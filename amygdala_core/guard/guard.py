@@ -18,7 +18,6 @@ from amygdala_core.guard.case import note_for, why_it_runs
 from amygdala_core.guard.dialogues import Dialogues
 from amygdala_core.guard.docket import Docket
 from amygdala_core.guard.families import CHECKS
-from amygdala_core.guard.families.remote.holding import answered
 from amygdala_core.guard.hearing import Hearing
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
@@ -33,7 +32,7 @@ from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.resent import FirstDelivery
 from amygdala_core.judge.questions import Question, Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool, Voice
-from amygdala_core.model.hold import Evidence, Hold, HoldState
+from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import now, repository_of
 
@@ -173,7 +172,7 @@ class Guard:
             if first:
                 return verdict
         else:
-            self._prove(situation, released=objections if hold else ())
+            self._docket.prove(situation, objections, hold)
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
         with recorder.step(situation, verdict.level, hold, self._file_time()) as step:
             self._record(situation, verdict, shadowed, step, hold, hearing)
@@ -238,22 +237,6 @@ class Guard:
         if hearing and hearing.urgent:
             hearing.ask()
         return hearing
-
-    def _prove(self, situation: Situation, released: Sequence[Objection]) -> None:
-        """A release is no proof, so the hold of another agent that came too late for it stands."""
-        prints = {objection.stake.fingerprint for objection in released}
-
-        def provable(hold: Hold) -> bool:
-            return prints.isdisjoint(stake.fingerprint for stake in hold.case.stakes)
-
-        for hold in filter(provable, (*learned.settled(situation), *answered(situation))):
-            by_word = any(each.evidence is Evidence.WORD for each in hold.case.requirements)
-            who = "the user's word" if by_word else "evidence"
-            who = "an approved rule" if learned.allowed_hold(situation, hold) else who
-            proven = self._journal.holds.decide(hold, HoldState.PROVEN, who, situation.at)
-            if proven and self._incidents:
-                self._incidents.follow(proven)
-        self._docket.prove(situation, provable)
 
     def _answer(self, situation: Situation, findings: Sequence[Finding]) -> Verdict:
         """The strictest wins. Of notes there is one, never the same twice in a turn, after any news."""

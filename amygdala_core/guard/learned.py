@@ -79,9 +79,10 @@ def objections(situation: Situation, found: Sequence[Finding]) -> Iterator[Findi
 def settled(situation: Situation) -> list[Hold]:
     """The open holds of COST rules that were about a step which now runs."""
     stakes = [stake_of(_dearer(change, prices), LEARNED, "") for change, prices in _raised(situation)]
+    targets = [target for stake in stakes for target in stake.targets]
     return [
         hold
-        for hold in (situation.journal.holds.in_state(HoldState.OPEN, situation.project) if stakes else ())
+        for hold in (situation.journal.precedents.about(HoldState.OPEN, situation.project, targets) if stakes else ())
         if all(held.rule == LEARNED and any(related(held, stake) for stake in stakes) for held in hold.case.stakes)
     ]
 

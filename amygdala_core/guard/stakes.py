@@ -37,6 +37,8 @@ def _fingerprint(prices: Sequence[Price], rule: str, command: str) -> str:
         parts.append(command)
     if outgoing := effect.outgoing:
         parts += [outgoing.destination, outgoing.text, [_version(path) for path in sorted(outgoing.files)]]
+    if effect.manner and rule == PROOF:  # other rules know a denied step by its fingerprint, whatever its flags
+        parts.append(effect.manner)
     if effect.source:
         parts.append(_version(effect.source))
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]

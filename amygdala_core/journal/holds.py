@@ -55,21 +55,28 @@ class Holds:
 
     def granted(self, conversation: int) -> list[Hold]:
         """Those released for the rest of this conversation."""
-        return self._select("for_conversation = 1 AND conversation = ? AND +state != 'denied'", conversation)
+        return self._select(
+            "for_conversation = 1 AND coalesce(opener, conversation) = ? AND +state != 'denied'", conversation
+        )
 
     def untold(self, conversation: int) -> list[Hold]:
         """Those with a reviewer's decision or question that the agent has not heard."""
         return self._select("told = 0 AND conversation = ?", conversation)
 
     def untouched_since(self, moment: float) -> list[Hold]:
-        return self._select("state IN ('open', 'released') AND touched_at < ?", moment)
+        return self._select(
+            "id IN (SELECT id FROM holds INDEXED BY holds_by_touch WHERE state IN ('open', 'released')"
+            " AND touched_at < ?)",
+            moment,
+        )
 
     def revisions(self, since: float, project: str | None) -> set[tuple[str, int, float]]:
         """The id, revision and opening time of those that were decided lately, or are open without an incident."""
         rows = self._db.rows(
             "SELECT id, revision, opened_at FROM holds WHERE id IN ("
             " SELECT id FROM (SELECT id FROM holds WHERE decided_at >= ? ORDER BY decided_at DESC LIMIT ?)"
-            " UNION SELECT id FROM holds WHERE state = 'open' AND incident = ''"
+            " UNION SELECT id FROM holds INDEXED BY holds_without_incident"
+            " WHERE state = 'open' AND incident = '' AND ledger != ''"
             ") AND ledger != '' AND project = coalesce(?, project)",
             since,
             _RECENT,
@@ -104,17 +111,15 @@ class Holds:
             return self.get(str(number))
 
     def join(self, hold: Hold, conversation: Conversation, case: Case, at: float) -> Hold:
-        """One more attempt, which is the one shown from now on."""
-        changed = (case.command, case.stakes) != (hold.case.command, hold.case.stakes)
-        number = hold_number(hold.id)
+        """One more attempt at the same effects. Only the opener's attempts renew what is shown of the evidence."""
+        number, shown = hold_number(hold.id), hold.case
+        renewed = dataclasses.replace(case, command=shown.command, cwd=shown.cwd, stakes=shown.stakes)
         with self._db.transaction():
             self._db.change(
-                "UPDATE holds SET shown = ?, revision = revision + ?, conversation = ?, agent = ?, touched_at = ?"
-                " WHERE id = ?",
-                _encode(case),
-                changed,
+                "UPDATE holds SET shown = iif(coalesce(opener, conversation) = ?1, ?2, shown),"
+                " opener = coalesce(opener, conversation), conversation = ?1, touched_at = ?3 WHERE id = ?4",
                 conversation.id,
-                conversation.agent,
+                _encode(renewed),
                 at,
                 number,
             )

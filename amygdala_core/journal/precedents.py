@@ -1,4 +1,4 @@
-"""Finds the few holds that a step may be about, among all that a project has ever denied or refused."""
+"""Finds the few holds that a step may be about, among all that wait or were denied or refused."""
 
 import json
 from collections.abc import Iterable
@@ -16,6 +16,7 @@ _ABOUT = """
     AND name BETWEEN json_extract(span.value, '$[1]') AND json_extract(span.value, '$[2]') ORDER BY hold
 """
 _LAST = "\U0010ffff"
+_MANY = 200  # with more targets, it is quicker to read every hold that waits
 
 
 class Precedents:
@@ -23,15 +24,23 @@ class Precedents:
         self._db, self._holds = database, holds
 
     def about(
-        self, state: HoldState, project: str, targets: Iterable[Target] = (), fingerprints: Iterable[str] = ()
+        self,
+        state: HoldState,
+        project: str,
+        targets: Iterable[Target] = (),
+        fingerprints: Iterable[str] = (),
+        rule: str = "",
     ) -> list[Hold]:
-        """Oldest first, the denied or refused holds that overlap a target or have a fingerprint, and maybe others."""
+        """Oldest first, the holds that overlap a target, have a fingerprint or are the rule's, and maybe others."""
         if not self._db.rows("SELECT 1 FROM holds WHERE state = ? AND project = ? LIMIT 1", state, project):
             return []  # the spans of thousands of targets take long to list
-        spans = {("fingerprint", each, each) for each in fingerprints}
+        targets = list(targets)
+        if len(targets) > _MANY and state in (HoldState.OPEN, HoldState.RELEASED):
+            return self._holds.in_state(state, project)
+        spans = {("fingerprint", each, each) for each in fingerprints} | {("rule", rule, rule)}
         for target in {form for each in targets for form in (each, storable(each))}:
             spans.update((target.kind, *span) for span in _spans(target))
-        rows = self._db.rows(_ABOUT, json.dumps(list(spans)), project, state) if spans else []
+        rows = self._db.rows(_ABOUT, json.dumps(list(spans)), project, state)
         return [self._holds.get(str(number)) for (number,) in rows]
 
     def latest(self, state: HoldState, project: str, limit: int) -> list[Hold]:

@@ -78,11 +78,11 @@ class Attempt:
 @dataclass(frozen=True)
 class Hold:
     id: str  # hold-N
-    revision: int  # grows whenever what a release would allow changes
+    revision: int  # grows with each decision
     state: HoldState
     project: str  # the worktree's root
     agent: str
-    case: Case  # of the latest attempt
+    case: Case  # its stakes never change
     opened_at: float
     attempts: tuple[Attempt, ...] = ()
     waiting_until: float | None = None  # set while an agent's call is waiting

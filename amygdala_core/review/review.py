@@ -260,8 +260,10 @@ class Review:
         hold = self.hold(id)
         if hold.state is HoldState.REFUSED:
             raise AmygdalaError("invalid_transition", f"{hold.id} was refused by a hard rule, which nobody can lift")
-        if hold.state not in states or revision not in (None, hold.revision):
+        if hold.state not in states:
             raise _conflict(hold)
+        if revision not in (None, hold.revision):
+            raise AmygdalaError("conflict", f"{hold.id} has changed since it was shown; read it again")
         return hold
 
     def _redacted(self, hold: Hold, text: str) -> str:

@@ -59,7 +59,7 @@ def test_a_release_is_for_the_content_that_was_shown(talk, review, project):
 
 def test_a_decision_binds_to_the_revision_that_was_shown(talk, review):
     shown = review.hold(talk.before("rm -rf notes").hold)
-    talk.before("rm -rf notes data")
+    review.deny(shown.id, "No")
     with pytest.raises(AmygdalaError, match="changed since"):
         review.release(shown.id, revision=shown.revision)
     review.release(shown.id)

@@ -115,8 +115,15 @@ def _reading(entry: Entry, line: Line) -> Reading | None:
     if entry.ordinary:
         return None
     if entry.reader:
-        return reader(entry.reader)(line.invocation)
-    return Reading(() if only_pretends(entry, line) else effects_from(entry, line))
+        return _with_manner(reader(entry.reader)(line.invocation), line.invocation)
+    return _with_manner(Reading(() if only_pretends(entry, line) else effects_from(entry, line)), line.invocation)
+
+
+def _with_manner(reading: Reading | None, invocation: Invocation) -> Reading | None:
+    if not reading or not any(effect.cost for effect in reading.effects):
+        return reading
+    manner = ascii([invocation.cwd, sorted(invocation.argv)])
+    return replace(reading, effects=[replace(each, manner=manner) if each.cost else each for each in reading.effects])
 
 
 def _effects(entry: Entry, line: Line) -> Sequence[Effect]:

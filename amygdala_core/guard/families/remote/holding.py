@@ -78,12 +78,10 @@ def _standing(situation: Situation, check: str) -> Iterator[Finding]:
 def _holds(situation: Situation, check: str) -> list[tuple[Hold, Stake]]:
     if not (situation.setup.user.judge and (subjects := _subjects(situation, check))):
         return []
-    holds = situation.journal.precedents.about(HoldState.DENIED, situation.project, subjects)
-    for state in (HoldState.RELEASED, HoldState.OPEN):
-        holds += situation.journal.holds.in_state(state, situation.project)
     return [
         (hold, stake)
-        for hold in holds
+        for state in (HoldState.DENIED, HoldState.RELEASED, HoldState.OPEN)
+        for hold in situation.journal.precedents.about(state, situation.project, subjects)
         for stake in hold.case.stakes
         if stake.rule == check and not set(subjects).isdisjoint(stake.targets)
     ]
