@@ -9,6 +9,7 @@ from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.catalog.unknown import word_set
+from amygdala_core.effects.files.options import spelled_out
 from amygdala_core.effects.invocation import Invocation, Reading, spelled
 from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
@@ -66,7 +67,9 @@ def read(invocation: Invocation) -> Reading:
 def _read_server(client: _Client, invocation: Invocation) -> Reading:
     flags = " ".join([client.query, client.script, client.host, client.database, client.login, client.other])
     # A lone `-p` makes MySQL ask for the password, so it takes no value.
-    argv = [word for word in invocation.argv[1:] if word != "-p" or client is not _MYSQL]
+    argv = [
+        word for word in spelled_out(invocation.argv[0], invocation.argv[1:]) if word != "-p" or client is not _MYSQL
+    ]
     arguments = parse(argv, word_set(flags))
     words = [word for word in arguments.words if word not in ("sql", "client", "query")]
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# GNU programs take any unambiguous start of a long option. These are the options that change what is lost.
+# Programs built on getopt take any unambiguous start of a long option. These are the options that change what is lost.
 _COPYING = "recursive archive force target-directory no-target-directory no-clobber backup suffix symbolic"
 _LONG = {
     **dict.fromkeys(("cp", "mv", "ln", "install"), _COPYING),
+    **dict.fromkeys(("mysql", "mariadb"), "execute"),
+    "psql": "command file",
     "rm": "recursive force dir",
     "sed": "in-place expression",
     "shred": "remove iterations size",
