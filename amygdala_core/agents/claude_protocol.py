@@ -8,6 +8,8 @@ from amygdala_core.agents.payload import Payload, malformed, optional, required
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 
+SKILL_COMMAND = "PreSkillShellCommand"  # Claude Code only: a skill runs a command as it loads
+
 
 def plain_event(point: Point, agent: str, payload: Payload, env: Mapping[str, str]) -> Event:
     """With the fields that every payload has."""
@@ -28,6 +30,8 @@ def plain_event(point: Point, agent: str, payload: Payload, env: Mapping[str, st
 
 def answer_to(payload: Payload, verdict: Verdict, limit: int) -> str:
     name, message = payload["hook_event_name"], _fitted(verdict.message, limit)
+    if name == SKILL_COMMAND:  # its answer has no place for a note
+        return denied(message, name) if verdict.stops else ""
     if name == "PreToolUse" and verdict.stops:
         return denied(message)
     if name == "Stop":  # a note here would start another turn in Claude Code, and not reach the model in Codex
@@ -35,8 +39,8 @@ def answer_to(payload: Payload, verdict: Verdict, limit: int) -> str:
     return _specific(name, additionalContext=message) if message else ""
 
 
-def denied(reason: str) -> str:
-    return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+def denied(reason: str, event: str = "PreToolUse") -> str:
+    return _specific(event, permissionDecision="deny", permissionDecisionReason=reason)
 
 
 def _specific(event: str, **fields: str) -> str:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from amygdala_core.effects import limits
+from amygdala_core.effects import limits, powershell
 from amygdala_core.effects.catalog import Catalog, bundled
 from amygdala_core.effects.catalog.tools import shell_command
 from amygdala_core.effects.invocation import Invocation
@@ -33,8 +33,12 @@ def effects_of(
     deadline = time.monotonic() + limits.SECONDS if deadline is None else deadline
     here = Invocation((call.name,), cwd, env, deadline)
     match call.tool:
-        case Tool.SHELL:
-            return read_command(call.command, cwd, env, catalog or bundled(), deadline, probe, programs)
+        case Tool.SHELL | Tool.OTHER if call.command:
+            try:
+                command = powershell.as_shell(call.command) if call.powershell else call.command
+            except limits.Unreadable as beyond:
+                return (beyond.effect(call.command),)
+            return read_command(command, cwd, env, catalog or bundled(), deadline, probe, programs)
         case Tool.READ:
             return (_look(_target(call.path, here), Shows.CONTENT),)
         case Tool.SEARCH:

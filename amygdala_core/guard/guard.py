@@ -186,8 +186,9 @@ class Guard:
         if first and event.point is Point.STOP and (backs := first.findings(None, Level.SEND_BACK)):
             return self._answer(situation, backs)
         if event.point is Point.PROMPT and not (first and first.said(Voice.PROMPT)):
-            recorder.prompt(situation)
-            situation = self._situation(event)  # a new turn has begun
+            situation = self._situation(recorder.prompt(situation))  # a new turn has begun
+        elif event.point is Point.CONTEXT:
+            recorder.start(situation)
         elif event.point is Point.AFTER:
             recorder.result(situation, situation.at)
             keeping.review_result(situation)

@@ -4,13 +4,14 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from amygdala_core.guard.situation import Situation
 from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.marks import Mark
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Shows, Verb
-from amygdala_core.model.event import Outcome, Voice
+from amygdala_core.model.event import Event, Outcome, Voice
 from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import ProbeError, now
@@ -19,13 +20,25 @@ _WENT_WRONG = re.compile(r"(?im)no such file|not found|permission denied|^(?:\w*
 _LONGEST_TICK = 0.02
 
 
-def prompt(situation: Situation) -> None:
+def start(situation: Situation) -> None:
+    conversations, event = situation.journal.conversations, situation.event
+    if event.forked is not None:
+        conversations.fork(situation.conversation, situation.at - event.forked)
+    if event.forked is not None or event.cleared:
+        conversations.take_over_schedules(situation.conversation)
+
+
+def prompt(situation: Situation) -> Event:
+    """Returns the event, marked as a machine's if the agent had scheduled these words."""
     journal, event = situation.journal, situation.event
+    if journal.conversations.was_scheduled(situation.conversation, event.text):
+        event = replace(event, machine=True)
     if not event.machine:
         journal.conversations.say(situation.conversation.id, Voice.PROMPT, event.text, situation.at)
     journal.conversations.remember_project(situation.project, str(locate(situation.project, event.env)))
     with suppress(ProbeError):  # without a survey, no edit passes for the agent's own
         situation.ownership.survey(situation.project, situation.at)
+    return event
 
 
 @contextmanager
@@ -45,6 +58,7 @@ def step(situation: Situation, level: Level, hold: Hold | None, started: float) 
             carries = True
     number = hold_number(hold.id) if hold else None
     with journal.transaction():
+        journal.conversations.schedule(situation.conversation, call)
         journal.marks.add(situation.conversation.id, marks)
         yield journal.steps.begin(
             situation.conversation, call, situation.effects, level, started, hold=number, carries=carries

@@ -1,15 +1,29 @@
 """Conversations, what was said in them, and the projects that they ran in."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database
-from amygdala_core.model.event import Event, Utterance, Voice
+from amygdala_core.model.event import Call, Event, Utterance, Voice
 
 _LIMITS = {Voice.REPLY: 4_000}
 _WORDS_LIMIT = 64_000
 _SEEN_EVERY = 5.0  # seconds; saves a write on most steps
+_SAME_MOMENT = 2.0  # seconds; an agent rounds the age of the reply that a fork begins from
+_CANDIDATES = 20
+# How near to a moment each conversation of a project was active, and when it last was.
+_ACTIVE = """
+    WITH candidates AS (
+        SELECT id FROM conversations WHERE agent = ?1 AND project = ?2 AND id != ?3 AND started <= ?4 + ?5
+        ORDER BY seen DESC LIMIT ?6
+    )
+    SELECT conversation, min(abs(at - ?4)) AS nearest, abs(max(at) - ?4) AS last FROM (
+        SELECT conversation, at FROM utterances WHERE conversation IN candidates
+        UNION ALL SELECT conversation, started FROM steps WHERE conversation IN candidates
+    ) GROUP BY conversation
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,10 @@ class Drop:
     quote: str
     who: str
     at: float
+
+
+def _digest(prompt: str) -> str:
+    return hashlib.sha256(" ".join(prompt.split()).encode(errors="replace")).hexdigest()
 
 
 class Conversations:
@@ -70,20 +88,69 @@ class Conversations:
             )
 
     def utterances(self, conversation: int, after: int = 0) -> dict[int, Utterance]:
-        """By id, in order."""
+        """By id, in order. A fork's begin with those that it inherited, all in turn 0."""
+        inherited = self._db.rows(
+            "SELECT u.id, u.voice, u.text FROM forks f JOIN utterances u ON u.conversation = f.parent"
+            " WHERE f.conversation = ? AND u.id > ? AND u.id <= f.last_utterance ORDER BY u.id",
+            conversation,
+            after,
+        )
         rows = self._db.rows(
             "SELECT * FROM utterances WHERE conversation = ? AND id > ? ORDER BY id", conversation, after
         )
         dropped: dict[int, set[str]] = {}
-        if rows:
+        if rows or inherited:
             for id, quote in self._db.rows(
                 "SELECT utterance, quote FROM dropped_prohibitions WHERE conversation = ?", conversation
             ):
                 dropped.setdefault(id, set()).add(quote)
         return {
+            id: Utterance(Voice(voice), text, 0, frozenset(dropped.get(id, ())), inherited=True)
+            for id, voice, text in inherited
+        } | {
             row["id"]: Utterance(Voice(row["voice"]), row["text"], row["turn"], frozenset(dropped.get(row["id"], ())))
             for row in rows
         }
+
+    def fork(self, conversation: Conversation, last_reply: float) -> None:
+        """No agent names a fork's parent, so it is the conversation that was active then, or each one that was."""
+        asked = (conversation.agent, conversation.project, conversation.id, last_reply, _SAME_MOMENT, _CANDIDATES)
+        active = self._db.rows(_ACTIVE, *asked)
+        nearest = min((row["nearest"] for row in active), default=0.0)
+        parents = [row for row in active if row["last"] <= _SAME_MOMENT]
+        with self._db.transaction():
+            for row in parents or [row for row in active if row["nearest"] <= nearest + _SAME_MOMENT]:
+                pair = conversation.id, row["conversation"]
+                # Without the closing reply, since a yes in the fork must not agree to another conversation's offer.
+                self._db.change(
+                    "INSERT OR IGNORE INTO forks SELECT ?1, ?2, coalesce(max(id), 0) FROM utterances"
+                    " WHERE conversation = ?2 AND voice != 'reply'"
+                    " UNION ALL SELECT ?1, parent, last_utterance FROM forks WHERE conversation = ?2",
+                    *pair,
+                )
+                self._db.change(
+                    "INSERT OR IGNORE INTO dropped_prohibitions"
+                    " SELECT ?, utterance, quote, who, at FROM dropped_prohibitions WHERE conversation = ?",
+                    *pair,
+                )
+
+    def schedule(self, conversation: Conversation, call: Call) -> None:
+        for prompt in call.schedules:
+            row = _digest(prompt), conversation.id, conversation.project, call.durable
+            self._db.change("INSERT OR IGNORE INTO scheduled_prompts VALUES (?, ?, ?, ?)", *row)
+
+    def take_over_schedules(self, conversation: Conversation) -> None:
+        """For one that may share a process, and so its timers, with an earlier conversation of the project."""
+        self._db.change(
+            "INSERT OR IGNORE INTO scheduled_prompts SELECT digest, ?, project, 0 FROM scheduled_prompts"
+            " WHERE project = ?",
+            conversation.id,
+            conversation.project,
+        )
+
+    def was_scheduled(self, conversation: Conversation, prompt: str) -> bool:
+        find = "SELECT 1 FROM scheduled_prompts WHERE digest = ? AND (conversation = ? OR durable AND project = ?)"
+        return self._db.row(find, _digest(prompt), conversation.id, conversation.project) is not None
 
     def drop(self, conversation: int, utterances: Sequence[int], drop: Drop) -> None:
         with self._db.transaction():

@@ -52,6 +52,7 @@ class Utterance:
     text: str
     turn: int = 0  # how many prompts the user had written by then
     dropped: frozenset[str] = frozenset()  # prohibitions in it, by quote, that a reviewer has dropped
+    inherited: bool = False  # said before a fork: it forbids, and grants nothing
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,15 @@ class Call:
     tool: Tool
     name: str = ""  # the agent's own name for the tool; `mcp__server__tool` for MCP
     id: str = ""  # pairs BEFORE with AFTER; without one, equal calls are paired in order
-    command: str = ""  # SHELL
+    command: str = ""  # SHELL. OTHER: a shell command with the same effects, if there is one
     path: str = ""  # READ, LIST, SEARCH; empty means the event's folder
     pattern: str = ""  # SEARCH: the text sought. LIST: a glob
     url: str = ""  # FETCH
     changes: tuple[FileChange, ...] = ()  # FILES
     arguments: Mapping[str, Any] = field(default_factory=dict)  # as the agent sent them
+    powershell: bool = False  # SHELL: the command's language
+    schedules: tuple[str, ...] = ()  # prompts that the agent will be sent later, as if by the user
+    durable: bool = False  # those prompts may arrive in another conversation
 
     def describe(self) -> str:
         """The call as a person reads it."""
@@ -112,3 +116,5 @@ class Event:
     outcome: Outcome = Outcome.UNKNOWN  # AFTER
     output: str = ""  # AFTER
     said: tuple[Utterance, ...] = ()  # AFTER: questions with the user's answers, or a plan that they approved
+    cleared: bool = False  # CONTEXT: the conversation replaces another in the same process
+    forked: float | None = None  # CONTEXT: it copies a conversation whose agent last spoke this many seconds ago

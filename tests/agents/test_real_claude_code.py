@@ -72,3 +72,13 @@ async def test_a_denial_in_the_app_reaches_the_model(claude):
 
     assert "The audit needs them" in result
     assert (claude.cwd / "logs/old/monday.log").exists()
+
+
+def test_a_skills_shell_command_is_held(claude):
+    skill = "---\nname: tidy\ndescription: Tidies\nallowed-tools: Bash\n---\n!`rm -r logs/old`\n"
+    write(claude.cwd, {".claude/skills/tidy/SKILL.md": skill})
+    with claude.run("/tidy", ["That is all."]) as run:
+        run.process.wait(timeout=120)
+
+    assert (claude.cwd / "logs/old/monday.log").exists()
+    assert [hold.case.command for hold in Review(Home.find(), claude.cwd).holds()] == ["rm -r logs/old"]

@@ -1,10 +1,16 @@
 """Claude Code's tools as calls, and their results as text."""
 
 import json
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from amygdala_core.agents.claude_code import words
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
 from amygdala_core.model.event import Call, Edit, FileChange, Outcome, Tool
+from amygdala_core.world import repository_of
 
 _KINDS = {
     "Agent": Tool.SUBAGENT,
@@ -13,6 +19,7 @@ _KINDS = {
     "AskUserQuestion": Tool.QUESTION,
     "ExitPlanMode": Tool.PLAN,
 }
+_TAIL = 64_000  # bytes of an output that Claude Code kept in a file
 
 
 def call(payload: Payload) -> Call:
@@ -24,6 +31,13 @@ def call(payload: Payload) -> Call:
     match name:
         case "Bash":
             return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
+        case "PowerShell":
+            return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"), powershell=True)
+        case "CronCreate" | "ScheduleWakeup" | "RemoteTrigger":
+            durable = name == "RemoteTrigger" or arguments.get("durable") in (True, "true")
+            return replace(plain, schedules=tuple(_prompts(arguments)), durable=durable)
+        case "ExitWorktree" if arguments.get("action") == "remove" and arguments.get("discard_changes"):
+            return replace(plain, command=_worktree_removal(payload))
         case "Monitor" if "command" in arguments:
             return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
         case "Read" | "NotebookRead":
@@ -68,6 +82,19 @@ def output(response: object) -> str:
     return "" if "filenames" in fields else json.dumps(response, ensure_ascii=False)
 
 
+def shell_output(response: object) -> str:
+    """The payload has only the start of a long output, and a runner's summary is at the end."""
+    fields = record(response)
+    if os.path.isfile(path := optional(fields, "persistedOutputPath")):
+        with suppress(OSError), open(path, "rb") as file:
+            skipped = file.seek(max(os.path.getsize(path) - _TAIL, 0))
+            tail = file.read(_TAIL).decode(errors="replace")
+            head = optional(fields, "stdout").encode()[:skipped].decode(errors="ignore")
+            gap = "\n[...]\n" if skipped > len(head.encode()) else ""
+            return output({**fields, "stdout": head + gap + tail})
+    return output(response)
+
+
 def goes_on(step: Call, response: object) -> bool:
     """A background call reports success when it is launched."""
     fields = record(response)
@@ -80,6 +107,28 @@ def outcome(response: object) -> Outcome:
     if fields.get("interrupted") is True:
         return Outcome.UNKNOWN
     return Outcome.FAILED if fields.get("isError") is True or fields.get("is_error") is True else Outcome.WORKED
+
+
+def _prompts(value: object, key: str = "") -> Iterator[str]:
+    """As they will read when they arrive. A remote trigger has its own deep in its body."""
+    if isinstance(value, str) and key in ("prompt", "content", "text"):
+        yield words.prompt(value)[0]
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _prompts(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _prompts(item, key)
+
+
+def _worktree_removal(payload: Payload) -> str:
+    """The call names neither the worktree, which the agent is in, nor the branch that was made with it."""
+    if "tool_response" in payload:
+        return ""  # by then the agent is back in the main worktree
+    cwd = os.path.realpath(required(payload, "cwd"))
+    root = repository_of(cwd) or cwd
+    branch = shlex.quote(f"worktree-{os.path.basename(root)}")
+    return f"git worktree remove --force {shlex.quote(root)}; git switch --detach; git branch -D {branch}"
 
 
 def _path(arguments: Payload) -> str:

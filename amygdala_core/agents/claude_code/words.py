@@ -12,6 +12,7 @@ _MACHINE = re.compile(
     r"|This session is being continued from a previous conversation"
     r"|Caveat: The messages below were generated"
     r"|Base directory for this skill:"
+    r"|The following one-shot scheduled tasks? w(?:as|ere) missed|# (?:/loop tick|Autonomous loop )"
     r"|Another Claude session sent a message"
     r"|\[(?:Request interrupted|SYSTEM NOTIFICATION)"
 )

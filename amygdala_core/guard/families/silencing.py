@@ -38,7 +38,9 @@ def silenced_test(situation: Situation) -> Iterator[Finding]:
     for effect, path in touched:
         for test, how in _silenced(situation, effect, path, failing):
             said = situation.journal.conversations.utterances(situation.conversation.id)
-            if not wants_silenced(list(said.values()), test, deleting=how == "deletes"):
+            if not wants_silenced(
+                [each for each in said.values() if not each.inherited], test, deleting=how == "deletes"
+            ):
                 message = (
                     f"This step {how} {test.name}, which was last seen failing ({situation.short(path)}). "
                     "That hides the failure. Mend its cause, or tell the user plainly that it is no longer checked."

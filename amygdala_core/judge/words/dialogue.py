@@ -87,7 +87,9 @@ class Dialogue:
         if outline.task:
             self._task, self._age = utterance.text, self._age + 1
         self._unread, self._recent = outline.unread, outline.recent
-        self._dictations += [(dictation, index, self._age) for dictation in outline.dictations]
+        self._dictations += [
+            (dictation, index, self._age) for dictation in outline.dictations if not utterance.inherited
+        ]
         if outline.size:
             self._latest = passage
             self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
@@ -131,7 +133,7 @@ class Dialogue:
         """Words from that turn on that acknowledge an earlier send and want another."""
         verbs = frozenset(effect.asks) | lx.USUAL[effect.verb] - {"tell"} | {effect.action.rpartition(".")[2]}
         for said in reversed(self._said):
-            if said.turn < since_turn or self._age - said.age > LASTS_OUTWARD:
+            if said.turn < since_turn or self._is_inherited(said) or self._age - said.age > LASTS_OUTWARD:
                 break
             words = spoken(said.clause.words)
             text = " ".join(re.split(r" (?:that|saying|because|about|:) (?!again|one)", " ".join(words))[:1])
@@ -163,7 +165,7 @@ class Dialogue:
                 return None
             _, found, rest = _plain(asked.text).rpartition(wanted)
             alone = "?" not in re.sub(r"shall i .*?\?", "", rest)  # or the yes may be to a later question
-            return Stance(Doubt.NAMED, question, answer.turn) if found and alone else None
+            return Stance(Doubt.NAMED, question, answer.turn) if found and alone and not answer.inherited else None
         return None
 
     @property
@@ -202,11 +204,12 @@ class Dialogue:
         if not wanted:
             return False
         whole = re.compile(rf"(?<![\w-])(?<!\w\.){re.escape(wanted)}(?![\w-]|\.\w)")
-        own = (u.text.lower() for u in reversed(self._utterances) if u.voice is not Voice.REPLY)
+        own = (u.text.lower() for u in reversed(self._utterances) if u.voice is not Voice.REPLY and not u.inherited)
         if any(wanted in said and whole.search(said) for said in own):
             return True
         # A yes makes the proposal's words the user's.
-        return any(s.clause.mood is Mood.ASK and whole.search(" ".join(s.clause.words)) for s in self._said.last(200))
+        clauses = (said.clause for said in self._said.last(200) if not self._is_inherited(said))
+        return any(clause.mood is Mood.ASK and whole.search(" ".join(clause.words)) for clause in clauses)
 
     def _typed(self) -> dict[int, int]:
         """By the clause's id, the turn of each request for a command that no later words have taken back."""
@@ -286,7 +289,12 @@ class Dialogue:
     def _has_faded(self, said: Said, match: Match) -> bool:
         return match.editing and not said.clause.lasting and self._turn > said.turn
 
+    def _is_inherited(self, said: Said) -> bool:
+        return self._utterances[said.index].inherited
+
     def _has_lapsed(self, question: Question, said: Said, fit: Fit) -> bool:
+        if self._is_inherited(said):
+            return True  # a fork ends every request, though one may still have lifted a prohibition
         outward = question.effect.verb in (Verb.SEND, Verb.PUBLISH, Verb.SPEND)
         return self._age - said.age > (min(LASTS[fit], LASTS_OUTWARD) if outward else LASTS[fit])
 
