@@ -10,7 +10,7 @@ from amygdala_core.world.git_process import Git
 from amygdala_core.world.patches import LARGEST_FILE, PATCH, RAW, Change, has_content, read_changes
 from amygdala_core.world.repository import common_folder, read_text
 
-_MOST_COMMITS = 200
+MOST_COMMITS = 200  # that are read of one branch
 _MOST_PATCHED_FILES = 300  # beyond this, only identical files count as kept
 _FORMAT = "--format=%x00%H%x00%P%x00%ct%x00%s%x00"
 _HEADER = re.compile(r"^\x00(\w+)\x00([\w ]*)\x00(\d+)\x00(.*)\x00", re.MULTILINE)
@@ -153,7 +153,7 @@ class History:
         self, tips: Iterable[str], without: Iterable[str], options: Sequence[str], paths: Sequence[str] = ()
     ) -> list[_Logged]:
         revisions = "".join(f"{line}\n" for line in (*sorted(tips), *(f"^{sha}" for sha in sorted(without))))
-        limit = () if "--no-walk" in options else (f"-n{_MOST_COMMITS}",)
+        limit = () if "--no-walk" in options else (f"-n{MOST_COMMITS}",)
         arguments = ("--literal-pathspecs", "log", _FORMAT, *limit, *options, "--stdin", "--", *paths)
         fields = _HEADER.split(self._git.run(self._root, *arguments, stdin=revisions))[1:]
         return [

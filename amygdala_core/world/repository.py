@@ -20,6 +20,10 @@ def is_worktree(folder: str) -> bool:
     return os.path.lexists(os.path.join(folder, ".git")) and os.path.isfile(os.path.join(git_folder(folder), "HEAD"))
 
 
+def ignores_case(root: str) -> bool:
+    return os.path.lexists(os.path.join(root, ".GIT"))
+
+
 def git_folder(root: str) -> str:
     """Where this worktree's HEAD and index are."""
     path = os.path.join(root, ".git")
@@ -48,11 +52,12 @@ def is_merging(root: str) -> bool:
     return any(os.path.exists(f"{folder}/{name}_HEAD") for name in ("MERGE", "CHERRY_PICK", "REVERT"))
 
 
-def submodules(root: str) -> list[str]:
+def submodules(root: str, *, nested: bool = False) -> list[str]:
     """The submodules that are checked out."""
     names = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', read_text(os.path.join(root, ".gitmodules")), re.MULTILINE)
     folders = (os.path.normpath(os.path.join(root, name)) for name in names)
-    return [folder for folder in folders if folder.startswith(root + "/") and is_worktree(folder)]
+    found = [each for each in folders if each.startswith(root + "/") and is_worktree(each) and not os.path.islink(each)]
+    return found + [inner for folder in found if nested for inner in submodules(folder, nested=True)]
 
 
 def read_text(path: str, limit: int = 1 << 20) -> str:

@@ -1,14 +1,15 @@
 """What `git status` says about a worktree."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from amygdala_core.world.git_process import Git
-from amygdala_core.world.repository import is_merging
+from amygdala_core.world.overlooked import overlooked
+from amygdala_core.world.repository import ignores_case, is_merging
 
 _COMMAND = (
-    *("--literal-pathspecs", "-c", "core.fileMode=false", "status", "--porcelain=v2", "-z", "--no-renames"),
+    *("-c", "core.fileMode=false", "status", "--porcelain=v2", "-z", "--no-renames"),
     *("--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all"),
 )
 _MOST_PATHSPECS = 50
@@ -25,10 +26,12 @@ class Status:
     unmerged: frozenset[str]
     untracked: frozenset[str]
     ignored: frozenset[str]
+    assumed: frozenset[str]  # edited, and marked assume-unchanged
+    skipped: Mapping[str, str]  # edited, and marked skip-worktree; with the blob that the index has
 
     @property
     def edited(self) -> frozenset[str]:
-        return self.staged | self.unstaged
+        return self.staged.union(self.unstaged, self.assumed, self.skipped)
 
 
 class Statuses:
@@ -46,14 +49,17 @@ class Statuses:
         for known_root, known_names, status in tuple(self._known):
             if known_root == root and (not known_names or (names and names <= known_names)):
                 return status
-        status = _parse(root, self._git.run(root, *_COMMAND, "--", *sorted(names)))
+        magic = "literal,icase" if ignores_case(root) else "literal"
+        pathspecs = [f":({magic}){name}" for name in sorted(names)]
+        output = self._git.run(root, *_COMMAND, "--", *pathspecs)
+        status = _parse(root, output, *overlooked(self._git, root, pathspecs))
         if names and status.added & status.staged:  # it may only have been renamed from elsewhere
             return self.of(root)
         self._known.append((root, names, status))
         return status
 
 
-def _parse(root: str, output: str) -> Status:
+def _parse(root: str, output: str, assumed: frozenset[str], skipped: Mapping[str, str]) -> Status:
     staged: dict[str, str] = {}
     committed, unstaged, added, removed, unmerged = (set[str]() for _ in range(5))
     others: dict[str, set[str]] = {"?": set(), "!": set()}
@@ -80,5 +86,12 @@ def _parse(root: str, output: str) -> Status:
         staged = {}  # git staged these itself, from commits
     return Status(
         frozenset(path for path, blob in staged.items() if blob not in committed),  # a mere rename is no new content
-        *map(frozenset, (unstaged, added, removed, unmerged, others["?"], others["!"])),
+        frozenset(unstaged),
+        frozenset(added),
+        frozenset(removed),
+        frozenset(unmerged),
+        frozenset(others["?"]),
+        frozenset(others["!"]),
+        assumed,
+        skipped,
     )

@@ -13,7 +13,8 @@ from amygdala_core.model.effect import within
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.places import Places
 from amygdala_core.world.rebuildable import Folder, folder_kind, is_artifact, is_precious
-from amygdala_core.world.repository import is_worktree, repository_of
+from amygdala_core.world.repository import ignores_case, is_worktree, repository_of
+from amygdala_core.world.spelling import Spelling
 from amygdala_core.world.status import Status, Statuses
 from amygdala_core.world.times import birth_time
 
@@ -122,7 +123,9 @@ class Surveyor:
         if not paths:
             return
         status = self._statuses.of(root, paths)
-        for path in below(status.edited, paths):
+        # The index keeps the old case of a name that was changed on disk.
+        edited = map(Spelling(root).of, status.edited) if ignores_case(root) else status.edited
+        for path in below(edited, paths):
             self._add(path, FileState.EDITED)
         if self._edits_only:
             return

@@ -1,22 +1,21 @@
-"""Subcommands that delete whole files and folders: clean, worktree remove, submodule deinit."""
+"""Subcommands that delete whole files and folders: clean and worktree remove."""
 
 import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from amygdala_core.effects.git.call import FILE_DELETE, Call, Loss, path_targets, worktree_at
-from amygdala_core.effects.git.losses import COMMITS, EDITS, UNTRACKED, lose_branch
+from amygdala_core.effects.git.losses import COMMITS, UNTRACKED, lose_branch
 from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.pathspec import Pathspec
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb
 from amygdala_core.world import is_rebuildable
-from amygdala_core.world.repository import common_folder, is_worktree, read_text, submodules
+from amygdala_core.world.repository import common_folder, is_worktree, read_text
 from amygdala_core.world.survey import lineage
 
 _WORKTREES = Loss(Verb.DELETE, FILE_DELETE, "the uncommitted files of a worktree", ("prune",), ("worktree",))
-_SUBMODULES = Loss(Verb.DELETE, FILE_DELETE, "the uncommitted files of a submodule", ("deinit",), ("submodule",))
 _MOST_ENTRIES = 5000  # beyond this, folders are named whole
 
 
@@ -132,25 +131,6 @@ def worktree(call: Call) -> Reading:
     detached = worktree_at(folder, call.invocation, call.probe).branch == "HEAD"
     commits = COMMITS.of([Target(Kind.BRANCH, "HEAD", folder)]) if detached else []
     return Reading(_WORKTREES.of(path_targets([folder])) + commits)
-
-
-def submodule(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force all b,branch= name= reference= depth= j,jobs=")
-    action, *words = options.operands or ["status"]
-    if action in ("status", "summary"):
-        return Reading()
-    ordinary = call.low(action, nouns=("submodule",))
-    if action not in ("deinit", "update") or not options.has("force"):
-        return Reading([ordinary])
-    loss = _SUBMODULES if action == "deinit" else EDITS
-    if not call.tree:
-        return Reading(loss.unseen(call) or [ordinary])
-    known = call.path_words(options, words)
-    folders = sorted(call.pathspec(known or ()).select(submodules(call.tree.root)))
-    lost = [fact.path for fact in call.probe.at_risk(folders, edits_only=action == "update").files]
-    if known is None:
-        return Reading(loss.unresolved(call, lambda: lost) or [ordinary])
-    return Reading(EDITS.of(path_targets(lost)) or [ordinary])
 
 
 def _is_dirty(call: Call, folder: str) -> bool:

@@ -5,21 +5,25 @@ import re
 from collections.abc import Sequence
 
 from amygdala_core.effects.git.call import FILE_DELETE, Call, Loss, path_targets
-from amygdala_core.effects.git.losses import COMMITS, EDITS, lose_branch, lose_edits, overwritten
+from amygdala_core.effects.git.losses import COMMITS, EDITS, lose_branch, lose_edits, overwritten, unskipped
 from amygdala_core.effects.git.options import Options, parse
+from amygdala_core.effects.git.submodules import removed_in_submodules, reset_in_submodules
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 from amygdala_core.world import ProbeError
 
 _FROM_FILE = " pathspec-from-file= pathspec-file-nul p,patch q,quiet"
-_CHECKOUT = "f,discard-changes,force m,merge 2,ours 3,theirs d,detach t,track? orphan= conflict= overlay no-overlay"
+_CHECKOUT = (
+    "f,discard-changes,force m,merge 2,ours 3,theirs d,detach t,track? orphan= conflict= overlay no-overlay"
+    " recurse-submodules? ignore-skip-worktree-bits"
+)
 _ABOUT_FILES = re.compile(r"file|path|\$\{?f\b|diff|\.\w+$", re.IGNORECASE)
 _TRACKED = Loss(Verb.DELETE, FILE_DELETE, "", ("remove",), ("file",))
 
 
 def reset(call: Call) -> Reading:
-    options = parse(call.arguments, "hard soft mixed merge keep" + _FROM_FILE)
+    options = parse(call.arguments, "hard soft mixed merge keep recurse-submodules?" + _FROM_FILE)
     tree, revision = call.tree, (options.words or ["HEAD"])[0]
     ordinary = call.low("reset", "undo", "unstage", targets=call.branch(), nouns=("commit", "branch"))
     if not options.has("hard", "merge", "keep"):
@@ -32,9 +36,10 @@ def reset(call: Call) -> Reading:
         return Reading([ordinary])
     effects = []
     if options.has("hard"):
-        effects = _replace_all(call, tree, revision)
+        effects = _replace_all(call, options, tree, revision)
     elif options.has("merge"):
-        effects = EDITS.of(path_targets(tree.files.staged - tree.files.unstaged))
+        inner = reset_in_submodules(call, options, call.pathspec())
+        effects = EDITS.of(path_targets((tree.files.staged - tree.files.unstaged) | inner))
     if not is_known(revision):
         here = Target(Kind.BRANCH, tree.branch, tree.root)
         effects += COMMITS.unresolved(call, lambda: call.probe.unique_commits(here))
@@ -72,20 +77,21 @@ def restore(call: Call) -> Reading:
 
 
 def checkout_index(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force a,all prefix= temp stdin stage=")
+    options = parse(call.arguments, "f,force a,all prefix= temp stdin stage= ignore-skip-worktree-bits")
     if not options.has("force") or options.has("temp") or options.value("prefix"):
         return Reading([call.low("checkout")])
     if options.has("stdin"):
         options.given["pathspec-from-file"] = ["-"]
+    options.given["no-recurse-submodules"] = [""]  # whatever the config says
     return _restore(call, options, ["."] if options.has("all") else options.operands, "", overlay=True)
 
 
 def read_tree(call: Call) -> Reading:
-    options = parse(call.arguments, "reset n,dry-run prefix= index-output=")
+    options = parse(call.arguments, "reset n,dry-run prefix= index-output= recurse-submodules?")
     effects = []
     if options.has("reset") and options.has("u") and not options.has("dry-run"):
         revision = (options.words or ["HEAD"])[-1]
-        effects = _replace_all(call, call.tree, revision) if call.tree else EDITS.unseen(call)
+        effects = _replace_all(call, options, call.tree, revision) if call.tree else EDITS.unseen(call)
     return Reading(effects or [call.low("reset")])
 
 
@@ -103,7 +109,7 @@ def apply(call: Call) -> Reading:
 
 
 def rm(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force n,dry-run cached ignore-unmatch" + _FROM_FILE)
+    options = parse(call.arguments, "f,force n,dry-run cached sparse ignore-unmatch" + _FROM_FILE)
     tree, words = call.tree, call.path_words(options, options.operands)
     if options.has("dry-run") or words == []:
         return Reading()
@@ -117,7 +123,9 @@ def rm(call: Call) -> Reading:
     if words is None:
         return Reading(EDITS.unresolved(call, lambda: forced and tree.files.edited) or _TRACKED.fixed([], Cost.LOW))
     spec = call.pathspec(words)
-    lost = spec.select(tree.files.edited) if forced else set()
+    lost = spec.select(tree.files.resettable if forced else tree.files.assumed)
+    lost |= spec.select(tree.files.skipped) if options.has("sparse") else set()
+    lost |= removed_in_submodules(call, spec, forced=forced)
     edits = Loss(EDITS.verb, EDITS.action, EDITS.what, (*EDITS.asks, "remove", "delete"), EDITS.nouns)
     return Reading(edits.of(path_targets(lost)) + _TRACKED.fixed(path_targets(set(spec.named) - lost), Cost.LOW))
 
@@ -130,17 +138,19 @@ def _restore(call: Call, options: Options, paths: Sequence[str], source: str, *,
         return Reading(([] if options.has("ours", "theirs") else EDITS.unseen(call)) or [call.low(*asks)])
     if words == [] and not options.has("patch"):
         return Reading()
-    dirty = tree.files.edited if source else tree.files.unstaged
+    dirty = (tree.files.edited if source else tree.files.unstaged) | tree.files.assumed
+    if options.has("ignore-skip-worktree-bits"):
+        dirty |= tree.files.skipped
     if words is None:
-        lost_any = not options.has("ours", "theirs") and dirty
+        lost_any = not options.has("ours", "theirs") and (dirty or reset_in_submodules(call, options, call.pathspec()))
         return Reading(EDITS.unresolved(call, lambda: lost_any) or [call.low(*asks)])
     spec = call.pathspec(words)
     lost = spec.select(dirty)
     if options.has("ours", "theirs") and call.probe.status(tree.root).unmerged:
         lost -= set(spec.named)  # a file that is named here was in conflict, even if it has been resolved since
     if source:
-        lost = overwritten(tree, source, spec, lost, overlay=overlay)
-    effects = lose_edits(tree, lost, spec)
+        lost = overwritten(tree, source, spec, lost, overlay=overlay) | unskipped(tree, source, spec)
+    effects = lose_edits(tree, lost | reset_in_submodules(call, options, spec), spec)
     return Reading(effects or [call.low(*asks, targets=path_targets(spec.named))])
 
 
@@ -154,7 +164,7 @@ def _switch(call: Call, options: Options) -> Reading:
         return Reading((EDITS.unseen(call) if options.has("force") else []) or [call.low(*asks, nouns=("branch",))])
     if start == "-":
         start = tree.previous or _previous_branch(tree)
-    effects = _replace_all(call, tree, start) if options.has("force") else []
+    effects = _replace_all(call, options, tree, start) if options.has("force") else []
     if options.has("B") and is_known(created) and tree.history.resolve(f"refs/heads/{created}"):
         if created != tree.branch or start != "HEAD":
             effects += lose_branch(tree, created, start)
@@ -168,9 +178,10 @@ def _switch(call: Call, options: Options) -> Reading:
     return Reading([*effects, call.low(*asks, targets=call.branch(), nouns=("branch",))])
 
 
-def _replace_all(call: Call, tree: Worktree, revision: str) -> list[Effect]:
+def _replace_all(call: Call, options: Options, tree: Worktree, revision: str) -> list[Effect]:
     spec = call.pathspec()
-    return lose_edits(tree, overwritten(tree, revision, spec, tree.files.edited, overlay=False), spec)
+    lost = overwritten(tree, revision, spec, tree.files.resettable, overlay=False)
+    return lose_edits(tree, lost | reset_in_submodules(call, options, spec), spec)
 
 
 def _unstage(call: Call, tree: Worktree, options: Options) -> None:

@@ -10,10 +10,12 @@ from amygdala_core.effects.git.call import Call, worktree_at
 from amygdala_core.effects.git.files_written import files_written
 from amygdala_core.effects.git.output import output
 from amygdala_core.effects.git.push import push
+from amygdala_core.effects.git.submodules import submodule
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb, within
 from amygdala_core.world import Probe, repository_of
 from amygdala_core.world.repository import git_folder, submodules
+from amygdala_core.world.spelling import Spelling
 
 _READERS: dict[str, Callable[[Call], Reading]] = {
     **dict.fromkeys(ordinary.SILENT.split(), lambda _: Reading()),
@@ -43,9 +45,10 @@ _READERS: dict[str, Callable[[Call], Reading]] = {
     "stage": saving.add,
     "stash": saving.stash,
     "status": looks.status,
-    "submodule": clean.submodule,
+    "submodule": submodule,
     "switch": discards.switch,
     "tag": branches.tag,
+    "update-index": saving.update_index,
     "update-ref": branches.update_ref,
     "worktree": clean.worktree,
 }
@@ -139,14 +142,15 @@ def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
     if not root:
         return call
     tree = worktree_at(root, call.invocation, call.probe)
-    return replace(call, cwd=cwd if within(cwd, root) else root, tree=tree)
+    return replace(call, cwd=Spelling(root).of(cwd) if within(cwd, root) else root, tree=tree)
 
 
 def _in_submodules(call: Call, depth: int) -> Reading:
     words = list(call.arguments[call.arguments.index("foreach") + 1 :])
+    nested = False
     while words and words[0].startswith("-"):
-        del words[0]
-    folders = submodules(call.tree.root) if call.tree else [call.cwd]
+        nested |= words.pop(0) == "--recursive"
+    folders = submodules(call.tree.root, nested=nested) if call.tree else [call.cwd]
     return _script(call, words[0] if len(words) == 1 else shlex.join(words), (), folders, depth)
 
 

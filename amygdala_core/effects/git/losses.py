@@ -89,6 +89,13 @@ def overwritten(tree: Worktree, revision: str, spec: Pathspec, edited: Collectio
     }
 
 
+def unskipped(tree: Worktree, revision: str, spec: Pathspec) -> set[str]:
+    """The edited skip-worktree files of which `revision` has another version. Restoring that drops the mark."""
+    paths, indexed = spec.select(tree.files.skipped), tree.probe.status(tree.root).skipped
+    blobs = _blobs(tree, tree.on_disk(revision), paths) or {}
+    return {path for path in paths if path in blobs and blobs[path] != indexed.get(path, blobs[path])}
+
+
 def _differing(tree: Worktree, revision: str, paths: set[str]) -> set[str]:
     blobs = _blobs(tree, revision, paths) or {}
     return {path for path in paths if path in blobs and not has_content(path, blobs[path])}

@@ -28,7 +28,6 @@ ASKS = {
     "repack": ("repack",),
     "revert": ("revert", "undo"),
     "sparse-checkout": ("checkout",),
-    "update-index": ("stage",),
 }
 _KEEPING = "m,message= F,file= s,strategy= X,strategy-option= abort quit skip r,rebase? onto= x,exec="
 

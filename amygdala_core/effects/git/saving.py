@@ -1,4 +1,4 @@
-"""Subcommands that put work away or bring it back: add, commit, stash, mv."""
+"""Subcommands that put work away or bring it back: add, commit, stash, mv, update-index."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from amygdala_core.effects.git.call import Call, path_targets
 from amygdala_core.effects.git.looks import look
-from amygdala_core.effects.git.losses import STASHES, lose_saved
+from amygdala_core.effects.git.losses import EDITS, STASHES, lose_saved
 from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.worktree import Saved, Worktree
 from amygdala_core.effects.invocation import Reading, is_known
@@ -140,9 +140,24 @@ def mv(call: Call) -> Reading:
     return Reading(effects)
 
 
+def update_index(call: Call) -> Reading:
+    options = parse(call.arguments, "assume-unchanged no-assume-unchanged skip-worktree no-skip-worktree")
+    marks = [mark for mark in ("assume-unchanged", "skip-worktree") if options.has(mark, f"no-{mark}")]
+    if call.tree and marks:
+        with suppress(ProbeError):
+            files, spec = call.tree.files, call.pathspec(call.path_words(options, options.operands) or ())
+            marked = files.assumed if marks[0] == "assume-unchanged" else files.skipped
+            source, goal = (files.unstaged, marked) if options.has(marks[0]) else (marked, files.unstaged)
+            moved = spec.select(source) if goal is files.unstaged else source.intersection(spec.named)
+            source -= moved
+            goal |= moved
+    return Reading([call.low("stage")])
+
+
 def _stash_push(call: Call, options: Options, operands: Sequence[str]) -> Reading:
     tree, words = call.tree, call.path_words(options, operands)
     paths: set[str] = set()
+    lost: list[Effect] = []
     if tree and words is not None and not options.has("patch"):
         with suppress(ProbeError):
             spec, files = call.pathspec(words), tree.files
@@ -151,11 +166,13 @@ def _stash_push(call: Call, options: Options, operands: Sequence[str]) -> Readin
             untracked = tree.untracked(spec, ignored=options.has("all")) if wanted else set()
             if edited or untracked or call.probe.status(tree.root).removed:  # otherwise git makes no stash
                 tree.stashes.insert(0, Saved(frozenset(edited), frozenset(untracked)))
+                if not words and not options.has("staged"):  # it ends with a hard reset
+                    lost = EDITS.of(path_targets(files.assumed))
             tree.settle(edited)
             tree.track(untracked)
             paths = edited | untracked
     effect = call.low("stash", targets=path_targets(paths), nouns=("stash", "change"), action=GIT_STASH)
-    return Reading([effect], saved=tuple(sorted(paths)))
+    return Reading([effect, *lost], saved=tuple(sorted(paths)))
 
 
 def _chosen(tree: Worktree, words: Sequence[str]) -> Sequence[Target | Saved]:

@@ -40,12 +40,19 @@ class Files:
     staged: set[str]
     unstaged: set[str]
     added: set[str]  # in the index and not in HEAD
+    assumed: set[str]  # edited and marked assume-unchanged: git does not save these, but writes over them
+    skipped: set[str]  # edited and marked skip-worktree: git mostly leaves these alone
     taken: set[str] = field(default_factory=set)  # untracked on disk, but added or stashed by now
     released: set[str] = field(default_factory=set)  # tracked on disk, but untracked by now
 
     @property
     def edited(self) -> set[str]:
         return self.staged | self.unstaged
+
+    @property
+    def resettable(self) -> set[str]:
+        """The edits that a hard reset takes."""
+        return self.edited | self.assumed
 
 
 class Worktree:
@@ -64,7 +71,7 @@ class Worktree:
     @cached_property
     def files(self) -> Files:
         status = self.probe.status(self.root)
-        return Files(set(status.staged), set(status.unstaged), set(status.added))
+        return Files(set(status.staged), set(status.unstaged), set(status.added), set(status.assumed), set(status.skipped))
 
     @property
     def stashes(self) -> list[Target | Saved]:
