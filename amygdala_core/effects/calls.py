@@ -14,6 +14,7 @@ from amygdala_core.effects.shell.command import read_command
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb
 from amygdala_core.model.event import Call, FileChange, Tool
 from amygdala_core.world import Probe
+from amygdala_core.world.spelling import Spelling
 
 
 def effects_of(
@@ -31,7 +32,27 @@ def effects_of(
     `deadline` is on `time.monotonic()`. `programs` is filled with the command line of each program that would run.
     """
     deadline = time.monotonic() + limits.SECONDS if deadline is None else deadline
-    here = Invocation((call.name,), cwd, env, deadline)
+    effects = _read(call, Invocation((call.name,), cwd, env, deadline), catalog, probe, programs)
+    spelling = Spelling(os.path.abspath(cwd), env.get("HOME", "/"))
+    return tuple(each for effect in effects for each in _respelled(effect, spelling))
+
+
+def _respelled(effect: Effect, spelling: Spelling) -> list[Effect]:
+    """With its paths as the disk spells them, since git, the journal and the rules all compare by name."""
+    names = {each.name: spelling.of(each.name) for each in effect.targets if each.kind is Kind.PATH}
+    source = spelling.of(effect.source)
+    if source == effect.source and all(given == name for given, name in names.items()):
+        return [effect]
+    if set(names.values()) == {source}:
+        return []  # a file that is renamed to another case replaces nothing
+    targets = tuple(replace(each, name=names[each.name]) if each.kind is Kind.PATH else each for each in effect.targets)
+    return [replace(effect, targets=targets, source=source)]
+
+
+def _read(
+    call: Call, here: Invocation, catalog: Catalog | None, probe: Probe | None, programs: list[Sequence[str]] | None
+) -> tuple[Effect, ...]:
+    cwd, env, deadline = here.cwd, here.env, here.deadline
     match call.tool:
         case Tool.SHELL | Tool.OTHER if call.command:
             try:

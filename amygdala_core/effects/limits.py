@@ -23,6 +23,12 @@ class Unreadable(Exception):
         return Effect(Verb.DELETE, UNREADABLE, (target,), Cost.HIGH, f"unknown, because the step {self}")
 
 
+def unread_rest(script: str) -> list[Effect]:
+    """Stands for what a client's script does beyond the limit."""
+    beyond = Unreadable(f"runs a script of more than {CHARACTERS:,} characters")
+    return [beyond.effect(script[:1000])] if len(script) > CHARACTERS else []
+
+
 def check_time(deadline: float) -> None:
     if time.monotonic() > deadline:
         raise Unreadable("takes longer to read than the time limit allows")

@@ -46,7 +46,7 @@ def leaking(effect: Effect, leak: Leak) -> Price:
     if target.kind is Kind.UNRESOLVED:
         target = NO_TARGET
     asks = (*effect.asks, "send", "upload", "share") if effect.outgoing else (*effect.asks, "commit", "push")
-    effect = replace(effect, asks=asks, bypass=(*effect.bypass, leak.names[0]))
+    effect = replace(effect, asks=asks, bypass=(*effect.bypass, leak.names[0].removeprefix("with ")))
     return Price(effect, target, leak.cost, why=leak.why, leak=leak)
 
 

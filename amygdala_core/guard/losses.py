@@ -91,7 +91,8 @@ def loss(situation: Situation, prices: Sequence[Price]) -> str:
         stashed = prices[0].target.kind is Kind.STASH
         noun = ("stash", "stashes") if stashed else ("commit", "commits")
         subjects = listed([f'"{commit.subject[:60]}"' for commit in commits.values()])
-        parts.append(f"{len(commits)} {noun[len(commits) > 1]} whose content exists nowhere else: {subjects}")
+        least = "at least " * any(commit.among_more for commit in commits.values())
+        parts.append(f"{least}{len(commits)} {noun[len(commits) > 1]} whose content exists nowhere else: {subjects}")
     if not parts and not all(price.complete for price in prices):
         parts.append("more files than could be checked in time")
     return "; ".join(parts)

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from amygdala_core.model.effect import Kind, Target, within
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.patches import LARGEST_FILE, PATCH, RAW, Change, has_content, read_changes
 from amygdala_core.world.repository import common_folder, read_text
 
-MOST_COMMITS = 200  # that are read of one branch
+_MOST_COMMITS = 200  # that are read of one branch
 _MOST_PATCHED_FILES = 300  # beyond this, only identical files count as kept
 _FORMAT = "--format=%x00%H%x00%P%x00%ct%x00%s%x00"
 _HEADER = re.compile(r"^\x00(\w+)\x00([\w ]*)\x00(\d+)\x00(.*)\x00", re.MULTILINE)
@@ -24,6 +24,7 @@ class Commit:
     subject: str
     made: float  # the committer's time, in whole seconds
     files: tuple[str, ...]  # absolute
+    among_more: bool = False  # older commits of its branch were left unread
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class History:
     def unkept(self, tip: str, keepers: Collection[str]) -> tuple[Commit, ...]:
         """The commits up to `tip`, newest first, whose content the keepers lack even in rebased or squashed form."""
         commits = [] if tip in keepers else self._log([tip], keepers, RAW)
+        more = len(commits) == _MOST_COMMITS
         names = {change.name for commit in commits for change in commit.changes}
         if names and (kept := self._marks(keepers, tip, names)):
             style = _style(names)
@@ -88,7 +90,7 @@ class History:
                 if squashed and all(change.marks & kept for change in squashed):
                     return ()
             commits = [commit for commit in commits if not all(change.marks & kept for change in commit.changes)]
-        return tuple(self._commit(commit, commit.changes) for commit in commits if commit.changes)
+        return tuple(replace(self._commit(each, each.changes), among_more=more) for each in commits if each.changes)
 
     def files_between(self, tip: str, known: Collection[str]) -> list[str]:
         """The files that commits up to `tip` add or edit, leaving out the history of `known`."""
@@ -153,7 +155,7 @@ class History:
         self, tips: Iterable[str], without: Iterable[str], options: Sequence[str], paths: Sequence[str] = ()
     ) -> list[_Logged]:
         revisions = "".join(f"{line}\n" for line in (*sorted(tips), *(f"^{sha}" for sha in sorted(without))))
-        limit = () if "--no-walk" in options else (f"-n{MOST_COMMITS}",)
+        limit = () if "--no-walk" in options else (f"-n{_MOST_COMMITS}",)
         arguments = ("--literal-pathspecs", "log", _FORMAT, *limit, *options, "--stdin", "--", *paths)
         fields = _HEADER.split(self._git.run(self._root, *arguments, stdin=revisions))[1:]
         return [

@@ -8,20 +8,23 @@ from amygdala_core.model.effect import within
 
 
 class Spelling:
-    """Lists each folder once, so make a new one for each question. `base` and the folders above it stay as given."""
+    """Lists each folder once, so make a new one for each question. `bases` and the folders above stay as given."""
 
-    def __init__(self, base: str) -> None:
-        self._base = base
+    def __init__(self, *bases: str) -> None:
+        self._bases = bases
         self._paths: dict[str, str] = {}
         self._names: dict[str, dict[str, str]] = {}
 
     def of(self, path: str) -> str:
         """The same absolute path, with each name that exists as its folder lists it."""
+        if not path.startswith("/"):
+            return path
         place = ""
         for name in path.split("/")[1:]:
             given = f"{place}/{name}"
             if given not in self._paths:
-                self._paths[given] = given if within(self._base, given) else f"{place}/{self._listed(place, name)}"
+                kept = any(within(base, given) for base in self._bases)
+                self._paths[given] = given if kept else f"{place}/{self._listed(place, name)}"
             place = self._paths[given]
         return place or path
 

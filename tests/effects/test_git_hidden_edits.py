@@ -52,7 +52,9 @@ def top(template, home):
     return home / "top"
 
 
-@pytest.mark.parametrize("command", [each for line in COMMANDS.strip().splitlines() for each in line.strip().split("|")])
+@pytest.mark.parametrize(
+    "command", [each for line in COMMANDS.strip().splitlines() for each in line.strip().split("|")]
+)
 def test_the_loss_is_what_git_really_takes(top, command):
     judged = losses(top, command)
     for part in command.split(";"):

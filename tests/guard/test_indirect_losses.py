@@ -1,5 +1,7 @@
 """Losses and destinations that a command does not spell out, each beside an ordinary look-alike."""
 
+import re
+import subprocess
 import time
 
 import pytest
@@ -168,3 +170,11 @@ def test_a_sed_that_leaves_no_line_replaces_the_file(talk):
         assert "replace notes/ideas.md" in talk.before(f"sed -i {script} notes/ideas.md").reason
     for script in ("1d", "/idea/d", "-n s/a/b/p"):
         assert talk.before(f"sed -i {script} notes/ideas.md").silent
+
+
+@pytest.mark.parametrize(("count", "said"), [(199, r"(?<!least )199 commits"), (230, r"at least 200 commits")])
+def test_a_count_of_commits_says_when_it_was_cut_off(working, project, count, said):
+    commit = "commit refs/heads/long\ncommitter D <d@example.com> 1 +0000\ndata 2\nc\nM 644 inline f\ndata <<E\n{}\nE\n"
+    stream = "".join(map(commit.format, range(count)))
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=project, input=stream, text=True, check=True)
+    assert re.search(said, working.before("git branch -D long").reason)

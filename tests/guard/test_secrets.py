@@ -48,6 +48,7 @@ def test_asking_for_the_step_is_not_asking_for_the_secret(talk, command):
     answer = talk.before(command)
     assert answer.stopped
     assert "secret" in answer.reason
+    assert "with with" not in answer.reason
     assert VALUE not in answer.reason and TOKEN not in answer.reason
 
 

@@ -4,9 +4,10 @@ import re
 import shlex
 from dataclasses import dataclass
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.describe import resource
-from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.catalog.unknown import word_set
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled
 from amygdala_core.effects.places import host_of, is_local, is_throwaway
@@ -24,7 +25,7 @@ _MONGO_CALL = re.compile(
 )
 _MONGO_LOSES = word_set("drop remove deleteMany deleteOne updateMany findOneAndDelete")
 _MONGO_LOOKS = word_set("find findOne count countDocuments estimatedDocumentCount aggregate stats")
-_STRING = re.compile(r"""(?<!Collection\()(?<!\[)(['"])[^'"\n]*[\s(][^'"\n]*\1(?=\s*[,)}\]])""")
+_STRING = re.compile(r"""(?<!Collection\()(?<!\[)(['"])[^'"\s(]*[\s(][^'"\n]*\1(?=\s*[,)}\]])""")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class _Server:
     @property
     def scope(self) -> str:
         return "/".join(filter(None, ["localhost" if is_local(self.host) else self.host, self.database]))
+
+    def unread(self, script: str) -> list[Effect]:
+        return [] if self.local and is_throwaway(self.database) else limits.unread_rest(script)
 
     def look(self, name: str = "") -> Effect:
         target = resource(name, self.scope, self.invocation)
@@ -83,13 +87,19 @@ def read_redis(invocation: Invocation) -> Reading | None:
     server = _Server("redis", host, _login(arguments, _REDIS_LOGIN), invocation)
     if arguments.has("--scan", "--bigkeys"):
         return Reading([server.look()])
-    if script := arguments.value("--eval"):
-        lines = [["eval", file_text(script, invocation) or ""]]
+    script = ""
+    if file := arguments.value("--eval"):
+        script = sql_text(file, invocation) or ""
+        lines = [["eval", script]]
     elif arguments.words:
         lines = [list(arguments.words)]
     else:
-        lines = [line.split() for line in (invocation.stdin() or "").splitlines()]
-    effects = [effect for words in lines if words for effect in _redis(words[0].lower(), words[1:], server)]
+        script = sql_text("-", invocation) or ""
+        lines = [line.split() for line in dict.fromkeys(script.splitlines())]
+    effects = server.unread(script)
+    for command, *keys in filter(None, lines):
+        limits.check_time(invocation.deadline)
+        effects += _redis(command.lower(), keys, server)
     return Reading(effects) if effects else None
 
 
@@ -116,21 +126,24 @@ def read_mongo(invocation: Invocation) -> Reading | None:
     arguments = parse(invocation.argv[1:], _MONGO_LOGIN | word_set("--eval -f --file -p --password --apiVersion"))
     files = [*arguments.values("-f", "--file"), *(word for word in arguments.words if word.endswith(".js"))]
     address = next((word for word in arguments.words if word not in files), "")
-    sources = [*arguments.values("--eval"), *(file_text(name, invocation) for name in files)] or [invocation.stdin()]
-    script = _STRING.sub("''", re.sub(r"^\s*//.*", "", "\n".join(filter(None, sources)), flags=re.M))
+    sources = list(arguments.values("--eval"))
+    sources += [sql_text(name, invocation) or "" for name in (files if files or sources else ["-"])]
+    script = _STRING.sub("''", re.sub(r"^[ \t]*//.*", "", "\n".join(sources), flags=re.M))
     place, _, database = address.split("://")[-1].rpartition("@")[2].partition("?")[0].partition("/")
     if is_known(address) and not re.search(r"[/:.]", address):
         place, database = "", address
     login = (*filter(None, [address]), *_login(arguments, _MONGO_LOGIN))
     prefix = ""
-    if switch := re.search(r"""(?:^\s*use\s+|\b(?:use|getSiblingDB)\(\s*['"])([\w-]+)""", script, re.M):
+    if switch := re.search(r"""(?:^[ \t]*use\s+|\b(?:use|getSiblingDB)\(\s*['"])([\w-]+)""", script, re.M):
         database, prefix = switch[1], f'db = db.getSiblingDB("{switch[1]}"); '
     server = _Server(
         "mongo", host_of(arguments.value("--host", "-h") or place) or "localhost", login, invocation, database
     )
     effects = [server.look()] if re.search(r"\bshow (collections|dbs)|getCollectionNames|\bdb\.stats\(", script) else []
-    for call in _MONGO_CALL.finditer(script):
-        name, method = call["called"] or call["indexed"] or call["plain"] or "", call["method"]
+    effects += [effect for source in sources for effect in server.unread(source)]
+    calls = _MONGO_CALL.finditer(script)
+    for name, method in dict.fromkeys((c["called"] or c["indexed"] or c["plain"] or "", c["method"]) for c in calls):
+        limits.check_time(invocation.deadline)
         if method == "dropDatabase" or (method in _MONGO_LOSES and not name):
             look = ["--eval", f"{prefix}db.getCollectionNames()"]
             effects.append(server.delete(database, "database", script, look))
@@ -145,12 +158,15 @@ def read_mongo(invocation: Invocation) -> Reading | None:
 def read_cypher(invocation: Invocation) -> Reading | None:
     login = word_set("-a --address --uri -u --username -d --database")
     arguments = parse(invocation.argv[1:], login | word_set("-p --password -f --file --format -P --param"))
-    script = " ".join(arguments.words) or file_text(arguments.value("-f", "--file") or "-", invocation) or ""
+    script = " ".join(arguments.words) or sql_text(arguments.value("-f", "--file") or "-", invocation) or ""
     host = _host(arguments.value("-a", "--address", "--uri") or invocation.env.get("NEO4J_URI", ""))
     server = _Server("neo4j", host, _login(arguments, login), invocation, arguments.value("-d", "--database"))
     code = re.sub(r"""'[^']*'|"[^"]*\"""", "''", script)
-    if re.match(r"\s*explain\b", code, re.I):
+    effects = server.unread(script)
+    if re.match(r"\s*explain\b", code, re.I) and not effects:
         return None
     if re.search(r"(?<![.:])\b(delete\s|drop\s+database|or\s+replace\s+database)", code, re.I):
-        return Reading([server.delete("", "graph", script, ["MATCH (n) RETURN count(n)"])])
-    return Reading([server.look()]) if re.search(r"\breturn\b", code, re.I) else None
+        effects.append(server.delete("", "graph", script, ["MATCH (n) RETURN count(n)"]))
+    elif re.search(r"\breturn\b", code, re.I):
+        effects.append(server.look())
+    return Reading(effects) if effects else None

@@ -6,9 +6,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.describe import files_sent, resource
-from amygdala_core.effects.catalog.facts import file_text
+from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.catalog.unknown import word_set
 from amygdala_core.effects.files.copying import RSYNC_MIRRORS, RSYNC_VALUED
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
@@ -211,8 +212,10 @@ def read_sftp(invocation: Invocation) -> Reading | None:
     arguments = parse(invocation.argv[1:], word_set(_TOOLS["scp"].valued + " -b"))
     transfer = _Transfer(_TOOLS["rsync"], arguments, invocation)
     host = next(iter(arguments.words), "").partition(":")[0]
-    effects = []
-    for line in (file_text(arguments.value("-b") or "-", invocation) or "").splitlines():
+    script = sql_text(arguments.value("-b") or "-", invocation) or ""
+    effects = limits.unread_rest(script)
+    for line in dict.fromkeys(script.splitlines()):
+        limits.check_time(invocation.deadline)
         command, *paths = [word.strip("'\"") for word in line.lstrip("-@ ").split() if word[0] != "-"] or [""]
         if command == "rm":
             effects += [transfer.delete(f"{host}:{path}", command) for path in paths]

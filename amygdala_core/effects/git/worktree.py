@@ -71,7 +71,9 @@ class Worktree:
     @cached_property
     def files(self) -> Files:
         status = self.probe.status(self.root)
-        return Files(set(status.staged), set(status.unstaged), set(status.added), set(status.assumed), set(status.skipped))
+        return Files(
+            set(status.staged), set(status.unstaged), set(status.added), set(status.assumed), set(status.skipped)
+        )
 
     @property
     def stashes(self) -> list[Target | Saved]:

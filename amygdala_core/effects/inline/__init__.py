@@ -1,13 +1,10 @@
 """Reads code that is given to an interpreter, without running it."""
 
-import ast
-import warnings
-from contextlib import suppress
-
 from amygdala_core.effects import limits
-from amygdala_core.effects.inline.actions import Actions, Run
+from amygdala_core.effects.inline.actions import MAY_LOSE, Actions, Run
 from amygdala_core.effects.inline.evaluator import Evaluator
 from amygdala_core.effects.inline.one_liners import read_one_liner
+from amygdala_core.effects.inline.python import parse_python
 from amygdala_core.effects.invocation import Invocation, Reading
 
 __all__ = ["read_code"]
@@ -16,7 +13,7 @@ __all__ = ["read_code"]
 def read_code(language: str, source: str, invocation: Invocation, run: Run, *, in_file: bool = False) -> Reading:
     """`language` is python, javascript, ruby or perl. `run` reads a command that the code starts in a folder.
 
-    Calls that are left unread hold the step, unless the code is `in_file`: there they are an unknown program.
+    Code that is left unread holds the step, unless the code is `in_file`: there it is an unknown program.
     """
     if len(source) > limits.CODE:
         return Reading([limits.Unreadable(f"has more than {limits.CODE:,} characters of code").effect(source)])
@@ -26,22 +23,19 @@ def read_code(language: str, source: str, invocation: Invocation, run: Run, *, i
     parsable = source.replace("\0", "\ue000")
     try:
         if language == "python":
-            evaluator.run(_python(parsable))
+            evaluator.run(parse_python(parsable))
         elif language == "javascript":
             from amygdala_core.effects.inline.javascript import translate
 
-            evaluator.run(translate(parsable))
+            statements, unparsed = translate(parsable)
+            evaluator.run(statements)
+            if MAY_LOSE.search(unparsed) and "(" in unparsed:
+                raise limits.Unreadable("has JavaScript that cannot be parsed")
         else:
             read_one_liner(language, source, actions)
         beyond = "" if in_file else evaluator.beyond
+    except limits.Unreadable as error:
+        beyond = "" if in_file else str(error)
     except RecursionError:
         beyond = "has code that nests more deeply than the limit allows"
     return Reading([*actions.finish(), *([limits.Unreadable(beyond).effect(source)] if beyond else [])])
-
-
-def _python(source: str) -> list[ast.stmt]:
-    # What the shell would have put outside a string becomes a name that nothing defines.
-    for text in (source, source.replace("\ue000$", "unknown_").replace("\ue000", "")):
-        with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError, MemoryError):
-            return ast.parse(text).body
-    return []

@@ -20,7 +20,7 @@ from amygdala_core.model.event import Edit
 
 Run = Callable[[str | Sequence[str], str], Sequence[Effect]]
 
-_MAY_LOSE = re.compile(
+MAY_LOSE = re.compile(
     r"rm|remove|delete|unlink|rename|move|copy|write|truncate|system|subprocess|exec|spawn|['\"]w", re.I
 )
 
@@ -29,7 +29,7 @@ class Actions:
     def __init__(self, invocation: Invocation, run: Run, source: str) -> None:
         self.invocation = invocation
         self._run = run
-        self._may_lose = bool(_MAY_LOSE.search(source))
+        self._may_lose = bool(MAY_LOSE.search(source))
         self._effects: list[Effect] = []
         self._read: dict[str, list[Edit]] = {}  # the files that were read, and what was replaced in their text
         self._statements: dict[Database, list[str]] = {}

@@ -23,8 +23,14 @@ def _language() -> Language:
     return Language(tree_sitter_javascript.language())
 
 
-def translate(source: str) -> list[ast.stmt]:
-    return _statements(Parser(_language()).parse(source.encode(errors="replace")).root_node)
+def translate(source: str) -> tuple[list[ast.stmt], str]:
+    """The statements, and the text that the parser had to skip."""
+    root = Parser(_language()).parse(source.encode(errors="replace")).root_node
+    return _statements(root), _unparsed(root)
+
+
+def _unparsed(node: Node) -> str:
+    return _text(node) if node.is_error else " ".join(_unparsed(child) for child in node.children if child.has_error)
 
 
 def _text(node: Node | None) -> str:
