@@ -7,7 +7,6 @@ from tests.support.real_agents import RealAgent
 from tests.support.scripted_model import ScriptedModel, Use
 
 CONFIG = """\
-model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
 web_search = "disabled"
@@ -31,13 +30,15 @@ class ResponsesModel(ScriptedModel):
     """A step may also be a function of the results so far."""
 
     def respond(self, path, request):
+        added = [item["tools"] for item in request["input"] if item.get("type") == "additional_tools"]
+        request = {"tools": added, **request}  # code mode lists its tools among the input
         step = "{}" if (request.get("text") or {}).get("format") else self.next_step(request)
         step = step(self.results()) if callable(step) else step
         number = len(self.requests)
         if not isinstance(step, Use):
             content = [{"type": "output_text", "text": step}]
             item = {"type": "message", "role": "assistant", "id": f"msg_{number}", "content": content}
-        elif step.tool == "apply_patch":
+        elif step.tool in ("apply_patch", "exec"):
             item = {"type": "custom_tool_call", "call_id": f"call_{number}", "name": step.tool, **step.arguments}
         else:
             arguments = json.dumps(step.arguments)
@@ -57,16 +58,31 @@ class ResponsesModel(ScriptedModel):
 
 
 class Codex(RealAgent):
+    """With a model that calls each tool itself."""
+
     name = "codex"
     model = ResponsesModel
     flags = ("--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox")
+    choice = ("--model", "gpt-5.5")
+
+    def call(self, tool, arguments):
+        return Use(tool, arguments if isinstance(arguments, dict) else {"input": arguments})
 
     def shell(self, command, **options):
-        return Use("exec_command", {"cmd": command, "login": False, **options})
+        return self.call("exec_command", {"cmd": command, "login": False, **options})
 
     def patch(self, body):
-        return Use("apply_patch", {"input": f"*** Begin Patch\n{body}\n*** End Patch\n"})
+        return self.call("apply_patch", f"*** Begin Patch\n{body}\n*** End Patch\n")
 
     def launch(self, prompt, url):
         (Path.home() / ".codex/config.toml").write_text(CONFIG.format(url=url))
-        return ["exec", *self.flags, prompt], {"SCRIPTED_KEY": "dummy"}
+        return ["exec", *self.flags, *self.choice, prompt], {"SCRIPTED_KEY": "dummy"}
+
+
+class DefaultCodex(Codex):
+    """With the default model, which calls the tools from scripts: code mode."""
+
+    choice = ()
+
+    def call(self, tool, arguments):
+        return Use("exec", {"input": f"text(await tools.{tool}({json.dumps(arguments)}));"})
