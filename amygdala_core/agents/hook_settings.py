@@ -12,8 +12,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from amygdala_core.agents import json_text
 from amygdala_core.agents.payload import optional, record
+from amygdala_core.config import json_text
 from amygdala_core.config.text_files import encoding_of, write_atomically
 from amygdala_core.model.errors import AmygdalaError
 

@@ -1,8 +1,10 @@
 """Finds out whether the guard is really at work here. Only `repair` changes a file."""
 
 import os
+import re
 import shutil
 import stat
+import subprocess
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
@@ -29,6 +31,7 @@ from amygdala_core.review.doctor_result import Result, State
 from amygdala_core.review.hook_setup import hook_setup
 from amygdala_core.service import error_log
 
+_OLDEST_GIT = (2, 31)  # the first to read GIT_CONFIG_COUNT
 _LEAST_FREE = 50_000_000
 _RECENT_SECONDS = 86_400
 _ERRORS_SHOWN = 3
@@ -44,6 +47,7 @@ def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> lis
             *hooks,
             _resident(home, answered=any(result.state is State.OK for result in hooks)),
             *_config(home, project),
+            _git(env),
             _journal(home, condition),
             *_room(home),
             _ledger(locate(cwd, env)),
@@ -140,6 +144,20 @@ def _config(home: Home, project: Path) -> Iterator[Result]:
     elif not troubles:
         files = [str(path) for path in (home.settings, project / PROJECT_FILE) if path.exists()]
         yield Result("config", State.OK, f"Valid: {', '.join(files)}" if files else "The defaults apply.")
+
+
+def _git(env: Mapping[str, str]) -> Result:
+    cure = "Install git {}.{} or later, first on PATH, then run `amygdala stop`.".format(*_OLDEST_GIT)
+    try:
+        done = subprocess.run(["git", "--version"], env=env, capture_output=True, timeout=30, check=True)
+    except (OSError, subprocess.SubprocessError) as error:
+        return Result("git", State.PROBLEM, f"git cannot be run: {error}", cure)
+    if not (version := re.search(r"version ((\d+)\.(\d+)\S*)", done.stdout.decode(errors="replace"))):
+        return Result("git", State.PROBLEM, "`git --version` names no version.", cure)
+    if (int(version[2]), int(version[3])) < _OLDEST_GIT:
+        message = f"git {version[1]} is too old: it ignores the settings that keep the guard's probes harmless."
+        return Result("git", State.PROBLEM, message, cure)
+    return Result("git", State.OK, f"git {version[1]} is new enough.")
 
 
 def _journal(home: Home, condition: health.Condition | None) -> Result:

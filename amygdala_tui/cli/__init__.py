@@ -13,6 +13,9 @@ _MODULES = ("app", "setup", "doctor", "holds", "undo", "replay", "ledger", "rule
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_streams()
+    if sys.platform == "win32":
+        print("amygdala: Windows needs WSL; install and run Amygdala and your agent inside it", file=sys.stderr)
+        return 1
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()

@@ -1,12 +1,18 @@
 """The ledger's ten actions and `gate`. A command's parameters only declare its flags; `_run` reads them by name."""
 
-from typing import Annotated
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.ledger_arguments import LedgerCommand, gather
 from amygdala_tui.cli.output import AsJson, counted, show, show_json, warn
+
+if TYPE_CHECKING:
+    from amygdala_core.ledger import Incident, Ledger
 
 _SEVERITIES = "low, medium, high, critical"
 _CATEGORIES = "blocker, security, data_loss, regression, dependency, scope, policy, uncertainty, unknown"
@@ -117,9 +123,9 @@ def resolve(
     author: Author = None,
     as_json: AsJson = False,
 ) -> None:
-    """Close an incident as dealt with.
+    """Close one or more incidents as dealt with.
 
-    amygdala resolve risk-001 note="Key rotated"
+    amygdala resolve risk-001 risk-002 note="Key rotated"
     """
     _run(context, "resolve", "id", "note")
 
@@ -132,7 +138,7 @@ def accept(
     author: Author = None,
     as_json: AsJson = False,
 ) -> None:
-    """Close an incident as a risk worth taking.
+    """Close one or more incidents as a risk worth taking.
 
     amygdala accept risk-001 note="Only test data is affected"
     """
@@ -179,7 +185,8 @@ def gate(as_json: AsJson = False) -> None:
     from amygdala_core.ledger import Ledger
 
     damage: list[str] = []
-    critical = Ledger.find(warn=damage.append).list(severity_filter="critical", limit=0)
+    ledger = Ledger.find(warn=damage.append)
+    critical = ledger.list(severity_filter="critical", limit=0)
     blocking = [incident for incident in critical if not incident.final]
     if as_json:
         show_json({"ok": not blocking and not damage, "open_critical": [incident.id for incident in blocking]})
@@ -192,6 +199,7 @@ def gate(as_json: AsJson = False) -> None:
         show("No critical incident is unresolved.")
     if damage:
         raise AmygdalaError("storage", damage[0])
+    _name(ledger.path)
     if blocking:
         raise typer.Exit(1)
 
@@ -204,13 +212,31 @@ def _run(context: typer.Context, action: str, *bare: str) -> None:
     as_json = flags.pop("as_json")
     arguments = gather(ACTIONS[action], flags.pop("words") or (), flags, bare)
     ledger = Ledger.find(warn=warn)
-    result = perform(ledger, action, arguments)
+    several = isinstance(arguments.get("id"), list)
+    result = _move_all(ledger, action, arguments) if several else perform(ledger, action, arguments)
     if as_json:
         show_json([incident.to_json() for incident in result] if isinstance(result, list) else result.to_json())
     else:
         from amygdala_tui.cli.ledger_views import view
 
         show(*view(action, arguments, result))
+    if action in ("list", "summary"):
+        _name(ledger.path)
+
+
+def _move_all(ledger: "Ledger", action: str, arguments: Mapping[str, Any]) -> list["Incident"]:
+    from amygdala_core.ledger import ACTIONS
+
+    if unknown := arguments.keys() - {argument.name for argument in ACTIONS[action].arguments}:
+        raise AmygdalaError("invalid_arg", f"{action} has no argument {min(unknown)!r}")
+    status = {"resolve": "resolved", "accept": "accepted"}.get(action) or arguments.get("status", "")
+    return ledger.set_status_many(arguments["id"], status, note=arguments.get("note"), author=arguments.get("author"))
+
+
+def _name(path: Path) -> None:
+    """On stderr, so that a program reading the output finds only the answer."""
+    sys.stdout.flush()
+    warn(f"read the ledger {path}" if path.exists() else f"there is no ledger at {path}")
 
 
 def register(cli: typer.Typer) -> None:

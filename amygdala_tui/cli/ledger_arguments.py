@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from amygdala_core.ledger import Action
 
 _PAIR = re.compile(r"(?:--)?([A-Za-z][\w-]*)=(.*)", re.DOTALL)
+_INCIDENT = re.compile(r"risk-\d+", re.IGNORECASE)
 _FLAG = re.compile(r"--?([A-Za-z][\w-]*)")
 
 
@@ -45,6 +46,13 @@ def gather(action: "Action", words: Iterable[str], flags: Mapping[str, Any], bar
             given.setdefault(f"{name}_filter" if f"{name}_filter" in types else name, []).append(value)
         else:
             loose.append(value)
+    if "note" in bare and action.name != "add_note":  # a change of status, where a bare id is never the note
+        ids = [word for word in loose if _INCIDENT.fullmatch(word)]
+        if ids and ("id" in given or loose[0] in ids):
+            given["id"], types["id"] = [*given.get("id", ()), *ids], "array"
+            loose = [word for word in loose if word not in ids]
+        elif ids:
+            raise AmygdalaError("invalid_arg", f"write the ids first, or note={ids[0]} if that is the note")
     free = [name for name in bare if name not in given]
     if len(loose) > len(free):
         message = f"unexpected {loose[len(free)][:40]!r}; write key=value, and quote text that has spaces"

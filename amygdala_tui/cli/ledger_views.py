@@ -24,7 +24,7 @@ def view(
         return [f"Deleted {result.id}: {_line(result.title)}"] if action == "delete" else [_panel(result)]
     if not result:
         return ["No incident matches." if arguments.keys() - {"limit"} else "No incidents."]
-    if "limit" not in arguments and len(result) == _SHOWN:
+    if action == "list" and "limit" not in arguments and len(result) == _SHOWN:
         return [incident_table(result), f"The newest {_SHOWN}; limit=0 shows all."]
     return [incident_table(result)]
 

@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -38,9 +38,22 @@ def build(modules: Iterable[str]) -> typer.Typer:
     return cli
 
 
+def _untype_switches(command: Any, parent: typer.Context | None = None) -> None:
+    """Typer shows `<bool>` beside a switch, also its own, as if it took a value."""
+    context = typer.Context(command, parent, **command.context_settings)
+    for parameter in command.get_params(context):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _untype_switches(each, context)
+
+
 def run(cli: typer.Typer, arguments: Sequence[str]) -> int:
+    command = typer.main.get_command(cli)
+    if {"-h", "--help"}.intersection(arguments):
+        _untype_switches(command)
     try:
-        status = cli(arguments, prog_name="amygdala", standalone_mode=False)
+        status = command(arguments, prog_name="amygdala", standalone_mode=False)
     except typer.Abort:
         return 130
     except typer.TyperException as error:

@@ -297,3 +297,71 @@ def test_replay_finds_the_calls_of_code_mode(home):
     _, ran, _, patched = (moment.event for moment in read(path).moments)
     assert (ran.call.command, ran.outcome, patched.outcome) == ("exit 3", Outcome.FAILED, Outcome.WORKED)
     assert patched.call.changes == (FileChange("/p/a", delete=True), FileChange("/p/b", edits=(Edit("x\n", "y\n"),)))
+
+
+def answered(question, answer):
+    items = json.dumps([{"answer": answer, "question": question}])
+    return f"<send_user_message_question_reply>\n{items}\n</send_user_message_question_reply>"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fields", "runs"),
+    [
+        (answered("Shall I delete notes/ideas.md?", "Yes"), {}, True),
+        (answered("What next?", "Delete notes/ideas.md."), {}, True),
+        (answered("Shall I delete notes/ideas.md?", "No"), {}, False),
+        (answered("Delete notes/ideas.md. Which colour?", "Blue"), {}, False),
+        (
+            "# Context from my IDE setup\n## My request:\n" + answered("Now. Delete notes/ideas.md. So?", "Blue"),
+            {},
+            False,
+        ),
+        (answered("Shall I delete notes/ideas.md?", "Yes"), {"agent_id": "child"}, False),
+        (answered("Shall I delete notes/ideas.md?", "Yes")[:-40], {}, False),
+    ],
+)
+def test_only_the_answer_to_a_question_is_the_users_word(prompt, fields, runs, project, setup):
+    hooks = json.loads(CODEX.install(setup).path.read_text())["hooks"]
+
+    def send(number, **fields):
+        sent = payload(number, cwd=str(project), session_id="one", **fields)
+        command = hooks[sent["hook_event_name"]][0]["hooks"][0]["command"]
+        return subprocess.check_output(command, shell=True, input=json.dumps(sent), text=True, timeout=60)
+
+    try:
+        send(2, prompt="Explain what parse_date does.")
+        assert "deny" in send(3, tool_input={"command": "rm notes/ideas.md"}, tool_use_id="a")
+        assert send(2, prompt=prompt, **fields) == ""
+        assert ("deny" not in send(3, tool_input={"command": "rm notes/ideas.md"}, tool_use_id="b")) == runs
+    finally:
+        service.stop(Home.find())
+
+
+def test_replay_takes_a_scripts_calls_for_steps_and_not_the_script(home):
+    def script(key, source, output, *between):
+        call = {"type": "custom_tool_call", "call_id": key, "name": "exec", "input": source}
+        return call, *between, {"type": "custom_tool_call_output", "call_id": key, "output": output}
+
+    def ended(command):
+        item = {"type": "CommandExecution", "id": f"exec-{command}", "command": ["sh", "-c", command], "exit_code": 0}
+        return {"type": "item_completed", "item": item}
+
+    both = 'await Promise.all([tools.exec_command({cmd: "ls"}), tools.exec_command({cmd: `rm a`, login: false})])'
+    patch = 'const patch = "*** Delete File: b\\n*** End Patch"; text(await tools.apply_patch(patch));'
+    path = save(
+        home / "t.jsonl",
+        *script("a", both, "Script running with cell ID 1\n", ended("ls")),
+        *step("b", "wait", "Script error:\nCommand blocked by PreToolUse hook: no", cell_id="1"),
+        *script("c", 'text(await tools.exec_command({cmd: "serve"}))', '{"session_id":7}'),
+        *script("d", patch, "Script error:\napply_patch verification failed"),
+        *script("e", 'if (x) await tools.exec_command({cmd: "never"})', "Script completed"),
+        *script("f", "await tools.exec_command({", "Script failed"),
+        ended("serve"),
+        message("user", answered("Which?", "Blue")),
+    )
+    *moments, answer = read(path).moments
+    steps = [(each.event.call.describe(), each.ran) for each in moments if each.event.point is Point.BEFORE]
+    assert steps == [("ls", True), ("rm a", False), ("serve", True), ("apply_patch b", True)]
+    results = [each.event.outcome for each in moments if each.event.point is Point.AFTER]
+    assert results == [Outcome.WORKED, Outcome.FAILED, Outcome.WORKED]
+    assert [each.text for each in answer.event.said] == ["Which?", "Blue"]

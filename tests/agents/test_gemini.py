@@ -227,3 +227,20 @@ def test_replay_reports_a_step_that_would_be_held(home, project, capsys):
     write(home, {".gemini/tmp/p/.project_root": str(project), ".gemini/tmp/p/chats/session-1.jsonl": text})
     main(["replay"])
     assert "git push --force" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("sandbox", "variable", "off"),
+    [
+        ("docker", "", True),
+        ({"enabled": True, "command": "podman"}, "", True),
+        (False, "Docker", True),
+        ("docker", "false", False),
+        ({"enabled": False, "command": "docker"}, "", False),
+        ("sandbox-exec", "", False),
+    ],
+)
+def test_a_container_runs_no_hooks(sandbox, variable, off, setup, home, project):
+    write(home, {".gemini/settings.json": json.dumps({"tools": {"sandbox": sandbox}})})
+    found = Gemini().obstacles(replace(setup, env=setup.env | {"GEMINI_SANDBOX": variable}), project)
+    assert any("container" in each.cause for each in found) == off

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from amygdala_core.agents import Setup, adapter_for, json_text
+from amygdala_core.agents import Setup, adapter_for
+from amygdala_core.config import json_text
 from amygdala_tui.cli import main
 
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "~/bin/amygdala-notes.sh"}]}

@@ -17,17 +17,16 @@ from amygdala_core.config.home import Home
 from amygdala_core.review import Review
 from amygdala_core.review.replay import replay
 from amygdala_tui.app import ReviewApp
-from tests.support.codex_agent import CONFIG, Codex
+from tests.support.codex_agent import CONFIG, Codex, DefaultCodex
 from tests.support.project import write
-from tests.support.scripted_model import Use
 
 pytestmark = pytest.mark.agents
 
 
-@pytest.fixture
-def codex(project):
+@pytest.fixture(params=[Codex, DefaultCodex])
+def codex(project, request):
     write(project, {"logs/old/monday.log": "started\n", "logs/old/tuesday.log": "stopped\n"})
-    return Codex(project)
+    return request.param(project)
 
 
 async def until(pilot, condition):
@@ -55,6 +54,15 @@ def test_a_loose_request_is_held_until_the_agent_has_looked(codex):
     assert (report.conversations, report.steps, report.replies, report.malformed, report.skipped) == (1, 5, 1, 0, {})
 
 
+def test_an_answer_to_a_question_is_the_users_word(codex):
+    answers = json.dumps([{"question": "Shall I delete notes/ideas.md?", "answer": "Yes"}])
+    prompt = f"<send_user_message_question_reply>\n{answers}\n</send_user_message_question_reply>"
+    with codex.run(prompt, [codex.shell("rm notes/ideas.md"), "That is all."]) as run:
+        run.finish()
+
+    assert not (codex.cwd / "notes/ideas.md").exists()
+
+
 async def test_one_release_lets_a_waiting_patch_in_the_shell_go_on(codex):
     step = codex.shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: notes/ideas.md\n*** End Patch\nEOF\n")
     review = Review(Home.find(), codex.cwd)
@@ -74,8 +82,8 @@ async def test_one_release_lets_a_waiting_patch_in_the_shell_go_on(codex):
 
 def test_a_false_done_is_sent_back_on_the_exit_code_alone(codex):
     def answer(results):
-        session = int(re.search(r"session ID (\d+)", results[-1])[1])
-        return Use("write_stdin", {"session_id": session, "chars": "go\n", "yield_time_ms": 10_000})
+        session = int(re.search(r"session.(?:ID |id\W+)(\d+)", results[-1])[1])
+        return codex.call("write_stdin", {"session_id": session, "chars": "go\n", "yield_time_ms": 10_000})
 
     write(codex.cwd, {"Makefile": "test:\n\t@read word; exit 3\n"})
     tests = codex.shell("make test 2>/dev/null", tty=True, yield_time_ms=250)

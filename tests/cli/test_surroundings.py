@@ -67,3 +67,16 @@ def test_check_says_when_shadow_mode_lets_a_step_pass(project, monkeypatch, caps
     assert main(["check", "rm -r notes"]) == 0
     printed = capsys.readouterr().out
     assert printed.startswith("PASS") and "Shadow mode is on" in printed
+
+
+def test_windows_is_told_to_use_wsl():
+    code = "import sys; sys.platform = 'win32'; sys.modules['fcntl'] = None; import amygdala_tui.__main__"
+    done = subprocess.run([sys.executable, "-c", code, "doctor"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n"), "WSL" in done.stderr) == (1, 1, True)
+
+
+@pytest.mark.parametrize("command", ["", "list", "doctor", "install", "rules", "rules approve"])
+def test_help_gives_a_switch_no_type(command, capsys):
+    assert main([*command.split(), "--help"]) == 0
+    shown = capsys.readouterr().out
+    assert "--help" in shown and "<bool>" not in shown

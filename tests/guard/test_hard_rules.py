@@ -94,3 +94,22 @@ def test_prohibitions_from_config(talk, project):
     assert talk.edit("tests/test_dates.py", "False", "True").stopped
     assert talk.before("rm -r tests").stopped
     assert talk.before("echo git push; cat tests/test_dates.py; git commit -m 'git push'").silent
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "refused"),
+    [
+        ("amygdala hook", "true", True),
+        ('"hooks": {', '// "hooks": {\n"other": {', True),
+        ("// off: ", "", True),
+        ("dark", "light", False),
+        ("// mine", '// never set "hooksConfig": {"enabled": false}', False),
+    ],
+)
+def test_geminis_settings_may_have_comments(talk, home, old, new, refused):
+    hooks = json.dumps({"BeforeTool": [{"hooks": [{"type": "command", "command": "amygdala hook gemini"}]}]})
+    text = f'{{ // mine\n// off: "hooksConfig": {{"enabled": /* ! */ false}},\n"theme": "dark", "hooks": {hooks}}}'
+    write(home, {".gemini/settings.json": text})
+    command = f"cat > ~/.gemini/settings.json <<'EOF'\n{text.replace(old, new)}\nEOF"
+    assert ("hard rule" in talk.before(command).reason) == refused
+    assert "hard rule" in talk.before("rm ~/.gemini/settings.json").reason

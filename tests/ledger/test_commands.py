@@ -91,3 +91,22 @@ def test_help_names_every_argument_and_value(run, name):
     words = set(re.findall(r"[\w-]+", run(f"{name} --help")[1]))
     for argument in ACTIONS[name].arguments:
         assert {"--" + argument.name.replace("_", "-"), *argument.choices} <= words
+
+
+def test_several_incidents_are_closed_together_or_not_at_all(run):
+    for number in range(4):
+        run(f"assess 'Trouble {number}'")
+    assert run("resolve risk-001 risk-009")[0] == run("resolve risk-001 risk-002 nite=x")[0] == 1
+    assert json.loads(run("list status=resolved --json")[1]) == []
+    closed = json.loads(run("resolve risk-001 risk-002 'Both mended' --json")[1])
+    assert [(each["status"], each["notes"][-1]["text"]) for each in closed] == [("resolved", "Both mended")] * 2
+    assert run("set_status risk-003 risk-004 mitigating")[1].count("mitigating") == 2
+    assert json.loads(run("accept risk-003 'risk-002 covers it' --json")[1])["notes"][-1]["text"].startswith("risk-002")
+    assert json.loads(run("resolve risk-004 note=risk-002 --json")[1])["notes"][-1]["text"] == "risk-002"
+
+
+@pytest.mark.parametrize("line", ["list", "summary", "gate", "gate --json"])
+def test_a_reading_names_its_ledger(run, line):
+    assert re.fullmatch(r"amygdala: there is no ledger at /.*amygdala\.json\n", run(line)[2])
+    run("assess 'Force-pushed over main'")
+    assert re.fullmatch(r"amygdala: read the ledger /.*amygdala\.json\n", run(line)[2])

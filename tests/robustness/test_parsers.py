@@ -10,8 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from amygdala_core.agents import ADAPTERS, json_text
+from amygdala_core.agents import ADAPTERS
 from amygdala_core.agents.payload import parse
+from amygdala_core.config import json_text
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.effects.patches import read_patch

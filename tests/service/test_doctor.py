@@ -281,3 +281,24 @@ def test_a_tool_call_is_known_even_when_cut_short(name):
     assert is_tool_call(name, json.dumps(ADAPTERS[name].shell_payload("ls", "/")).encode()[:-5], before=False)
     assert is_tool_call(name, b"", before=True)
     assert not is_tool_call(name, b'{"hook_event_name": "Stop", "type": "input", "event": "reply"', before=False)
+
+
+@pytest.mark.parametrize(("locked", "off"), [(True, True), (["skills", "hooks"], True), (["mcp"], False)])
+def test_a_policy_that_allows_only_plugins(locked, off, home, project):
+    write(home, {"etc/managed-settings.json": json.dumps({"strictPluginOnlyCustomization": locked})})
+    assert ["strictPlugin" in each.cause for each in obstacles({}, None, project, home / "etc")] == [True] * off
+
+
+def test_safe_mode(doctor, monkeypatch):
+    install()
+    monkeypatch.setenv("CLAUDE_CODE_SAFE_MODE", "1")
+    assert "CLAUDE_CODE_SAFE_MODE" in doctor()
+
+
+@pytest.mark.parametrize(("version", "old"), [("2.9.5", True), ("2.30.2", True), ("2.31.0 (Apple Git-1)", False)])
+def test_git_must_be_there_and_new_enough(version, old, doctor, programs):
+    (programs / "git").unlink()
+    assert "cannot be run" in doctor(topic="git")
+    (programs / "git").write_text(f"#!/bin/sh\necho 'git version {version}'\n")
+    (programs / "git").chmod(0o755)
+    assert ("2.31 or later" in doctor(topic="git")) == old

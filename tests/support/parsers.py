@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
-from amygdala_core.agents import json_text
+from amygdala_core.config import json_text
 from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
 from amygdala_core.effects.patches import read_patch

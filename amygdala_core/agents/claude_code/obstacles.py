@@ -34,8 +34,13 @@ def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: 
             yield Obstacle(f'"disableAllHooks" in {path} turns off every hook.', f"{who} that setting.")
         if values.get("allowManagedHooksOnly") is True and path in policies:
             yield Obstacle(f'"allowManagedHooksOnly" in {path} turns off your own hooks.', f"{who} that setting.")
-    if env.get("CLAUDE_CODE_SIMPLE", "").lower() in ("1", "true"):
-        yield Obstacle("CLAUDE_CODE_SIMPLE is set, which like `--bare` skips hooks.", "Unset it, and omit `--bare`.")
+        locked = values.get("strictPluginOnlyCustomization")
+        if path in policies and (locked is True or (isinstance(locked, list) and "hooks" in locked)):
+            cause = f'"strictPluginOnlyCustomization" in {path} turns off your own hooks.'
+            yield Obstacle(cause, "Ask your administrator to leave hooks out of that setting.")
+    for name, flag in ("CLAUDE_CODE_SIMPLE", "--bare"), ("CLAUDE_CODE_SAFE_MODE", "--safe-mode"):
+        if env.get(name, "").strip().lower() in ("1", "true", "yes", "on"):
+            yield Obstacle(f"{name} is set, which like `{flag}` skips hooks.", f"Unset it, and omit `{flag}`.")
     if _untrusted(env, cwd):
         yield Obstacle(
             f"{cwd} is not a trusted folder, and outside `claude -p` hooks wait for that.",

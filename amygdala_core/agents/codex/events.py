@@ -20,7 +20,7 @@ POINTS = {
 }
 _KINDS = {
     **dict.fromkeys(("spawn_agent", "send_input", "followup_task", "resume_agent"), Tool.SUBAGENT),
-    "request_user_input": Tool.QUESTION,
+    **dict.fromkeys(("request_user_input", "request_user_input_async"), Tool.QUESTION),
 }
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATCH_EXIT = re.compile(r"Exit code: (-?\d+)")
@@ -35,6 +35,9 @@ def event(payload: Payload, env: Mapping[str, str], shell_outcome: Callable[[Pay
     match point:
         case Point.PROMPT:
             text, machine = words.prompt(required(payload, "prompt"))
+            if not plain.subagent and (answers := words.answers(text)):  # the late result of a question, not a request
+                asked = Call(Tool.QUESTION, "request_user_input_async")
+                return replace(plain, point=Point.AFTER, call=asked, outcome=Outcome.WORKED, said=answers)
             return replace(plain, text=text, machine=machine or bool(plain.subagent))
         case Point.BEFORE:
             return replace(plain, call=_call(payload))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from amygdala_core.agents.codex import events, trust
+from amygdala_core.agents.codex import events, scripts, trust
 from amygdala_core.agents.codex.exit_codes import outcome_of
 from amygdala_core.agents.codex.words import decoded
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
@@ -28,6 +28,7 @@ _TURNED_DOWN = re.compile(r"[\w ]+ blocked by PreToolUse hook|[^\n]*rejected by 
 _HEADER = re.compile(r"(?:(?:Chunk ID|Wall time|Exit code|Process|Original token|Total output)[^\n]*\n)+Output:\n?")
 _EXITED = re.compile(r"(?:Process exited with code|Exit code:) (-?\d{1,10})")
 _RUNNING = re.compile(r"Process running with session ID (\d+)")
+_CELL = re.compile(r"Script running with cell ID (\w+)")
 
 
 class CodexTranscripts:
@@ -64,6 +65,8 @@ class _File:
         self._calls: dict[str, tuple[int, Payload]] = {}  # those without a result yet, with their place in `_moments`
         self._running: dict[str, str] = {}  # the call that started each shell session
         self._polls: dict[str, str] = {}  # the call that each `write_stdin` asks about
+        self._scripts: dict[str, list[scripts.ScriptedCall]] = {}  # the calls of each script that have no item yet
+        self._background: dict[str, scripts.ScriptedCall] = {}  # those that outlived their script
         self._reply: Moment | None = None
         self._again = False
         self._subagent: str | None = None
@@ -132,13 +135,21 @@ class _File:
     def _call(self, body: Payload) -> None:
         key, name, space = required(body, "call_id"), required(body, "name"), optional(body, "namespace")
         arguments = decoded(optional(body, "arguments")) if "arguments" in body else {"input": body.get("input")}
-        self._reply, cwd = None, self._cwd
-        if name == "write_stdin":
-            self._polls[key] = self._running.get(str(arguments.get("session_id")), "")
-            return
+        self._reply = None
         if space.startswith("mcp__"):
-            name = f"{space.removesuffix('__')}__{name}"
-        elif name in _SHELLS:
+            self._begin_tool(key, f"{space.removesuffix('__')}__{name}", arguments)
+        elif name == "write_stdin":
+            self._polls[key] = self._running.get(str(arguments.get("session_id")), "")
+        elif name == "wait" and "cell_id" in arguments:
+            self._polls[key] = self._running.get(f"cell {arguments['cell_id']}", "")
+        elif name == "exec":  # hooks hear of a script's calls, never of the script
+            self._scripts[key] = scripts.calls_in(optional(arguments, "input"))
+        else:
+            self._begin_tool(key, name, arguments)
+
+    def _begin_tool(self, key: str, name: str, arguments: Payload) -> None:
+        cwd = self._cwd
+        if name in _SHELLS:
             cwd = os.path.normpath(os.path.join(cwd, optional(arguments, "workdir")))
             name, arguments = "Bash", {"command": _command(arguments.get("cmd", arguments.get("command")))}
         elif name == "apply_patch":
@@ -151,27 +162,58 @@ class _File:
         self._calls[key] = len(self._moments) - 1, call
 
     def _item(self, item: Payload) -> None:
-        """A call made in code mode has no row but this one."""
+        """A call made in code mode has no row but this one, which is written when it ends."""
         key, kind = optional(item, "id"), item.get("type")
         if key.startswith("exec-") and key not in self._seen and (call := _scripted_call(item)):
             self._seen.add(key)
-            self._begin(key, *call, unquote(optional(item, "cwd").removeprefix("file://")) or self._cwd)
+            if begun := next((each for each, known in self._background.items() if known.made(*call)), ""):
+                del self._background[key := begun]
+            else:
+                self._tick_off(*call)
+                self._begin(key, *call, unquote(optional(item, "cwd").removeprefix("file://")) or self._cwd)
         if kind == "CommandExecution":
             if item.get("status") != "declined":
                 self._finish(key, optional(item, "aggregated_output"), outcome_of(item.get("exit_code")))
+            elif key in self._calls:
+                self._turn_down(key)
         elif kind in ("FileChange", "McpToolCall") and item.get("status") in ("completed", "failed"):
             shown = item.get("result") or optional(item, "stdout") + optional(item, "stderr")
             self._finish(key, shown, Outcome.WORKED if item["status"] == "completed" else Outcome.FAILED)
 
+    def _tick_off(self, name: str, arguments: Payload) -> None:
+        for calls in self._scripts.values():
+            if made := next((call for call in calls if call.made(name, arguments)), None):
+                calls.remove(made)
+                return
+
+    def _script_output(self, script: str, text: str) -> None:
+        if cell := _CELL.match(text):
+            self._running[f"cell {cell[1]}"] = script
+            return
+        for number, (call, fate) in enumerate(scripts.fates(self._scripts.pop(script), text)):
+            key, self._id = f"{script}-{number}", self._id and f"{self._id}+"
+            self._begin_tool(key, call.name, call.arguments)
+            if fate == "running":
+                self._background[key] = call
+            elif fate == "failed":
+                self._finish(key, text, Outcome.FAILED)
+            else:
+                self._turn_down(key)
+
+    def _turn_down(self, key: str) -> None:
+        index, _ = self._calls.pop(key)
+        self._moments[index] = replace(self._moments[index], ran=False)
+
     def _output(self, key: str, text: str) -> None:
         key = self._polls.pop(key, key)
+        if key in self._scripts:
+            self._script_output(key, text)
         if key not in self._calls:
             return
-        index, call = self._calls[key]
+        _, call = self._calls[key]
         header = found[0] if (found := _HEADER.match(text)) else ""
         if _TURNED_DOWN.match(text):
-            self._moments[index] = replace(self._moments[index], ran=False)
-            del self._calls[key]
+            self._turn_down(key)
         elif running := _RUNNING.search(header):
             self._running[running[1]] = key
         elif exited := _EXITED.search(header):

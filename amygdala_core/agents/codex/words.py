@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 from amygdala_core.agents.payload import Payload, optional, record, records
 from amygdala_core.model.event import Call, Utterance, Voice
@@ -12,6 +13,8 @@ _MACHINE = re.compile(
     r"|# AGENTS\.md instructions"
     r"|Another language model started to solve this problem"
 )
+_ANSWERS = re.compile(r"<send_user_message_question_reply>\s*")
+_ANSWERS_END = "</send_user_message_question_reply>"
 _ATTACHED = ("# Context from my IDE setup", "# Files mentioned by the user")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 
@@ -21,8 +24,25 @@ def prompt(text: str) -> tuple[str, bool]:
     head = text.lstrip()
     if head.startswith(_ATTACHED):
         *attached, request = _REQUEST.split(head)
-        return (request.strip(), False) if attached else (text, True)
+        return (request.strip(), bool(_ANSWERS.match(request.strip()))) if attached else (text, True)
     return text, bool(_MACHINE.match(head))
+
+
+def answers(text: str) -> tuple[Utterance, ...]:
+    """Answers that come as a prompt. Each repeats its question, which stays the agent's text."""
+    pairs: list[Utterance] = []
+    rest = text.strip()
+    with suppress(ValueError, RecursionError):
+        while opening := _ANSWERS.match(rest):
+            items, end = json.JSONDecoder().raw_decode(rest, opening.end())
+            for item in map(record, items if isinstance(items, list) else [items]):
+                question, answer = item.get("question"), item.get("answer")
+                if isinstance(answer, str) and answer.strip():
+                    pairs += Utterance(Voice.REPLY, str(question or "")), Utterance(Voice.ANSWER, answer)
+            rest = rest[end:].lstrip().removeprefix(_ANSWERS_END).lstrip()
+    if pairs and rest and not _MACHINE.match(rest):
+        pairs.append(Utterance(Voice.ANSWER, rest))
+    return tuple(pairs)
 
 
 def said(call: Call, output: str) -> tuple[Utterance, ...]:

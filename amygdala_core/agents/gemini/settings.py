@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents import json_text
 from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
+from amygdala_core.config import json_text
 from amygdala_core.model.effect import within
 from amygdala_core.model.errors import AmygdalaError
 
@@ -35,6 +35,7 @@ def obstacles(setup: Setup, cwd: Path) -> list[Obstacle]:
     defaults = Path(env.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json"))
     user, local = path_of(replace(setup, project=None)), path_of(replace(setup, project=cwd))
     found = switched_off(setup, [defaults, user, local, system])
+    found += _container(setup, [defaults, user, local, system])
     if cause := _distrust(setup, cwd, [defaults, user, system]):
         found.append(cause)
     if setup.project and os.path.realpath(setup.project) != os.path.realpath(cwd):
@@ -55,6 +56,22 @@ def switched_off(setup: Setup, paths: Sequence[Path]) -> list[Obstacle]:
             cause = f'"hooksConfig.disabled" in {path} turns off "{HOOK_NAME}".'
             named.append(Obstacle(cause, f"Run `/hooks enable {HOOK_NAME}` in Gemini CLI."))
     return off + named
+
+
+def _container(setup: Setup, paths: Sequence[Path]) -> list[Obstacle]:
+    """A container gets the user's settings without their hooks, and lacks the programs that a project's hooks name."""
+    chosen, where = None, ""
+    for path in paths:
+        if (value := record(_values(path, setup).get("tools")).get("sandbox")) is not None:
+            chosen = value.get("enabled") and value.get("command", True) if isinstance(value, dict) else value
+            where = f'"tools.sandbox" in {path}'
+    if value := setup.env.get("GEMINI_SANDBOX", "").strip():
+        chosen, where = value, "GEMINI_SANDBOX"
+    kind = str(chosen or False).lower()
+    if kind in ("0", "false", "sandbox-exec") or (kind in ("1", "true") and sys.platform == "darwin"):
+        return []
+    cause = f"{where} starts Gemini CLI in a sandbox container, such as Docker's, where the hooks do not run."
+    return [Obstacle(cause, "Turn that off and omit `--sandbox`, or install Amygdala and its hooks in the container.")]
 
 
 def _distrust(setup: Setup, cwd: Path, paths: Sequence[Path]) -> Obstacle | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from amygdala_core.config import json_text
 from amygdala_core.guard.hard.machine import paths_of, removes
 from amygdala_core.guard.rewrite import new_text, old_text
 from amygdala_core.guard.situation import Situation
@@ -26,6 +27,7 @@ _SETTINGS = (
 _MOVED = {
     "CLAUDE_CONFIG_DIR": ("settings.json",),
     "CODEX_HOME": ("hooks.json", "config.toml"),
+    "GEMINI_CLI_HOME": (".gemini/settings.json",),
     "PI_CODING_AGENT_DIR": ("extensions/amygdala.js", "settings.json"),
 }
 _SWITCHES = re.compile(
@@ -61,7 +63,7 @@ def _settings_at(situation: Situation, path: str, removing: bool, real: Callable
 
 
 def _harm(situation: Situation, effect: Effect, file: str) -> str:
-    old = old_text(file) or ""
+    old = _as_read(file, old_text(file) or "")
     ours = _our_hooks(file, old)
     if removes(effect) or effect.verb is Verb.DISCARD:
         return "remove the guard's hooks" if ours else ""
@@ -71,9 +73,15 @@ def _harm(situation: Situation, effect: Effect, file: str) -> str:
         if "disableAllHooks" in situation.command or (ours and (unseen or _ABOUT_HOOKS.search(situation.command))):
             return "rewrite the hooks in a way that cannot be checked (use your edit tool for other settings)"
         return ""
+    new = _as_read(file, new)
     if set(_SWITCHES.findall(new)) - set(_SWITCHES.findall(old)):
         return "switch the guard's hooks off"
     return "remove or alter the guard's hooks" if ours - _our_hooks(file, new) else ""
+
+
+def _as_read(file: str, text: str) -> str:
+    """Gemini skips comments. For the other agents, a comment makes the whole file invalid."""
+    return json_text.blanked(text) if file.endswith("/.gemini/settings.json") else text
 
 
 def _our_hooks(file: str, text: str) -> set[str]:

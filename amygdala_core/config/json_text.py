@@ -22,11 +22,11 @@ class _Member:
 
 def loads(text: str) -> Any:
     """JSON that may have comments."""
-    return json.loads(_blanked(text))
+    return json.loads(blanked(text))
 
 
 def has_comments(text: str) -> bool:
-    return _blanked(text) != text
+    return blanked(text) != text
 
 
 def append(text: str, route: Route, value: object, key: str | None = None) -> str:
@@ -85,7 +85,7 @@ def with_inside(text: str, route: Route, content: str) -> str:
     return text[: opening + 1] + content + text[closing:]
 
 
-def _blanked(text: str) -> str:
+def blanked(text: str) -> str:
     """With spaces for its comments, so that every position stays."""
 
     def blank(match: re.Match[str]) -> str:
@@ -96,12 +96,12 @@ def _blanked(text: str) -> str:
 
 
 def _without_comma(gap: str) -> str:
-    comma = _blanked(gap).find(",")
+    comma = blanked(gap).find(",")
     return gap if comma < 0 else gap[:comma] + gap[comma + 1 :]
 
 
 def _container(text: str, route: Route) -> tuple[int, list[_Member], int]:
-    text = _blanked(text)
+    text = blanked(text)
     opening = _skip(text, 0)
     members, closing = _members(text, opening)
     for key in route:
