@@ -46,7 +46,8 @@ def gather(action: "Action", words: Iterable[str], flags: Mapping[str, Any], bar
             given.setdefault(f"{name}_filter" if f"{name}_filter" in types else name, []).append(value)
         else:
             loose.append(value)
-    if "note" in bare and action.name != "add_note":  # a change of status, where a bare id is never the note
+    if "note" in bare and not any(each.name == "note" and each.required for each in action.arguments):
+        # A change of status, where a bare id is never the note.
         ids = [word for word in loose if _INCIDENT.fullmatch(word)]
         if ids and ("id" in given or loose[0] in ids):
             given["id"], types["id"] = [*given.get("id", ()), *ids], "array"

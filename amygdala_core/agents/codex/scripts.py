@@ -13,7 +13,11 @@ _FATES = {
     "failed": re.compile(r"apply_patch verification failed"),
     "running": re.compile(r'"session_id":\s*\d|Process running with session ID'),
 }
-_TOOLS = {"refused": ("exec_command", "apply_patch", "mcp__"), "failed": "apply_patch", "running": "exec_command"}
+_TOOLS: dict[str, str | tuple[str, ...]] = {
+    "refused": ("exec_command", "apply_patch", "mcp__"),
+    "failed": "apply_patch",
+    "running": "exec_command",
+}
 
 
 @dataclass(frozen=True)
@@ -62,13 +66,19 @@ class _Finder(ast.NodeVisitor):
         self.generic_visit(node)
         match node:
             case ast.Call(ast.Attribute(ast.Name("tools"), name), [argument]):
-                with suppress(ValueError, TypeError):
+                with suppress(ValueError, TypeError, RecursionError):
                     value = self._value(argument)
                     self.calls.append(ScriptedCall(name, value if isinstance(value, dict) else {"input": value}))
 
     def _value(self, node: ast.expr) -> object:
+        if isinstance(node, ast.Name) and node.id in self._constants:
+            return self._value(self._constants[node.id])
+        if isinstance(node, ast.JoinedStr):
+            return "".join(str(self._value(part)) for part in node.values)
+        if isinstance(node, ast.List):
+            return [self._value(each) for each in node.elts]
         if isinstance(node, ast.Dict):
             return {
                 self._value(key): self._value(value) for key, value in zip(node.keys, node.values, strict=True) if key
             }
-        return ast.literal_eval(self._constants.get(node.id, node) if isinstance(node, ast.Name) else node)
+        return ast.literal_eval(node)

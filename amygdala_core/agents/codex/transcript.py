@@ -22,6 +22,7 @@ from amygdala_core.model.event import Outcome
 # Rows that are known to hold no words and no steps.
 _BOOKKEEPING = re.compile(
     r"world_state|compacted|compaction|token_\w+|reasoning|ghost_snapshot|web_search_call|tool_search_(?:call|output)"
+    r"|additional_tools"
 )
 _SHELLS = ("exec_command", "shell", "shell_command")
 _TURNED_DOWN = re.compile(r"[\w ]+ blocked by PreToolUse hook|[^\n]*rejected by user|patch rejected")
