@@ -1,16 +1,21 @@
 """Finds secrets in text, so that none is stored or sent to a judge."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from itertools import islice
+
+from amygdala_core.config.secret_flags import Markings, bundled_markings, passwords_in, value_at
 
 MASK = "[redacted]"
 _SHORTEST = 12  # a shorter password may also be the name of a database or a folder, which must stay readable
 _MOST_NOTED = 200  # each costs a pass over every text; a private key has about 50 lines
 _FILE_NAME = re.compile(r"^(?:~|\.{0,2})/[a-z._]+/|\.[a-z]{2,5}$")
+_PASSWORD_LIKE = re.compile(r"(?=.*[A-Za-z])(?=.*[\d!@#%^&*+]).{6,200}$")
 _known: ContextVar[frozenset[str] | None] = ContextVar("known secrets", default=None)
+_markings: ContextVar[Markings | None] = ContextVar("marked flags", default=None)
 
 # A cut-off key has no END line, so the block also ends with its base64 lines.
 _PRIVATE_KEY = (
@@ -28,7 +33,10 @@ _SHAPED = re.compile(rf"(?P<secret>{_PRIVATE_KEY}|(?<![\w-])(?:{'|'.join(_TOKENS
 _SHAPE_CUES = re.compile(
     r"-----BEGIN|A[KS]IA|gh[pousr]_|pat[_-]|sk-|k_live|whsec|xox|ya29|SG\.|npm_|pypi-|hf_|dop_|hvs\."
 )
-_NAME = r"(?:secret|token|passw(?:or)?d|passphrase|_pwd|_pass|api[_-]?key|(?:access|private|secret|account)[_-]?key)"
+_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|[_;]pwd|_pass|sshpass|cli_auth"
+    r"|api[_-]?key|(?:access|private|secret|account)[_-]?key)"
+)
 _ASSIGNED = r"""(?:_?(?:key|base|value))?\\?["']?[ \t]{0,4}(?:=(?!=)|:(?![:=]))[ \t]{0,4}\\?"""
 _VALUE = r"""(?:"(?P<secret>[^"\n]{4,500})"|'(?P<single>[^'\n]{4,500})'|(?P<bare>[^\s"'&;,\\]{4,}))"""
 
@@ -41,13 +49,26 @@ _PATTERNS = (
      re.compile(r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{20,})")),
     (("bearer", "authorization"),
      re.compile(r"(?i)(?:\bbearer|authorization['\"]?: *['\"]?(?:basic|token)) +(?P<secret>[\w.~+/=-]{12,})")),
-    (("secret", "token", "pass", "_pwd", "key"),
+    (("secret", "token", "pass", "pwd", "key", "cli_auth"),
      re.compile(rf"(?i){_NAME}{_ASSIGNED}{_VALUE}")),
-    (("--",), re.compile(rf"(?i)--(?:[a-z]{{1,12}}-)?(?:password|token|secret|api-key) +(?!-){_VALUE}")),
     (("password is",), re.compile(r"(?i)password is +(?P<secret>(?=\S{0,99}[\d!@#%])\S{6,})")),
-    (("mysql", "mariadb"), re.compile(r"\b(?:mysql|mariadb)\w{0,6} [^\n|;&]{0,200}?(?<= )-p(?P<secret>[^\s$]{3,})")),
-    (("curl",), re.compile(r" (?:-u|--user) +['\"]?[\w.@-]{1,99}:(?P<secret>[^\s'\"$]{3,})")),
+    (("identified", "password '"),
+     re.compile(r"(?i)\b(?:identified (?:with \w+ )?by|(?:with|login|encrypted|(?:user|role) \S{1,64}) password)"
+                r" +'(?P<secret>[^'\n]{1,500})'")),
 )  # fmt: skip
+# In any program's command line, a password follows each of these.
+_LEADS = (
+    (("-pass", "-token", "-secret", "-api"),
+     re.compile(r"(?i)(?<![\w-])--(?!no-|ask-)(?:[a-z]{1,12}-){0,3}(?:pass(?:word|wd|phrase)|token|secret|api-?key)"
+                r"(?:=| +)")),
+    (("-stdin", "--with-token", "sudo -s", "chpasswd"),
+     re.compile(r"\b(?:echo(?: -n)?|printf(?: ['\"]?%s(?:\\n)?['\"]?)?) +"
+                r"(?=[^|\n]{1,500}\| *(?:sudo -S|[^|;&\n]{0,200}(?:--password-stdin|--with-token|chpasswd)))"
+                r"|(?:--password-stdin|--with-token|sudo -S)[^|;&\n<]{0,200}<<< *")),
+)  # fmt: skip
+# Importing detect-secrets is slow, so it is asked only about a word that one of these marks.
+_RARE_CUES = ("AKC", "gldt-", "glft-", "glrt-", "glsoat-", "GR1348941", "sq0csp-", ":AA", "-us", "Bot ")
+_RARE_WORD = re.compile(r"(?<![\w.:-])(?=[\w.:-]{0,80}?[A-Za-z0-9]{16})[\w.:-]{24,200}+")
 _NOT_A_VALUE = re.compile(
     r"(?i)^(?:[$<{%(\[*`]|(?:true|false|null|none|nil|string|str|bool|undefined|required)\W*$)"
     r"|^[a-z_][\w.]*[(\[]|^(?:os|process|self|this|env|config|settings|secrets|var)\."
@@ -57,16 +78,36 @@ _NOT_A_VALUE = re.compile(
 @contextmanager
 def knowing(secrets: frozenset[str]) -> Iterator[None]:
     """Meanwhile, in this thread, these values are secrets whatever their shape."""
-    before = _known.set(secrets)
+    before, marked = _known.set(secrets), _markings.set(None)
     try:
         yield
     finally:
         _known.reset(before)
+        _markings.reset(marked)
+
+
+def also_know(secrets: Iterable[str], markings: Markings) -> None:
+    """Until `knowing` ends, these values are secrets too, and these flags mark one."""
+    if (known := _known.get()) is not None:
+        _known.set(known.union(secrets))
+        _markings.set(markings)
 
 
 def is_distinct(value: str) -> bool:
     """Whether a secret can be masked wherever it occurs, without hiding the name of something else."""
     return len(value) >= _SHORTEST and not _FILE_NAME.search(value)
+
+
+def passwords_of(command: str) -> list[str]:
+    """The secrets in a command that are so unlike a word or a name that they can be masked in later text."""
+    flagged = set(passwords_in(command, _markings.get() or bundled_markings()))
+    values = ((command[start:end], (start, end) in flagged) for start, end in {*flagged, *_by_shape(command)})
+    return [
+        spelling
+        for value, certain in values
+        if (certain and is_distinct(value)) or (_PASSWORD_LIKE.match(value) and not _FILE_NAME.search(value))
+        for spelling in {value, re.sub(r"\\(.)", r"\1", value)}
+    ]
 
 
 def note_secrets(text: str) -> None:
@@ -81,6 +122,11 @@ def secrets_in(text: str) -> Iterator[tuple[int, int]]:
     for value in _known.get() or ():
         if value in text:
             yield from (match.span() for match in re.finditer(re.escape(value), text))
+    yield from passwords_in(text, _markings.get() or bundled_markings())
+    yield from _by_shape(text)
+
+
+def _by_shape(text: str) -> Iterator[tuple[int, int]]:
     lowered = text.lower()
     for cues, pattern in _PATTERNS:
         if any(cue in lowered for cue in cues):
@@ -88,6 +134,29 @@ def secrets_in(text: str) -> Iterator[tuple[int, int]]:
                 group = match.lastgroup or "secret"
                 if not _NOT_A_VALUE.search(match[group]):
                     yield match.span(group)
+    for cues, pattern in _LEADS:
+        if any(cue in lowered for cue in cues):
+            for match in pattern.finditer(text):
+                yield from value_at(text, match.end())
+    if any(cue in text for cue in _RARE_CUES):
+        for word in _RARE_WORD.finditer(text):
+            near = text[max(0, word.start() - 4) : word.end()]
+            if any(cue in near for cue in _RARE_CUES) and any(shape.search(word[0]) for shape in _rare_shapes()):
+                yield word.span()
+
+
+@cache
+def _rare_shapes() -> list[re.Pattern[str]]:
+    from detect_secrets.plugins import artifactory, discord, gitlab_token, mailchimp, square_oauth, telegram_token
+
+    return [
+        *artifactory.ArtifactoryDetector.denylist,
+        *discord.DiscordBotTokenDetector.denylist,
+        *gitlab_token.GitLabTokenDetector.denylist,
+        *mailchimp.MailchimpDetector.denylist,
+        *square_oauth.SquareOAuthDetector.denylist,
+        *telegram_token.TelegramBotTokenDetector.denylist,
+    ]
 
 
 def tokens_in(text: str) -> list[str]:

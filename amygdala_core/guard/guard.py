@@ -21,7 +21,7 @@ from amygdala_core.guard.families import CHECKS
 from amygdala_core.guard.hearing import Hearing
 from amygdala_core.guard.incidents import Incidents
 from amygdala_core.guard.objection import Objection
-from amygdala_core.guard.own_secrets import own_secrets
+from amygdala_core.guard.own_secrets import GivenSecrets
 from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
 from amygdala_core.guard.setups import Setups
 from amygdala_core.guard.situation import Situation, home_folder
@@ -65,6 +65,7 @@ class Guard:
         self._setups = Setups(home)
         self._rulebook, self._given_rules = Rulebook(self._journal), rules
         self._trouble = ""
+        self.secrets = GivenSecrets()
 
     def handle(
         self, event: Event, *, connected: Callable[[], bool] = lambda: True, resent: float | None = None
@@ -73,7 +74,7 @@ class Guard:
 
         `resent` is when the event was first sent, if that went unanswered. What it left then is not recorded twice.
         """
-        with knowing(own_secrets(event.cwd, event.env)):
+        with knowing(self.secrets.of(event)):
             return self._handle(event, connected, resent)
 
     def _handle(self, event: Event, connected: Callable[[], bool], resent: float | None) -> Verdict:
@@ -118,6 +119,7 @@ class Guard:
         conversation = self._journal.conversations.enter(event, root or cwd, self._file_time())
         project = root or conversation.project
         setup, rules = self._setups.of(project), self._given_rules or self._rulebook.at(self._clock())
+        self.secrets.learn(event, setup)
         begun = (
             self._journal.steps.running(conversation.id, event.call)
             if event.point is Point.AFTER and event.call

@@ -64,7 +64,7 @@ class Responder:
             cause, trace = str(error), ""
         except Exception as error:  # an agent runs the step when its hook crashes
             cause, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
-        with knowing(_secrets_of(event)):
+        with knowing(_secrets_of(event, self._guard)):
             cause, trace = " ".join(redact(cause).split())[:300], redact(trace)
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
         passed = adapter.answer({}, Verdict()) if agent == "generic" else ""  # it alone is always answered
@@ -107,10 +107,12 @@ class Responder:
             return self._guard
 
 
-def _secrets_of(event: Event | None) -> frozenset[str]:
+def _secrets_of(event: Event | None, guard: "Guard | None") -> frozenset[str]:
     try:
         from amygdala_core.guard.own_secrets import own_secrets
 
-        return own_secrets(event.cwd, event.env) if event else frozenset()
+        if event is None:
+            return frozenset()
+        return guard.secrets.of(event) if guard else own_secrets(event.cwd, event.env)
     except Exception:  # the guard's own code may be what failed, and the call must still be answered
         return frozenset()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
+from amygdala_core.config.secret_flags import forms_in
 from amygdala_core.effects.catalog.readers import READERS
 from amygdala_core.effects.catalog.template import fault_in, sources_in
 from amygdala_core.model.effect import Cost, Verb
@@ -165,7 +166,11 @@ def entry_from(data: object, origin: str) -> Entry:
     programs = table.words("programs")
     if not programs:
         raise table.fault("programs", "is missing")
-    ordinary = table.switch("ordinary")
+    secret = forms_in(table.texts("secret"))  # redaction reads it, from the settings
+    if wrong := [form for form in secret if not form.startswith("-") and form.count("{}") != 1]:
+        raise table.fault("secret", f"must list flags, or forms with one {{}}, not {wrong[0]!r}")
+    only_secret = bool(secret) and table.data.keys() <= {"id", "command"}
+    ordinary = table.switch("ordinary") or only_secret
     reader = table.choice("reader", READERS, "")
     verb = Verb(table.choice("verb", list(Verb), "change" if ordinary or reader else None))
     cost = _COSTS[table.choice("cost", _COSTS, "none" if ordinary or reader or verb is Verb.READ else None)]
@@ -185,7 +190,7 @@ def entry_from(data: object, origin: str) -> Entry:
     entry = Entry(
         id=table.text("id") or f"{programs[0]}.{verb}",
         origin=origin,
-        programs=programs,
+        programs=() if only_secret else programs,
         commands=tuple(_pattern(text) for text in table.texts("command") or [""]),
         valued=frozenset(valued - set(table.flags("switches"))),
         single_dash=table.switch("single_dash"),
