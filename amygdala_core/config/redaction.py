@@ -134,9 +134,9 @@ def _by_shape(text: str) -> Iterator[tuple[int, int]]:
                 group = match.lastgroup or "secret"
                 if not _NOT_A_VALUE.search(match[group]):
                     yield match.span(group)
-    for cues, pattern in _LEADS:
-        if any(cue in lowered for cue in cues):
-            for match in pattern.finditer(text):
+    for signs, lead in _LEADS:
+        if any(sign in lowered for sign in signs):
+            for match in lead.finditer(text):
                 yield from value_at(text, match.end())
     if any(cue in text for cue in _RARE_CUES):
         for word in _RARE_WORD.finditer(text):

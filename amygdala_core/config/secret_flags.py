@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 _WORDS, _LEADING = 200, 8  # how far from its program a password, and a subcommand, are sought
+_OVERLAP = 4  # a search passes fewer later mentions of its program than this, which keeps the work linear
 _APART = bytes.maketrans(marks := string.punctuation.encode().translate(None, b"-_."), b" " * len(marks))
 _GAP = r"(?:[ \t]|\\\r?\n)"
 _WORD = re.compile(rf"""(?:{_GAP}|,)*+((?:'[^']{{0,2000}}'|"(?:\\.|[^"\\]){{0,2000}}+"|\\.|>&|[^\s;&|,`])++)""")
@@ -61,13 +62,15 @@ def bundled_markings() -> Markings:
 def passwords_in(text: str, markings: Markings) -> Iterator[tuple[int, int]]:
     words = text.encode("ascii", "replace").translate(_APART).decode().split()
     for program in markings.keys() & words:
-        for name in re.finditer(rf"""(?<![\w.-]){re.escape(program)}["']?(?=[\s,])""", text):
+        names = list(re.finditer(rf"""(?<![\w.-]){re.escape(program)}["']?(?=[\s,])""", text))
+        for number, name in enumerate(names, _OVERLAP):
+            stop = names[number].start() if number < len(names) else len(text)
             if not _ONLY_A_NAME.search(text, max(0, name.start() - 8), name.start()):
                 for marking in markings[program]:
-                    yield from _marked(text, name.end(), program, marking)
+                    yield from _marked(text, name.end(), stop, marking)
 
 
-def value_at(text: str, start: int, end: str = "") -> Iterator[tuple[int, int]]:
+def value_at(text: str, start: int, end: str = "", *, follow: bool = True) -> Iterator[tuple[int, int]]:
     """The shell word that starts here, up to `end`. For a variable, the values that the text gives it."""
     if not (value := _VALUE.match(text, start)):
         return
@@ -76,20 +79,20 @@ def value_at(text: str, start: int, end: str = "") -> Iterator[tuple[int, int]]:
     if end:
         word = word.rpartition(end)[0]
     if (variable := _REFERENCE.fullmatch(word)) and (value["quote"] != "'" or word.isupper()):
-        for assigned in islice(re.finditer(rf"\b{variable[1]}=(?![\"']?\$)", text), _LEADING):
-            yield from value_at(text, assigned.end())
+        for assigned in islice(re.finditer(rf"\b{variable[1]}=", text), _LEADING if follow else 0):
+            yield from value_at(text, assigned.end(), follow=False)
     elif not _NO_PASSWORD.match(word) and not (group == "bare" and word.startswith("-")):
         yield start, start + len(word)
 
 
-def _marked(text: str, position: int, program: str, marking: Marking) -> Iterator[tuple[int, int]]:
+def _marked(text: str, position: int, stop: int, marking: Marking) -> Iterator[tuple[int, int]]:
     if marking.commands:
         leading = [word[1].strip("\"'") for word in islice(_words(text, position), _LEADING)]
         if not any(fnmatchcase(word, command) for word in leading for command in marking.commands):
             return
     for word in islice(_words(text, position), _WORDS):
-        if word[1] == program and not marking.commands:
-            return  # the search goes on from there
+        if word.start() >= stop:
+            return
         for form in marking.forms:
             if lead := _lead(form).match(text, word.start(1)):
                 yield from value_at(text, lead.end(), form.partition("{}")[2])

@@ -106,6 +106,7 @@ sh -c 'redis-cli ping' && ls -a 'src'
 redis-cli -a $REDIS_PASSWORD ping
 redis-cli -a "${PASS}" ping
 redis-cli -a "$(cat pass.txt)" ping
+A=\\"$A\\"; redis-cli -a $A ping
 mysql -u root -p shop
 mysql -P 3306 -p$PASS shop
 mongosh -p --host db
