@@ -67,7 +67,8 @@ _LEADS = (
                 r"|(?:--password-stdin|--with-token|sudo -S)[^|;&\n<]{0,200}<<< *")),
 )  # fmt: skip
 # Importing detect-secrets is slow, so it is asked only about a word that one of these marks.
-_RARE_CUES = ("AKC", "gldt-", "glft-", "glrt-", "glsoat-", "GR1348941", "sq0csp-", ":AA", "-us", "Bot ")
+_GITLAB_CUES = tuple(f"gl{kind}-" for kind in "dt ft rt soat cbt imt ptt agent oas".split())
+_RARE_CUES = (*_GITLAB_CUES, "GR1348941", "AKC", "sq0csp-", ":AA", "-us", "Bot ")
 _RARE_WORD = re.compile(r"(?<![\w.:-])(?=[\w.:-]{0,80}?[A-Za-z0-9]{16})[\w.:-]{24,200}+")
 _NOT_A_VALUE = re.compile(
     r"(?i)^(?:[$<{%(\[*`]|(?:true|false|null|none|nil|string|str|bool|undefined|required)\W*$)"

@@ -16,6 +16,7 @@ from typing import Any
 
 _WORDS, _LEADING = 200, 8  # how far from its program a password, and a subcommand, are sought
 _OVERLAP = 4  # a search passes fewer later mentions of its program than this, which keeps the work linear
+_NEAR = 20_000  # characters between a variable and its assignment
 _APART = bytes.maketrans(marks := string.punctuation.encode().translate(None, b"-_."), b" " * len(marks))
 _GAP = r"(?:[ \t]|\\\r?\n)"
 _WORD = re.compile(rf"""(?:{_GAP}|,)*+((?:'[^']{{0,2000}}'|"(?:\\.|[^"\\]){{0,2000}}+"|\\.|>&|[^\s;&|,`])++)""")
@@ -79,7 +80,9 @@ def value_at(text: str, start: int, end: str = "", *, follow: bool = True) -> It
     if end:
         word = word.rpartition(end)[0]
     if (variable := _REFERENCE.fullmatch(word)) and (value["quote"] != "'" or word.isupper()):
-        for assigned in islice(re.finditer(rf"\b{variable[1]}=", text), _LEADING if follow else 0):
+        assignment = re.compile(rf"{variable[1]}=(?<!\w{variable[1]}=)")  # a leading `\b` would slow the search
+        nearby = assignment.finditer(text, max(0, start - _NEAR), start + _NEAR)
+        for assigned in islice(nearby, _LEADING if follow else 0):
             yield from value_at(text, assigned.end(), follow=False)
     elif not _NO_PASSWORD.match(word) and not (group == "bare" and word.startswith("-")):
         yield start, start + len(word)

@@ -101,6 +101,8 @@ mkdir -p dir
 ssh -p 22 web
 ssh mongo -p 22
 psql -p 5432 shop
+docker run -p 5432 postgres
+DATA=shop; redis-cli -a $A ping
 redis-cli -p 6379 ping && ls -a src
 sh -c 'redis-cli ping' && ls -a 'src'
 redis-cli -a $REDIS_PASSWORD ping
@@ -171,7 +173,21 @@ def test_only_the_password_is_masked(command):
     assert masked == redact(masked) == command.replace("PW", "[redacted]")
 
 
-@pytest.mark.parametrize("token", ["glrt-" + "a1B2" * 6, "123456789:AA" + "a1B" * 11, "a1b2" * 8 + "-us12"])
+@pytest.mark.parametrize(
+    "token",
+    [
+        "glrt-" + "a1B2" * 6,
+        "glcbt-" + "a1B2" * 6,
+        "glimt-" + "a1B2c" * 5,
+        "glptt-" + "a1B2" * 10,
+        "glagent-" + "a1B2c" * 10,
+        "gloas-" + "a1B2" * 16,
+        "AKC" + "a1B2" * 8,
+        "sq0csp-abc" + "a1B2" * 10,
+        "123456789:AA" + "a1B" * 11,
+        "a1b2" * 8 + "-us12",
+    ],
+)
 def test_a_rare_token_is_masked(token):
     assert redact(f"register {token} now") == "register [redacted] now"
 
