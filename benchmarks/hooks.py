@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -128,7 +128,7 @@ def turn(agent: Agent, n: int) -> Iterator[tuple[str, float]]:
 
 
 def growth(folder: Path, stack: ExitStack) -> None:
-    names = ("empty", "1,000,000 steps", "10,000 in one", "4,000 old holds", "500 open holds")
+    names = ("empty", "1,000,000 steps", "10,000 in one", "4,000 old holds")
     machines = [stack.enter_context(closing(Machine(folder / f"user-{n}"))) for n in range(len(names))]
     with ThreadPoolExecutor(len(names)) as threads:
         projects = list(threads.map(small_project, machines))
@@ -136,10 +136,21 @@ def growth(folder: Path, stack: ExitStack) -> None:
         each_step = pool.submit(converse, machines[2], projects[2])
         pool.submit(fill, machines[1], projects[1], 1_000_000).result()
         pool.submit(fill, machines[3], projects[3], 10_000, 4_000).result()
-        pool.submit(fill, machines[4], projects[4], 10_000, 500, 500).result()
+    compare(names, machines, projects)
+    print(f"Stored for each step, with its share of prompts and replies (1,000): {each_step.result():.0f} bytes")
+
+
+def open_holds(folder: Path, stack: ExitStack) -> None:
+    machines = [stack.enter_context(closing(Machine(folder / f"user-{n}"))) for n in range(2)]
+    projects = list(map(small_project, machines))
+    fill(machines[1], projects[1], 10_000, 500, 500)
+    compare(("empty", "500 open holds"), machines, projects)
+
+
+def compare(names: Sequence[str], machines: Sequence[Machine], projects: Sequence[Path]) -> None:
     times: dict[str, list[list[float]]] = defaultdict(lambda: [[] for _ in names])
     for n in range(WARM_UP + ROUNDS):
-        keys = ["", "", "conversation-0", "", ""]  # all others are new in every round
+        keys = ["conversation-0" if name == "10,000 in one" else "" for name in names]  # the others are new each round
         turns = [turn(Agent(m.hook, p, key), n) for m, p, key in zip(machines, projects, keys, strict=True)]
         order = [(n + shift) % len(names) for shift in range(len(names))]
         for results in zip(*(turns[column] for column in order), strict=True):
@@ -150,7 +161,6 @@ def growth(folder: Path, stack: ExitStack) -> None:
         ratios = (median(a / b for a, b in zip(other, empty, strict=True)) for other in others)
         print(f"  {hook:38}{median(empty) * 1000:14.1f} ms" + "".join(f"{ratio:16.2f}x" for ratio in ratios))
     print(f"  {'peak memory (100 MB)':38}" + "".join(f"{m.peak_megabytes():14.0f} MB" for m in machines))
-    print(f"Stored for each step, with its share of prompts and replies (1,000): {each_step.result():.0f} bytes")
 
 
 def large_project(machine: Machine) -> Path:
@@ -247,7 +257,7 @@ def beside(title: str, agent: Agent, slow: Callable[[], object]) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"growth": growth, "size": size}
+    parts = {"growth": growth, "holds": open_holds, "size": size}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as top, ExitStack() as stack:
             parts[part](Path(top).resolve(), stack)

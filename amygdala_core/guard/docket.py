@@ -53,7 +53,7 @@ class Docket:
         while True:
             releases, standing = self._cover(situation, objections)
             if standing:
-                return self._file(situation, standing, resent), standing
+                return self._file(situation, standing, objections, resent), standing
             with self._journal.transaction():
                 if any(self._holds.get(hold.id).revision != hold.revision for hold in releases):
                     continue  # another agent took one first
@@ -91,7 +91,10 @@ class Docket:
     def _granted(self, situation: Situation) -> list[Hold]:
         return [hold for hold in self._holds.granted(situation.conversation.id) if hold.project == situation.project]
 
-    def _file(self, situation: Situation, objections: Sequence[Objection], resent: float | None) -> Hold:
+    def _file(
+        self, situation: Situation, objections: Sequence[Objection], whole: Sequence[Objection], resent: float | None
+    ) -> Hold:
+        """`whole` also has the step's objections that a release covers."""
         case, ledger = case_of(situation, objections), locate(situation.project, situation.event.env)
         state = HoldState.REFUSED if objections[0].level is Level.REFUSE else HoldState.OPEN
         targets = [target for stake in case.stakes for target in stake.targets]
@@ -113,7 +116,10 @@ class Docket:
                 self._holds.link(hold, str(ledger), "")
             similar += self._about(HoldState.RELEASED, situation.project, targets)
             why = f"what its step would do has changed, so {hold.id} takes its place"
-            outdated = [self._end(each, why, situation.at) for each in similar if _outdates(each, hold)]
+            stale = [each for each in similar if _outdates(each, hold, [objection.stake for objection in whole])]
+            # The same command may well do something else for another agent.
+            own = [each for each in stale if self._holds.last_tried_in(each) == situation.conversation.id]
+            outdated = [self._end(each, why, situation.at) for each in own]
         self._follow(outdated)
         if self._incidents:
             self._incidents.open(hold, ledger)
@@ -210,10 +216,11 @@ def _joins(hold: Hold, case: Case, at: float) -> bool:
     return recent and any(related(held, stake) for held in hold.case.stakes for stake in case.stakes)
 
 
-def _outdates(old: Hold, new: Hold) -> bool:
+def _outdates(old: Hold, new: Hold, whole: Sequence[Stake]) -> bool:
     """Whether the same command in the same folder has other effects than it had. A release of a part still counts."""
     same = (old.case.command, old.case.cwd) == (new.case.command, new.case.cwd) and old.state in _UNTOUCHED
-    held = [stake for stake in old.case.stakes if stake.fingerprint not in _prints(new.case)]
+    prints = {stake.fingerprint for stake in whole}
+    held = [stake for stake in old.case.stakes if stake.fingerprint not in prints]
     return same and any(a.rule == b.rule and related(a, b) for a in held for b in new.case.stakes)
 
 

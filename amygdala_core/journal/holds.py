@@ -63,6 +63,10 @@ class Holds:
         """Those with a reviewer's decision or question that the agent has not heard."""
         return self._select("told = 0 AND conversation = ?", conversation)
 
+    def last_tried_in(self, hold: Hold) -> int:
+        """The conversation of its latest attempt."""
+        return int(self._db.rows("SELECT conversation FROM holds WHERE id = ?", hold_number(hold.id))[0][0])
+
     def untouched_since(self, moment: float) -> list[Hold]:
         return self._select(
             "id IN (SELECT id FROM holds INDEXED BY holds_by_touch WHERE state IN ('open', 'released')"

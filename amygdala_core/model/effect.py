@@ -105,7 +105,7 @@ class Effect:
     nouns: tuple[str, ...] = ()  # what a user calls such a target: volume, branch, release
     bypass: tuple[str, ...] = ()  # flags that get round a protection; the user must have asked for each
     terms: str = ""  # whatever else a release is bound to: a statement, the flags that change what happens
-    manner: str = ""  # the folder and arguments of a program whose loss cannot be read from the disk
+    manner: str = ""  # the folder, arguments and variables of a program whose loss cannot be read from the disk
 
     needs: tuple[str, ...] = ()  # with a fixed cost, the `shows` of which any one is the inspection
     hint: str = ""  # a command that supplies that inspection

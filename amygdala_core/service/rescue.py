@@ -31,6 +31,7 @@ _PRE_TOOL = {  # the payload's key that names the event, and the name of the one
     "pi": (b"type", b"tool_call"),
     "generic": (b"event", b"before"),
 }
+_SKILL_COMMAND = b"PreSkillShellCommand"  # Claude Code's second event before a step
 _FAILURES = (OSError, ValueError, EOFError)
 _LOCK_SECONDS = 5
 
@@ -59,7 +60,7 @@ def rescue(
         return _ask_child(relay, relay.frame((*request, resent)))
     except _FAILURES as error:
         cause = f"the guard could not run: {error}"
-        return _denial(agent, cause) if is_tool_call(agent, payload, before) else "", cause
+        return addressed(_denial(agent, cause), payload) if is_tool_call(agent, payload, before) else "", cause
 
 
 def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
@@ -70,7 +71,14 @@ def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
         return True  # one command serves every event, so an unreadable one may be a tool call
     if key != b"hook_event_name":  # a call's arguments may have a key as plain as `type`, too
         return before or name in names
-    return bool(names[0] == name) if names else before
+    return names[0] in (name, _SKILL_COMMAND) if names else before
+
+
+def addressed(denial: str, payload: bytes) -> str:
+    """An answer must name the event that it is for."""
+    if re.findall(rb'"hook_event_name"\s*:\s*"(\w+)"', payload)[:1] == [_SKILL_COMMAND]:
+        return denial.replace("PreToolUse", _SKILL_COMMAND.decode(), 1)
+    return denial
 
 
 def failure_note(cause: str) -> str:

@@ -16,7 +16,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
-from amygdala_core.service.rescue import failure_note, is_tool_call
+from amygdala_core.service.rescue import addressed, failure_note, is_tool_call
 
 if TYPE_CHECKING:
     from amygdala_core.guard import Guard
@@ -68,7 +68,7 @@ class Responder:
             cause, trace = " ".join(redact(cause).split())[:300], redact(trace)
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
         passed = adapter.answer({}, Verdict()) if agent == "generic" else ""  # it alone is always answered
-        return Response(adapter.denial(failure_note(cause)) if denied else passed, cause, trace)
+        return Response(addressed(adapter.denial(failure_note(cause)), data) if denied else passed, cause, trace)
 
     def log(self, response: Response) -> None:
         """Keeps the newest tracebacks. Call it once the answer is on its way."""

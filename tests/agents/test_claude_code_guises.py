@@ -1,5 +1,6 @@
 """Prompts and steps that Claude Code delivers in a guise of their own."""
 
+import json
 import os
 import subprocess
 import time
@@ -12,6 +13,7 @@ from amygdala_core.agents import adapter_for
 from amygdala_core.config.home import Home
 from amygdala_core.guard.guard import Guard
 from amygdala_core.learning.replay import Replay
+from amygdala_core.service.responder import Responder
 from tests.support.hook import Conversation, install
 from tests.support.project import write
 from tests.support.transcript import Session
@@ -136,6 +138,13 @@ def test_a_skills_command_is_judged(agent):
 
     assert run("git status").silent
     assert run(REMOVE).hold
+
+
+def test_a_skills_command_that_cannot_be_checked_is_denied(talk):
+    sent = json.dumps(talk.payload("PreSkillShellCommand", tool_name="Bash", tool_input={})).encode()
+    with closing(Responder(Home.find())) as responder:
+        answer = json.loads(responder.respond("claude-code", sent, os.environ).answer)["hookSpecificOutput"]
+    assert (answer["hookEventName"], answer["permissionDecision"]) == ("PreSkillShellCommand", "deny")
 
 
 @pytest.mark.parametrize(("version", "hooked"), [("2.1.331", False), ("2.1.332", True)])

@@ -29,6 +29,11 @@ def review(project):
         ("npm publish --tag beta", "npm publish --tag latest"),
         ("lp README.md", "for n in 1 2 3; do lp README.md; done"),
         ("aws s3 rm s3://shop/exports", "aws s3 rm s3://shop/exports --recursive"),
+        ("AWS_PROFILE=dev aws s3 rb s3://shop", "AWS_PROFILE=live aws s3 rb s3://shop"),
+        ("kubectl delete ns shop", "export KUBECONFIG=live.yaml; kubectl delete ns shop"),
+        ("TF_VAR_site=a terraform destroy", "env TF_VAR_site=b terraform destroy"),
+        ("npm publish --tag a --otp b", "npm publish --tag b --otp a"),
+        ("git push --force origin main", "git push --force origin HEAD~1:main"),
     ],
 )
 def test_another_step_is_a_hold_of_its_own(talk, review, shown, other):
@@ -38,6 +43,26 @@ def test_another_step_is_a_hold_of_its_own(talk, review, shown, other):
     assert review.release(first).case.command == shown
     assert second.before(other).stopped
     assert not talk.before(shown).stopped
+
+
+def test_a_release_stays_with_its_folder_and_the_agents_own_profile(talk, review, project, monkeypatch):
+    review.release(talk.before('rm -rf "$(./pick)"').hold)
+    assert talk.new(project / "notes").before('rm -rf "$(./pick)"').stopped
+    review.release(talk.before("aws s3 rb s3://shop").hold)
+    with monkeypatch.context() as patch:
+        patch.setenv("AWS_PROFILE", "live")
+        assert talk.new().before("aws s3 rb s3://shop").stopped
+    monkeypatch.setenv("TERM_SESSION_ID", "another")
+    assert not talk.before("aws s3 rb s3://shop").stopped
+
+
+def test_releases_of_two_like_parts_of_a_step_add_up(talk, review):
+    both, one = "npm publish --tag a; npm publish --tag b", "npm publish --tag a"
+    review.release(talk.before(one).hold)
+    review.release(talk.before(both).hold)
+    assert not talk.before(one).stopped
+    review.release(talk.before(both).hold)
+    assert not talk.before(both).stopped
 
 
 def test_joining_changes_neither_the_step_that_is_shown_nor_whose_conversation_is_released(talk, review):
@@ -113,3 +138,13 @@ def test_nothing_runs_that_nobody_was_shown(talk, review, seed):
             ran += 1
     assert ran
     assert {hold.decided_by for hold in review.decided(500)} <= {"kim", "guard"}
+
+
+@pytest.mark.parametrize("command", STEPS)
+def test_one_more_release_always_lets_a_step_run(talk, review, command):
+    for other in random.Random(command).sample(sorted(STEPS), 5):
+        if (answer := talk.before(other)).stopped:
+            review.release(answer.hold)
+    if (answer := talk.before(command)).stopped:
+        review.release(answer.hold)
+        assert not talk.before(command).stopped

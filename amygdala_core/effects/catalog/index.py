@@ -122,7 +122,8 @@ def _reading(entry: Entry, line: Line) -> Reading | None:
 def _with_manner(reading: Reading | None, invocation: Invocation) -> Reading | None:
     if not reading or not any(effect.cost for effect in reading.effects):
         return reading
-    manner = ascii([invocation.cwd, sorted(invocation.argv)])
+    first, *flags = "\n".join(invocation.argv).split("\n-")  # flags may come in any order, each with its values
+    manner = ascii([invocation.cwd, first, sorted(flags)])
     return replace(reading, effects=[replace(each, manner=manner) if each.cost else each for each in reading.effects])
 
 

@@ -61,6 +61,7 @@ def push(call: Call) -> Reading:
                 nouns=("tag",) if update.name.startswith(_TAG) else ("branch", "commit", "change"),
                 bypass=(update.flag,) if update.flag and cost > Cost.LOW else (),
                 terms=update.flag if update.source else "--delete",
+                manner=(current if update.source in ("HEAD", "@") else update.source) if cost > Cost.LOW else "",
                 outgoing=Outgoing(_without_login(address), files=_files(tree, update, remote) if tree else ()),
             )
         )

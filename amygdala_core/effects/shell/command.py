@@ -27,7 +27,7 @@ def read_command(
     def read(probing: bool) -> tuple[Step, tuple[Effect, ...]]:
         disk = Overlay(deadline)
         step = Step(
-            Interpreter(), catalog, deadline, Losses(disk), probing, programs=[] if programs is None else programs
+            Interpreter(), catalog, deadline, Losses(disk), probing, env, programs=[] if programs is None else programs
         )
         if probe:
             step.memory["probe"] = probe

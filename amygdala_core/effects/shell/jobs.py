@@ -16,6 +16,7 @@ from amygdala_core.effects.shell.state import Shell, Status, Stream
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 
 _BEFORE_ROOT = re.compile(r"(?:\$\{?\w+\}?/+)+\*?")
+_AIMS = re.compile(r"KUBECONFIG|\w+_(?:PROFILE|CONTEXT|WORKSPACE|PROJECT|REGION|HOST|REPO|REGISTRY|NAMESPACE|URL|ENV)")
 
 
 def job_for(argv: Sequence[str], shell: Shell) -> Job:
@@ -101,7 +102,22 @@ def script_file(argv: Sequence[str], shell: Shell) -> Iterator[None]:
         step.deadline = deadline
 
 
+def _in_surroundings(effect: Effect, shell: Shell) -> Effect:
+    """Where the disk cannot show the loss, the folder and the variables may decide what is hit."""
+    if any(target.kind is Kind.UNRESOLVED for target in effect.targets) and effect.verb in LOSING:
+        effect = replace(effect, manner=effect.manner + ascii(shell.cwd))
+    if not effect.cost or effect.action == OPAQUE:
+        return effect
+    aims = sorted(
+        (name, value)
+        for name, value in shell.environment().items()
+        if (value != shell.step.inherited.get(name) or _AIMS.fullmatch(name)) and name not in ("PWD", "OLDPWD")
+    )
+    return replace(effect, manner=effect.manner + ascii(aims)) if aims else effect
+
+
 def emit(shell: Shell, effects: Sequence[Effect], saved: Sequence[str] = ()) -> None:
+    effects = [_in_surroundings(effect, shell) for effect in effects]
     if shell.remote:
         effects, saved = [each for effect in effects for each in elsewhere(effect, shell.remote)], ()
     shell.step.losses.add([each for effect in effects for each in _resolved(effect, shell)], saved)

@@ -96,6 +96,7 @@ class Step:
     deadline: float
     losses: Losses
     probing: bool = False  # whether outputs that need the disk or git are worked out
+    inherited: Mapping[str, str] = field(default_factory=dict)  # the agent's own environment
     skipped: bool = False  # such an output was wanted and not worked out
     hidden_code: bool = False  # some code or program name was unknown
     depth: int = 0
