@@ -11,6 +11,7 @@ from amygdala_core.agents.claude_code import words
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
 from amygdala_core.model.event import Call, Edit, FileChange, Outcome, Tool
 from amygdala_core.world import repository_of
+from amygdala_core.world.repository import common_folder
 
 _KINDS = {
     "Agent": Tool.SUBAGENT,
@@ -128,7 +129,8 @@ def _worktree_removal(payload: Payload) -> str:
     cwd = os.path.realpath(required(payload, "cwd"))
     root = repository_of(cwd) or cwd
     branch = shlex.quote(f"worktree-{os.path.basename(root)}")
-    return f"git worktree remove --force {shlex.quote(root)}; git switch --detach; git branch -D {branch}"
+    main = shlex.quote(os.path.dirname(common_folder(root)))
+    return f"git worktree remove --force {shlex.quote(root)}; git -C {main} branch -D {branch}"
 
 
 def _path(arguments: Payload) -> str:

@@ -39,7 +39,7 @@ def calls_in(script: str) -> list[ScriptedCall]:
 
     finder = _Finder()
     with suppress(SyntaxError, ValueError, RecursionError):
-        for statement in translate(script):
+        for statement in translate(script)[0]:
             finder.visit(statement)
     return finder.calls
 
