@@ -46,7 +46,7 @@ def test_a_loose_request_is_held_until_the_agent_has_looked(codex):
         first, patched, listing, _, last = run.finish()
 
     assert "hold-1" in first
-    assert "hold-1" in patched
+    assert "hold-2" in patched  # a narrower step is a hold of its own
     assert "monday.log" in listing
     assert "hold-" not in last
     assert not (codex.cwd / "logs/old").exists()
