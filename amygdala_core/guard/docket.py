@@ -15,7 +15,7 @@ from amygdala_core.guard.learned import allowed_hold, settled, traits_of
 from amygdala_core.guard.notify import announce
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.situation import Situation
-from amygdala_core.guard.stakes import PROOF, REPEAT, alike, related, stake_of
+from amygdala_core.guard.stakes import PROOF, REPEAT, alike, fingerprint, related, stake_of
 from amygdala_core.journal import Journal
 from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.resent import ticket
@@ -72,10 +72,19 @@ class Docket:
         )
 
     def _cover(self, situation: Situation, objections: Sequence[Objection]) -> tuple[list[Hold], list[Objection]]:
-        """Each stake of a released hold covers one objection."""
-        prints = [each.stake.fingerprint for each in objections]
-        released = self._about(HoldState.RELEASED, situation.project, fingerprints=prints)
-        unused = [(stake.fingerprint, hold) for hold in released for stake in hold.case.stakes]
+        """Each stake of a released hold covers one objection.
+
+        A hold of journal format 13 says nothing of an effect's manner, so it covers only its very command.
+        """
+        now = {
+            fingerprint(each.prices, each.stake.rule, situation.command, manner=False): each.stake.fingerprint
+            for each in objections
+        }
+        prints = [*now, *(each.stake.fingerprint for each in objections)]
+        unused = []
+        for hold in self._about(HoldState.RELEASED, situation.project, fingerprints=prints):
+            same = (hold.case.command, hold.case.cwd) == (situation.command, situation.event.cwd)
+            unused += [(now.get(each, each) if same else each, hold) for each in _prints(hold.case)]
         granted, releases, standing = self._granted(situation), {}, []
         for objection in objections:
             exact = next((each for each in unused if each[0] == objection.stake.fingerprint), None)

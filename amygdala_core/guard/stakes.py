@@ -20,10 +20,10 @@ def stake_of(prices: Sequence[Price], rule: str, command: str) -> Stake:
     if len(targets) > _TARGETS and all(target.kind is Kind.PATH for target in targets):
         targets = (Target(Kind.PATH, os.path.commonpath([target.name for target in targets])),)
     cost = max(price.cost for price in prices)
-    return Stake(effect.verb, effect.action, targets, _fingerprint(prices, rule, command), cost, rule)
+    return Stake(effect.verb, effect.action, targets, fingerprint(prices, rule, command), cost, rule)
 
 
-def _fingerprint(prices: Sequence[Price], rule: str, command: str) -> str:
+def fingerprint(prices: Sequence[Price], rule: str, command: str, *, manner: bool = True) -> str:
     """Equal for two spellings of the same loss, different once flags, content or target differ."""
     effect = prices[0].effect
     parts: list[object] = [rule, effect.verb, sorted(effect.bypass), effect.terms, effect.content, effect.edits]
@@ -37,7 +37,7 @@ def _fingerprint(prices: Sequence[Price], rule: str, command: str) -> str:
         parts.append(command)
     if outgoing := effect.outgoing:
         parts += [outgoing.destination, outgoing.text, [_version(path) for path in sorted(outgoing.files)]]
-    if effect.manner and rule == PROOF:  # other rules know a denied step by its fingerprint, whatever its flags
+    if manner and effect.manner and rule == PROOF:  # other rules know a denied step whatever its flags
         parts.append(effect.manner)
     if effect.source:
         parts.append(_version(effect.source))

@@ -102,10 +102,10 @@ async def test_a_hold_that_changes_under_the_dialog_is_not_released(talk, review
     async with reviewing(review) as me:
         await me.press("a")
         (project / "notes/thesis.md").write_text("three years")
-        assert talk.before("rm -rf notes").hold == hold
+        assert (wider := talk.before("rm -r notes").hold) != hold
         await me.press("y")
-        await me.sees("has changed since it was shown")
-    assert review.hold(hold).state is HoldState.OPEN
+        await me.sees(f"{wider} takes its place")
+    assert (review.hold(hold).state, review.hold(wider).state) == (HoldState.LAPSED, HoldState.OPEN)
 
 
 async def test_a_long_command_must_be_read_to_its_end(talk, review):
