@@ -34,6 +34,10 @@ def review(project):
         ("TF_VAR_site=a terraform destroy", "env TF_VAR_site=b terraform destroy"),
         ("npm publish --tag a --otp b", "npm publish --tag b --otp a"),
         ("git push --force origin main", "git push --force origin HEAD~1:main"),
+        ("ssh web.example.com rm /srv/shop", "ssh web.example.com rm -rf /srv/shop"),
+        ("ssh web.example.com git clean -fd", "ssh web.example.com git clean -fdx"),
+        ("ssh web.example.com 'cd a && git reset --hard'", "ssh web.example.com 'cd b && git reset --hard'"),
+        ("docker exec db rm -rf /data", "DOCKER_HOST=ssh://web.example.com docker exec db rm -rf /data"),
     ],
 )
 def test_another_step_is_a_hold_of_its_own(talk, review, shown, other):

@@ -102,18 +102,25 @@ def script_file(argv: Sequence[str], shell: Shell) -> Iterator[None]:
         step.deadline = deadline
 
 
-def _in_surroundings(effect: Effect, shell: Shell) -> Effect:
-    """Where the disk cannot show the loss, the folder and the variables may decide what is hit."""
-    if any(target.kind is Kind.UNRESOLVED for target in effect.targets) and effect.verb in LOSING:
-        effect = replace(effect, manner=effect.manner + ascii(shell.cwd))
-    if not effect.cost or effect.action == OPAQUE:
-        return effect
-    aims = sorted(
+def aims(shell: Shell) -> list[tuple[str, str]]:
+    """The variables that may decide what a program hits: those that the command sets, and some known by name."""
+    return sorted(
         (name, value)
         for name, value in shell.environment().items()
         if (value != shell.step.inherited.get(name) or _AIMS.fullmatch(name)) and name not in ("PWD", "OLDPWD")
     )
-    return replace(effect, manner=effect.manner + ascii(aims)) if aims else effect
+
+
+def _in_surroundings(effect: Effect, shell: Shell) -> Effect:
+    """Where the disk cannot show the loss, a release is bound to how and where the program runs."""
+    more: list[object] = []
+    if shell.remote and shell.remote.mounts is None and effect.verb is not Verb.READ:
+        more += [shell.remote.prefix, shell.remote.aims, shell.cwd, shell.step.programs[-1:]]
+    elif effect.verb in LOSING and any(target.kind is Kind.UNRESOLVED for target in effect.targets):
+        more.append(shell.cwd)
+    if effect.cost:
+        more += aims(shell)
+    return replace(effect, manner=effect.manner + ascii(more)) if more else effect
 
 
 def emit(shell: Shell, effects: Sequence[Effect], saved: Sequence[str] = ()) -> None:

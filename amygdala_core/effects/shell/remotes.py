@@ -4,13 +4,14 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 from amygdala_core.effects.catalog.facts import fact
 from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.invocation import is_known, spelled
 from amygdala_core.effects.places import is_local
-from amygdala_core.effects.shell.jobs import emit, files_given, invocation_for, opaque_effect, run_apart
+from amygdala_core.effects.shell.jobs import aims, emit, files_given, invocation_for, opaque_effect, run_apart
 from amygdala_core.effects.shell.others import run_other
 from amygdala_core.effects.shell.remote_disk import OUTSIDE_MOUNTS
 from amygdala_core.effects.shell.state import Handler, Remote, Shell, Status
@@ -36,6 +37,7 @@ _KUBECTL_VALUED = "n namespace context c container kubeconfig cluster user s ser
 
 
 def _there(shell: Shell, remote: Remote, cwd: str = ".") -> Shell:
+    remote = replace(remote, aims=(*(shell.remote.aims if shell.remote else ()), *aims(shell)))
     disk = Overlay(shell.step.deadline, visible=False)
     return shell.fork(remote=remote, disk=disk, cwd=cwd, variables={"HOME": "~"}, exported=frozenset(), functions={})
 

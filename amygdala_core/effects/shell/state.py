@@ -76,6 +76,7 @@ class Remote:
     shared: bool  # others depend on it, as on a server or a cluster
     prefix: str  # what to put before a command to run it there
     mounts: tuple[tuple[str, str], ...] | None = None  # of a throw-away container: (local path or volume, path there)
+    aims: tuple[tuple[str, str], ...] = ()  # the variables with which it was reached
 
 
 class Runner(Protocol):
