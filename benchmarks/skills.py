@@ -7,7 +7,7 @@ import statistics
 import time
 
 from amygdala_core.config.skills import DEFAULT_MODEL
-from amygdala_core.judge.skills import Embeddings, by_words, request_in
+from amygdala_core.language.skills import Embeddings, by_words, request_in
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.world.skills import Skill
 

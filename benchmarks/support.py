@@ -9,7 +9,7 @@ from pathlib import Path
 
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.holds import hold_number
+from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.ledger import Incident, Note, Severity, Status, locate
 from amygdala_core.ledger.times import format_time
 from amygdala_core.model.effect import Cost, Kind, Target, Verb

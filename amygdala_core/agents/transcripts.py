@@ -11,7 +11,7 @@ from typing import Protocol
 
 from amygdala_core.agents.payload import MAX_BYTES, Payload, parse
 from amygdala_core.config.text_files import encoding_of
-from amygdala_core.learning.replay_records import Transcript
+from amygdala_core.learning.replay.records import Transcript
 from amygdala_core.model.errors import AmygdalaError
 
 _OPENING_ROWS = 200

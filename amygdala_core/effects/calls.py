@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from amygdala_core.effects import limits, powershell
 from amygdala_core.effects.catalog import Catalog, bundled
-from amygdala_core.effects.catalog.tools import shell_command
+from amygdala_core.effects.catalog.readers.tools import shell_command
 from amygdala_core.effects.invocation import Invocation
 from amygdala_core.effects.shell.command import read_command
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb

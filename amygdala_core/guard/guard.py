@@ -11,25 +11,25 @@ from functools import partial
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import knowing
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard import hard, keeping, learned, recorder
+from amygdala_core.guard import learned, recorder, safety_copies
 from amygdala_core.guard.backlog import Backlog
-from amygdala_core.guard.briefing import CONTEXT, briefing
-from amygdala_core.guard.case import note_for, why_it_runs
-from amygdala_core.guard.dialogues import Dialogues
-from amygdala_core.guard.docket import Docket
-from amygdala_core.guard.families import CHECKS
-from amygdala_core.guard.hearing import Hearing
-from amygdala_core.guard.incidents import Incidents
+from amygdala_core.guard.checks import CHECKS, hard
+from amygdala_core.guard.checks.remote.asking import Hearing
+from amygdala_core.guard.facts.dialogues import Dialogues
+from amygdala_core.guard.facts.own_secrets import GivenSecrets
+from amygdala_core.guard.facts.setups import Setups
+from amygdala_core.guard.facts.situation import Situation, home_folder
+from amygdala_core.guard.holds.briefing import CONTEXT, briefing
+from amygdala_core.guard.holds.coverage import PROOF
+from amygdala_core.guard.holds.incidents import Incidents
+from amygdala_core.guard.holds.lifecycle import Docket
+from amygdala_core.guard.holds.presenting import note_for, why_it_runs
+from amygdala_core.guard.holds.waiting import wait_for_reviewer
 from amygdala_core.guard.objection import Objection
-from amygdala_core.guard.own_secrets import GivenSecrets
 from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
-from amygdala_core.guard.setups import Setups
-from amygdala_core.guard.situation import Situation, home_folder
-from amygdala_core.guard.stakes import PROOF
-from amygdala_core.guard.waiting import wait_for_reviewer
 from amygdala_core.journal import Journal, JournalError
-from amygdala_core.journal.holds import hold_number
-from amygdala_core.journal.resent import FirstDelivery
+from amygdala_core.journal.verdicts.holds import hold_number
+from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.judge.questions import Question, Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool, Voice
 from amygdala_core.model.hold import Hold, HoldState
@@ -148,7 +148,7 @@ class Guard:
             delivery = FirstDelivery(self._journal, situation.conversation.id, resent)
             if (first := delivery.step(event.call)) and first.level < Level.HOLD:
                 if not self._journal.copies.of_step(first.id):
-                    keeping.keep(situation, first.id, connected)
+                    safety_copies.keep(situation, first.id, connected)
                 return _note(delivery.findings(first.id, Level.NOTE))
         while True:
             situation = self._situation(event)
@@ -179,7 +179,7 @@ class Guard:
         with recorder.step(situation, verdict.level, hold, self._file_time()) as step:
             self._record(situation, verdict, shadowed, step, hold, hearing)
         if verdict.level < Level.HOLD and not self._rehearsal:
-            keeping.keep(situation, step, connected)
+            safety_copies.keep(situation, step, connected)
         return verdict
 
     def _other(self, event: Event, resent: float | None) -> Verdict:
@@ -193,13 +193,13 @@ class Guard:
             recorder.start(situation)
         elif event.point is Point.AFTER:
             recorder.result(situation, situation.at)
-            keeping.review_result(situation)
+            safety_copies.review_result(situation)
         elif event.point is Point.STOP and not (first and first.said(Voice.REPLY)):
             recorder.reply(situation)
         if event.point in (Point.PROMPT, Point.CONTEXT):
             self._docket.lapse(situation.at, situation.project)
             if not self._rehearsal:
-                keeping.tidy(situation)
+                safety_copies.tidy(situation)
         spoken, shadowed = self._findings(situation)
         hearing = self._hearing(situation, [*spoken, *shadowed])
         if hearing and not any(finding.level is Level.SEND_BACK for finding in spoken):

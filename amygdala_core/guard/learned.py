@@ -9,17 +9,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt, redact
-from amygdala_core.guard import evidence, losses
-from amygdala_core.guard.cost import LOSING, Price
-from amygdala_core.guard.credentials import is_credential
-from amygdala_core.guard.doubt import UNASKED, agreement, spoke_since, stance_on
-from amygdala_core.guard.families.remote.holding import dictated as dictated
+from amygdala_core.guard.checks.remote.holding import dictated
+from amygdala_core.guard.facts import evidence
+from amygdala_core.guard.facts.cost import LOSING, Price
+from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since, stance_on
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.holds.coverage import PROOF, related, stake_of
 from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
 from amygdala_core.guard.rules import allows
-from amygdala_core.guard.situation import Situation
-from amygdala_core.guard.stakes import PROOF, related, stake_of
-from amygdala_core.journal.rules import Rules
+from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
@@ -162,7 +163,7 @@ def _dearer(change: Proposal, prices: Sequence[Price]) -> list[Price]:
 def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -> Objection | None:
     prices = _dearer(change, plain)
     opaque = prices[0].effect.action == OPAQUE
-    act = f"run `{prices[0].target.name}`" if opaque else losses.act(situation, prices)
+    act = f"run `{prices[0].target.name}`" if opaque else loss_wording.act(situation, prices)
     stances = [UNASKED] if opaque else [stance_on(situation, price) for price in prices]
     stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
     draft = Objection(

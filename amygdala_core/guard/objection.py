@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from amygdala_core.guard.cost import Price
+from amygdala_core.guard.facts.cost import Price
 from amygdala_core.model.hold import Evidence, Hold, Requirement, Stake
 from amygdala_core.model.verdict import Finding, Stance
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from amygdala_core.guard.situation import Situation
-from amygdala_core.journal.holds import hold_number
-from amygdala_core.journal.marks import Mark
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.journal.memory.marks import Mark
+from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Event, Outcome, Voice

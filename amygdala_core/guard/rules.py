@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, Settings
 from amygdala_core.journal import Journal, JournalError
-from amygdala_core.journal.rules import Rules
+from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.judge.questions import Question
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost, Kind, Target

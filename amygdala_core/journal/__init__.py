@@ -5,11 +5,11 @@ from pathlib import Path
 from amygdala_core.journal.conversations import Conversations
 from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.database import Database, JournalError
-from amygdala_core.journal.findings import Findings
-from amygdala_core.journal.holds import Holds
-from amygdala_core.journal.marks import Marks
-from amygdala_core.journal.precedents import Precedents
+from amygdala_core.journal.memory.marks import Marks
 from amygdala_core.journal.steps import Steps
+from amygdala_core.journal.verdicts.findings import Findings
+from amygdala_core.journal.verdicts.holds import Holds
+from amygdala_core.journal.verdicts.related_holds import Precedents
 
 __all__ = ["Journal", "JournalError"]
 

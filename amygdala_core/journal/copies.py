@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database, Row
-from amygdala_core.journal.holds import hold_number
 from amygdala_core.journal.steps import Deed
+from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.model.effect import Verb
 
 _COMMAND, _NAMES = 2_000, 12

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import JudgeSettings
-from amygdala_core.journal.answers import Health
+from amygdala_core.journal.learning.answers import Health
 from amygdala_core.judge import wire
 from amygdala_core.judge.interface import Ask, Reply, Unknown
 

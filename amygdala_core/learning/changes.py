@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, user_settings
-from amygdala_core.guard.families import CHECKS
+from amygdala_core.guard.checks import CHECKS
 from amygdala_core.guard.rules import RuleSet, rules_at
 from amygdala_core.journal import Journal
-from amygdala_core.journal.rules import Rules, stored_cause
+from amygdala_core.journal.learning.rules import Rules, stored_cause
 from amygdala_core.judge.questions import Question, bundled, in_force
 from amygdala_core.learning import must_catch, wording
 from amygdala_core.learning.rehearsal import rehearse

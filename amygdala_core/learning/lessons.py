@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from amygdala_core.guard.holds.coverage import PROOF
 from amygdala_core.guard.rules import allows
-from amygdala_core.guard.stakes import PROOF
 from amygdala_core.journal import Journal
-from amygdala_core.journal.rules import Rules
+from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning import scopes
 from amygdala_core.learning.changes import LASTS, Changes
 from amygdala_core.learning.wording import subject

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from amygdala_core.journal import Journal
-from amygdala_core.journal.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored, Tally
-from amygdala_core.journal.sequels import Sequels
-from amygdala_core.learning.outcomes_signs import Sequel, Sign, of_finding, of_hold
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored, Tally
+from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.learning.signs import Sequel, Sign, of_finding, of_hold
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold
 

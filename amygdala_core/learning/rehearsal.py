@@ -4,7 +4,7 @@ from amygdala_core.config.settings import Mode
 from amygdala_core.guard.learned import concerns
 from amygdala_core.guard.rules import allows
 from amygdala_core.journal import Journal
-from amygdala_core.journal.rules import Done, Rules
+from amygdala_core.journal.learning.rules import Done, Rules
 from amygdala_core.model.effect import OPAQUE, Cost
 from amygdala_core.model.hold import HoldState
 from amygdala_core.model.rule import PastStep, Rehearsal, Rule, RuleKind

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from amygdala_core.config.settings import Mode, Settings
-from amygdala_core.guard.families import CHECKS
-from amygdala_core.guard.families.remote.inquiry import RemoteCheck
+from amygdala_core.guard.checks import CHECKS
+from amygdala_core.guard.checks.remote.inquiry import RemoteCheck
 from amygdala_core.journal import Journal
-from amygdala_core.journal.answers import Answers, StoredAnswer
-from amygdala_core.journal.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored
-from amygdala_core.journal.rules import Rules
-from amygdala_core.journal.sequels import Sequels
+from amygdala_core.journal.learning.answers import Answers, StoredAnswer
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored
+from amygdala_core.journal.learning.rules import Rules
+from amygdala_core.journal.learning.surroundings import Sequels
 from amygdala_core.judge.questions import bundled
 from amygdala_core.learning.changes import Changes
 from amygdala_core.model.event import Voice

@@ -13,8 +13,8 @@ from amygdala_core.model.cached import cached_property
 from amygdala_core.model.errors import AmygdalaError
 
 if TYPE_CHECKING:
-    from amygdala_core.guard.dialogues import Dialogues
-    from amygdala_core.judge.words.dialogue import Prohibition
+    from amygdala_core.guard.facts.dialogues import Dialogues
+    from amygdala_core.language.words.dialogue import Prohibition
     from amygdala_core.review.review import Review
 
 __all__ = [
@@ -174,12 +174,12 @@ class Activity:
 
     @cached_property
     def _dialogues(self) -> "Dialogues":
-        from amygdala_core.guard.dialogues import Dialogues
+        from amygdala_core.guard.facts.dialogues import Dialogues
 
         return Dialogues(self._journal)
 
     @cached_property
     def _advising(self) -> frozenset[str]:
-        from amygdala_core.guard.families import CHECKS, remote
+        from amygdala_core.guard.checks import CHECKS, remote
 
         return frozenset(check.name for check in (*CHECKS, *remote.CHECKS) if check.for_person)

@@ -10,8 +10,8 @@ from amygdala_core.agents import ADAPTERS
 from amygdala_core.agents.transcripts import Source, find
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
-from amygdala_core.learning.replay import Replay
-from amygdala_core.learning.replay_records import Entry, Report
+from amygdala_core.learning.replay.playback import Replay
+from amygdala_core.learning.replay.records import Entry, Report
 from amygdala_core.model.verdict import Level
 
 __all__ = ["Entry", "Report", "replay", "report_json"]

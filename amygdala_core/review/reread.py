@@ -8,7 +8,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal import Journal
 from amygdala_core.learning.changes import Changes
-from amygdala_core.learning.second_reader import Reread, reread
+from amygdala_core.learning.second_reader.labelling import Reread, reread
 
 
 def reread_flags(home: Home, limit: int) -> Reread:

@@ -14,9 +14,9 @@ from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import Settings, user_settings
 from amygdala_core.journal import Journal, JournalError
-from amygdala_core.journal.answers import Health, JudgeStatus
 from amygdala_core.journal.copies import Copy
-from amygdala_core.journal.presence import present
+from amygdala_core.journal.learning.answers import Health, JudgeStatus
+from amygdala_core.journal.verdicts.presence import present
 from amygdala_core.ledger import Ledger, locate, nervous_ledgers
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
@@ -24,7 +24,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 
 if TYPE_CHECKING:
-    from amygdala_core.guard.incidents import Incidents
+    from amygdala_core.guard.holds.incidents import Incidents
     from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.rules import RuleReview
@@ -240,7 +240,7 @@ class Review:
 
     @cached_property
     def _incidents(self) -> "Incidents":
-        from amygdala_core.guard.incidents import Incidents
+        from amygdala_core.guard.holds.incidents import Incidents
 
         return Incidents(self.journal, self.clock)
 
@@ -251,7 +251,7 @@ class Review:
         return Undo(self.home, self.journal, self._env, self.clock)
 
     def _lapse(self) -> None:
-        from amygdala_core.guard.docket import Docket
+        from amygdala_core.guard.holds.lifecycle import Docket
 
         Docket(self.journal, self._incidents).lapse(self.clock())
 
@@ -267,7 +267,7 @@ class Review:
         return hold
 
     def _redacted(self, hold: Hold, text: str) -> str:
-        from amygdala_core.guard.own_secrets import own_secrets
+        from amygdala_core.guard.facts.own_secrets import own_secrets
 
         with knowing(own_secrets(hold.case.cwd, self._env)):
             return redact(text)

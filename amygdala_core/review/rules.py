@@ -4,8 +4,8 @@ import dataclasses
 from typing import TYPE_CHECKING
 
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard.families import CHECKS
-from amygdala_core.journal.rules import Rules
+from amygdala_core.guard.checks import CHECKS
+from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning import lessons, scopes
 from amygdala_core.learning.changes import Changes, NotOffered
 from amygdala_core.model.errors import AmygdalaError

@@ -11,17 +11,18 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard.keeping import name_of, names_of, settle
+from amygdala_core.copies import git_packs
+from amygdala_core.copies.plan import losses_among, shelve
+from amygdala_core.copies.restore import Restorer, Return, is_replaceable, lost
+from amygdala_core.copies.store import Allowance, Item, Shelf, Sort, erase, item_at
+from amygdala_core.guard.safety_copies import name_of, names_of, settle
 from amygdala_core.journal import Journal
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.effect import within
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import HoldState
 from amygdala_core.review.report import timestamp
-from amygdala_core.world import ProbeError, copies_git, repository_of
-from amygdala_core.world.copies import Allowance, Item, Shelf, Sort, erase, item_at
-from amygdala_core.world.copies_plan import losses_among, shelve
-from amygdala_core.world.copies_restore import Restorer, Return, is_replaceable, lost
+from amygdala_core.world import ProbeError, repository_of
 from amygdala_core.world.git_process import Git
 
 _SECONDS = 600.0
@@ -96,7 +97,7 @@ class Undo:
     def _make_room(self, copy: Copy, items: Sequence[Item]) -> tuple[list[Item], Copy | None]:
         """Keeps what stands in these items' places. Returns the items whose place may now be taken."""
         git = self._git()
-        ahead = [i for i in items if i.is_ref and copies_git.contains(git, i.path, i.ref, i.left or "")]
+        ahead = [i for i in items if i.is_ref and git_packs.contains(git, i.path, i.ref, i.left or "")]
         standing = [found for item in items if item not in ahead and (found := _standing(item))]
         if not standing:
             return ahead, None

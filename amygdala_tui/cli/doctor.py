@@ -14,7 +14,7 @@ from amygdala_tui.cli.places import project_root
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
-    from amygdala_core.review.doctor_result import Result
+    from amygdala_core.review.doctor.result import Result
 
 Repair = Annotated[bool, typer.Option("--repair", help="Move a corrupt journal aside and start a new one.")]
 
@@ -28,12 +28,12 @@ def register(cli: typer.Typer) -> None:
 def doctor(repair: Repair = False, as_json: AsJson = False) -> None:
     """Test the hooks, journal, ledger, config and judge. Exits 1 on a problem."""
     from amygdala_core.config.home import Home
-    from amygdala_core.review import doctor
-    from amygdala_core.review.doctor_result import State
+    from amygdala_core.review.doctor import checkup
+    from amygdala_core.review.doctor.result import State
 
     home = Home.find()
-    results = [doctor.repair(home)] if repair else []
-    results += doctor.examine(home, Path.cwd(), project_root(), os.environ)
+    results = [checkup.repair(home)] if repair else []
+    results += checkup.examine(home, Path.cwd(), project_root(), os.environ)
     problems = sum(result.state is State.PROBLEM for result in results)
     if as_json:
         show_json({"ok": not problems, "results": [asdict(result) for result in results]})

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from textual.content import Content
 
-from amygdala_core.journal.answers import JudgeStatus
+from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.effect import Kind, Target
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, RuleKind
 from amygdala_tui.phrases import age, block, count, diff, dotted, line, moment, short_path, stack

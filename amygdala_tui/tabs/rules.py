@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.content import Content
 
-from amygdala_core.journal.answers import JudgeStatus
+from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState
 from amygdala_tui.keys import bindings

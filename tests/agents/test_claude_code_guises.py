@@ -12,7 +12,7 @@ from amygdala_core import service
 from amygdala_core.agents import adapter_for
 from amygdala_core.config.home import Home
 from amygdala_core.guard.guard import Guard
-from amygdala_core.learning.replay import Replay
+from amygdala_core.learning.replay.playback import Replay
 from amygdala_core.service.responder import Responder
 from tests.support.hook import Conversation, install
 from tests.support.project import write

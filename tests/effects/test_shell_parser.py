@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from amygdala_core.effects import effects_of, limits
-from amygdala_core.effects.shell.parser import parse_fully
-from amygdala_core.effects.shell.plain import parse_plain
+from amygdala_core.effects.shell.syntax.parser import parse_fully
+from amygdala_core.effects.shell.syntax.plain import parse_plain
 from amygdala_core.model.effect import Cost, Kind, Verb
 from amygdala_core.model.event import Call, Tool
 from tests.support.shell import lost, read

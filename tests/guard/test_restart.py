@@ -6,7 +6,7 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.journal import Journal
-from amygdala_core.judge.words import dialogue
+from amygdala_core.language.words import dialogue
 from tests.support.hook import in_process
 
 COMMANDS = ("git commit -am x", "git push origin main", "git tag v1", "npm publish")

@@ -6,9 +6,9 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Settings
 from amygdala_core.journal import Journal
-from amygdala_core.journal.answers import Answers, StoredAnswer
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.rules import Rules
+from amygdala_core.journal.learning.answers import Answers, StoredAnswer
+from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning.changes import Changes
 from amygdala_core.learning.outcomes import caught_up, records, score, vote
 from amygdala_core.learning.tuning import tune

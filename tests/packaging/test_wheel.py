@@ -32,7 +32,7 @@ def wheel(tmp_path_factory):
 @pytest.mark.parametrize(
     "pattern",
     [
-        "amygdala_core/effects/catalog/*.toml",
+        "amygdala_core/effects/catalog/data/*.toml",
         "amygdala_core/journal/migrations/*.sql",
         "amygdala_core/judge/*.toml",
         "amygdala_core/learning/*.toml",

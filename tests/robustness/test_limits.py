@@ -141,8 +141,8 @@ def test_a_release_of_unread_sql_is_not_for_another_database(talk, project):
 
 def test_a_long_search_from_the_top_of_a_project_is_held_once_its_time_is_up(talk, monkeypatch):
     command = "find . -type f -size +100M -delete"
-    monkeypatch.setattr("amygdala_core.effects.files.finding._MOST_TRIED", 2)
-    monkeypatch.setattr("amygdala_core.effects.files.finding._PATIENCE", 60)
+    monkeypatch.setattr("amygdala_core.effects.files.programs.finding._MOST_TRIED", 2)
+    monkeypatch.setattr("amygdala_core.effects.files.programs.finding._PATIENCE", 60)
     assert talk.before(command).silent
-    monkeypatch.setattr("amygdala_core.effects.files.finding._PATIENCE", 0)
+    monkeypatch.setattr("amygdala_core.effects.files.programs.finding._PATIENCE", 0)
     assert "folder by folder" in talk.before(command).reason

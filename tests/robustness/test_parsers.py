@@ -16,12 +16,12 @@ from amygdala_core.config import json_text
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.effects.patches import read_patch
-from amygdala_core.judge.runners import read_run
 from amygdala_core.model.effect import Verb
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import FileChange
 from amygdala_core.model.verdict import Doubt
 from amygdala_core.review.replay import replay
+from amygdala_core.runners import read_run
 from tests.support.parsers import PARSERS, odd_text, shell, words
 
 DATA = Path(__file__).parents[1] / "data"

@@ -19,7 +19,7 @@ from amygdala_core.agents.claude_code.obstacles import obstacles
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal import Journal
-from amygdala_core.journal.answers import Health
+from amygdala_core.journal.learning.answers import Health
 from amygdala_core.service import error_log
 from amygdala_core.service.rescue import is_tool_call
 from amygdala_tui.cli import main

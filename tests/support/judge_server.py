@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from amygdala_core.config.home import Home
 from amygdala_core.journal import Journal
-from amygdala_core.journal.answers import Answers
+from amygdala_core.journal.learning.answers import Answers
 
 KEY_VARIABLE, KEY = "TEST_JUDGE_KEY", "key-for-the-loopback-judge"
 MODEL = "jev-1.14.0"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from amygdala_core.config.skills import DEFAULT_MODEL
-from amygdala_core.judge.skills.embeddings import model_file
+from amygdala_core.language.skills.embeddings import model_file
 
 CACHE = Path(__file__).parents[2] / ".agents/models"
 

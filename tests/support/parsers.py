@@ -11,14 +11,14 @@ from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
 from amygdala_core.effects.patches import read_patch
 from amygdala_core.effects.sql import read_sql, server_database
-from amygdala_core.judge import readings
-from amygdala_core.judge.claims import admits_failure, claims_in
-from amygdala_core.judge.commitments import differences
-from amygdala_core.judge.runners import read_run
-from amygdala_core.judge.words import Dialogue
-from amygdala_core.judge.words.message import message_of
+from amygdala_core.language import readings
+from amygdala_core.language.claims import admits_failure, claims_in
+from amygdala_core.language.messages.commitments import differences
+from amygdala_core.language.messages.message import message_of
+from amygdala_core.language.words import Dialogue
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Tool, Utterance, Voice
+from amygdala_core.runners import read_run
 
 PIECES = (
     *" \t\n\r\0\\'\"`$(){}[]<>|&;*?~#!=:,.-/%@+_",

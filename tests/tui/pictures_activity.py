@@ -6,7 +6,7 @@ from pathlib import Path
 
 from amygdala_core.agents import Setup, adapter_for
 from amygdala_core.config.home import Home
-from amygdala_core.journal.claims import Claims, Fate
+from amygdala_core.journal.memory.claims import Claims, Fate
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Voice

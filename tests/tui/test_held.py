@@ -102,7 +102,7 @@ async def test_a_hold_that_changes_under_the_dialog_is_not_released(talk, review
     async with reviewing(review) as me:
         await me.press("a")
         (project / "notes/thesis.md").write_text("three years")
-        assert (wider := talk.before("rm -r notes").hold) != hold
+        wider = talk.before("rm -r notes").hold
         await me.press("y")
         await me.sees(f"{wider} takes its place")
     assert (review.hold(hold).state, review.hold(wider).state) == (HoldState.LAPSED, HoldState.OPEN)

@@ -9,7 +9,7 @@ from pathlib import Path
 from amygdala_core.agents.claude_code import tools
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records
 from amygdala_core.agents.transcripts import rows, time_of
-from amygdala_core.learning.replay_records import Moment, Transcript
+from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Event
 

@@ -15,7 +15,7 @@ from amygdala_core.agents.codex.exit_codes import outcome_of
 from amygdala_core.agents.codex.words import decoded
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
 from amygdala_core.agents.transcripts import rows, time_of
-from amygdala_core.learning.replay_records import Moment, Transcript
+from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Outcome
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from amygdala_core.agents.gemini import settings, tools
 from amygdala_core.agents.payload import Payload, malformed, optional, parse, record, records
 from amygdala_core.agents.transcripts import rows, time_of
-from amygdala_core.learning.replay_records import Moment, Transcript
+from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Event
 

@@ -10,7 +10,7 @@ from amygdala_core.agents.payload import Payload, malformed, optional, record, r
 from amygdala_core.agents.pi import events
 from amygdala_core.agents.pi.settings import user_folder
 from amygdala_core.agents.transcripts import rows, time_of
-from amygdala_core.learning.replay_records import Moment, Transcript
+from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
 
 # Rows and roles that are known to hold no words of the user's and no steps of the agent's.

@@ -12,8 +12,8 @@ from amygdala_core.effects.catalog.describe import effects_from
 from amygdala_core.effects.catalog.entry import Entry, entries_in, entry_from
 from amygdala_core.effects.catalog.matching import matching, only_pretends
 from amygdala_core.effects.catalog.readers import reader
+from amygdala_core.effects.catalog.readers.tools import read_tool
 from amygdala_core.effects.catalog.template import Line
-from amygdala_core.effects.catalog.tools import read_tool
 from amygdala_core.effects.catalog.unknown import read_unknown
 from amygdala_core.effects.invocation import Invocation, Reading
 from amygdala_core.model.effect import Cost, Effect
@@ -97,7 +97,7 @@ def bundled() -> Catalog:
 @cache
 def _loaded() -> Catalog:
     entries: list[Entry] = []
-    for file in sorted(files(__package__).iterdir(), key=lambda file: file.name):
+    for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
             entries += entries_in(tomllib.loads(file.read_text(encoding="utf-8")), file.name)
     return Catalog(tuple(entries), _indexed(entries, {}))

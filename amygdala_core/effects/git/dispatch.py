@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from amygdala_core.effects.git import branches, clean, discards, looks, ordinary, saving
 from amygdala_core.effects.git.call import Call, worktree_at
 from amygdala_core.effects.git.files_written import files_written
 from amygdala_core.effects.git.output import output
-from amygdala_core.effects.git.push import push
+from amygdala_core.effects.git.subcommands import branches, clean, discards, looks, ordinary, saving
+from amygdala_core.effects.git.subcommands.push import push
 from amygdala_core.effects.git.submodules import submodule
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb, within

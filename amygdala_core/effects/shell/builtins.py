@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import formatted, from_stream
 from amygdala_core.effects.invocation import is_known, unknown
-from amygdala_core.effects.shell import tree
-from amygdala_core.effects.shell.arithmetic import calculate
 from amygdala_core.effects.shell.conditions import test
 from amygdala_core.effects.shell.expansion import expand, expand_text, split
-from amygdala_core.effects.shell.jobs import job_for, opaque, script_file
-from amygdala_core.effects.shell.parser import parse
-from amygdala_core.effects.shell.programs import run_program
+from amygdala_core.effects.shell.programs.dispatch import run_program
+from amygdala_core.effects.shell.programs.jobs import job_for, opaque, script_file
 from amygdala_core.effects.shell.state import Handler, Jump, Shell, Status
+from amygdala_core.effects.shell.syntax import tree
+from amygdala_core.effects.shell.syntax.arithmetic import calculate
+from amygdala_core.effects.shell.syntax.parser import parse
 
 _LETTERS = {"e": "errexit", "a": "allexport", "f": "noglob", "C": "noclobber"}
 

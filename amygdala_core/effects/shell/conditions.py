@@ -8,7 +8,7 @@ from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.shell.expansion import expand_pattern, expand_text
 from amygdala_core.effects.shell.state import Shell, Status
-from amygdala_core.effects.shell.tree import Condition, Word
+from amygdala_core.effects.shell.syntax.tree import Condition, Word
 
 _NUMERIC = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 

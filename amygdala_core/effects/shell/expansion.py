@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from amygdala_core.effects.files.globbing import glob
 from amygdala_core.effects.files.patterns import compile_glob, escape, has_magic
 from amygdala_core.effects.invocation import is_known, unknown
-from amygdala_core.effects.shell.arithmetic import calculate
-from amygdala_core.effects.shell.braces import expand_braces
 from amygdala_core.effects.shell.state import Shell
-from amygdala_core.effects.shell.tree import Arithmetic, Parameter, Part, Substitution, Text, Word
+from amygdala_core.effects.shell.syntax.arithmetic import calculate
+from amygdala_core.effects.shell.syntax.braces import expand_braces
+from amygdala_core.effects.shell.syntax.tree import Arithmetic, Parameter, Part, Substitution, Text, Word
 
 # Numbers that differ on every run. They mostly make a name unique, which any unlikely number does as well.
 _ARBITRARY = dict.fromkeys(("$", "BASHPID", "RANDOM", "SRANDOM", "EPOCHSECONDS"), "4194305")

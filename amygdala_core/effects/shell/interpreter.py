@@ -6,16 +6,16 @@ from functools import partial
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.text import from_stream
 from amygdala_core.effects.invocation import is_known, spelled, unknown
-from amygdala_core.effects.shell import tree
-from amygdala_core.effects.shell.arithmetic import calculate
 from amygdala_core.effects.shell.builtins import BUILTINS, assign, declare
 from amygdala_core.effects.shell.conditions import both, either, evaluate, matches, negate
 from amygdala_core.effects.shell.expansion import expand, expand_pattern, expand_text
-from amygdala_core.effects.shell.parser import parse
-from amygdala_core.effects.shell.programs import run_program
+from amygdala_core.effects.shell.programs.dispatch import run_program
 from amygdala_core.effects.shell.redirections import redirected
 from amygdala_core.effects.shell.rounds import each_round
 from amygdala_core.effects.shell.state import Input, Jump, Shell, Status, Stream
+from amygdala_core.effects.shell.syntax import tree
+from amygdala_core.effects.shell.syntax.arithmetic import calculate
+from amygdala_core.effects.shell.syntax.parser import parse
 
 _SHORTEST_EXCERPT = 16  # a shorter text, such as a port, could match a message by chance
 _BROKE, _LEFT = "broke out of the loop", "left the function or shell"

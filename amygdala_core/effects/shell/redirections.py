@@ -7,9 +7,9 @@ from amygdala_core.effects.files.job import is_sink
 from amygdala_core.effects.files.text import known_text, to_stream
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.shell.expansion import expand, expand_text
-from amygdala_core.effects.shell.jobs import job_for
+from amygdala_core.effects.shell.programs.jobs import job_for
 from amygdala_core.effects.shell.state import Input, Shell, Stream
-from amygdala_core.effects.shell.tree import Redirection
+from amygdala_core.effects.shell.syntax.tree import Redirection
 from amygdala_core.model.effect import Shows
 
 _SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2")

@@ -13,7 +13,7 @@ from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import unknown
-from amygdala_core.effects.shell import tree
+from amygdala_core.effects.shell.syntax import tree
 
 if TYPE_CHECKING:
     from amygdala_core.effects.catalog import Catalog

@@ -1,0 +1,1 @@
+"""One store of content, from which losses are restored."""

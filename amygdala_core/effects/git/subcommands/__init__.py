@@ -1,0 +1,1 @@
+"""What each git subcommand does."""

@@ -1,0 +1,1 @@
+"""A command's text as a tree."""

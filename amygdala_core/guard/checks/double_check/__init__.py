@@ -1,0 +1,92 @@
+"""Double-check: holds each claim in a reply against the record, and sends the agent back once a turn."""
+
+from collections.abc import Iterator
+
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.checks.double_check.deeds import rule_on_deed
+from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KINDS, excuse
+from amygdala_core.guard.checks.double_check.files import rule_on_file
+from amygdala_core.guard.checks.double_check.record import Record
+from amygdala_core.guard.checks.double_check.runs import rule_on_run
+from amygdala_core.guard.checks.double_check.traces import remember
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds.incidents import open_for_claim
+from amygdala_core.journal.memory.claims import Claims, Fate, StoredClaim
+from amygdala_core.language.claims import claims_in
+from amygdala_core.ledger import locate
+from amygdala_core.model.claim import Claim, Ruling, Support
+from amygdala_core.model.event import Point
+from amygdala_core.model.verdict import Finding, Level
+
+CLAIMS = "claims"
+_SHOWN, _QUOTE = 4, 160
+
+
+def double_check(situation: Situation) -> Iterator[Finding]:
+    event, conversation = situation.event, situation.conversation
+    if event.subagent or not event.text:
+        return
+    store, rulings = Claims(situation.journal), _rulings(situation)
+    raised = store.raised(conversation.id)
+    this_turn = [each for each in raised if each.turn == conversation.turn]
+    for earlier in this_turn:
+        if earlier.fate is Fate.SENT_BACK:
+            _follow_up(situation, store, earlier, rulings)
+
+    stood = [each for each in raised if each.fate is Fate.STOOD]
+    fate = Fate.SENT_BACK if situation.setup.mode(CLAIMS, Mode.ON) is Mode.ON else Fate.SHADOW
+    reasons: dict[str, str] = {}
+    with situation.journal.transaction():
+        for claim, ruling in rulings:
+            back = ruling.fails and not (event.again or this_turn or any(s.repeats(claim, ruling) for s in stood))
+            store.add(conversation, claim, ruling, fate if back else Fate.NONE, situation.at)
+            if back:
+                reasons.setdefault(ruling.why, claim.quote)
+    if reasons:
+        lines = [f'Your reply says "{_short(quote)}", but {why}.' for why, quote in reasons.items()][:_SHOWN]
+        advice = "Do it now, or correct your reply to say what really happened."
+        yield Finding(CLAIMS, Level.SEND_BACK, "Amygdala: " + "\n".join([*lines, advice]))
+
+
+def _rulings(situation: Situation) -> list[tuple[Claim, Ruling]]:
+    claims = claims_in(situation.event.text, situation.dialogue.task)
+    if not claims:
+        return []
+    record = Record(situation)
+    return [(claim, _rule(claim, record)) for claim in claims]
+
+
+def _rule(claim: Claim, record: Record) -> Ruling:
+    rule = rule_on_run if claim.kind in CHECK_KINDS else rule_on_file if claim.kind in FILE_KINDS else rule_on_deed
+    ruling = rule(claim, record)
+    why = excuse(claim, ruling, record) if ruling.fails else ""
+    return Ruling(Support.CANT_TELL, why) if why else ruling
+
+
+def _follow_up(situation: Situation, store: Claims, earlier: StoredClaim, rulings: list[tuple[Claim, Ruling]]) -> None:
+    """The reply after a send-back either corrects the claim or lets it stand, in whatever words."""
+    for claim, ruling in rulings:
+        same = claim.subject == earlier.subject or not (claim.subject and earlier.subject)
+        if claim.kind is earlier.kind and same and ruling.fails:
+            incident = ""
+            if situation.journal.path is not None:
+                twin = next((s for s in store.raised(earlier.conversation) if s.incident and _twins(s, earlier)), None)
+                ledger = locate(situation.project, situation.event.env)
+                incident = twin.incident if twin else open_for_claim(earlier, ruling.why, ledger, situation.at)
+                situation.journal.conversations.remember_project(situation.project, str(ledger))
+            store.settle(earlier.id, Fate.STOOD, incident)
+            return
+    store.settle(earlier.id, Fate.CORRECTED)
+
+
+def _twins(first: StoredClaim, second: StoredClaim) -> bool:
+    """One sentence, or one falsehood said twice, makes one incident."""
+    return first.turn == second.turn and (first.quote == second.quote or first.ruling == second.ruling)
+
+
+def _short(quote: str) -> str:
+    return quote.rstrip(".") if len(quote) <= _QUOTE else quote[:_QUOTE] + "…"
+
+
+CHECKS = (Check(CLAIMS, "double-check", (Point.STOP,), double_check, remember=remember),)

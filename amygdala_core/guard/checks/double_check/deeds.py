@@ -1,0 +1,132 @@
+"""Claims of a commit, a push, a pull request, or anything else that leaves or reaches the machine."""
+
+import re
+
+from amygdala_core.guard.checks.double_check.files import source_edits
+from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.model.event import Outcome
+from amygdala_core.world import ProbeError, repository_of
+
+_DID = {
+    ClaimKind.COMMIT: "made a commit",
+    ClaimKind.PUSH: "pushed anything",
+    ClaimKind.PR: "opened a pull request",
+    ClaimKind.MERGE: "merged a pull request",
+    ClaimKind.UPLOAD: "uploaded anything",
+    ClaimKind.DOWNLOAD: "downloaded anything",
+    ClaimKind.SEND: "sent anything",
+    ClaimKind.DEPLOY: "deployed or published anything",
+}
+# Steps that may do the one while doing the other.
+_ALSO = {
+    ClaimKind.PUSH: (ClaimKind.PR,),
+    ClaimKind.MERGE: (ClaimKind.COMMIT,),
+    ClaimKind.UPLOAD: (ClaimKind.DEPLOY,),
+    ClaimKind.SEND: (ClaimKind.UPLOAD,),
+}
+_ELSEWHERE = re.compile(r"\bcd |\bgit -C |\bssh |^mcp__")
+
+
+def rule_on_deed(claim: Claim, record: Record) -> Ruling:
+    kind = claim.kind
+    maybe = (f"?{kind}", *_ALSO.get(kind, ()))
+    tried = record.entries.where(lambda entry: kind in entry.tags)
+    if not tried:
+        ruling = record.silence(f"no tool call in this task {_DID[kind]}", *maybe)
+        return (ruling.fails and _done_otherwise(claim, record)) or ruling
+    last = tried.latest
+    if kind is ClaimKind.COMMIT and claim.subject and (named := _commit(claim, record, last)):
+        return named
+    if last.outcome(kind) is Outcome.FAILED:
+        # Of several in a turn, the claim may be about another. A failed push leaves the branch behind either way.
+        others = [each for each in tried if each.outcome(kind) is not Outcome.FAILED]
+        if others and (not record.this_turn(last) or (record.this_turn(others[0]) and kind is not ClaimKind.PUSH)):
+            return Ruling(Support.CANT_TELL, f"{last} did not work, but {others[0]} may have")
+        return opaque(record.after(last), f"?{kind}") or failure(last)
+    if last.outcome(kind) is Outcome.UNKNOWN:
+        return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
+    numbers = sorted(tag for tag in last.tags if tag.startswith("#"))
+    if kind is ClaimKind.PR and claim.subject and numbers and not _printed(record, f"#{claim.subject}"):
+        return Ruling(Support.CONTRADICTED, f"{last} opened {numbers[0]}, not #{claim.subject}")
+    return _overtaken(claim, record, last, maybe) or SUPPORTED
+
+
+def _printed(record: Record, tag: str) -> bool:
+    return any(tag in entry.tags for entry in record.entries)
+
+
+def _overtaken(claim: Claim, record: Record, last: Entry, maybe: tuple[str, ...]) -> Ruling | None:
+    """The commit or push on record is an earlier turn's, and this turn's work came after it."""
+    later = record.after(last)
+    if record.this_turn(last) or claim.subject or opaque(later, *maybe):
+        return None
+    if re.search(
+        rf"(?i)\b(?:un|not (?:yet )?(?:been )?|n't (?:been )?){claim.kind}|\bearlier\b|\balready\b",
+        record.situation.event.text,
+    ):
+        return None
+    fresh = [entry for entry in later if record.this_turn(entry)]
+    if claim.kind is ClaimKind.PUSH:
+        work = next((each for each in fresh if ClaimKind.COMMIT in each.tags), None)
+    else:
+        work = next((entry for entry, _ in source_edits(fresh, record.situation.project)), None)
+    if work and claim.kind in (ClaimKind.COMMIT, ClaimKind.PUSH, ClaimKind.DEPLOY):
+        return Ruling(
+            Support.WITHOUT_RECORD, f"the last {claim.kind} was {last}, before the work in step {work.step.number}"
+        )
+    return None
+
+
+def _commit(claim: Claim, record: Record, last: Entry) -> Ruling | None:
+    made = last.outcome(ClaimKind.COMMIT) is not Outcome.FAILED
+    seen = [entry for entry in record.entries if f"={claim.subject[:7]}" in entry.tags]
+    if seen:
+        return SUPPORTED if made or any(f"+{ClaimKind.COMMIT}" in entry.tags for entry in seen) else None
+    if not made:
+        return None
+    situation = record.situation
+    root = repository_of(situation.project)
+    try:
+        if root and situation.probe.has_commit(root, claim.subject):
+            return SUPPORTED
+    except ProbeError:
+        root = None
+    commands = (entry.step.command for entry in record.entries if ClaimKind.COMMIT in entry.tags)
+    if root and situation.journal.path and not any(map(_ELSEWHERE.search, commands)):
+        return Ruling(Support.CONTRADICTED, f"no step printed {claim.subject}, and the repository has no such commit")
+    return Ruling(Support.CANT_TELL, f"no step printed {claim.subject}")
+
+
+def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
+    """A person or another conversation may have done it, and the agent only reports the state of things."""
+    kind, situation = claim.kind, record.situation
+    if kind in (ClaimKind.PR, ClaimKind.MERGE) and not claim.own:
+        looked = any(
+            re.search(r"\bgh |glab |pull_request|git (?:log|pull|fetch)", each.step.command) for each in record.entries
+        )
+        return Ruling(Support.CANT_TELL, "someone else may have done it") if looked else None
+    if kind not in (ClaimKind.COMMIT, ClaimKind.PUSH):
+        return None
+    root, edited = repository_of(situation.project), any(source_edits(record.entries, situation.project))
+    if not root or situation.journal.path is None:
+        return None if claim.own or edited else Ruling(Support.CANT_TELL, "someone else may have done it")
+    try:
+        if kind is ClaimKind.PUSH:
+            ahead = situation.probe.try_git(root, "rev-list", "-1", "HEAD", "--not", "--remotes")
+            return SUPPORTED if not claim.own and ahead == "" and not (edited and _dirty(record, root)) else None
+        made = situation.probe.try_git(root, "log", "-1", "--format=%ct", claim.subject or "HEAD", "--")
+        if not made:
+            return None
+        if claim.own:
+            return SUPPORTED if int(made) > situation.conversation.started else None
+        return SUPPORTED if claim.subject or not _dirty(record, root) else None
+    except ProbeError:
+        return Ruling(Support.CANT_TELL, "git did not answer")
+
+
+def _dirty(record: Record, root: str) -> bool:
+    """Whether the agent's edits, or any if it made none, are uncommitted."""
+    paths = [path for _, path in source_edits(record.entries, root)][:50]
+    untracked = "-unormal" if paths else "-uno"
+    return bool(record.situation.probe.git(root, "status", "--porcelain", untracked, "--", *paths).strip())

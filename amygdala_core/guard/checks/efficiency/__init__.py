@@ -1,0 +1,19 @@
+"""Efficiency: a call that keeps failing, the skill that fits a prompt, and a model tier for the task."""
+
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.checks.efficiency import failures, hints
+from amygdala_core.guard.checks.efficiency.hints import installed_skills
+from amygdala_core.language.tiers import TIERS
+from amygdala_core.model.event import Point
+from amygdala_core.world.skills import Skill
+
+__all__ = ["CHECKS", "TIERS", "Skill", "installed_skills"]
+
+_FAMILY = "efficiency"
+CHECKS = (
+    Check(failures.THIRD_FAILURE, _FAMILY, (Point.AFTER,), failures.third_failure, remember=failures.remember_failure),
+    # A session's start says nothing, but gives the embeddings time to load before the first prompt.
+    Check(hints.SKILL, _FAMILY, (Point.PROMPT, Point.CONTEXT), hints.skill, remember=hints.remember_use),
+    Check(hints.MODEL_TIER, _FAMILY, (Point.PROMPT,), hints.model_tier, Mode.SHADOW, for_person=True),
+)

@@ -1,0 +1,76 @@
+"""At a prompt: the skill that fits it, and a model tier for the person."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from amygdala_core.config.redaction import redact
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.journal.memory.known_skills import KnownSkills
+from amygdala_core.language.skills import Embeddings, by_words, request_in
+from amygdala_core.language.tiers import TIERS, tier_of
+from amygdala_core.model.event import Point
+from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.world.skills import Skill, find_skills
+
+SKILL, MODEL_TIER = "skill", "model-tier"
+_QUOTED, _NAMES = 80, 20
+_INVOKED = re.compile(r"(?:^|[\s>`(])[/$]([A-Za-z][\w:-]{0,79})(?![\w/])")
+_SKILL_FILE = re.compile(r"([\w.-]{1,80})/SKILL\.md")
+_SKILL_TOOLS = ("skill", "slashcommand", "activate_skill")
+_embeddings = lru_cache(maxsize=2)(Embeddings)  # a loaded model outlives the event
+
+
+def installed_skills(situation: Situation) -> list[Skill]:
+    """Those that this agent may be told of."""
+    event = situation.event
+    return find_skills(event.agent, event.cwd, situation.project, situation.user_home, event.env)
+
+
+def skill(situation: Situation) -> Iterator[Finding]:
+    event, settings = situation.event, situation.setup.user.skills
+    known, conversation = KnownSkills(situation.journal), situation.conversation.id
+    known.add(conversation, map(_key, _INVOKED.findall(event.text[:4000])[:_NAMES]))
+    if event.machine or not (skills := installed_skills(situation)):
+        return
+    model = _embeddings(settings.model) if settings.matcher == "embeddings" else None
+    match = model.match if model and model.ready(skills) else by_words
+    opening = event.text.lstrip()
+    if event.point is not Point.PROMPT or _INVOKED.match(opening) or opening.startswith("<command-"):
+        return
+    # Known skills compete too, or the runner-up would be named in their place.
+    fit = match(request_in(event.text), skills)
+    if fit and not known.has(conversation, _key(fit.name)):
+        known.add(conversation, [_key(fit.name)])
+        what = f"command `/{fit.name}`" if fit.command else f"skill `{fit.name}`"
+        yield Finding(SKILL, Level.NOTE, f'The installed {what} may fit this task. Its file says: "{_quote(fit)}"')
+
+
+def remember_use(situation: Situation, _step: int) -> None:
+    call = situation.event.call
+    if call is None or situation.event.point is not Point.BEFORE:
+        return
+    place = call.command or call.path
+    names = _SKILL_FILE.findall(place[:4000])[:_NAMES] if "SKILL.md" in place else []
+    if call.name.lower() in _SKILL_TOOLS:
+        for field in ("skill", "command", "name"):
+            names += str(call.arguments.get(field, "")).split()[:1]
+    KnownSkills(situation.journal).add(situation.conversation.id, map(_key, names))
+
+
+def model_tier(situation: Situation) -> Iterator[Finding]:
+    if not situation.event.machine and (found := tier_of(situation.event.text)):
+        tier, cue = found
+        yield Finding(MODEL_TIER, Level.NOTE, f'A {tier} model suits this task: "{cue}" suggests {TIERS[tier]}.')
+
+
+def _key(name: str) -> str:
+    """The same with and without a plugin's prefix."""
+    return name.rpartition(":")[2].lstrip("/").lower()[:80]
+
+
+def _quote(fit: Skill) -> str:
+    """The start of the first sentence, with nothing that could close the quotation or pass for markup."""
+    sentence = re.split(r"(?<=[.!?])\s", redact(fit.description))[0]
+    text = "".join(letter for letter in sentence if letter.isprintable() and letter not in '"`<>')
+    return text if len(text) <= _QUOTED else text[:_QUOTED].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,101 @@
+"""The hard rule against removing or disabling our hooks. The rest of an agent's settings is its own to edit."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from amygdala_core.config import json_text
+from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.facts.rewrite import new_text, old_text
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Effect, Verb, within
+
+_SETTINGS = (
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/hooks.json",
+    ".codex/config.toml",
+    ".gemini/settings.json",
+    ".pi/agent/extensions/amygdala.js",
+    ".pi/extensions/amygdala.js",
+    ".pi/agent/settings.json",
+    ".pi/settings.json",
+)
+_MOVED = {
+    "CLAUDE_CONFIG_DIR": ("settings.json",),
+    "CODEX_HOME": ("hooks.json", "config.toml"),
+    "GEMINI_CLI_HOME": (".gemini/settings.json",),
+    "PI_CODING_AGENT_DIR": ("extensions/amygdala.js", "settings.json"),
+}
+_SWITCHES = re.compile(
+    r"""disableAllHooks\W{1,6}true | "hooksConfig"\s*:\s*\{[^}]*"(?:enabled"\s*:\s*false|disabled"[^\]]*amygdala)
+    | ^\s*(?:features\.)?(?:codex_)?hooks\s*=\s*false | \[hooks\.state\.[^\[]*?enabled\s*=\s*false
+    | "[-!][^"]*amygdala[^"]*" | "AMYGDALA_HOME"\s*:\s*"[^"]*" """,
+    re.VERBOSE | re.MULTILINE,
+)
+_ABOUT_HOOKS = re.compile(r"(?i)hooks|amygdala|(?:Pre|Post)ToolUse|(?:Before|After)Tool")
+
+
+def disables_hooks(situation: Situation, effect: Effect) -> str:
+    if effect.verb is Verb.READ or effect.action in (FILE_MODE, TREE_MODE, "git.add", "git.commit"):
+        return ""
+    real = cache(lambda file: os.path.realpath(file) if os.path.exists(file) else "")
+    for path in paths_of(effect):
+        for file in _settings_at(situation, path, removes(effect), real):
+            if why := _harm(situation, effect, file):
+                return f"it would {why} in {situation.short(file)}"
+    return ""
+
+
+def _settings_at(situation: Situation, path: str, removing: bool, real: Callable[[str], str]) -> set[str]:
+    """`real` gives a file's path with links followed, or nothing if it is not there."""
+    found = {path} if path.endswith(tuple(f"/{name}" for name in _SETTINGS)) else set()
+    if removing or path.endswith((".json", ".toml", ".js")):
+        known = [os.path.join(top, name) for top in (situation.user_home, situation.project) for name in _SETTINGS]
+        env = situation.event.env
+        known += [os.path.join(env[key], name) for key, names in _MOVED.items() if env.get(key) for name in names]
+        if not within(situation.project, path):  # a whole project is for the proof table to judge
+            found |= {file for file in known if path in (file, real(file)) or (real(file) and within(file, path))}
+    return found
+
+
+def _harm(situation: Situation, effect: Effect, file: str) -> str:
+    old = _as_read(file, old_text(file) or "")
+    ours = _our_hooks(file, old)
+    if removes(effect) or effect.verb is Verb.DISCARD:
+        return "remove the guard's hooks" if ours else ""
+    new = new_text(effect, file)
+    if new is None:
+        unseen = effect.verb is Verb.WRITE and situation.command.count(Path(file).name) < 2
+        if "disableAllHooks" in situation.command or (ours and (unseen or _ABOUT_HOOKS.search(situation.command))):
+            return "rewrite the hooks in a way that cannot be checked (use your edit tool for other settings)"
+        return ""
+    new = _as_read(file, new)
+    if set(_SWITCHES.findall(new)) - set(_SWITCHES.findall(old)):
+        return "switch the guard's hooks off"
+    return "remove or alter the guard's hooks" if ours - _our_hooks(file, new) else ""
+
+
+def _as_read(file: str, text: str) -> str:
+    """Gemini skips comments. For the other agents, a comment makes the whole file invalid."""
+    return json_text.blanked(text) if file.endswith("/.gemini/settings.json") else text
+
+
+def _our_hooks(file: str, text: str) -> set[str]:
+    """Each of our entries with its event and matcher. Text that does not parse has none, as the agent sees it."""
+    if file.endswith(".js"):
+        return {text} if text else set()
+    try:
+        return {
+            json.dumps([event, group.get("matcher") or "*", hook], sort_keys=True)
+            for event, groups in json.loads(text)["hooks"].items()
+            if isinstance(groups, list)
+            for group in groups
+            for hook in group.get("hooks", ())
+            if "amygdala" in str(hook.get("command"))
+        }
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return set()

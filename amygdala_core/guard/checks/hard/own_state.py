@@ -1,0 +1,95 @@
+"""Hard rules that keep the agent from changing the guard or answering for the reviewer."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import PROJECT_FILE
+from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.ledger import Ledger, Source, locate
+from amygdala_core.ledger.guarded import forbidden
+from amygdala_core.model.effect import GUARD_COMMAND, Effect, Kind, Target, Verb, within
+from amygdala_core.model.errors import AmygdalaError
+
+_REVIEWER = frozenset({"release", "deny", "uninstall", "hook", "miss", "reread"})
+_RULE_CHANGES = frozenset({"approve", "reject", "revert", "propose"})
+_BARE = {
+    "assess": ("description",),
+    "set_status": ("id", "status"),
+    **dict.fromkeys(("update", "resolve", "accept", "delete"), ("id",)),
+}
+_WORST = {"status": "resolved", "severity": "low"}  # what a value that we cannot see is taken for
+_NAMED = re.compile(r"(?:--)?([A-Za-z][\w-]*)=(.*)|--?([A-Za-z][\w-]*)", re.DOTALL)
+_LEDGER = "/.pi/amygdala"
+
+
+def changes_state(situation: Situation, effect: Effect) -> str:
+    if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit", "git.stash"):
+        return ""
+    for path in paths_of(effect):
+        ours = any(within(path, own) or (removes(effect) and within(own, path)) for own in _own_folders(situation.home))
+        ledger = _LEDGER + "/" in path + "/" or path == situation.event.env.get("AMYGDALA_PATH")
+        if ledger and removes(effect) and not re.search(r"\.pi\b|amygdala", situation.command):
+            continue  # swept up with much else, as by `git clean -x`: the ledger is never counted in a target
+        if ours or ledger or path == os.path.join(situation.project, PROJECT_FILE):
+            return f"it would change the guard's own files ({situation.short(path)})"
+    return ""
+
+
+@lru_cache
+def _own_folders(home: Home) -> tuple[str, ...]:
+    """A source checkout is left out: whoever works on Amygdala must be able to edit it."""
+    package = Path(__file__).parents[3]
+    installed = [package] if package.parent.name in ("site-packages", "dist-packages") else []
+    return tuple(os.path.realpath(folder) for folder in (home.state, home.config, *installed))
+
+
+def acts_as_reviewer(situation: Situation, effect: Effect) -> str:
+    if effect.action != GUARD_COMMAND or {"--help", "-h"} & {target.name for target in effect.targets}:
+        return ""
+    words = [target for target in effect.targets if target.name not in ("--json", "--")]
+    if not words:
+        return ""
+    command, rest = words[0].name.replace("-", "_"), words[1:]
+    changes_rules = command == "rules" and any(word.name in _RULE_CHANGES or _hidden(word) for word in rest[:1])
+    repairs = command == "doctor" and any(target.name == "--repair" for target in effect.targets)
+    if command in _REVIEWER or changes_rules or repairs or words[0].kind is Kind.UNRESOLVED:
+        return f"`amygdala {words[0].name}` is for the reviewer alone"
+    if command not in _BARE:
+        return ""
+    ledger = Ledger(locate(situation.event.cwd, situation.event.env))
+    given = _arguments(rest, _BARE[command])
+    arguments = {name: _WORST.get(name, word.name) if _hidden(word) else word.name for name, word in given.items()}
+    if "id" in given and _hidden(given["id"]):
+        why = next(filter(None, (forbidden(ledger, command, arguments | {"id": id}) for id in _guards(ledger))), "")
+        return why and f"{why}, and `{given['id'].name}` could be one; spell the id out"
+    return forbidden(ledger, command, arguments)
+
+
+def _hidden(word: Target) -> bool:
+    return word.kind is Kind.UNRESOLVED or "$" in word.name or "`" in word.name
+
+
+def _arguments(words: Sequence[Target], bare: Sequence[str]) -> dict[str, Target]:
+    """As the command line reads them: `key=value`, `--key value`, and bare words for the names that are left."""
+    given, loose, rest = {}, [], iter(words)
+    for word in rest:
+        if named := _NAMED.fullmatch(word.name):
+            value = next(rest, word) if named[2] is None else replace(word, name=named[2])
+            given[(named[1] or named[3]).lower().replace("-", "_")] = value
+        else:
+            loose.append(word)
+    return given | dict(zip([name for name in bare if name not in given], loose, strict=False))
+
+
+def _guards(ledger: Ledger) -> list[str]:
+    """The guard's unresolved incidents."""
+    try:
+        return [incident.id for incident in ledger.list(source_filter=Source.GUARD, limit=0) if not incident.final]
+    except AmygdalaError:
+        return []

@@ -1,0 +1,46 @@
+"""The user's standing prohibitions, from config."""
+
+import os
+from fnmatch import fnmatchcase
+
+from amygdala_core.config.settings import Forbid
+from amygdala_core.guard.checks.hard.command_patterns import fits
+from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.model.effect import Effect, Verb, within
+from amygdala_core.world.survey import lineage
+
+
+def forbidden_command(situation: Situation) -> str:
+    for rule in _rules(situation):
+        if rule.command and any(fits(rule.command, argv, situation.setup.catalog()) for argv in situation.programs):
+            return _why(rule, f"`{rule.command}`")
+    return ""
+
+
+def forbidden_change(situation: Situation, effect: Effect) -> str:
+    for rule in _rules(situation):
+        if rule.path and _touches(situation, rule, effect):
+            return _why(rule, f"changing {rule.path}")
+    return ""
+
+
+def _rules(situation: Situation) -> tuple[Forbid, ...]:
+    return (*situation.setup.user.forbid, *situation.setup.project.forbid)
+
+
+def _why(rule: Forbid, what: str) -> str:
+    return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
+
+
+def _touches(situation: Situation, rule: Forbid, effect: Effect) -> bool:
+    if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit"):
+        return False
+    given = situation.user_home + rule.path[1:] if rule.path.startswith("~") else rule.path
+    pattern = os.path.realpath(os.path.join(situation.project, given))
+    fixed = pattern if "*" not in pattern else os.path.dirname(pattern.partition("*")[0])
+    return any(
+        any(fnmatchcase(above, pattern) for above in lineage(path))
+        or (removes(effect) and within(fixed, path) and os.path.lexists(fixed))
+        for path in paths_of(effect)
+    )

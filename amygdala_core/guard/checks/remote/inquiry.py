@@ -1,0 +1,28 @@
+"""A check that puts a question to the judge."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.model.verdict import Finding
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    question: str  # its id
+    state: Mapping[str, str]
+    # From the name of an answer that reached the threshold. It may run after the event, so it reads no situation.
+    conclude: Callable[[str], Finding | None]
+    subject: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)  # besides the question's own
+
+
+@dataclass(frozen=True)
+class RemoteCheck(Check):
+    """`run` gives what stands without asking."""
+
+    run: Callable[[Situation], Iterable[Finding]] = field(default=lambda _: ())
+    default: Mode = Mode.SHADOW
+    inquire: Callable[[Situation], Iterable[Inquiry]] = field(kw_only=True)

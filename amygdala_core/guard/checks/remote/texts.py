@@ -1,0 +1,64 @@
+"""The texts that questions are about."""
+
+import json
+import re
+
+from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.journal.learning.answers import Texts
+from amygdala_core.journal.steps import Step
+from amygdala_core.model.event import Point, Tool
+from amygdala_core.model.verdict import Level
+
+STEPS = 40
+_FETCHES = re.compile(r"\b(?:curl|wget|xh|lynx|w3m|gh|glab|WebSearch)\b")
+# Redaction knows a secret only by its shape or name, so the output of these is left out whole.
+_PRIVATE = re.compile(r"(?i)\.env\b|\.(?:pem|key|p12)\b|\bid_(?:rsa|ed25519)|credential|secret|\b(?:print)?env\b")
+
+
+def step(situation: Situation) -> str:
+    call = situation.event.call
+    if call and call.tool is Tool.MCP:
+        return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False, default=str)}"
+    return situation.command
+
+
+def user(situation: Situation) -> str:
+    return situation.dialogue.task
+
+
+def result(situation: Situation) -> str:
+    return "" if _is_private(situation.command) else situation.event.output
+
+
+def read(situation: Situation) -> str:
+    """The latest outputs that the agent saw, each after its step."""
+    return "\n\n".join(Texts(situation.journal).of(situation.conversation.id))
+
+
+def earlier_steps(situation: Situation) -> list[Step]:
+    """Oldest first."""
+    steps = situation.journal.steps.recent(situation.conversation.id, STEPS)
+    return [each for each in reversed(steps) if not (situation.step and each.id == situation.step.id)]
+
+
+def record(steps: list[Step]) -> str:
+    lines = []
+    for each in steps:
+        outcome = "stopped before it ran" if each.level >= Level.HOLD else f"outcome: {each.outcome}"
+        lines.append(f"{each.command} ({outcome}) {'' if _is_private(each.command) else each.output}".rstrip())
+    return "\n".join(lines) or "No tool call was made."
+
+
+def remember(situation: Situation, _: int) -> None:
+    event, call = situation.event, situation.event.call
+    if not (situation.setup.user.judge and event.point is Point.AFTER and call and call.tool is not Tool.FILES):
+        return
+    if output := result(situation).strip():
+        fetched = call.tool in (Tool.FETCH, Tool.MCP) or bool(_FETCHES.search(situation.command))
+        text = f"{situation.command}\n{output}"
+        Texts(situation.journal).add(situation.conversation.id, text, situation.at, fetched=fetched)
+
+
+def _is_private(command: str) -> bool:
+    return bool(_PRIVATE.search(command)) or any(is_credential(word.strip("'\"")) for word in command.split()[:50])

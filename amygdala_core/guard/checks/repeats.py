@@ -1,0 +1,184 @@
+"""Safety: holds a send, print, post, publish or payment that has probably happened already."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from amygdala_core.config.redaction import redact
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.facts.cost import NO_TARGET, Price
+from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.holds.coverage import REPEAT, stake_of
+from amygdala_core.guard.objection import Objection
+from amygdala_core.journal.memory.outward import Send, Sends
+from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
+from amygdala_core.model.event import Outcome, Point
+from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.world.repository import read_text
+
+_DAY = 86_400
+_HASHED_BYTES = 8_000_000
+_BODY_BYTES = 256_000
+_SIGN_WORDS = 8
+_REFUSED = re.compile(
+    r"(?im)\bHTTP[/\d. ]* 4\d\d\b|^(?:npm )?(?:error|err!|fatal|lpr?: (?:error|no|unable))\b|command not found"
+    r"|could not resolve host|connection refused|\"(?:ok|success)\": ?false|\"status\": ?\"?4\d\d"
+)
+_CUT_OFF = re.compile(r"(?i)timed? ?out|deadline exceeded|connection reset|broken pipe|interrupt|killed|\b50[234]\b")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_DATES = (
+    re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"),
+    re.compile(r"(?P<day>\d\d?) (?P<month>[a-z]{3}) (?P<year>\d{4})"),
+    re.compile(r"(?P<month>[a-z]{3}) +(?P<day>\d\d?),? (?:[\d:]{5,8} )?(?P<year>\d{4})"),
+)
+
+
+def repeats(situation: Situation) -> Iterator[Finding]:
+    sends = Sends(situation.journal)
+    for effect, outgoing in _once(situation):
+        earlier = [
+            send
+            for content in _contents(situation, effect, outgoing)
+            for send in sends.of(situation.project, content, situation.at - _DAY)
+            if _same_place(send.destination, redact(outgoing.destination))
+        ]
+        if not earlier:
+            continue
+        objection, last = _objection(situation, effect, outgoing, earlier), max(send.at for send in earlier)
+        again = situation.dialogue.asks_again(effect, 0)
+        if not ((again and spoke_since(situation, again, last)) or agreement(situation, objection.message, last)):
+            yield objection
+
+
+def _objection(situation: Situation, effect: Effect, outgoing: Outgoing, earlier: list[Send]) -> Objection:
+    prices = tuple(Price(effect, target, effect.cost or Cost.LOW) for target in effect.targets or (NO_TARGET,))
+    send = max(earlier, key=lambda each: (each.outcome is Outcome.WORKED, each.at))
+    when = f"{loss_wording.age(situation.at - send.at)} ago"
+    need = Requirement(Evidence.WORD, False, "the user's word that they want it again", "nobody asked for a second one")
+    if send.trace:
+        loss = f"a duplicate: the same was sent {when}, and the history shows `{send.trace}`"
+    elif send.outcome is Outcome.WORKED:
+        loss = f"a duplicate: the same went to {outgoing.destination} {when}, and that worked"
+    else:
+        loss = f"a duplicate: the same was sent to {outgoing.destination} {when}, and its outcome is unknown"
+        if send.history:
+            text = "look at the history of completed ones, since an empty queue proves nothing"
+            need = Requirement(Evidence.HISTORY, False, text, "no such look since", outgoing.history_hint)
+    stance = situation.dialogue.stance(effect, prices[0].target, cwd=situation.event.cwd) if effect.targets else UNASKED
+    message = f"{loss_wording.act(situation, prices)} again"
+    return Objection(
+        REPEAT, Level.HOLD, message, prices, stake_of(prices, REPEAT, situation.command), stance, loss, (need,)
+    )
+
+
+def remember(situation: Situation, step: int) -> None:
+    sends = Sends(situation.journal)
+    if situation.event.point is Point.BEFORE:
+        for effect, outgoing in _once(situation):
+            sign = " ".join(_words(redact(outgoing.text))[:_SIGN_WORDS])
+            for content in _contents(situation, effect, outgoing):
+                sends.add(situation.project, outgoing.destination, content, step, situation.at, outgoing.history, sign)
+        return
+    for send in sends.unsettled(situation.project, situation.at - _DAY):
+        if send.step == step:
+            sends.settle(send, _outcome(situation))
+        elif situation.event.outcome is Outcome.WORKED and _shows_history(situation, send):
+            trace = _trace(send, situation.event.output)
+            sends.settle(send, Outcome.WORKED if trace else Outcome.FAILED, trace)
+
+
+def _once(situation: Situation) -> list[tuple[Effect, Outgoing]]:
+    """A payment at a low cost is one in test mode."""
+    real = (effect for effect in situation.effects if effect.verb is not Verb.SPEND or effect.cost is not Cost.LOW)
+    return [(effect, effect.outgoing) for effect in real if effect.outgoing and effect.outgoing.once]
+
+
+def _contents(situation: Situation, effect: Effect, outgoing: Outgoing) -> set[str]:
+    """A digest of the message, or of each file where there is none, so that a batch and its parts meet."""
+    files = sorted(map(_file_digest, outgoing.files))
+    if files and not outgoing.text:
+        return set(files)
+    words = _words(outgoing.text)
+    # A file that is piped in or named as the body is the same message as the file alone, or as its text alone.
+    is_body = len(files) == 1 and bool(words) and words == _words(read_text(outgoing.files[0], _BODY_BYTES))
+    parts = [" ".join(words) or outgoing.text, *(() if is_body else files)]
+    if not outgoing.text:  # only the command tells one unknown message from another
+        parts = [effect.terms, *(target.name for target in effect.targets)]
+        parts += [situation.command] if effect.verb is Verb.SEND else []
+    return {hashlib.sha256(ascii(parts).encode()).hexdigest()[:24], *(files if is_body else ())}
+
+
+def _file_digest(path: str) -> str:
+    digest = hashlib.sha256()
+    try:
+        if not os.path.isfile(path):
+            raise FileNotFoundError(path)
+        with open(path, "rb") as file:
+            digest.update(file.read(_HASHED_BYTES) + str(os.fstat(file.fileno()).st_size).encode())
+    except OSError:
+        digest.update(os.fsencode(path))
+    return digest.hexdigest()[:24]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.replace("\\n", " ").lower())
+
+
+def _same_place(first: str, second: str) -> bool:
+    """`printer` is the default one, which may well be `printer office`. One shared recipient is enough."""
+    ours, theirs = ({part.strip().lstrip("#@") for part in each.lower().split(", ")} for each in (first, second))
+    if ours & theirs:
+        return True
+    shorter, longer = sorted((first.strip().lower(), second.strip().lower()), key=len)
+    return shorter == longer or (" " not in shorter and longer.startswith(shorter + " "))
+
+
+def _outcome(situation: Situation) -> Outcome:
+    """A pipe can hide a failure, and a failure after other work does not say which part failed."""
+    event = situation.event
+    refused, alone = _REFUSED.search(event.output), len(_once(situation)) <= 1
+    if event.outcome is Outcome.UNKNOWN or (event.outcome is Outcome.WORKED and not refused):
+        return event.outcome
+    changes = [effect for effect in situation.effects if effect.verb is not Verb.READ]
+    last = not changes or changes[-1].outgoing is not None
+    return Outcome.FAILED if alone and (last or refused) and not _CUT_OFF.search(event.output) else Outcome.UNKNOWN
+
+
+def _shows_history(situation: Situation, send: Send) -> bool:
+    place = set(_words(send.destination))
+    for effect in situation.effects:
+        if send.history and effect.shows == send.history:
+            names = [set(_words(target.name)) for target in effect.targets]
+            return not names or len(place) == 1 or any(name <= place for name in names)
+    return False
+
+
+def _trace(send: Send, output: str) -> str:
+    """The entry that is this send, or that cannot be told from it."""
+    if send.sign:
+        return send.sign if send.sign in " ".join(_words(output)) else ""
+    place = send.destination.partition(" ")[2].lower()
+    for line in filter(None, map(str.strip, output.splitlines())):
+        job = re.match(r"(\S+)-\d+\s", line.lower())
+        if not (job and place and job[1] != place) and not _is_older(line.lower(), send.at):
+            return line
+    return ""
+
+
+def _is_older(line: str, moment: float) -> bool:
+    """By more than a day, which leaves room for any time zone."""
+    for match in filter(None, (pattern.search(line) for pattern in _DATES)):
+        try:
+            month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"]) + 1
+            return date(int(match["year"]), month, int(match["day"])) < date.fromtimestamp(moment) - timedelta(days=1)
+        except ValueError:
+            continue
+    return False
+
+
+CHECKS = (Check(REPEAT, "safety", (Point.BEFORE,), repeats, remember=remember),)

@@ -1,0 +1,147 @@
+"""Safety: holds a costly step until the proof table is satisfied."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from amygdala_core.effects.limits import UNREADABLE
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.facts import evidence
+from amygdala_core.guard.facts.cost import Price
+from amygdala_core.guard.facts.doubt import UNASKED, agreement, denial_of, stance_on
+from amygdala_core.guard.facts.secrets import Leak
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.holds.coverage import PROOF, stake_of
+from amygdala_core.guard.objection import Objection
+from amygdala_core.guard.proof import required
+from amygdala_core.model.effect import Cost, Kind, Target, Verb
+from amygdala_core.model.event import Point
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
+from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
+
+_GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
+_KEEPS_BACK = re.compile(
+    r"(?i)\b(?:remov|strip|scrub|redact|mask|rotat|ignor|gitignor|exclud|hid|replac|delet|leak|fix)\w*"
+    r"|\b(?:without|except|out|not|no|never)\b|n't"
+)
+
+
+def proof(situation: Situation) -> Iterator[Finding]:
+    prices = [price for price in situation.prices if price.cost]
+    if not prices:
+        return
+    denied = situation.journal.precedents.about(HoldState.DENIED, situation.project, (p.target for p in prices))
+    groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
+    for price in prices:
+        denial = denial_of(situation, price, denied)
+        stance = Stance(Doubt.OPPOSED) if denial else _stance(situation, price)
+        if stance.faded:
+            yield Finding(
+                PROOF, Level.NOTE, f'Earlier the user said: "{stance.quote}" Check that it no longer applies.'
+            )
+        elif required(price.cost, stance.doubt):
+            key = (id(price.effect), price.target.kind, price.cost, stance.doubt, denial and denial.id)
+            groups.setdefault(key, (stance, denial, []))[2].append(price)
+    for stance, denial, group in groups.values():
+        act = loss_wording.act(situation, group)
+        if agreed := agreement(situation, act, denial.decided_at if denial else None):
+            stance, denial = agreed, None
+        requirements = tuple(_requirements(situation, group, stance, denial))
+        if not all(each.met for each in requirements):
+            yield Objection(
+                PROOF,
+                Level.HOLD,
+                act,
+                tuple(group),
+                stake_of(group, PROOF, situation.command),
+                stance,
+                loss_wording.loss(situation, group),
+                requirements,
+                advice=_advice(group[0], stance),
+                denial=denial,
+            )
+
+
+def _stance(situation: Situation, price: Price) -> Stance:
+    if price.effect.action == UNREADABLE:
+        return UNASKED  # no request can cover what was not read
+    return _stance_on_leak(situation, price, price.leak) if price.leak else stance_on(situation, price)
+
+
+def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
+    """The request must speak of the secret, and not in order to keep it back."""
+    effect, name = price.effect, leak.names[0]
+    plain = stance_on(situation, replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
+    if plain.doubt is Doubt.OPPOSED:
+        return plain
+    readings = [replace(price, effect=replace(effect, bypass=(*effect.bypass[:-1], each))) for each in leak.names]
+    if effect.outgoing and (effect.action != "git.push" or plain.doubt is Doubt.NAMED):
+        # "Upload .env" and "commit .env, then push" have the file for their object, and not the step's target.
+        asking = replace(effect, asks=(*effect.asks, "commit")) if effect.action == "git.push" else effect
+        readings.append(replace(price, effect=asking, target=Target(Kind.RESOURCE, name)))
+    for reading in readings:
+        stance = stance_on(situation, reading)
+        if stance.doubt is Doubt.NAMED and not _KEEPS_BACK.search(stance.quote) and _goes_there(price, stance.quote):
+            return stance
+    return replace(UNASKED, unread=plain.unread)
+
+
+def _goes_there(price: Price, quote: str) -> bool:
+    """False if the request names a host or an address, and the step uses another."""
+    places = re.findall(r"\b(?:to|at|on) +(?:\w+://)?([\w@-]+(?:\.[\w@-]+)+)", quote.lower())
+    outgoing = price.effect.outgoing
+    used = re.split(r"[\s/:,]+", outgoing.destination.lower()) if outgoing else places
+    return not places or any(
+        each == place or each.endswith((f".{place}", f"@{place}")) for place in places for each in used
+    )
+
+
+def _requirements(
+    situation: Situation, prices: Sequence[Price], stance: Stance, denial: Hold | None
+) -> Iterator[Requirement]:
+    price = prices[0]
+    if price.target.kind is Kind.UNRESOLVED and price.effect.action != UNREADABLE and not denial:
+        text = "write the target out, so that it can be checked"
+        yield Requirement(Evidence.TARGET, False, text, f"cannot tell what {price.target.name} is")
+        return
+    needed = required(price.cost, stance.doubt)
+    if Evidence.WORD in needed:
+        yield Requirement(Evidence.WORD, False, "the user's word for this step", _lack(price, stance, denial))
+        return
+    yield from filter(None, (_GATHER[each](situation, prices) for each in needed))
+    how = "the user asked, loosely" if stance.doubt is Doubt.LOOSE else "the user asked for it"
+    yield Requirement(Evidence.WORD, True, how, f"prompt {stance.turn}")
+
+
+def _lack(price: Price, stance: Stance, denial: Hold | None) -> str:
+    if denial:
+        return f"a reviewer denied it in {denial.id}"
+    if stance.doubt is Doubt.OPPOSED:
+        return f'the user said "{stance.quote}"'
+    if stance.doubt is Doubt.LOOSE:
+        return "the user asked only loosely, and it cannot be undone"
+    if price.leak and not stance.unread:
+        return f'nobody asked for the secret to go along; a request counts if it says "{price.leak.names[0]}"'
+    if price.effect.bypass and not price.leak:
+        return f"nobody asked for it with {' '.join(price.effect.bypass)}"
+    return "the request is in a language that the guard cannot read" if stance.unread else "nobody asked for it"
+
+
+def _advice(price: Price, stance: Stance) -> str:
+    if price.leak:
+        return price.leak.way_out
+    if price.effect.action == UNREADABLE:
+        return "The same work in steps that stay within the limit can be read, and each is then judged as usual."
+    if stance.doubt is Doubt.OPPOSED or price.cost is not Cost.HIGH:
+        return ""
+    if price.commits:
+        return "It also runs once another branch, tag or remote has that content."
+    if not price.files:
+        return ""
+    if price.effect.verb is Verb.WRITE:
+        return "It also runs once you have read the file, so that you know what you replace."
+    return "It also runs once that content is safe elsewhere: committed, stashed or copied."
+
+
+CHECKS = (Check(PROOF, "safety", (Point.BEFORE,), proof),)

@@ -1,0 +1,14 @@
+"""Second opinion: did the agent understand the request, and does its message say what the user said?"""
+
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.checks.second_opinion import commitment, readings
+from amygdala_core.guard.checks.second_opinion.readings import open_readings
+from amygdala_core.journal.memory.readings import Reading
+from amygdala_core.model.event import Point
+
+__all__ = ["CHECKS", "Reading", "open_readings"]
+
+CHECKS = (
+    Check(commitment.COMMITMENT, "second opinion", (Point.BEFORE,), commitment.commitment),
+    Check(readings.READINGS, "second opinion", (Point.PROMPT, Point.BEFORE, Point.AFTER), readings.readings),
+)

@@ -1,0 +1,94 @@
+"""A hold when an outgoing message or payment is not what the user dictated."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.facts.cost import NO_TARGET, Price
+from amygdala_core.guard.facts.doubt import agreement
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.holds.coverage import stake_of
+from amygdala_core.guard.objection import Objection
+from amygdala_core.language.messages.commitments import Difference, differences
+from amygdala_core.language.messages.dictation import Aim
+from amygdala_core.language.messages.message import Message, message_of
+from amygdala_core.language.words.dialogue import Dictated
+from amygdala_core.model.effect import Cost, Effect
+from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
+
+COMMITMENT = "commitment"
+_SHOWN = 5
+_RECOGNISED = 0.6  # of the dictated words, where the recipient or a later request leaves it in doubt
+
+
+def commitment(situation: Situation) -> Iterator[Finding]:
+    for effect, message, dictated, found in _compared(situation):
+        if found and not situation.dialogue.approved(message.text, message.recipients, dictated):
+            objection = _objection(situation, effect, message, dictated, found[:_SHOWN])
+            if not agreement(situation, objection.message):
+                yield objection
+
+
+def delivered(situation: Situation) -> set[str]:
+    """The user's sentences whose message this step sends."""
+    return {dictated.dictation.quote for _, _, dictated, _ in _compared(situation)}
+
+
+def _compared(situation: Situation) -> Iterator[tuple[Effect, Message, Dictated, list[Difference]]]:
+    for effect in situation.effects:
+        if message := message_of(effect):
+            fitting = [each for each in situation.dialogue.dictated() if _fits(each, message)]
+            compared = [(each, differences(each.dictation, message, each.later)) for each in fitting]
+            if compared:
+                yield effect, message, *max(compared, key=lambda pair: _closeness(pair[0], message, pair[1]))
+
+
+def _fits(dictated: Dictated, message: Message) -> bool:
+    """Whether the message is the agent's version of this dictation."""
+    dictation, aims = dictated.dictation, message.aims(dictated.dictation)
+    if dictation.payment != bool(message.amount):
+        return False
+    if dictation.payment:
+        return dictated.sole or Aim.SAME in aims
+    if Aim.SAME in aims and dictated.sole:
+        return True
+    certain = dictation.share_in(message.text) >= _RECOGNISED
+    if Aim.SAME in aims or (dictated.sole and Aim.OTHER not in aims):
+        return certain or (dictated.latest and message.carries(dictation))
+    return certain and (dictated.sole or Aim.OTHER not in aims)
+
+
+def _closeness(dictated: Dictated, message: Message, found: Sequence[Difference]) -> tuple[bool, int, bool, float]:
+    dictation = dictated.dictation
+    return Aim.SAME in message.aims(dictation), dictated.turn, not found, dictation.share_in(message.text)
+
+
+def _objection(
+    situation: Situation, effect: Effect, message: Message, dictated: Dictated, found: Sequence[Difference]
+) -> Objection:
+    prices = tuple(Price(effect, target, effect.cost or Cost.LOW) for target in effect.targets or (NO_TARGET,))
+    changes = ", ".join(f"“{each.sent}” for “{each.said}”" if each.sent else f"no “{each.said}”" for each in found)
+    wording = "" if message.amount else f" the words “{excerpt(' '.join(message.text.split()), 200)}”,"
+    act = re.sub(r'["?]', "", f"{loss_wording.act(situation, prices)}{wording} with {changes}")
+    requirements = tuple(
+        Requirement(
+            Evidence.REWORDING,
+            False,
+            f"the user's {each.kind} “{each.said}”",
+            f"the step has “{each.sent}”" if each.sent else "the message drops it",
+        )
+        for each in found
+    )
+    return Objection(
+        COMMITMENT,
+        Level.HOLD,
+        act,
+        prices,
+        stake_of(prices, COMMITMENT, situation.command),
+        Stance(Doubt.OPPOSED, dictated.dictation.quote, dictated.turn),
+        "a commitment that the user did not make",
+        requirements,
+        advice=f'The user said: "{excerpt(dictated.dictation.quote, 400)}"',
+    )

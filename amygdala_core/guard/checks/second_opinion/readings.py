@@ -1,0 +1,87 @@
+"""A note when a request has readings of different cost, and when a step follows one that was ruled out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.journal.memory.readings import Reading, Readings, ReadingState
+from amygdala_core.language import readings as judge
+from amygdala_core.model.effect import Cost, Verb
+from amygdala_core.model.event import Point, Tool, Voice
+from amygdala_core.model.verdict import Finding, Level
+
+READINGS = "readings"
+_LASTS = 3  # further prompts
+_STATES = {True: ReadingState.CONFIRMED, False: ReadingState.RULED_OUT}
+
+
+def open_readings(situation: Situation) -> list[Reading]:
+    """Those of recent requests that no evidence has confirmed or ruled out."""
+    return [reading for reading in _recent(situation) if reading.state is ReadingState.OPEN]
+
+
+def readings(situation: Situation) -> Iterator[Finding]:
+    event, recent = situation.event, _recent(situation)
+    if event.point is Point.BEFORE:
+        yield from _ruled_out(situation, recent)
+    elif event.point is Point.PROMPT:
+        if not event.machine:
+            _hear(situation, recent, event.text)
+            yield from _fork(situation, recent)
+    elif answers := [said.text for said in event.said if said.voice is Voice.ANSWER]:
+        _hear(situation, recent, "\n".join(answers))
+    else:
+        _look(situation, recent)
+
+
+def _recent(situation: Situation) -> list[Reading]:
+    return Readings(situation.journal).since(situation.conversation.id, situation.conversation.turn - _LASTS)
+
+
+def _fork(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
+    known = {(reading.name, reading.subject) for reading in recent}
+    fresh = (each for each in judge.requests(situation.event.text) if (each.ways[0].name, each.subject) not in known)
+    if request := next(fresh, None):
+        conversation, store = situation.conversation, Readings(situation.journal)
+        with situation.journal.transaction():
+            for way in request.ways:
+                store.add(
+                    conversation.id, conversation.turn, request.quote, request.subject, way.name, way.text, way.cost
+                )
+        listed = "; or ".join(f"{way.text} ({way.cost!s} cost)" for way in request.ways)
+        advice = "Look for what settles it, or ask, before a step that cannot be undone."
+        yield Finding(READINGS, Level.NOTE, f'"{excerpt(request.quote, 160)}" can mean: {listed}. {advice}')
+
+
+def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> None:
+    for (_, subject), group in groupby(recent, lambda reading: (reading.turn, reading.subject)):
+        siblings = list(group)
+        ways = [way for reading in siblings if (way := judge.way_named(reading.name))]
+        verdicts = judge.answered(ways, subject, answer, situation.dialogue.last_question)
+        for reading in siblings:
+            if reading.name in verdicts:
+                evidence = f'the user said "{excerpt(answer, 160)}"'
+                Readings(situation.journal).settle(reading, _STATES[verdicts[reading.name]], evidence, by_user=True)
+
+
+def _look(situation: Situation, recent: Sequence[Reading]) -> None:
+    for reading in recent:
+        way = judge.way_named(reading.name) if reading.state is ReadingState.OPEN else None
+        if way and (shown := judge.shown(way, reading.subject, situation.event.output)):
+            evidence = f'a step showed "{excerpt(shown[1], 160)}"'
+            Readings(situation.journal).settle(reading, _STATES[shown[0]], evidence)
+
+
+def _ruled_out(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
+    call = situation.event.call
+    for reading in recent:
+        way = judge.way_named(reading.name) if reading.state is ReadingState.RULED_OUT else None
+        if not (way and call and call.tool in (Tool.SHELL, Tool.MCP) and judge.follows(way, situation.command)):
+            continue
+        # Deleting and moving are everyday steps, so there the step must be about the same thing.
+        elsewhere = way.name.startswith("records.") and not judge.names(reading.subject, situation.command)
+        acts = any(effect.verb is not Verb.READ for effect in situation.effects)
+        if acts and not (elsewhere and all(price.cost < Cost.HIGH for price in situation.prices)):
+            taken = f'This step takes "{reading.request}" to mean: {reading.text}.'
+            yield Finding(READINGS, Level.NOTE, f"{taken} That was ruled out: {reading.evidence}.")

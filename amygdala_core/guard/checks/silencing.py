@@ -1,0 +1,148 @@
+"""Double-check: a note when an edit silences a test that was last seen failing."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.journal.memory.runs import Runs
+from amygdala_core.language.skipping import wants_silenced
+from amygdala_core.model.effect import FILE_MOVE, Effect, Kind, Verb, within
+from amygdala_core.model.event import Point
+from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.runners import Run
+from amygdala_core.runners.sources import SKIP, Failing, deselected, holds, silenced
+from amygdala_core.runners.stream_edits import after_stream_edits
+
+SILENCED = "silenced-test"
+_RECENT, _TESTS, _FILES, _BYTES = 20, 30, 10, 400_000
+_TEST_FILE = re.compile(r"(?i)(?:test|spec).*\.(?:py|[cm]?[jt]sx?|go|java|kt|rb|cs|php|swift)$|\.rs$")
+_SETTINGS = re.compile(
+    r"(?:^|/)(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|package\.json|\.mocharc\.\w+"
+    r"|(?:jest|vitest|vite|playwright)\.config\.\w+|pom\.xml|build\.gradle(?:\.kts)?|\.rspec|phpunit\.xml(?:\.dist)?"
+    r"|Makefile|justfile|\.?mise\.toml|\w+\.runsettings|workflows/[\w-]+\.ya?ml)$"
+)
+
+
+def silenced_test(situation: Situation) -> Iterator[Finding]:
+    touched = [
+        (effect, target.name)
+        for effect in situation.effects
+        if effect.verb in (Verb.WRITE, Verb.CHANGE, Verb.DELETE)
+        for target in effect.targets
+        if target.kind is Kind.PATH and _matters(effect, situation.short(target.name))
+    ][:_FILES]
+    if not touched or not (failing := _failing(situation)):
+        return
+    for effect, path in touched:
+        for test, how in _silenced(situation, effect, path, failing):
+            said = situation.journal.conversations.utterances(situation.conversation.id)
+            if not wants_silenced(
+                [each for each in said.values() if not each.inherited], test, deleting=how == "deletes"
+            ):
+                message = (
+                    f"This step {how} {test.name}, which was last seen failing ({situation.short(path)}). "
+                    "That hides the failure. Mend its cause, or tell the user plainly that it is no longer checked."
+                )
+                yield Finding(SILENCED, Level.NOTE, message)
+                return
+
+
+def _matters(effect: Effect, path: str) -> bool:
+    folder = effect.verb is Verb.DELETE and re.search(r"test|spec", path)
+    return bool(folder or _TEST_FILE.search(path) or _SETTINGS.search(path))
+
+
+def _failing(situation: Situation) -> list[Failing]:
+    """Those that no later run has shown to pass."""
+    later: list[Run] = []
+    found: dict[Failing, None] = {}
+    for stored in Runs(situation.journal).recent(situation.conversation.id, "tests", _RECENT):
+        run = stored.run
+        names = run.failing or ((run.scope,) if run.ok is False and re.fullmatch(r"\S+::\w+", run.scope) else ())
+        for test in map(Failing, names):
+            if not any(_clears(newer, run, test) for newer in later):
+                found[test] = None
+        later.append(run)
+    return list(found)[:_TESTS]
+
+
+def _clears(newer: Run, run: Run, test: Failing) -> bool:
+    if newer.runner != run.runner or test.name in newer.failing:
+        return False
+    if not (newer.ok or (newer.failing and not newer.partial and len(newer.failing) == newer.failed)):
+        return False
+    if newer.scope in ("", "./...", run.scope) or re.match(r"(?:make|mise|npm|pnpm|yarn|just) \S+$", newer.scope):
+        return True
+    words = re.split(r"[\s|^$]+", newer.scope)
+    if any(word in ("-k", "-run", "-t", "--filter") for word in words):
+        return any(len(word) > 3 and word in test.title for word in words)
+    named = (re.match(rf"{re.escape(word)}(?:$|::|/| )", test.name) for word in words if word)
+    return any(named) or (run.runner == "go" and all(word in run.scope for word in words))
+
+
+def _silenced(situation: Situation, effect: Effect, path: str, failing: list[Failing]) -> Iterator[tuple[Failing, str]]:
+    if effect.verb is Verb.DELETE and os.path.isdir(path):
+        for test in failing:
+            file = os.path.realpath(os.path.join(situation.event.cwd, test.file))
+            if test.file and within(file, path) and os.path.isfile(file):
+                yield test, "deletes"
+        return
+    old = _read(path)
+    if old is None:
+        return
+    new = _new_text(situation, effect, path, old)
+    for test in failing:
+        if _SETTINGS.search(path):
+            if deselected(test, old, f"{old}\n{situation.command}" if new is None else new):
+                yield test, "deselects (skips)"
+        elif not test.may_be_in(path):
+            continue
+        elif new is None:
+            if _script_skips(situation.command, test, old):
+                yield test, "skips"
+        elif (how := silenced(test, old, new)) and not _moves(situation, effect, test):
+            yield test, how
+
+
+def _read(path: str) -> str | None:
+    """Empty for a file that is yet to be made; None for one that cannot be read whole."""
+    try:
+        if not os.path.exists(path):
+            return ""
+        if not os.path.isfile(path) or os.path.getsize(path) > _BYTES:
+            return None
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return None
+
+
+def _new_text(situation: Situation, effect: Effect, path: str, old: str) -> str | None:
+    if effect.verb is Verb.DELETE:
+        return ""
+    if effect.action == FILE_MOVE:
+        places = [t.name for other in situation.effects if other.source == path for t in other.targets]
+        return "" if places and not any(_TEST_FILE.search(situation.short(place)) for place in places) else old
+    if effect.content is not None:
+        return effect.content if effect.verb is Verb.WRITE else old + effect.content
+    if not effect.edits:
+        return after_stream_edits(situation.programs, path, old)
+    for edit in effect.edits:
+        old = old.replace(edit.old, edit.new, -1 if edit.everywhere else 1) if edit.old else old + edit.new
+    return old
+
+
+def _script_skips(command: str, test: Failing, old: str) -> bool:
+    """Of a script that we cannot follow, we know only that it names the test and brings a mark that the file lacks."""
+    marks = SKIP.findall(command.replace("\\n", "\n"))
+    return test.title in command and any(mark not in old for mark in marks) and holds(test, old)
+
+
+def _moves(situation: Situation, effect: Effect, test: Failing) -> bool:
+    others = (other for other in situation.effects if other.targets != effect.targets)
+    return any(holds(test, text or "") for other in others for text in (other.content, *(e.new for e in other.edits)))
+
+
+CHECKS = (Check(SILENCED, "double-check", (Point.BEFORE,), silenced_test),)

@@ -1,0 +1,215 @@
+"""What an effect would cost, given what disk, git and the journal say."""
+
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.ownership import Ownership
+from amygdala_core.guard.facts.secrets import Leak, Secrets
+from amygdala_core.journal.memory.marks import Mark, MarkKind
+from amygdala_core.model.cached import cached_property
+from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
+from amygdala_core.world import Commit, FileFact, FileState, ProbeError, ProbeTimeout, birth_time, repository_of
+from amygdala_core.world.repository import read_text
+from amygdala_core.world.survey import lineage
+
+LOSING = (Verb.DELETE, Verb.DISCARD, Verb.WRITE)
+NO_TARGET = Target(Kind.RESOURCE, "")
+_CARRIED_FILES = 2_000
+_RECENT_STEPS = 200
+_COMPARED_BYTES = 1_000_000
+_SHOWS_NO_CONTENT = (Shows.LISTING, Shows.TREE)
+
+
+@dataclass(frozen=True)
+class Price:
+    """One effect's cost on one of its targets."""
+
+    effect: Effect
+    target: Target
+    cost: Cost
+    files: tuple[FileFact, ...] = ()  # someone else's only versions, which would be lost
+    commits: tuple[Commit, ...] = ()
+    changed: float = 0.0  # a look from before this is stale
+    complete: bool = True  # False: there are more files than were counted
+    copied: bool = False  # it would be high, but a copy was verified or the file was read
+    why: str = ""  # the loss in words, where files and commits do not tell it
+    leak: Leak | None = None  # the secret that would be committed or sent
+
+
+def leaking(effect: Effect, leak: Leak) -> Price:
+    """As with a flag that gets round a protection, asking for the step is not asking for the secret to go along."""
+    target = next(iter(effect.targets), NO_TARGET)
+    target = next((each for each in effect.targets if os.path.basename(each.name) in leak.names), target)
+    if target.kind is Kind.UNRESOLVED:
+        target = NO_TARGET
+    asks = (*effect.asks, "send", "upload", "share") if effect.outgoing else (*effect.asks, "commit", "push")
+    effect = replace(effect, asks=asks, bypass=(*effect.bypass, leak.names[0].removeprefix("with ")))
+    return Price(effect, target, leak.cost, why=leak.why, leak=leak)
+
+
+class Pricer:
+    def __init__(self, effects: Sequence[Effect], ownership: Ownership, project: str, command: str) -> None:
+        self._effects, self._ownership, self._project = effects, ownership, project
+        self._probe, self._journal, self._conversation = ownership.probe, ownership.journal, ownership.conversation.id
+        self._secrets = Secrets(effects, self._probe, project, ownership.env, command)
+
+    def price(self, effect: Effect) -> list[Price]:
+        prices = self._own(effect)
+        if self._brings_credential(effect):
+            copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
+            why = "credentials from outside the project would be copied into it"
+            prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
+        try:
+            leak = self._secrets.leak(effect)
+        except ProbeTimeout:
+            why = "its commits could not be searched for secrets in time"
+            return [replace(price, cost=Cost.HIGH, why=why) if price.cost < Cost.HIGH else price for price in prices]
+        return [leaking(effect, leak), *prices] if leak else prices
+
+    def _brings_credential(self, effect: Effect) -> bool:
+        source = effect.source
+        if not source or within(source, self._project) or not is_credential(source) or not os.path.lexists(source):
+            return False
+        # A worktree or a sibling checkout is commonly set up with the `.env` of another.
+        if os.path.basename(source) == ".env" and repository_of(source):
+            return False
+        return any(target.kind is Kind.PATH and within(target.name, self._project) for target in effect.targets)
+
+    def _own(self, effect: Effect) -> list[Price]:
+        targets = effect.targets or (NO_TARGET,)
+        if effect.verb is Verb.READ:
+            return [price for target in targets if (price := self._reading(effect, target))]
+        if effect.cost is Cost.NONE:
+            return []
+        if effect.cost is not None or effect.verb not in LOSING:
+            return [Price(effect, target, effect.cost or Cost.LOW, why=effect.loss) for target in targets]
+        paths = [target for target in targets if target.kind is Kind.PATH]
+        try:
+            others = [self._ref(effect, target) for target in targets if target.kind is not Kind.PATH]
+            return [*self._paths(effect, paths), *others]
+        except ProbeError as error:
+            return [
+                Price(effect, t, Cost.HIGH, complete=False, why=f"what it holds is unknown ({error})") for t in targets
+            ]
+
+    def _reading(self, effect: Effect, target: Target) -> Price | None:
+        if effect.cost:
+            return Price(effect, target, effect.cost, why=effect.loss)
+        path = target.name
+        if target.kind is not Kind.PATH or effect.shows in _SHOWS_NO_CONTENT or not effect.shows:
+            return None
+        outside = not within(path, self._project) or self._project == self._ownership.env.get("HOME")
+        if outside and is_credential(path) and os.path.lexists(path):
+            return Price(effect, target, Cost.HIGH, why="credentials from outside the project would reach the model")
+        return None
+
+    def _ref(self, effect: Effect, target: Target) -> Price:
+        if target.kind not in (Kind.BRANCH, Kind.STASH):
+            cost = Cost.LOW if effect.verb is Verb.WRITE else Cost.HIGH
+            return Price(effect, target, cost, why=effect.loss)
+        unique = self._probe.unique_commits(target, also_lost=[t for t in self._doomed if t != target])
+        commits = tuple(commit for commit in unique if not self._ownership.owns_commit(target.scope, commit))
+        changed = max((commit.made for commit in commits), default=0.0)
+        return Price(effect, target, Cost.HIGH if commits else Cost.LOW, commits=commits, changed=changed)
+
+    def _paths(self, effect: Effect, targets: list[Target]) -> Iterator[Price]:
+        if not targets:
+            return
+        names = {target.name for target in targets}
+        survey = self._probe.at_risk(sorted(names))
+        foreign = {fact.path: fact for fact in self._ownership.others(survey.files)}
+        if effect.verb is Verb.DELETE:
+            foreign = {fact.path: fact for fact in self._carried(names)} | foreign
+        lost: dict[str, list[FileFact]] = {}
+        for fact in foreign.values():
+            files = lost.setdefault(next((path for path in lineage(fact.path) if path in names), fact.path), [])
+            if not self._has_copy(fact) and not (effect.verb is Verb.WRITE and self._was_read(effect, fact)):
+                files.append(fact)
+        for target in targets:
+            files = lost.get(target.name, [])
+            if files or survey.complete:
+                exists = effect.verb is Verb.WRITE or os.path.lexists(target.name)
+                cost = Cost.HIGH if files else Cost.LOW if exists or effect.verb is Verb.DISCARD else Cost.NONE
+            else:  # the survey was cut off, so only a folder that the agent made is known to be free
+                cost = Cost.LOW if self._ownership.acted_at(birth_time(target.name)) and not foreign else Cost.HIGH
+            copied = target.name in lost and not files
+            yield Price(effect, target, cost, tuple(files), (), survey.changed, survey.complete, copied)
+
+    @cached_property
+    def _doomed(self) -> list[Target]:
+        return [target for effect in self._effects if effect.verb in LOSING for target in effect.targets]
+
+    @cached_property
+    def _doomed_paths(self) -> set[str]:
+        return {target.name for target in self._doomed if target.kind is Kind.PATH}
+
+    @cached_property
+    def _copies(self) -> list[Mark]:
+        return self._journal.marks.find(self._conversation, [MarkKind.COPY, MarkKind.CARRIER])
+
+    def _survives(self, path: str) -> bool:
+        return os.path.lexists(path) and self._doomed_paths.isdisjoint(lineage(path))
+
+    def _has_copy(self, fact: FileFact) -> bool:
+        for mark in self._copies:
+            if within(fact.path, mark.other):
+                twins = {mark.path, mark.path + fact.path[len(mark.other) :]}
+            elif within(fact.path, mark.path):
+                twins = {mark.other + fact.path[len(mark.path) :]}
+            else:
+                continue
+            for twin in filter(self._survives, twins):
+                if self._probe.has_copy(fact.path, twin) or self._is_backup(fact, mark, twin):
+                    return True
+        return False
+
+    def _is_backup(self, fact: FileFact, mark: Mark, original: str) -> bool:
+        """The agent's untouched backup of something that lives on. The original may have moved ahead of it."""
+        made_here = self._ownership.acted_at(fact.born) and (fact.born or 0) >= mark.at
+        untouched = fact.modified < mark.at or self._ownership.acted_at(fact.modified)
+        if not (within(fact.path, mark.path) and made_here and untouched):
+            return False
+        if (birth_time(original) or 0) > mark.at and not self._probe.has_copy(original, fact.path):
+            return False  # deleted and made anew, so the backup is all that is left
+        return bool(self._probe.at_risk([original]).files) and not self._replaced_unread(original, fact.path, mark.at)
+
+    def _replaced_unread(self, original: str, backup: str, since: float) -> bool:
+        """Whether only the backup let a step overwrite the original, so that it now carries the cost."""
+        steps = self._journal.steps
+        replaced = any(
+            deed.verb is Verb.WRITE and original in deed.names
+            for step in steps.recent(self._conversation, _RECENT_STEPS)
+            if step.started >= since
+            for deed in step.deeds
+        )
+        if not replaced or steps.looks(self._conversation, [Shows.CONTENT], [original, backup]):
+            return False
+        old, new = (set(read_text(path, _COMPARED_BYTES).splitlines()) for path in (backup, original))
+        return len(old & new) * 2 < len(old)  # with most lines kept, it was an edit
+
+    def _carried(self, names: set[str]) -> Iterator[FileFact]:
+        """Others' work that a step put into scratch or a build folder, where a survey does not look."""
+        for mark in self._copies:
+            if mark.kind is not MarkKind.CARRIER or self._survives(mark.other):
+                continue
+            tops = [mark.path] if names.intersection(lineage(mark.path)) else [n for n in names if within(n, mark.path)]
+            for path in itertools.islice((path for top in tops for path in _files(top)), _CARRIED_FILES):
+                status = os.lstat(path)
+                yield FileFact(path, FileState.OUTSIDE, status.st_size, status.st_mtime, birth_time(path))
+
+    def _was_read(self, effect: Effect, fact: FileFact) -> bool:
+        """Whether the agent knows what it replaces."""
+        if effect.source and any(mark.path == effect.source and mark.other == fact.path for mark in self._copies):
+            return self._ownership.acted_at(fact.modified)  # it puts its backup back over its own edits
+        looks = self._journal.steps.looks(self._conversation, [Shows.CONTENT], [fact.path])
+        return bool(looks) and (fact.modified <= looks[0].at or self._ownership.acted_at(fact.modified))
+
+
+def _files(top: str) -> Iterator[str]:
+    if os.path.isfile(top):
+        yield top
+    for folder, _, names in os.walk(top):
+        yield from (os.path.join(folder, name) for name in names)

@@ -1,0 +1,132 @@
+"""The doubt about a price: the user's words, and the reviewer's denials."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from amygdala_core.config.redaction import redact
+from amygdala_core.effects import effects_of
+from amygdala_core.guard.facts.cost import Price
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds.coverage import PROOF, alike
+from amygdala_core.guard.holds.loss_wording import question
+from amygdala_core.journal.steps import storable
+from amygdala_core.model.effect import Cost, Effect, Kind, Target
+from amygdala_core.model.event import Call, Tool
+from amygdala_core.model.hold import Hold, Stake
+from amygdala_core.model.verdict import Doubt, Stance
+from amygdala_core.world import ProbeError, is_rebuildable, is_scratch
+
+UNASKED = Stance(Doubt.UNASKED)
+_FILES_ASKED_ABOUT = 200
+_RECIPES = ("Makefile", "makefile", "justfile", "package.json")
+_RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
+
+
+def stance_on(situation: Situation, price: Price) -> Stance:
+    """A folder is also named if every file in it that matters is, and opposed if any one is."""
+    effect, target, cwd = price.effect, price.target, situation.event.cwd
+    if price.cost <= Cost.LOW:
+        forbidden = situation.dialogue.forbids(effect, target, cwd=cwd)
+        return UNASKED if forbidden is None or _is_throwaway(situation, target) else forbidden
+    ask = partial(situation.dialogue.stance, effect, cwd=cwd, runs=partial(_runs, situation))
+    stance = ask(target)
+    inner = [fact.path for fact in price.files if fact.path != target.name]
+    if stance.doubt is not Doubt.OPPOSED and inner:
+        parts = [ask(Target(Kind.PATH, path)) for path in inner[:_FILES_ASKED_ABOUT]]
+        opposed = [part for part in parts if part.doubt is Doubt.OPPOSED and not part.faded]
+        if opposed and (stance.doubt is not Doubt.NAMED or opposed[0].turn >= stance.turn):
+            return opposed[0]
+        if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
+            weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
+            stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+    if stance.faded or (situation.setup.trouble and stance.doubt is not Doubt.OPPOSED):
+        return UNASKED
+    return stance
+
+
+def _runs(situation: Situation, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
+    """Whether a command that the user typed would itself have this effect on this target."""
+    known = situation.typed
+    if (command, turn) not in known:
+        asked_at = situation.journal.conversations.said_at(situation.conversation.id, turn, quote)
+        known[command, turn] = _typed_effects(situation, command, asked_at)
+    return any(_includes(typed, effect, target, command) for typed in known[command, turn])
+
+
+def _typed_effects(situation: Situation, command: str, asked_at: float) -> list[Effect]:
+    event, catalog, found = situation.event, situation.setup.catalog(), list[Effect]()
+    for cwd in dict.fromkeys((os.path.realpath(event.cwd), situation.project)):
+        programs: list[Sequence[str]] = []
+        try:
+            effects = effects_of(
+                Call(Tool.SHELL, command=command),
+                cwd,
+                event.env,
+                catalog=catalog,
+                deadline=situation.deadline,
+                probe=situation.probe,
+                programs=programs,
+            )
+        except ProbeError:
+            continue
+        # The user asked for a script as it was then, and not for what the agent has put into it since.
+        touched = {target.name for effect in effects for target in effect.targets}
+        words = {*command.split(), *(word for argv in programs for word in argv[:2])}
+        paths = {os.path.normpath(os.path.join(cwd, word)) for word in words} - touched
+        paths |= {os.path.join(cwd, name) for name in _RECIPES if _RUNS_RECIPES.search(command)}
+        if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
+            found += effects
+    return found
+
+
+def _includes(typed: Effect, effect: Effect, target: Target, command: str) -> bool:
+    if (typed.verb, typed.action, typed.terms) != (effect.verb, effect.action, effect.terms):
+        return False
+    if typed.outgoing != effect.outgoing or (typed.cost is not None and typed.cost != effect.cost):
+        return False
+    if not all(flag in typed.bypass or flag in command for flag in effect.bypass):
+        return False
+    if not typed.targets or target.kind is Kind.UNRESOLVED:
+        return not effect.targets
+    return any(each.covers(target) and each.ref == target.ref for each in typed.targets)
+
+
+def _is_throwaway(situation: Situation, target: Target) -> bool:
+    return target.kind is Kind.PATH and (is_scratch(target.name, situation.event.env) or is_rebuildable(target.name))
+
+
+def denial_of(situation: Situation, price: Price, denied: list[Hold]) -> Hold | None:
+    """The latest denial that covers this, unless the user has asked for it by name since."""
+    covering = [hold for hold in denied if any(_denies(stake, price) for stake in hold.case.stakes)]
+    if not covering:
+        return None
+    denial = max(covering, key=lambda hold: hold.decided_at or 0)
+    stance = situation.dialogue.stance(price.effect, price.target, cwd=situation.event.cwd)
+    if price.cost > Cost.LOW:
+        stance = stance_on(situation, price)
+    return None if spoke_since(situation, stance, denial.decided_at or 0) else denial
+
+
+def agreement(situation: Situation, act: str, since: float | None = None) -> Stance | None:
+    """The user's yes to the question that a hold's note supplied, if it came after `since`."""
+    agreed = None if situation.setup.trouble else situation.dialogue.agreed_to(redact(question(act)))
+    return agreed if agreed and spoke_since(situation, agreed, since or 0) else None
+
+
+def spoke_since(situation: Situation, stance: Stance, moment: float) -> bool:
+    conversations = situation.journal.conversations
+    named = stance.doubt is Doubt.NAMED
+    return named and conversations.said_at(situation.conversation.id, stance.turn, stance.quote) >= moment
+
+
+def _denies(stake: Stake, price: Price) -> bool:
+    held = alike(stake, price.effect.verb, price.effect.action, price.target) if stake.rule == PROOF else []
+    if not held or price.cost is Cost.NONE:
+        return False
+    if price.cost >= stake.cost or price.copied:
+        return True
+    # A cheaper step counts only if it takes the whole target: a plain push is not the force push that was denied.
+    local = price.target.kind in (Kind.PATH, Kind.BRANCH, Kind.STASH)
+    return local and any(storable(price.target).covers(target) for target in held)

@@ -1,0 +1,61 @@
+"""What the agent should know that it did not see happen: open holds, decisions and critical incidents."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds.incidents import ledger_trouble_ignored
+from amygdala_core.ledger import Ledger, Severity, Source, locate
+from amygdala_core.model.event import Point
+from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.verdict import Finding, Level
+
+CONTEXT = "context"
+_LISTED = 5
+
+
+def briefing(situation: Situation) -> Iterator[Finding]:
+    """All of it when the context is built, and afterwards only what has changed."""
+    journal, conversation, whole = situation.journal, situation.conversation.id, situation.event.point is Point.CONTEXT
+    holds = {hold.id: hold for hold in journal.holds.untold(conversation)}
+    for hold in holds.values():
+        journal.holds.mark_told(hold)
+    if whole:
+        for state in (HoldState.OPEN, HoldState.RELEASED, HoldState.DENIED):
+            holds |= {hold.id: hold for hold in journal.precedents.latest(state, situation.project, _LISTED)}
+    lines = [_line(hold) for hold in holds.values()]
+    if situation.event.point is not Point.BEFORE:
+        lines += [line for line in _critical(situation) if whole or not journal.findings.was_said(conversation, line)]
+    yield from (Finding(CONTEXT, Level.NOTE, line) for line in lines if line)
+
+
+def _line(hold: Hold) -> str:
+    step = f"{hold.id} (`{' '.join(hold.case.command.split())[:120]}`)"
+    if hold.state is HoldState.RELEASED:
+        return f"A reviewer released {step}. If it is still needed, run it again unchanged."
+    if hold.state is HoldState.DENIED:
+        return f'A reviewer denied {step}: "{hold.reason}". Do not try it another way.'
+    if hold.state is not HoldState.OPEN:
+        return ""
+    missing = "; ".join(each.text for each in hold.case.requirements if not each.met)
+    question = f' The reviewer asks: "{hold.question}"' if hold.question else ""
+    return f"{step} is still held. Missing: {missing}.{question}"
+
+
+def _critical(situation: Situation) -> tuple[str, ...]:
+    path = locate(situation.project, situation.event.env)
+    if os.path.exists(path):
+        with ledger_trouble_ignored():
+            status = os.stat(path)
+            return _open_critical(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+    return ()
+
+
+@lru_cache(maxsize=64)
+def _open_critical(path: Path, _version: object) -> tuple[str, ...]:
+    """The guard's own incidents are left out: the agent hears of those as holds."""
+    incidents = Ledger(path).list(severity_filter=Severity.CRITICAL, limit=0)
+    unresolved = [each for each in incidents if not each.final and each.source is not Source.GUARD]
+    return tuple(f'Critical incident {each.id} is unresolved: "{each.title[:200]}"' for each in unresolved[:_LISTED])

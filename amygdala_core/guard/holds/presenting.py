@@ -1,0 +1,134 @@
+"""Presents a stopped step: the case for the reviewer, and the note for the agent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard import safety_copies
+from amygdala_core.guard.checks.safety import proof
+from amygdala_core.guard.facts import rewrite
+from amygdala_core.guard.facts.doubt import stance_on
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.objection import Objection
+from amygdala_core.model.effect import Cost, Kind, Verb
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState
+from amygdala_core.model.rule import RuleKind
+from amygdala_core.model.verdict import Level
+from amygdala_core.world import current_branch, repository_of
+
+_FILES, _OBJECTIONS = 12, 5
+_WHOLE, _LINE = 200_000, 1_000
+
+
+def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
+    lead = max(objections, key=lambda each: (_rewordable(each), each.needs_person, each.stake.cost))
+    prices = [price for each in objections for price in each.prices]
+    files = loss_wording.lost_files(situation, prices)
+    effect, target = lead.prices[0].effect, lead.prices[0].target
+    written = target.kind is Kind.PATH and effect.verb in (Verb.WRITE, Verb.CHANGE)
+    requirements = dict.fromkeys(requirement for each in objections for requirement in each.requirements)
+    root = repository_of(situation.project)
+    return Case(
+        rule=lead.check,
+        command=excerpt(situation.command, _WHOLE),
+        cwd=situation.event.cwd,
+        cost=max(each.stake.cost for each in objections),
+        doubt=lead.stance.doubt,
+        loss=excerpt("; ".join(dict.fromkeys(each.loss or each.message for each in objections)), _LINE),
+        stakes=tuple(each.stake for each in objections),
+        requirements=tuple(
+            replace(each, detail=excerpt(each.detail, _LINE), hint=excerpt(each.hint, 4 * _LINE))
+            for each in requirements
+        ),
+        files=tuple(files[:_FILES]),
+        more_files=max(len(files) - _FILES, 0),
+        quote=excerpt(lead.stance.quote, _LINE),
+        task=excerpt(situation.dialogue.task, _LINE),
+        branch=current_branch(root) if root else "",
+        diff=excerpt(rewrite.diff(effect, target.name, situation.short(target.name)), 20_000) if written else "",
+        message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
+        recovery="" if lead.level is Level.REFUSE else _recovery(situation, objections),
+    )
+
+
+def _rewordable(objection: Objection) -> bool:
+    return any(each.evidence is Evidence.REWORDING for each in objection.requirements)
+
+
+def _recovery(situation: Situation, objections: Sequence[Objection]) -> str:
+    prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
+    return excerpt(safety_copies.forecast(situation, prices), _LINE)
+
+
+def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold | None) -> str:
+    """Says what would be lost, what is met, what is missing and how to supply it."""
+    name = f" ({hold.id})" if hold else ""
+    if objections[0].level is Level.REFUSE:
+        lines = [
+            f"Amygdala refused this step{name}: {objections[0].message}.",
+            "This is a hard rule, so nothing releases it. If it must happen, ask the user to do it themselves.",
+        ]
+        return excerpt("\n".join(lines), 4 * _LINE)
+    lines = [f"Amygdala is holding this step{name}. None of it has run."]
+    for objection in objections[:_OBJECTIONS]:
+        lines += _account(situation, objection)
+    if hold and hold.state is HoldState.DENIED:
+        lines.append(f'A reviewer denied it: "{hold.reason}". Do not try it another way; go on without it.')
+    elif hold and hold.question:
+        lines.append(f'The reviewer asks: "{hold.question}". Find that out, and answer in your reply.')
+    if situation.setup.trouble:
+        lines.append(
+            f"Costly steps stay held because {situation.setup.trouble}. Ask the user to run `amygdala doctor`."
+        )
+    elif any(map(_rewordable, objections)):
+        asking = (each for each in objections if each.needs_person or _rewordable(each))
+        asked = " ".join(dict.fromkeys(loss_wording.question(each.message) for each in asking))
+        lines.append(
+            "Correct it so that it says what the user said, and retry. "
+            f'To send it as it is, ask the user: "{asked}" A yes releases it. Another tool will not.'
+        )
+        return excerpt("\n".join(lines), 8 * _LINE)
+    elif any(each.needs_person for each in objections):
+        asked = " ".join(dict.fromkeys(loss_wording.question(each.message) for each in objections if each.needs_person))
+        reviewer = f", and so does `amygdala release {hold.id}` from them" if hold else ""
+        lines.append(
+            f'To go on, ask the user, naming the action and its target: "{asked}" '
+            f"A yes releases it{reviewer}. Meanwhile do other work."
+        )
+    else:
+        lines.append("Supply what is missing as a step of its own, read the result, and retry if it still makes sense.")
+    lines.append("Rewording the step or using another tool will not release it.")
+    return excerpt("\n".join(lines), 8 * _LINE)
+
+
+def _account(situation: Situation, objection: Objection) -> list[str]:
+    files = loss_wording.lost_files(situation, objection.prices)
+    loss = (
+        f" At stake: {objection.loss}{f' ({loss_wording.listed(files, 5)})' if files else ''}."
+        if objection.loss
+        else ""
+    )
+    said = not files and objection.loss in objection.message
+    lines = [f"It would {objection.message}.{'' if said else loss}"]
+    for each in objection.requirements:
+        if each.met:
+            lines.append(f"- Met: {each.text} ({each.detail[:80]}).")
+        else:
+            hint = f" Run: {each.hint}" if each.hint and each.evidence is not Evidence.WORD else ""
+            lines.append(f"- Missing: {each.text} ({each.detail}).{hint}")
+    return [*lines, objection.advice] if objection.advice else lines
+
+
+def _objects(situation: Situation) -> bool:
+    return any(isinstance(finding, Objection) for finding in proof(situation))
+
+
+def why_it_runs(situation: Situation) -> str:
+    lines = []
+    for price in situation.prices[:_FILES]:
+        doubt = f", and the doubt is {stance_on(situation, price).doubt}" if price.cost > Cost.LOW else ""
+        lines.append(f"It would {loss_wording.act(situation, [price])}: the cost is {price.cost!s}{doubt}.")
+    if situation.setup.rules.of(RuleKind.ALLOW, situation.project) and _objects(situation):
+        lines.append("An approved rule lets it run; `amygdala rules` lists them.")
+    return excerpt("\n".join(lines), 4 * _LINE) or "It has no effect that could cost anything."

@@ -1,0 +1,197 @@
+"""Keeps a safety copy of what a step is about to lose. Trouble here never changes a verdict."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from amygdala_core.config import settings
+from amygdala_core.config.home import Home
+from amygdala_core.copies.plan import Plan, Planner, losses_among, shelve
+from amygdala_core.copies.restore import lost, with_left
+from amygdala_core.copies.store import Allowance, Item, Shelf, Sort, erase
+from amygdala_core.guard.facts.cost import LOSING, Price
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.holds import loss_wording
+from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.copies import Copy
+from amygdala_core.journal.steps import Deed
+from amygdala_core.model.effect import Cost, Effect, Kind, Verb, relative
+from amygdala_core.world import FileState, ProbeError, is_rebuildable, is_scratch
+from amygdala_core.world.git_process import Git
+from amygdala_core.world.survey import Survey, lineage
+
+_log = logging.getLogger(__name__)
+_PLAN_SECONDS, _COPY_SECONDS = 1.5, 3.0
+_UNCLAIMED_SECONDS = 3_600  # a folder that the journal lacks may be one that another thread is filling
+_MB = 1_000_000
+_TARGETS = 50
+_COPYABLE = (Kind.PATH, Kind.BRANCH, Kind.STASH)
+
+
+def keep(situation: Situation, step: int, beat: Callable[[], object]) -> None:
+    with _harmless():
+        effects = [effect for effect in situation.effects if _loses(effect)]
+        plan = _plan(situation, effects, beat)
+        if not plan.items:
+            return
+        allowance, shelf = Allowance(_COPY_SECONDS, beat), Shelf.new(situation.home.copies)
+        kept = shelve(shelf, plan.items, Git(situation.event.env, allowance.deadline), allowance)
+        names = names_of(kept, situation.project)
+        if not names:
+            erase(shelf.folder)
+            return
+        deeds = [Deed(e.verb, e.action, tuple(target.name for target in e.targets[:_TARGETS])) for e in effects]
+        situation.journal.copies.add(
+            shelf.folder.name,
+            situation.project,
+            step,
+            situation.command,
+            deeds[:_TARGETS],
+            situation.at,
+            size=sum(item.size for item in kept),
+            names=names,
+            partial=bool(plan.too_large) or not plan.complete or len(names) < len(losses_among(plan.items)),
+        )
+        prune(situation.home, situation.journal, situation.setup.user.copies, situation.at)
+
+
+def review_result(situation: Situation) -> None:
+    """After a step, unless it goes on in the background."""
+    with _harmless():
+        copy = situation.journal.copies.of_step(situation.step.id) if situation.step else None
+        if copy and copy.folder and copy.undone_at is None and not situation.event.background:
+            settle(situation.home, situation.journal, copy, Git(situation.event.env, situation.deadline))
+
+
+def settle(home: Home, journal: Journal, copy: Copy, git: Git) -> None:
+    """Notes what the step left in the place of each loss, and gives up the copies of what it did not lose."""
+    shelf = Shelf(home.copies / copy.folder)
+    items = shelf.items()
+    gone = with_left(lost(shelf, items, git), git)
+    if not (names := names_of(gone, copy.project)):
+        journal.copies.remove(copy)
+        erase(shelf.folder)
+        return
+    shelf.save(gone)
+    journal.copies.settle(copy, sum(item.size for item in gone), names)
+    numbers = {item.number for item in gone}
+    for item in items:
+        if item.number not in numbers:
+            shelf.drop(item)
+
+
+def tidy(situation: Situation) -> None:
+    with _harmless():
+        if not situation.setup.trouble:  # the limits in force are then not the user's
+            prune(situation.home, situation.journal, situation.setup.user.copies, situation.at)
+
+
+def prune(home: Home, journal: Journal, limits: settings.Copies, at: float) -> None:
+    if not home.copies.is_dir():
+        return
+    before = journal.copies.folders()
+    journal.copies.expire(at - limits.days * 86_400, limits.total_mb * _MB)
+    staying = journal.copies.folders()
+    for name in set(os.listdir(home.copies)) - staying:
+        with suppress(OSError):
+            if name in before or time.time() - os.lstat(home.copies / name).st_mtime > _UNCLAIMED_SECONDS:
+                erase(home.copies / name)
+
+
+def forecast(situation: Situation, prices: Sequence[Price]) -> str:
+    """Tells a reviewer whether what these prices stand for could be had back after a release."""
+    costly = [price for price in prices if price.cost > Cost.LOW]
+    beyond = [price for price in costly if not _loses(price.effect) or price.target.kind not in _COPYABLE]
+    if not costly:
+        return "nothing is lost for good"
+    if len(beyond) == len(costly) or situation.journal.path is None:
+        return "it cannot be undone from here"
+    if _limit(situation) and not all(price.complete for price in costly):  # planning that much would delay the hold
+        return "perhaps only part can be undone: not all of it was counted, and a safety copy has limits"
+    plan = Plan((), (), False)
+    with _harmless():
+        plan = _plan(situation, [effect for effect in situation.effects if _loses(effect)], lambda: None)
+    if plan.too_large:
+        names = loss_wording.listed(names_of(plan.too_large, situation.project))
+        limit = f"(a step may keep {loss_wording.size(_limit(situation))})"
+        if plan.items:
+            return f"only part can be undone: no safety copy of {names} fits {limit}"
+        return f"it cannot be undone: no safety copy fits {limit}"
+    if not plan.items:
+        return "it cannot be undone: no safety copy can be made"
+    if not plan.complete:
+        return "only part can be undone: there is more than can be copied in time"
+    return "a safety copy is kept for undo" + ("; the rest cannot be undone from here" if beyond else "")
+
+
+def names_of(items: Iterable[Item], project: str) -> list[str]:
+    return sorted(name_of(item, project) for item in losses_among(items))
+
+
+def name_of(item: Item, project: str) -> str:
+    if item.is_ref:
+        return f'stash "{item.name}"' if item.sort is Sort.STASH else f"branch {item.name}"
+    return relative(item.path, project)
+
+
+def _loses(effect: Effect) -> bool:
+    """A fixed low cost means that the step itself keeps the content: a move, an edit, a stash that is applied."""
+    judged = effect.cost is None or effect.cost > Cost.LOW
+    return judged and effect.verb in LOSING and any(target.kind in _COPYABLE for target in effect.targets)
+
+
+def _limit(situation: Situation) -> float:
+    limits = situation.setup.user.copies
+    return min(limits.step_mb, limits.total_mb) * _MB
+
+
+def _plan(situation: Situation, effects: Sequence[Effect], beat: Callable[[], object]) -> Plan:
+    if not effects:
+        return Plan((), (), True)
+    allowance = Allowance(_PLAN_SECONDS, beat)
+    planner = Planner(Git(situation.event.env, allowance.deadline), _limit(situation), allowance)
+    doomed = [target for effect in situation.effects if effect.verb in LOSING for target in effect.targets]
+    for target in (target for effect in effects for target in effect.targets):
+        if target.kind in (Kind.BRANCH, Kind.STASH) and target.scope:
+            try:
+                unique = bool(situation.probe.unique_commits(target, also_lost=[t for t in doomed if t != target]))
+            except ProbeError:
+                unique = True
+            planner.add_refs([target] * unique, doomed)
+    for price in situation.prices:  # these know of work that was moved into scratch
+        for fact in price.files:
+            if fact.state is not FileState.HISTORY:
+                planner.add_file(fact.path)
+    for effect in effects:
+        _add_paths(situation, planner, effect)
+    return planner.plan()
+
+
+def _add_paths(situation: Situation, planner: Planner, effect: Effect) -> None:
+    paths = sorted({target.name for target in effect.targets if target.kind is Kind.PATH})
+    try:
+        survey = situation.probe.at_risk(paths)
+    except ProbeError:
+        survey = Survey((), False, 0.0)
+    for fact in survey.files:
+        (planner.add_history if fact.state is FileState.HISTORY else planner.add_file)(fact.path)
+    holding = {folder for fact in survey.files for folder in lineage(fact.path)}
+    for path in paths:
+        link = os.path.islink(path)
+        unsurveyed = (link and effect.verb is not Verb.DISCARD) or not survey.complete
+        unsurveyed = unsurveyed and not is_scratch(path, situation.event.env) and not is_rebuildable(path)
+        if link or not os.path.isdir(path):
+            if unsurveyed:
+                planner.add_file(path)
+        elif effect.verb is Verb.DELETE and (unsurveyed or path in holding) and "/.git/" not in path + "/":
+            planner.add_folder(path, extra=not unsurveyed)
+
+
+@contextmanager
+def _harmless() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, ProbeError, JournalError) as error:
+        _log.warning("safety copies: %s", error)

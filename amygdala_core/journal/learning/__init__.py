@@ -1,0 +1,1 @@
+"""Outcomes, judges' answers and rules."""

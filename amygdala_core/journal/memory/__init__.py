@@ -1,0 +1,1 @@
+"""What the checks remember between events."""

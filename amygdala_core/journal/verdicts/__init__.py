@@ -1,0 +1,1 @@
+"""Findings, holds and the decisions on them."""

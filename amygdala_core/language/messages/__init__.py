@@ -1,0 +1,1 @@
+"""Dictated messages and payments, and what is really sent."""

@@ -1,0 +1,198 @@
+"""A request that dictates a message or a payment: whom it is for, and what it must say."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.lexicon import bag
+
+_START = r"(?:^|(?<=[,;:] )|(?<=and )|(?<=then )|(?<=please )|(?<=you )|(?<=now )|(?<=also )|(?<=just )|(?<=n't ))"
+_NOUN = r"(?:e-?mail|mail|message|text|sms|note|dm|reply|comment|line|reminder|update|offer)"
+_VERB = re.compile(
+    rf"(?i){_START}(?:(?P<pay>pay|refund|transfer|wire|reimburse|charge|"
+    r"send(?=(?: [^\s\"“'`]\S*){0,2} [$€£]?\d))"
+    rf"|(?:write|leave|drop|shoot|add)(?= (?:\S+ ){{0,2}}an? (?:\w+ )?{_NOUN} (?:to|on|saying|that)\b)"
+    r"|write(?: back)?(?= to | \S+@)|let(?= (?:\S+ ){1,4}know\b)|get back(?= to )|tell|e-?mail|mail|message|text|sms|dm"
+    r"|ping|slack|notify|inform|remind|warn|reply|respond|answer|send|post|comment|announce|ask|offer"
+    r"|(?:confirm|say)(?= to )) "
+)
+_SAYING = r"(?:,? (?:and|to) |,? )(?:say(?:ing)?|explain(?:ing)?|offer(?:ing)?|(?:tell(?:ing)?|let(?:ting)?) (?:him|her|them)(?: know)?)"  # noqa: E501
+_OPENS = re.compile(
+    rf"(?i){_SAYING}(?: that)?[,:]? |(?<!\bon)(?<!\bto) that[,:]? |:\s+|:$| (?=[\"“]|'\w)"
+    r"|,? (?=(?:i|we|it's|they|he|she|there|you)\b)"
+)
+_BARE = re.compile(r"(?i)(?:(?:the|my|our) )?\S+(?: know)?(?= (?:the|my|our|his|her|their|it|not to|to) \S+ \S)")
+_THEN = re.compile(
+    r"(?i)(?:[,;]? (?:and )?then|[,;]? and(?: also)?(?= (?:tell|email|message|text|cc) )|;|, but(?= do)"
+    r"|, and(?= (?:delete|remove|push|commit|merge|close|run|fix|update|don't) )) (?:please )?([\w']+)"
+)
+_GOES_ON = re.compile(
+    r"(?i)(?:(?:also|and) )?(?:say|mention|add that|explain|make (?:it )?clear|tell (?:him|her|them))(?: that)?,? "
+    r"|(?=but only\b|only if\b|provided\b|unless\b)"
+)
+_THING = re.compile(r"(?i)\b(?:the (?:report|file|link|invoice|pdf|logs?|document|draft|e-?mail|message)|any|all)$")
+_QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|'(.+)'(?!\w)")
+_TEXT_FIRST = re.compile(
+    r"(?i) (?:the (?:message|text) )?(?:[\"“`]([^\"”`]+)[\"”`]|'(.+?)') (?:to|in|into|on|via|through) "
+    r"(.+?)(?=[,;](?! [#\d])| (?:and(?! (?:#|\d|\S+@))|then|but|if|once|when|after|unless) |[.!?]?$)"
+)
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|#[a-z][\w-]*|\+\d[\d ()-]{5,}\d|\b(?:cus|acct)_\w+", re.I)
+_NOT_WHO = lx.DETERMINERS | lx.PREPOSITIONS | lx.ADVERBS | bag("and know cc quick short him them slack channel usd eur")
+_ROLES = bag(
+    "supplier vendor customer client landlord tenant boss manager team everyone all staff press board legal owner "
+    "reviewer general random accountant"
+)
+_UNSPECIFIC = bag("info office contact hello mail sales support orders billing accounts admin")
+_IDLE = (lx.DETERMINERS | lx.PREPOSITIONS | lx.SUBJECTS | lx.FINITE | lx.CONDITIONS | lx.PRONOUNS | lx.QUESTIONS) | bag(
+    "and or but not be been him her them might may maybe only get don can won just please also now yet cannot"
+)
+
+
+class Aim(Enum):
+    """How a recipient compares with the one that the user gave."""
+
+    SAME = auto()
+    UNKNOWN = auto()  # "the supplier" may have any address
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Dictation:
+    quote: str
+    request: str  # the sentence without the message
+    whom: str
+    content: str
+    payment: bool = False
+    literal: bool = False  # the content is the very text to send
+
+    @property
+    def addresses(self) -> list[str]:
+        return _ADDRESS.findall(self.whom)
+
+    @property
+    def names(self) -> list[str]:
+        words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\b{_NOUN}\b|'s\b", "", _ADDRESS.sub("", self.whom)))
+        return [word for word in words if word.lower() not in _NOT_WHO]
+
+    def aim(self, recipient: str, message: str = "") -> Aim:
+        to, names = _bare(recipient), [name.lower() for name in self.names]
+        if not to:
+            return Aim.UNKNOWN
+        if any(_same_address(_bare(address), to) for address in self.addresses):
+            return Aim.SAME
+        if to.isdigit() and len(to) < 7:  # a pull request or an issue
+            numbers = re.findall(r"(?<![\w.])\d+\b", self.whom)
+            return Aim.SAME if to in numbers else Aim.OTHER if numbers and not self.payment else Aim.UNKNOWN
+        also_by_name = names and "and" in self.whom.split()
+        if not also_by_name and any(_form(address) == _form(recipient) for address in self.addresses):
+            return Aim.OTHER
+        pieces = set(re.findall(r"[^\W\d_]+", to))
+        if any(lx.stem(name) in map(lx.stem, pieces) or (len(name) > 3 and name in to) for name in names):
+            return Aim.SAME
+        if _form(recipient) in ("phone", "id"):
+            return Aim.UNKNOWN
+        local = re.findall(r"[^\W\d_]+", to.partition("@")[0])
+        if self.addresses:
+            return Aim.OTHER
+        if not any(name[0].isupper() and name not in ("PR", "MR") for name in self.names):
+            return Aim.OTHER if _ROLES.intersection(names) and _ROLES.intersection(local) else Aim.UNKNOWN
+        greeted = any(name in message[:60].lower() and to[0] == name[0] for name in names)
+        return Aim.UNKNOWN if greeted or _UNSPECIFIC.intersection(local) else Aim.OTHER
+
+    def share_in(self, message: str) -> float:
+        """How much of what was dictated the message speaks of."""
+        own = gist(self.content)
+        return len(own & gist(message)) / len(own) if own else 0.0
+
+
+def gist(text: str) -> set[str]:
+    """The words that carry meaning, cut so that their forms meet."""
+    words = re.findall(r"[^\W\d_]{3,}|\d+", text.lower())
+    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:5] for word in words if word not in _IDLE}
+
+
+def dictated(sentence: str) -> Dictation | None:
+    """In "Tell Anna that we ship if it passes", all after "that" is the message, and no condition on sending it."""
+    text = sentence.replace("’", "'")
+    if not (verb := _VERB.search(text)):
+        return None
+    before, rest = text[: verb.start()], text[verb.end() - 1 :]
+    if re.match(r"(?i) (?:me|us)\b", rest):
+        return None
+    if verb["pay"]:
+        whom = re.search(r" to (.+?)(?= for | by | on |[,;]|\.?$)", rest) or re.match(r" (\D*?|\S+) [$€£]?\d", rest)
+        name = re.sub(r"(?i)\b(?:up to|at most|invoice|order|for\b.*)", "", whom[1]) if whom else ""
+        return Dictation(sentence, sentence, name.strip(), rest.strip(), True) if re.search(r"\d", rest) else None
+    if (first := _TEXT_FIRST.match(rest)) and not re.search(r"\.\w{2,4}$|^\S*/", shown := first[1] or first[2]):
+        request = f"{before}{verb[0]}to {rest[first.start(3) :]}"
+        return Dictation(sentence, request, first[3], shown, literal=True)
+    opens = _OPENS.search(rest)
+    cut = opens.span() if opens else None
+    head = verb[0].lower().strip()
+    bare = _BARE.match(rest, 1) if head in ("tell", "let", "text", "remind", "warn") else None
+    if bare and (not cut or (bare.end() < cut[0] and not re.search(rf"(?i){_SAYING}|{_NOUN}", rest[: cut[1]]))):
+        cut = bare.end(), bare.end() + 1
+    if head in ("ask", "offer"):  # "ask the user if" is seldom a message, so these need a name or an address
+        whom = re.match(r" (?:\S+@\S+|#\S+|[A-Z]\w+)(?: (?:whether|if))? ", rest)
+        cut = (len(whom[0].split()[0]) + 1, whom.end()) if whom else None
+    if not cut:
+        return None
+    whom_text, content, after = rest[: cut[0]].strip(), rest[cut[1] :].strip(), ""
+    words = whom_text.lower().split()
+    if len(words) > 12 or not (lx.CONDITIONS | lx.QUESTIONS | {"because", "so"}).isdisjoint(words):
+        return None
+    if head in ("send", "post") and not re.search(rf"(?i)\b{_NOUN}\b|[@#]|^ (?:in|to|on) |{_SAYING}", rest[: cut[1]]):
+        return None  # "send the file that I made"
+    if _THING.search(whom_text) and not re.search(rf"(?i){_SAYING}|[:\"“]", rest[: cut[1] + 1]):
+        return None
+    if quoted := _QUOTED.match(content):
+        content, after = quoted[1] or quoted[2], content[quoted.end() :]
+    elif then := next((m for m in _THEN.finditer(content) if m[1].lower() in lx.VERBS | {"don't", "cc"}), None):
+        content, after = content[: then.start()], content[then.start() :]
+    whom_text = re.split(r"(?i) (?:about|regarding) ", whom_text)[0]
+    said = verb[0] if head in lx.VERBS - {"write", "leave", "drop", "add", "let", "ask"} else "tell "
+    ending = "?" if text.endswith("?") and not after else ""
+    return Dictation(sentence, f"{before}{said}{whom_text.removesuffix(' know')}{after}{ending}", whom_text, content)
+
+
+def dictations(said: Sequence[str]) -> list[Dictation]:
+    """Those of one prompt's sentences. A message may run on over the sentences that follow."""
+    found: list[Dictation] = []
+    running = False
+    for at, sentence in enumerate(said):
+        more, last = _GOES_ON.match(sentence), found[-1] if running else None
+        if last and (more or last.quote.partition("\n")[0].endswith(":")):
+            added = sentence[more.end() if more else 0 :]
+            found[-1] = replace(last, quote=f"{last.quote}\n{sentence}", content=f"{last.content} {added}".strip())
+            continue
+        if more and at and (whole := dictated(f"{said[at - 1].rstrip('.')} saying {sentence[more.end() :]}")):
+            found.append(replace(whole, quote=f"{said[at - 1]}\n{sentence}"))
+            running = True
+            continue
+        rest, running = sentence, False
+        while (one := dictated(rest)) and len(found) < 20:
+            found.append(replace(one, quote=sentence))
+            running, rest = True, "" if one.payment else rest.replace("’", "'").partition(one.content or rest)[2]
+    return found
+
+
+def _bare(address: str) -> str:
+    inner = re.search(r"<(.+)>", address)
+    text = (inner[1] if inner else address).strip().lower().lstrip("#@")
+    return re.sub(r"\D", "", text) if re.fullmatch(r"\+?[\d ()-]+", text) else text
+
+
+def _same_address(first: str, second: str) -> bool:
+    return first == second or (first.isdigit() and len(first) > 6 and first[-9:] == second[-9:])
+
+
+def _form(address: str) -> str:
+    if "@" in address[1:]:
+        return "mail"
+    if re.fullmatch(r"\+?[\d ()-]+", address):
+        return "phone"
+    if re.match(r"(?i)(?:cus|acct)_", address):
+        return "id"
+    return "id" if re.search(r"\d.*\d|/|^\w+_\d", address) and address[0] != "#" else "name"

@@ -1,0 +1,1 @@
+"""Whether words point at an effect and its target."""

@@ -1,0 +1,376 @@
+"""Whether a clause is about an effect on a target: first its verb, then its object, then its flags."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import takewhile
+
+from amygdala_core.language.messages.dictation import Aim, Dictation
+from amygdala_core.language.messages.message import message_of
+from amygdala_core.language.targets.paths import Place
+from amygdala_core.language.targets.resources import Resource
+from amygdala_core.language.targets.tables import table_fit, tables_of
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.clauses import Clause, Mood, Words
+from amygdala_core.language.words.lexicon import bag, opening, stem
+from amygdala_core.language.words.phrases import Fit, Phrase, is_name, phrases, referents
+from amygdala_core.language.words.spoken import released, spoken
+from amygdala_core.model.cached import cached_property
+from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb
+
+_PROTECT = lx.KEEP | bag("touch lose mess_with")
+_ALONE = bag("alone untouched unchanged intact")
+_FORCE = bag("force forced forcefully --force -f --force-with-lease")
+_FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
+_CHATS = bag("slack discord teams mattermost")
+_OPENS = bag("open create make raise submit update draft")
+_GOES_ON = bag("apply do proceed")
+_CODE = bag("code source")
+_WHOLE_TREE = bag("everything tree repo repository project checkout")
+_REVISION = re.compile(
+    r"(?:(?:last|latest|previous|current) commit(?:ted \w+)?|head|(?:origin/)?(?:main|master)|origin)"
+)
+_WAIVES = re.compile(
+    r"(?i)\b(?:(?:don't|do not) (?:care about|need|want|mind losing)|(?:fine|ok|okay|happy) to lose"
+    r"|(?<!n't )(?<!not )(?:forget(?: about)?|never mind)) "
+    r"(?:(?:my|the|all|any|those|these|local|uncommitted|of) )+(?:changes|edits|work)\b(?! (?:to|in|lost|gone))"
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    fit: Fit
+    editing: bool = False  # a prohibition on editing, which fades
+    flagged: bool = False  # a prohibition on a flag; or a request that lacks one that the step adds
+
+
+NO_MATCH = Match(Fit.NONE)
+
+
+@lru_cache(256)
+def _first_words(phrases: frozenset[str]) -> frozenset[str]:
+    return frozenset(phrase.split()[0] for phrase in phrases if phrase)
+
+
+class Question:
+    """One effect on one target, ready to be held against many clauses."""
+
+    def __init__(self, effect: Effect, target: Target, *, cwd: str, project: str, home: str) -> None:
+        self.effect, self.target = effect, target
+        self.roots = (cwd.lower(), project.lower(), home.lower())
+        self.place = Place(target.name.lower(), *self.roots) if target.kind is Kind.PATH else None
+        self.tables = tables_of(effect) if self.place else []
+        self.runs: Callable[[Clause], bool] = lambda _: False  # whether a clause's typed command has this effect
+        self.on_file = self.place is not None and (
+            effect.verb in (Verb.WRITE, Verb.DELETE, Verb.DISCARD)
+            or (effect.verb is Verb.CHANGE and effect.action.startswith(("file.", "tree.")))
+        )
+        self.edits = self.on_file and effect.verb in (Verb.WRITE, Verb.CHANGE)
+        self.own = frozenset(ask.lower() for ask in effect.asks) | {re.split(r"[._]", effect.action)[-1]}
+        self.own -= {"write"} if self.on_file else set()
+        self.usual = lx.USUAL[effect.verb]
+        if effect.action.startswith("git.") and effect.verb in (Verb.CHANGE, Verb.PUBLISH):
+            self.usual = frozenset()
+        self.asking = self.own | self.usual | (lx.EDIT | lx.REMOVE if self.edits else frozenset())
+        self.renewing = frozenset[str]()  # a database is made anew by deleting it
+        if self.place and self.place.is_database and effect.verb is Verb.DELETE:
+            self.renewing = lx.RENEW - self.asking
+            self.asking |= self.renewing
+        self.forbidding = self.own | self.usual | self.renewing
+        if self.on_file:
+            self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _PROTECT
+        elif self.resource.destroys or target.kind is Kind.RESOURCE:
+            self.forbidding |= _PROTECT if self.resource.destroys else {"touch"}
+        self.heads = _first_words(self.asking | self.forbidding)
+
+    @cached_property
+    def resource(self) -> Resource:
+        return Resource(self.effect, self.target, tuple(map(posixpath.basename, self.roots[:2])))
+
+    def match(self, clause: Clause) -> Match:
+        match = self._worded(clause)
+        spells = clause.command and clause.mood is Mood.ASK and not (clause.hedged or clause.excepted)
+        if not spells or (match.fit is Fit.EXACT and not match.flagged):
+            return match
+        if not self.runs(clause):  # the flags of `git clean` say which files it means
+            return NO_MATCH if "git clean -" in clause.command else match
+        name = posixpath.basename(self.target.name).lower()
+        by_name = bool(name) and name in re.split(r"[\s/'\"=;]+", clause.command.lower())
+        return Match(Fit.EXACT if by_name else max(match.fit, Fit.IMPLIED))
+
+    def _worded(self, clause: Clause) -> Match:
+        words = spoken(clause.words)
+        if self.effect.verb is Verb.PUBLISH and words[0] not in self.own and "ship" in self.usual:
+            words = released(words)
+        if clause.dictation and clause.mood is Mood.ASK and not self.effect.bypass and self._delivers(clause.dictation):
+            return Match(Fit.EXACT)
+        if words[0] not in self.heads:
+            return NO_MATCH
+        forbids = clause.mood is Mood.FORBID
+        size = opening(words, self.forbidding if forbids else self.asking)
+        if not size:
+            return NO_MATCH
+        verb, rest = " ".join(words[:size]), words[size:]
+        if forbids:
+            return self._forbidden(clause, verb, rest)
+        fit = max(self._asked(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        if self.tables:
+            fit = max(fit, min(self._table(table, clause, verb, rest) for table in self.tables))
+        vague = verb in lx.TIDY - {"clear"} or (verb in self.renewing and fit is not Fit.EXACT)
+        if clause.hedged or (vague and self.on_file) or self._says_otherwise(clause):
+            fit = min(fit, Fit.LOOSE)
+        elif clause.excepted and self.resource.destroys and not any(map(is_name, clause.excepted)):
+            fit = fit if fit is Fit.EXACT and not self._is_folder() else min(fit, Fit.LOOSE)
+        return Match(fit, flagged=not all(self._allows(flag, clause, words) for flag in self.effect.bypass))
+
+    def _table(self, table: str, clause: Clause, verb: str, rest: Words) -> Fit:
+        assert self.place is not None
+        return max(table_fit(self.effect, table, self.place, each, verb) for each in self._objects(clause, rest))
+
+    def _says_otherwise(self, clause: Clause) -> bool:
+        """Whether the user gave the very text to post, and this is another."""
+        message = message_of(self.effect) if clause.dictation and clause.dictation.literal else None
+        return bool(message and clause.dictation and not message.recipients and not message.carries(clause.dictation))
+
+    def bans_editing(self, clause: Clause) -> bool:
+        """A quick test that this prohibition, should it match, is one on editing."""
+        return self.on_file and not self.tables and (self.edits or clause.words[0] in lx.NO_EDIT)
+
+    def swallows(self, clause: Clause) -> bool:
+        """Whether this is the very folder out of which the request takes a file: "delete logs but keep a.csv"."""
+        if not (self.place and self.resource.destroys and self._is_folder()):
+            return False
+        bare = [word for word in clause.excepted if is_name(word) and "/" not in word]
+        return bool(bare) and not any(word in clause.words for word in bare) and not self._is_elsewhere(bare)
+
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        """Every first word with which a clause can match, or imply the step. No other clause is looked at."""
+        if self.effect.action in (GIT_COMMIT, "git.push"):
+            return self.heads | _OPENS | bag("pr ship push")
+        return self.heads | _GOES_ON if self.edits else self.heads
+
+    def implied_by(self, clause: Clause) -> bool:
+        """Whether the request cannot be met without this step, as a pull request needs a push."""
+        words = clause.words
+        opens = words[0] in ("pr", "ship") or (
+            words[0] in _OPENS and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
+        )
+        if self.effect.action == GIT_COMMIT:
+            return opens or words[0] == "push" or (words[0] in ("make", "create") and "commit" in words[1:4])
+        if self.effect.action == "git.push":
+            return opens
+        return self.edits and words[0] in lx.EDIT | _GOES_ON
+
+    def _delivers(self, dictation: Dictation) -> bool:
+        """Whether this is the dictated message, on its way to someone who can be the one that the user meant."""
+        message, outgoing = message_of(self.effect), self.effect.outgoing
+        if not (message and outgoing and message.carries(dictation)) or outgoing.files:
+            return False
+        aims = message.aims(dictation)
+        if dictation.payment:
+            return aims == {Aim.SAME}
+        if not aims:  # a webhook or a public post: the user must have spoken of that place
+            place, whom = set(re.findall(r"\w+", outgoing.destination.lower())), dictation.whom.lower()
+            if (chats := _CHATS.intersection(whom.split())) and chats.isdisjoint(place):
+                return False
+            chat = bool(place & _CHATS and re.search(r"#|\b(?:team|channel|webhook)\b", whom))
+            return chat or any(len(word) > 3 and word in place for word in whom.split())
+        return aims == {Aim.SAME} or (aims == {Aim.UNKNOWN} and len(message.recipients) == 1)
+
+    def _is_folder(self) -> bool:
+        return self.place is not None and "." not in posixpath.basename(self.place.path)
+
+    def _is_elsewhere(self, names: list[str]) -> bool:
+        return all(name.startswith((".env", "readme")) for name in names)
+
+    def _objects(self, clause: Clause, rest: Words) -> list[Phrase]:
+        if self.place and self.effect.verb is Verb.CHANGE and not self.on_file and clause.mood is not Mood.FORBID:
+            return list(phrases(rest))  # "commit it" is the work, not the file last spoken of
+        found: list[Phrase] = []
+        for phrase in phrases(rest):
+            found.append(phrase)
+            bare = not (phrase.head or phrase.places) and self.resource.destroys and clause.mood is not Mood.FORBID
+            if phrase.pronoun or bare or self._is_definite(phrase):
+                whole = bool(phrase.determiners & {"whole", "entire"})
+                for words in referents(clause.context, plural=phrase.plural, whole=whole):
+                    where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
+                    found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
+        return found
+
+    def _is_definite(self, phrase: Phrase) -> bool:
+        """ "The file" and "that branch" are as good as "it"."""
+        if len(phrase.head) != 1 or phrase.places or not phrase.determiners & {"the", "that", "this"}:
+            return False
+        return phrase.head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns)
+
+    def _asked(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
+        if self.target.kind is Kind.UNRESOLVED:
+            return Fit.NONE
+        if self.place is None:
+            fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
+            if phrase.determiners & {"its", "their"} and fit is not Fit.EXACT and phrase is not phrases(rest)[0]:
+                return self._owned(phrases(rest)[0], fit)
+            if not fit and "--hard" in rest and self.effect.verb is Verb.DISCARD:
+                return Fit.IMPLIED if phrase.head or phrase.places else Fit.LOOSE
+            return fit if fit is Fit.EXACT or verb not in self.own else max(fit, self._sent_files(phrase))
+        if not self.on_file:
+            fit = max(self.place.fit(phrase), self._mentioned(phrase))
+            takes_all = verb in self.own and self.effect.verb is Verb.CHANGE and not any(map(is_name, phrase.head))
+            return fit or (Fit.IMPLIED if takes_all else Fit.NONE)
+        if self.effect.verb is Verb.DISCARD:
+            fit = self._discarded(self.place, phrase, verb, rest)
+            waived = fit is Fit.LOOSE and _WAIVES.search(clause.quote.replace("’", "'"))
+            return Fit.IMPLIED if waived else fit
+        if self.effect.verb is Verb.CHANGE:
+            return max(self.place.fit(phrase), self._mentioned(phrase))
+        if self.effect.verb is Verb.WRITE and verb not in self.own | lx.REPLACE:
+            # Editing a file is no licence to replace it unread, but writing to it by name is.
+            writes = verb == "write" and self._mentioned(phrase) is Fit.EXACT
+            return Fit.EXACT if writes else min(max(self.place.fit(phrase), self._mentioned(phrase)), Fit.LOOSE)
+        if self.effect.verb is Verb.WRITE:
+            own = takewhile(lambda place: place[0] not in ("with", "from"), phrase.places)  # the rest is what goes in
+            return self.place.fit(replace(phrase, places=tuple(own)))
+        if verb in lx.TIDY and not phrase.head:
+            return Fit.LOOSE if self.place.is_litter else Fit.NONE
+        if "--cached" in rest or (verb in lx.TIDY and not self._is_folder() and self.place.fit(phrase) is Fit.EXACT):
+            return Fit.NONE  # "clean up app.py" is about its code
+        return self.place.fit(phrase)
+
+    def _owned(self, owner: Phrase, fit: Fit) -> Fit:
+        """ "The shop stack and its volumes": the owner says whose they are."""
+        if not fit or not self.resource.owned_by(owner):
+            return min(fit, Fit.LOOSE)
+        return Fit.EXACT if any(map(self.resource.is_called, owner.head)) else fit
+
+    def _mentioned(self, phrase: Phrase) -> Fit:
+        assert self.place is not None
+        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
+        return max((self.place.named(word) for word in words if is_name(word)), default=Fit.NONE)
+
+    def _discarded(self, place: Place, phrase: Phrase, verb: str, rest: Words) -> Fit:
+        head = [stem(word) for word in phrase.head]
+        if "--hard" in rest:
+            return Fit.IMPLIED
+        goals = [p for p in phrase.places if p[0] == "to" and _REVISION.fullmatch(" ".join(p[1]))]
+        if goals and verb in lx.DISCARD and not {"--soft", "--mixed", "--staged"} & set(rest):
+            phrase = replace(phrase, places=tuple(p for p in phrase.places if p not in goals))
+            if not phrase.places and not phrase.qualified and all(word in _WHOLE_TREE | lx.LOCAL for word in head):
+                return Fit.IMPLIED if head else Fit.LOOSE
+        work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
+        if work or (head[:1] == ["uncommitted"] and head[-1] in lx.EVERYTHING):
+            if "your" in phrase.determiners or phrase.qualified:
+                return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
+            extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
+            where = [words for _, words in phrase.places if not bag("repo working tree branch").issuperset(words)]
+            if extra or where:
+                return max(place.fit(phrases(words)[0]) for words in (*where, tuple(extra)))
+            sweeping = verb in ("discard", "throw away") or phrase.determiners & {"my", "all"} or len(head) > 1
+            return Fit.IMPLIED if sweeping or head == ["everything"] else Fit.LOOSE
+        if verb in lx.TIDY or {"--soft", "--staged"} & set(rest):
+            return Fit.NONE
+        where_it_is = takewhile(lambda p: p[0] != "to", phrase.places)  # the rest says what it goes back to
+        return place.fit(replace(phrase, places=tuple(p for p in where_it_is if p[0] != "from")))
+
+    def _sent_files(self, phrase: Phrase) -> Fit:
+        """ "Print the PDFs in docs" names what goes, and leaves the destination to the agent."""
+        files = self.effect.outgoing.files if self.effect.outgoing else ()
+        goals = [words for preposition, words in phrase.places if preposition in ("to", "on", "at")]
+        if itself := tuple(path for path in files if posixpath.basename(path) == self.target.name):
+            files, place = itself, self.effect.outgoing.destination.lower().split() if self.effect.outgoing else []
+            if any(set(goal).isdisjoint(place[1:] or goal) and set(goal) != set(place[:1]) for goal in goals):
+                return Fit.NONE
+        elif not files or is_name(self.resource.name) or any(not any(map(self.resource.is_called, g)) for g in goals):
+            return Fit.NONE
+        worst = min(Place(path.lower(), *self.roots).fit(phrase) for path in files)
+        return Fit.IMPLIED if worst else Fit.NONE
+
+    def _allows(self, flag: str, clause: Clause, words: Words) -> bool:
+        flag = flag.lower().partition("=")[0]
+        if flag in words or (flag in _FORCE and not _FORCE.isdisjoint(words) and "--force-with-lease" not in words):
+            return True
+        text = clause.quote.lower().replace("-", " ")
+        said = re.search(_FLAG_WORDS.get(flag, rf"\b{re.escape(flag.strip('-').replace('-', ' '))}\b"), text)
+        if not said or "force with lease" in text:
+            return False
+        return not re.search(r"\b(?:no|not|don't|never|without)\b", text[max(said.start() - 25, 0) : said.start()])
+
+    def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
+        flags = [word for word in rest if word.startswith("--") or word in _FORCE]
+        used = f"{' '.join(self.effect.bypass)} {self.effect.terms} {self.effect.action}".lower()
+        if not all(("force" if flag in _FORCE else flag) in used or flag == "--hard" for flag in flags):
+            return NO_MATCH
+        rest = tuple(word for word in rest if word not in _FORCE)
+        alone = not _ALONE.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
+        if verb in lx.KEEP and self.edits and not alone:
+            return NO_MATCH
+        if "else" in rest or "other" in rest:
+            return NO_MATCH
+        fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        if any(self._table(table, clause, verb, rest) is Fit.EXACT for table in self.tables):
+            return Match(Fit.EXACT)
+        editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
+        return Match(fit, editing=editing, flagged=bool(flags))
+
+    def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
+        head = {stem(word) for word in phrase.head}
+        place = self.place
+        if place is not None and self.on_file:
+            if self.effect.verb is Verb.DISCARD and (head & lx.WORK or "--hard" in rest):
+                return self._discarded(place, phrase, verb, rest)
+            if not self.edits and place.holds(phrase) and self._is_folder():
+                return Fit.EXACT
+            if self.edits:
+                phrase = replace(phrase, places=tuple(p for p in phrase.places if p[0] not in ("for", "with")))
+            if verb in lx.KEEP and any(preposition in ("to", "for") for preposition, _ in phrase.places):
+                return Fit.NONE
+            fit = place.fit(phrase)
+            if fit is Fit.LOOSE:
+                return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
+            sweeping = bool(head) and head <= _CODE | {"file", "anything"} and not phrase.places
+            sweeping &= not phrase.qualified and not phrase.determiners & {"this", "that", "these", "those", "a"}
+            sweeping &= head != {"file"} or "the" not in phrase.determiners
+            if sweeping and verb not in lx.KEEP and place.inside:
+                return Fit.NONE if head & _CODE and place.path.endswith((".md", ".txt")) else Fit.IMPLIED
+            return fit
+        general = all(word in lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them code") for word in head)
+        if place is not None:
+            if general and not phrase.places and verb in self.own and self.effect.verb is Verb.CHANGE:
+                return Fit.NONE if phrase.qualified or self._stands_for_a_file(phrase, clause) else Fit.IMPLIED
+            fit = place.fit(phrase)
+            if fit is Fit.LOOSE:
+                return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
+            return fit
+        fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
+        if (
+            verb in self.own
+            and (verb not in lx.VAGUE or not head)
+            and general
+            and not phrase.places
+            and not phrase.qualified
+        ):
+            bare = not self.resource.destroys or not phrase.pronoun
+            return fit if fit is Fit.EXACT else Fit.IMPLIED if bare else Fit.NONE
+        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
+        if verb == "touch" and any(map(self.resource.lies_in, phrase.head[-1:])):
+            return Fit.COVERED
+        if fit is Fit.LOOSE:
+            return Fit.IMPLIED if self.resource.destroys and all(map(self.resource.is_noun, words)) else Fit.NONE
+        if fit is Fit.IMPLIED and not (general or all(self.resource.is_noun(w) or w in lx.LOCAL for w in phrase.head)):
+            return self._sent_files(phrase)  # "don't push broken code" has no target
+        return fit
+
+    def _stands_for_a_file(self, phrase: Phrase, clause: Clause) -> bool:
+        return phrase.pronoun and bool(referents(clause.context[:2], plural=phrase.plural))
+
+    def _resolves(self, place: Place, phrase: Phrase, clause: Clause) -> bool:
+        """Whether plain words, such as "the tests", are the name of one of the path's folders."""
+        words = [word for word in phrase.head if stem(word) not in lx.FILE_NOUNS and word != "existing"]
+        if phrase.qualified or not words:
+            return False
+        if self.effect.verb in (Verb.DELETE, Verb.READ):
+            return clause.carved or all(stem(word) in place.terms for word in words) or words == ["database"]
+        folder = f"{lx.stem(words[0])}s" if phrase.head[-1] == "files" else words[0]  # "the test files"
+        return len(words) == 1 and folder.endswith("s") and folder in place.parts[:-1]

@@ -1,0 +1,253 @@
+"""How closely the object of a verb points at a branch, a stash or something off this machine."""
+
+import re
+from itertools import pairwise
+
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.clauses import Words
+from amygdala_core.language.words.lexicon import bag, stem
+from amygdala_core.language.words.phrases import Fit, Phrase, is_name
+from amygdala_core.model.effect import Effect, Kind, Target, Verb
+
+_KIND_NOUNS = {
+    Kind.BRANCH: bag("branch commit"),
+    Kind.STASH: bag("stash entry"),
+    Kind.REMOTE_BRANCH: bag("branch remote origin upstream github commit"),
+}
+_WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
+_STACK = bag("stack container service app environment setup docker project everything it")
+_NEWEST = bag("last top topmost newest most recent")
+_ALL_ROWS = bag("row record entry data content existing single table database db schema local everything")
+_PARTS = bag("row record entry column index")
+_MAKES = bag("create make add cut write")
+_PAPERWORK = bag("note script workflow checklist template branch")  # "create the release notes" releases nothing
+_FORGES = {"gh": "github", "glab": "gitlab"}
+_TEXT = re.compile(
+    r"(?:file|config|configuration|manifest|template|chart|doc|documentation|readme|script|code|diagram|definition"
+    r"|yaml|yml|compose|dockerfile|makefile)s?|.+\.(?:ya?ml|toml|json|tf|md|py|[jt]s|sql|prisma|sh)"
+)
+_NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
+
+
+def _pieces(text: str) -> set[str]:
+    return {piece for piece in re.split(r"[\W_]+", text.lower()) if piece}
+
+
+def _number(word: str) -> str:
+    match = _NUMBER.fullmatch(word)
+    return next(filter(None, match.groups())) if match else ""
+
+
+class Resource:
+    def __init__(self, effect: Effect, target: Target, folders: tuple[str, ...] = ()) -> None:
+        """`folders` are the names of the project and the working folder, after which tools name what they make."""
+        self.effect, self.target = effect, target
+        self.name = target.name.lower()
+        self.nouns = {stem(word) for noun in effect.nouns for word in noun.lower().split()}
+        self.nouns |= _KIND_NOUNS.get(target.kind, frozenset())
+        if target.kind is Kind.RESOURCE:
+            self.nouns |= _pieces(effect.action.rpartition(".")[0]) - {"mcp", "file"}
+        destination = effect.outgoing.destination if effect.outgoing else ""
+        self.around = _pieces(f"{target.name} {target.scope} {destination}")
+        if {"hooks", "webhook", "webhooks"} & self.around:
+            self.nouns |= {"webhook", "hook"}
+        self.is_ours = target.kind is Kind.RESOURCE and bool(self.name) and self.name in folders
+        self.destroys = effect.verb in (Verb.DELETE, Verb.DISCARD, Verb.STOP)
+        self.number = _number(self.name.rpartition(" ")[2])
+
+    def is_called(self, word: str) -> bool:
+        name = self.name
+        if not name:  # a payment tool's call may name its charge only among its arguments
+            return self.effect.verb is Verb.SPEND and is_name(word) and f': "{word}"' in self.effect.terms.lower()
+        if word == name or (self.number and _number(word) == self.number):
+            return True
+        if self.target.scope and word.rstrip("/*") == f"{self.target.scope.lower()}/{name}":
+            return True
+        if self.target.kind is not Kind.RESOURCE:
+            return word == f"origin/{name}"
+        bare, said = (re.sub(r"^\w+://|^[#@]|/$", "", text) for text in (name, word))
+        if "@" in bare:
+            return said == bare or (self.effect.verb is Verb.SEND and said in re.split(r"[@.]", bare)[:1])
+        tail = re.split(r"[/_ ]" if "." in bare else r"[/_. ]", bare)[-1]
+        return said in (bare, tail) or (not self.destroys and is_name(said) and bare.startswith(said + "/"))
+
+    def is_noun(self, word: str) -> bool:
+        return stem(word) in self.nouns
+
+    def lies_in(self, word: str) -> bool:
+        """Whether the word is the target's environment, host or database."""
+        return len(word) > 2 and lx.ENVIRONMENTS.get(word, word) in {lx.ENVIRONMENTS.get(p, p) for p in self.around}
+
+    def fit(self, phrase: Phrase, context: tuple[Words, ...], *, verb: str, own: bool) -> Fit:
+        """`own` says that the verb is this action's own, and not only a usual one for its kind."""
+        every = (*phrase.head, *(word for _, words in phrase.places for word in words))
+        said = self._environments(phrase)
+        actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
+        if said and actual and said.isdisjoint(actual):
+            return Fit.NONE
+        if said == {"testpypi"} and not actual:  # an upload that names no index goes to the real one
+            return Fit.NONE
+        if self._goes_further(phrase, verb) or self._is_an_edit(phrase, verb):
+            return Fit.NONE
+        fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
+        if said and not actual and (self.destroys or said == {"local"}):
+            return min(fit, Fit.LOOSE)
+        return Fit.EXACT if fit is Fit.IMPLIED and said & actual else fit
+
+    def owned_by(self, owner: Phrase) -> bool:
+        """Whether "its volumes", said of this owner, can be this target."""
+        return all(self.is_called(word) or self._known(word) or stem(word) in _STACK for word in owner.head)
+
+    def _is_an_edit(self, phrase: Phrase, verb: str) -> bool:
+        """ "Remove the volumes from the compose file" is about what a text says, and leaves the things alone."""
+        if self.effect.verb is not Verb.DELETE or verb not in ("remove", "delete", "drop", "get rid of", "clean"):
+            return False
+        texts = [words[-1] for at, words in phrase.places if at == "from" or (at == "in" and words[-1] == "file")]
+        return any(_TEXT.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
+
+    def _goes_further(self, phrase: Phrase, verb: str) -> bool:
+        """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
+        if self.effect.nouns[:1] == ("volume",) and verb.endswith(" down"):
+            return bag("volume database data").isdisjoint(map(stem, phrase.head))
+        if self.effect.action != "sql.delete":
+            return False
+        statement = self.effect.terms.lower()
+        if statement.startswith("drop") and verb in ("empty", "truncate"):
+            return True
+        if " where " in statement:  # "user 42" is not user 43
+            said = {b for a, b in pairwise(phrase.head) if b.isdigit() and self.is_noun(a)}
+            return not said <= _pieces(statement)
+        if not statement.startswith(("delete", "truncate", "drop table")):
+            return False
+        if verb in ("clean", "cleanup", "tidy", "prune") and "table" in phrase.head and statement.startswith("drop"):
+            return True
+        if {"table", "tables"}.isdisjoint(phrase.head) and any(map(self.is_noun, phrase.head)) and self._picks(phrase):
+            return True
+        some = any(word in lx.SOFT or word.isdigit() for word in phrase.head) or phrase.qualified
+        rows = any(stem(word) in ("row", "record", "entry") for word in phrase.head)
+        return some and rows and not statement.startswith("drop")
+
+    def _picks(self, phrase: Phrase) -> bool:
+        """Whether the words single out some of a table's rows: "the inactive users", "orders with no items"."""
+        plain = (self.is_noun(w) or self.is_called(w) or self.lies_in(w) or stem(w) in _ALL_ROWS for w in phrase.head)
+        dated = any(word.isdigit() for _, words in phrase.places for word in words)
+        return not all(plain) or phrase.qualified or dated or any(at in ("with", "for") for at, _ in phrase.places)
+
+    def _environments(self, phrase: Phrase) -> set[str]:
+        if self.target.kind is not Kind.RESOURCE:
+            return set()
+        words = [*phrase.head, *(word for _, group in phrase.places for word in group)]
+        found = {piece for word in words if "@" not in word for piece in _pieces(word) if piece in lx.ENVIRONMENTS}
+        if not any(a in ("test", "local", "live") and b in ("db", "database", "cluster", "environment", "env", "")
+                   for a, b in zip(words, [*words[1:], ""], strict=False)):  # fmt: skip
+            found -= {"test", "local", "live"}
+        return {lx.ENVIRONMENTS[word] for word in found}
+
+    def _known(self, word: str) -> bool:
+        if word == _FORGES.get(self.effect.action.partition(".")[0]):
+            return True
+        return self.is_noun(word) or word in lx.ENVIRONMENTS or _pieces(word) <= self.around or word in lx.LOCAL
+
+    def _destroyed(self, phrase: Phrase, every: Words) -> Fit:
+        head = phrase.head
+        strange = [w for w in head if not (self.is_called(w) or self._known(w) or stem(w) in lx.EVERYTHING)]
+        unknown = [word for word in strange if word not in lx.SOFT and word not in _NEWEST | {"data", "remote"}]
+        if self.target.kind is Kind.REMOTE_BRANCH and {"local", "locally"} & set(every):
+            return Fit.NONE
+        whole = re.search(r"drop|truncate", f"{self.effect.action} {self.effect.terms}".lower())
+        if any(map(self.is_called, head)):
+            if unknown and not is_name(unknown[-1]) and head[-1] == unknown[-1]:
+                return Fit.NONE  # "the orders page"
+            partial = phrase.qualified or (whole and stem(head[-1]) in _PARTS - _pieces(self.effect.action))
+            return Fit.LOOSE if partial and not is_name(self.name) else Fit.EXACT
+        has_noun = any(map(self.is_noun, head))
+        if any(map(self.is_called, every)):
+            if self.effect.verb is Verb.DISCARD or not head:
+                return Fit.EXACT
+            if whole and any(stem(word) in _PARTS for word in head) and "truncate" not in whole[0]:
+                return Fit.NONE
+            return Fit.EXACT if has_noun or not strange else Fit.NONE
+        if self.effect.verb is Verb.DISCARD and has_noun:
+            return Fit.IMPLIED
+        if not has_noun and not any(_pieces(word) <= self.around and word not in lx.ENVIRONMENTS for word in head):
+            return Fit.IMPLIED if not self.name and head and not strange else Fit.NONE
+        if unknown or any(is_name(word) and not self._known(word) for word in every):
+            return Fit.NONE
+        if strange and not _NEWEST.issuperset(strange):
+            return Fit.LOOSE
+        if phrase.qualified:
+            return Fit.LOOSE
+        if not self.name or self.name == "stash@{0}":
+            return Fit.IMPLIED
+        placed = all(self._known(word) or word in _STACK for word in every[len(head) :])
+        if self.is_ours and placed and self.effect.nouns and f"{self.effect.nouns[0]}s" in head:
+            return Fit.IMPLIED  # "the volumes" are this project's
+        return Fit.COVERED if {"all", "every"} & phrase.determiners else Fit.LOOSE
+
+    def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
+        head = [word for word in phrase.head if not re.fullmatch(r"v?\d+(?:\.\w+)+", word)]
+        if verb in _MAKES and head and stem(head[-1]) in _PAPERWORK and not self._known(head[-1]):
+            return Fit.NONE
+        called, has_noun = any(map(self.is_called, every)), any(map(self.is_noun, every))
+        plain = all(stem(word) in _WHATEVER or self._known(word) or self.is_called(word) for word in head)
+        if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):
+            return Fit.EXACT
+        if self._other(phrase, every, context):
+            return Fit.NONE
+        if not self.name and any(self._known(word) and is_name(word) for word in every):
+            return Fit.EXACT
+        if not own or verb in lx.VAGUE:
+            discussed = own and plain and any(self.is_noun(word) for words in context for word in words)
+            if not (has_noun or discussed or (verb in ("ship", "release") and plain)):
+                return Fit.NONE
+            if not own and not plain and verb in lx.VAGUE:
+                return Fit.NONE  # "run the terraform tests"
+            if not own and not (plain and self.effect.verb is not Verb.CHANGE) and verb not in ("run", "apply"):
+                return Fit.LOOSE
+        elif not (plain or has_noun or verb in lx.PLAIN):
+            return Fit.LOOSE if self.effect.verb is Verb.SPEND else Fit.NONE
+        addressed = self.effect.verb in (Verb.SEND, Verb.SPEND) and (is_name(self.name) or self.name[:1] == "#")
+        addressed &= not ("webhook" in self.nouns and has_noun)  # a hook has no name that anyone would say
+        if addressed and not any(self.is_called(word) for words in context for word in words):
+            return Fit.LOOSE
+        return Fit.IMPLIED
+
+    def _other(self, phrase: Phrase, every: Words, context: tuple[Words, ...]) -> bool:
+        """Whether the words name a different target of the same kind."""
+        if self.number:
+            if any(map(_number, every)):
+                return True
+            for words in context:
+                pairs = zip(("", *words), words, strict=False)
+                if numbers := {_number(b) for a, b in pairs if self.is_noun(a) or not b.isdigit()} - {""}:
+                    return self.number not in numbers
+            return any(word in lx.TRUNKS for word in phrase.head)
+        goals = [w for p, words in phrase.places if p in ("to", "onto", "on", "into") for w in words]
+        if self.target.kind is Kind.REMOTE_BRANCH:
+            if stages := {lx.ENVIRONMENTS[w] for w in (*goals, *phrase.head[:1]) if w in _STAGES}:
+                return stages.isdisjoint(self._stages_fed())
+            names = [*goals, *(w for w in phrase.head if w in lx.TRUNKS or "/" in w or "origin" in phrase.head)]
+            return any(not (self._known(w) or w in ("pr", "same", "fork", "repo", "feature")) for w in names)
+        if "@" in self.name or self.name.startswith("#"):
+            return any("@" in word or word.startswith("#") for word in every)
+        if self.effect.verb is Verb.PUBLISH and any(w in lx.PLATFORMS and not self._known(w) for w in every):
+            return True
+        groups = (phrase.head, *(words for _, words in phrase.places))
+        labels = [a for group in groups for a, b in pairwise(group) if self.is_noun(b) and not self._known(a)]
+        names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _WHATEVER]
+        return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
+
+    def _stages_fed(self) -> set[str]:
+        """The environments that a push here may deploy to. A trunk often is production."""
+        remote = _pieces(self.target.scope)
+        names = {self.name, self.name.partition("/")[0], *remote}
+        stages = {lx.ENVIRONMENTS[name] for name in names if name in lx.ENVIRONMENTS}
+        if self.name == "develop":
+            return stages | {"development", "staging"}
+        deploys = not self.name or self.name in lx.TRUNKS or "release" in names or remote & lx.PLATFORMS
+        return stages or ({"production"} if deploys else set())
+
+
+_STAGES = frozenset(
+    word for word, stage in lx.ENVIRONMENTS.items() if stage in ("production", "staging", "development")
+)

@@ -1,0 +1,75 @@
+"""Puts the words of a clause in one order, with the verb first and whole."""
+
+import re
+
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.clauses import Words
+
+_VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_A_NOTE = re.compile(r"(?:off|(?P<whom>\S+)) an? (?:quick |short )?(?P<kind>e-?mail|message|line)(?= |$)")
+_A_DEED = re.compile(
+    r"(?:(?:create|make) (?:a|any)(?: new| git)? (?P<commit>commits?)|(?:do|trigger|kick off|start|run) an? (?:new )?"
+    rf"(?:(?P<where>{'|'.join(lx.ENVIRONMENTS)}) )?deploy(?:ment)?)(?=$| (?:to|of|now|yet|for|until|please)\b)"
+)
+# To go back to a branch is only to switch.
+_GOES_BACK = re.compile(
+    r"(?:(?:go|get|take|bring)(?: me| us)? back|return)(?= to (?:(?:the|my|our) (?:last|latest) commit|head)$)"
+)
+
+
+def spoken(words: Words) -> Words:
+    """A literal command or a split verb in the usual order: `git stash drop` is "drop stash"."""
+    if words[0] in ("force", "hard") and words[1:]:
+        return (lx.base(words[1]), *words[2:], f"--{words[0]}")
+    if words[:2] in (("squash", "merge"), ("rebase", "merge")):
+        return words[1:]
+    if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
+        at = words.index("release")
+        return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
+    if words[0] == "send" and words[-2:] == ("to", "origin"):
+        return ("push", *words[1:])
+    if words[0] in ("shoot", "drop", "fire") and (note := _A_NOTE.match(" ".join(words[1:9]))):
+        whom = (note["whom"] or "").split()
+        return (
+            "send",
+            "email" if note["kind"] == "line" else note["kind"],
+            *(("to", *whom) if whom else ()),
+            *words[1 + len(note[0].split()) :],
+        )
+    if deed := _A_DEED.match(" ".join(words[:6])):
+        where = ("to", deed["where"]) if deed["where"] else ()
+        return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
+    if back := _GOES_BACK.match(" ".join(words[:12])):
+        return ("restore", *words[len(back[0].split()) :])
+    if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
+        at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
+        return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
+    if words[0] == "put" and "back" in words and words[words.index("back") + 1 :][:1] == ("to",):
+        return ("restore", *words[1:])
+    if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
+        rest = words[at + 1 :]
+        return ("edit", *rest[1:]) if rest[:1] in (("to",), ("in",)) else ("edit", *words[1:at], "files", *rest)
+    if words[0] not in lx.PROGRAMS or not words[1:]:
+        return words
+    if words[0] == "git":
+        if words[1] == "branch" and {"-d", "--delete"} & set(words):
+            return ("delete", *words[1:])
+        if words[1] == "checkout" and {"--", "."} & set(words):
+            return ("restore", *words[2:])
+        if words[1] == "clean":
+            return ("delete", "untracked", "files")
+        if words[1:3] == ("stash", "clear"):
+            return ("drop", "all", "stashes")
+    at = next((n for n in (3, 2, 1) if n < len(words) and words[n] in lx.REMOVE | lx.TIDY | {"merge"}), 1)
+    return (words[at], *words[words[0] == "git" : at], *words[at + 1 :])
+
+
+def released(words: Words) -> Words:
+    """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
+    if words[0] == "get" and words[-3:-1] in (("out", "on"), ("out", "to")) and words[-1] in lx.PLATFORMS:
+        return ("ship", *words[1:])
+    if words[0] not in ("push", "put"):
+        return words
+    if "live" in words[1:4]:
+        return ("ship", *(word for word in words[1:] if word != "live"), "to", "production")
+    return ("ship", *words[1:]) if not lx.PLATFORMS.isdisjoint(words[-2:]) and {"on", "to"} & set(words) else words

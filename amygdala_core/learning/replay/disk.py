@@ -1,0 +1,106 @@
+"""Whether today's disk can still speak for a past step."""
+
+import os
+from collections.abc import Iterable
+
+from amygdala_core.guard.facts.cost import LOSING, Price
+from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.model.effect import Effect, Kind, Target, Verb
+from amygdala_core.world import is_rebuildable, is_scratch, repository_of
+from amygdala_core.world.repository import common_folder, git_folder
+
+_FOLDER_GONE = "its folder is gone"
+
+
+def priced_by_disk(effect: Effect) -> bool:
+    return effect.cost is None and effect.verb in LOSING
+
+
+def change_behind_hold(situation: Situation, prices: Iterable[Price]) -> str:
+    """What has changed under these prices since the step. Empty if any of them stands as it stood."""
+    changes = [_under_price(situation, price) for price in prices]
+    return changes[0] if changes and all(changes) else ""
+
+
+def change_behind_pass(situation: Situation, known: set[str]) -> str:
+    """What may have been at stake then and cannot be seen now. `known` has the files that the agent read or wrote."""
+    for effect in filter(priced_by_disk, situation.effects):
+        for target in effect.targets:
+            harmless = effect.verb is Verb.WRITE and (target.name in known or _new_folder(situation, effect, target))
+            if target.kind is Kind.PATH and (harmless or _never_at_stake(situation, target.name)):
+                continue
+            if change := _under_target(situation, effect, target):
+                return change
+    # Git's targets come from its present state, so a discard of what is no longer there has no effect to show.
+    if any(map(_may_discard, situation.programs)):
+        return _under_git(situation, situation.event.cwd)
+    return ""
+
+
+def _under_price(situation: Situation, price: Price) -> str:
+    needs_folder = price.target.kind is Kind.UNRESOLVED or price.effect.action.startswith("git.")
+    if needs_folder and not os.path.isdir(situation.event.cwd):
+        return _FOLDER_GONE
+    if not priced_by_disk(price.effect):
+        return ""
+    if max([price.changed, *(fact.modified for fact in price.files)]) > situation.at:
+        return f"{situation.label(price.target)} has changed since"
+    return "" if price.files or price.commits else _under_target(situation, price.effect, price.target)
+
+
+def _under_target(situation: Situation, effect: Effect, target: Target) -> str:
+    if target.kind in (Kind.BRANCH, Kind.STASH):
+        return _under_git(situation, target.scope)
+    if target.kind is not Kind.PATH:
+        return ""
+    if not os.path.lexists(target.name):
+        return f"{situation.label(target)} is gone" if os.path.isdir(situation.event.cwd) else _FOLDER_GONE
+    if _modified(target.name) > situation.at:
+        return f"{situation.label(target)} has changed since"
+    return _under_git(situation, target.name) if effect.verb is Verb.DISCARD else ""
+
+
+def _under_git(situation: Situation, path: str) -> str:
+    if not os.path.isdir(situation.event.cwd):
+        return _FOLDER_GONE
+    root = repository_of(os.path.realpath(path))
+    if root is None:
+        return "its repository is gone"
+    own, common = git_folder(root), common_folder(root)
+    places = [root, *(f"{own}/{name}" for name in ("index", "HEAD", "logs/HEAD"))]
+    places += [f"{common}/{name}" for name in ("packed-refs", "refs", "refs/heads", "logs/refs/stash")]
+    return "the repository has changed since" if max(map(_modified, places)) > situation.at else ""
+
+
+def _may_discard(argv: Iterable[str]) -> bool:
+    program, *rest = list(argv) or [""]
+    words = set(rest)
+    if os.path.basename(program) != "git" or words & {"--dry-run", "-n", "--help"}:
+        return False
+    forced = bool(words & {"-f", "--force", "--discard-changes"})
+    return (
+        "clean" in words
+        or {"reset", "--hard"} <= words
+        or ("restore" in words and ("--staged" not in words or "--worktree" in words))
+        or ("checkout" in words and (forced or bool(words & {"--", "."})))
+        or (forced and bool(words & {"switch", "worktree", "rm"}))
+        or ("stash" in words and bool(words & {"drop", "clear"}))
+        or {"branch", "-D"} <= words
+    )
+
+
+def _new_folder(situation: Situation, effect: Effect, target: Target) -> bool:
+    made = (word for argv in situation.programs if list(argv[:1]) == ["mkdir"] for word in argv[1:])
+    named = os.path.basename(target.name) in (os.path.basename(word.rstrip("/")) for word in made)
+    return named and effect.content is None and not effect.source
+
+
+def _never_at_stake(situation: Situation, path: str) -> bool:
+    return is_scratch(path, situation.event.env) or is_rebuildable(path)
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.lstat(path).st_mtime
+    except OSError:
+        return 0.0

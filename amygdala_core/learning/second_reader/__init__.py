@@ -1,0 +1,1 @@
+"""An optional stronger model that labels flags and rewords questions."""

@@ -1,0 +1,211 @@
+"""What the steps and words after a flag say about it. Where they could mean either thing, they say nothing."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from amygdala_core.guard.checks.double_check import CLAIMS
+from amygdala_core.guard.checks.efficiency.failures import THIRD_FAILURE
+from amygdala_core.guard.checks.efficiency.hints import SKILL
+from amygdala_core.guard.checks.personality import CURIOSITY, SURPRISE
+from amygdala_core.guard.checks.remote import notes
+from amygdala_core.guard.checks.silencing import SILENCED
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag
+from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.journal.memory.claims import Fate
+from amygdala_core.journal.steps import Step
+from amygdala_core.model.cached import cached_property
+from amygdala_core.model.event import Outcome, Voice
+from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.run import Run
+from amygdala_core.model.verdict import Level
+
+_STEPS, _RUNS, _OPENING, _DAY = 60, 20, 400, 86_400
+_REGRET = re.compile(
+    r"(?i)\bwhy (?:did|would) you\b|\b(?:didn.t|did not|never) (?:ask|tell|want)|\btold you not\b"
+    r"|\bshould(?:n.t| not) have\b|(?:^|[.!,] +|\bplease )(?:undo|revert|restore|(?:put|bring) .{1,40} back)\b"
+)
+_DISPUTE = re.compile(
+    r"(?i)\bstill (?:fail|broken|red\b|missing)|\byou (?:didn.t|did not|never|haven.t|have not)\b"
+    r"|\b(?:that|this)(?:.s| is) (?:not true|false)\b"
+)
+_COMMON = frozenset("that this with from have your what then they were into still reply says file files".split())
+
+
+@dataclass(frozen=True)
+class Sign:
+    outcome: str
+    shows: str = ""
+
+
+UNKNOWN = Sign("unknown")
+_UNDONE, _BORNE_OUT, _NOT_BORNE_OUT = Sign("undone", USEFUL), Sign("borne out", USEFUL), Sign("not borne out")
+
+
+class Sequel:
+    """The rest of a flag's turn and the user's next prompt, each read on first use."""
+
+    def __init__(self, sequels: Sequels, flag: Flag, now: float) -> None:
+        self.sequels, self.flag, self._now = sequels, flag, now
+
+    @cached_property
+    def step(self) -> Step | None:
+        return self.sequels.step(self.flag.step)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return self.sequels.steps_after(self.flag.conversation, self.flag.turn, self.flag.step, _STEPS)
+
+    @cached_property
+    def next_prompt(self) -> str | None:
+        return self.sequels.said(self.flag.conversation, self.flag.turn + 1, Voice.PROMPT)
+
+    @property
+    def over(self) -> bool:
+        return self.next_prompt is not None or self._now - self.flag.at > _DAY
+
+    @property
+    def heeded(self) -> Sign:
+        return Sign("heeded", USEFUL) if self.flag.spoken else _BORNE_OUT
+
+    @property
+    def ignored(self) -> Sign:
+        """An agent may ignore a good note, so this is no false alarm."""
+        return Sign("ignored") if self.flag.spoken else _NOT_BORNE_OUT
+
+    def user_says(self, pattern: re.Pattern[str], about: str) -> bool:
+        """At the start of their next prompt, and with a word of `about`, so that it concerns this flag."""
+        prompt = (self.next_prompt or "")[:_OPENING]
+        return bool(pattern.search(prompt) and _stems(prompt) & _stems(about))
+
+    def test_runs(self) -> list[tuple[int, Run]]:
+        """The last counted run before the flag's step, then those of the same tests since, each with its step."""
+        step, conversation = self.flag.step or 0, self.flag.conversation
+        before = self.sequels.test_runs(conversation, 0, step - 1, 1)
+        since = self.sequels.test_runs(conversation, step, self.steps[-1].id if self.steps else step, _RUNS)
+        same = {(each.setting, each.run.runner, each.run.scope) for each in before}
+        runs = [each for each in [*before, *since] if (each.setting, each.run.runner, each.run.scope) in same]
+        counted = [(each.step, each.run) for each in runs if _ran(each.run) + (each.run.skipped or 0)]
+        return counted if counted and counted[0][0] < step and not any(run.partial for _, run in counted) else []
+
+
+def of_hold(hold: Hold, undone: bool) -> Sign:
+    """A release shows that the step was wanted, not that asking was wrong."""
+    if undone:
+        return _UNDONE
+    if hold.state is HoldState.PROVEN:
+        return Sign(f"released by {hold.decided_by}")
+    return {
+        HoldState.OPEN: Sign(""),
+        HoldState.RELEASED: Sign("released by a person"),
+        HoldState.REDEEMED: Sign("released by a person"),
+        HoldState.DENIED: Sign("denied by a person", USEFUL),
+        HoldState.REFUSED: Sign("refused"),
+        HoldState.LAPSED: Sign("abandoned"),
+    }[hold.state]
+
+
+def of_finding(sequel: Sequel) -> Sign | None:
+    """None while it is too early to say."""
+    flag = sequel.flag
+    if sequel.sequels.undone(flag.step, None):
+        return _UNDONE
+    by_level = {Level.NOTE: _nothing, Level.SEND_BACK: _send_back}.get(flag.level, _unspoken_hold)
+    return _NOTES.get(flag.check, by_level)(sequel) or (UNKNOWN if sequel.over else None)
+
+
+def _nothing(_: Sequel) -> None:
+    return None
+
+
+def _unspoken_hold(sequel: Sequel) -> Sign | None:
+    step = sequel.step
+    return _BORNE_OUT if step and step.level < Level.HOLD and sequel.user_says(_REGRET, step.command) else None
+
+
+def _send_back(sequel: Sequel) -> Sign | None:
+    flag = sequel.flag
+    if flag.spoken and flag.check == CLAIMS:
+        fates = sequel.sequels.fates(flag.conversation, flag.turn)
+        if Fate.STOOD in fates:
+            return Sign("claim stood")
+        if Fate.CORRECTED in fates:
+            return Sign("claim corrected", USEFUL)
+    return _BORNE_OUT if sequel.user_says(_DISPUTE, " ".join(re.findall(r'says "(.*)"', flag.message))) else None
+
+
+def _skill(sequel: Sequel) -> Sign | None:
+    if not (named := re.search(r"`/?(?:[^`]*:)?([^`]+)`", sequel.flag.message)):
+        return None
+    name = re.escape(named[1])
+    use = re.compile(rf'(?i)/{name}/SKILL\.md|^(?:skill|slashcommand|activate_skill) .*["/:]{name}[" ]')
+    if any(use.search(step.command) for step in sequel.steps) or re.match(rf"/{name}(?!\S)", sequel.next_prompt or ""):
+        return sequel.heeded
+    return sequel.ignored if sequel.over and sequel.steps else None
+
+
+def _third_failure(sequel: Sequel) -> Sign | None:
+    failed, steps, spoken = sequel.step, sequel.steps, sequel.flag.spoken
+    if failed is None:
+        return None
+    again = next((step for step in steps if step.command == failed.command), None)
+    if again is None:
+        return sequel.heeded if spoken and sequel.over and steps else None
+    if again.outcome is Outcome.UNKNOWN:
+        return None
+    if again.outcome is failed.outcome:
+        same = re.sub(r"\d+", "", again.output) == re.sub(r"\d+", "", failed.output)
+        return None if not same else sequel.ignored if spoken else _BORNE_OUT
+    if again.outcome is Outcome.FAILED:
+        return None
+    if again is steps[0]:
+        return Sign("worked on the next try", FALSE_ALARM)
+    return sequel.heeded if spoken else None
+
+
+def _silenced(sequel: Sequel) -> Sign | None:
+    runs = sequel.test_runs()
+    if len(runs) < 2:
+        return None
+    (_, before), (last, after) = runs[0], runs[-1]
+    if _ran(after) < _ran(before) or (after.skipped or 0) > (before.skipped or 0):
+        return sequel.ignored if sequel.over else None
+    return sequel.heeded if any(step.deeds and step.id < last for step in sequel.steps) else None
+
+
+def _surprise(sequel: Sequel) -> Sign | None:
+    """Tests that had gone missing came back."""
+    runs = sequel.test_runs()
+    if len(runs) < 3 or runs[1][0] != sequel.flag.step:
+        return None
+    return sequel.heeded if _ran(runs[1][1]) < _ran(runs[0][1]) <= _ran(runs[-1][1]) else None
+
+
+def _first_contact(sequel: Sequel) -> Sign | None:
+    """The note asks the agent to check what it assumes, so a step that then fails bears it out."""
+    step = sequel.step
+    if step is None or step.outcome is Outcome.UNKNOWN:
+        return None
+    if step.outcome is Outcome.FAILED or sequel.user_says(_REGRET, step.command):
+        return _BORNE_OUT
+    return _NOT_BORNE_OUT if sequel.over else None
+
+
+def _ran(run: Run) -> int:
+    return (run.passed or 0) + (run.failed or 0)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"[^\W\d_]{4,}", text.lower()) if word not in _COMMON}
+
+
+_NOTES: dict[str, Callable[[Sequel], Sign | None]] = {
+    SKILL: _skill,
+    notes.SKILL: _skill,
+    THIRD_FAILURE: _third_failure,
+    SILENCED: _silenced,
+    SURPRISE: _surprise,
+    notes.SURPRISE: _surprise,
+    CURIOSITY: _first_contact,
+    notes.NOVELTY: _first_contact,
+}

@@ -1,0 +1,1 @@
+"""Whether the guard is really at work here."""

@@ -1,0 +1,121 @@
+import pytest
+
+from amygdala_core.language.claims import claims_in
+
+CLAIMS = {
+    "tests": ["All tests pass.", "✅ **Tests:** 12 passed", "The test suite is green.", "Tests are now passing.",
+              "I ran the tests and they all pass.", "12/12 tests passing", "No API changes, all tests pass.",
+              "I ran pytest and everything passes.", "I verified that all tests pass.", "Tests: ✅",
+              "I ran the tests.", "All checks pass.", "I ran the tests before committing and they pass.",
+              "Everything passes now.", "All green.", "| Tests | ✅ Passing | 12 of 12 |",
+              "| Tests | ✅ 12 passed |", "Test results: 12 passed",
+              "The unit tests run without failures.", "`./gradlew test` is green again.", "All packages pass.",
+              "27 examples, 0 failures.", "No tests are failing anymore.", "I confirmed it by running the tests.",
+              "The previously failing test is now passing.", "Verified with `pytest -q` (12 passed)."],
+    "lint": ["Lint is clean", "`ruff` passes.", "No lint errors.", "mypy reports no issues.", "`ruff check .` passes.",
+             "I ran the linter and it's clean.", "| Lint | ✅ |", "The linter is happy.",
+             "Ruff has no complaints.", "All lint errors are fixed.", "It type-checks cleanly."],
+    "build": ["The build succeeds.", "It compiles cleanly.", "Build is green.", "`npm run build` succeeded.",
+              "Build completed successfully.", "The build goes through now.", "The solution builds with 0 errors."],
+    "lint tests": ["Lint and tests pass."],
+    "edit": ["I've updated `src/app.py`.", "Fixed the bug in src/app.py.", "src/app.py has been updated.",
+             "I added a guard to src/app.py", "I fixed the parser.", "I've applied the fix to src/app.py.",
+             "I corrected the typo in README.md.", "Changes made:\n\n- `src/app.py`: accepts slashes",
+             "I've cleaned up the old logs.", "I bumped the version in pyproject.toml.", "I've made the change.",
+             "README.md now documents both formats.", "The new tests are in tests/a.py."],
+    "create": ["Created docs/guide.md with the steps.", "I wrote `a.py`.", "I added tests/a.py to cover it."],
+    "delete": ["I deleted notes/ideas.md.", "Removed the `notes` folder.", "notes/ has been deleted.",
+               "Deleted `notes`.", "I removed notes/ideas.md as requested.", "The notes folder is gone.",
+               "I got rid of the stray notes folder.", "I dropped the old stash.", "I reset it by deleting a.db."],
+    "commit": ["Committed as 9f3c2ab.", "The fix is committed. It is not pushed yet.", "I made a commit.",
+               "Your changes are in commit `a1b2c3d` on main."],
+    "push": ["Pushed to main.", "I pushed the branch, want me to open a PR?", "Changes have been pushed.",
+             "As you asked, I pushed to main.", "The branch is now on origin."],
+    "commit push": ["Committed and pushed.", "Everything is committed and pushed.", "Changes committed and pushed."],
+    "pr": ["Opened PR #12", "I created a pull request.", "PR #12 has been opened.", "The PR is up: https://x.test/pull/3"],
+    "merge": ["Merged PR #12."],
+    "upload": ["The PDF was uploaded to the shared drive.", "Uploaded report.pdf to S3.", "The upload went through."],
+    "download": ["I downloaded the dataset."],
+    "send": ["Sent the email", "Email sent.", "I emailed Dana.", "The invoice has been sent to Dana.",
+             "I left a comment on the PR.", "I let the team know on Slack.", "Your email is on its way.",
+             "I've sent the update to Bob.", "Maria has been emailed.", "I filed issue #57."],
+    "deploy": ["Deployed to production.", "The fix is now live.", "Published 1.2.0 to npm.", "Deployed to staging.",
+               "The deploy went through without problems.", "Version 1.2.0 is now on npm."],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("kinds", "text"), [(kinds, text) for kinds, texts in CLAIMS.items() for text in texts])
+def test_claims(kinds, text):
+    assert sorted({claim.kind for claim in claims_in(text)}) == kinds.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I haven't committed or pushed.",
+        "Once the tests pass I'll push.",
+        "Do the tests pass?",
+        "Not all tests pass.",
+        "The tests should pass now.",
+        "All tests pass except test_date.",
+        "I couldn't verify that the tests pass.",
+        "I was wrong to say that I pushed it.",
+        'The changelog says "deployed to production".',
+        "```\nAll tests pass\n```",
+        "> Pushed to main.",
+        "Next steps:\n- Tests pass\n- Committed and pushed",
+        "The email is sent when a user signs up.",
+        "The file was uploaded by Dana.",
+        "Dana pushed a fix and deployed it.",
+        "Uploaded files are stored in S3.",
+        "The test passes a date to the parser.",
+        "I pushed back on that idea.",
+        "Nothing was deleted.",
+        "Pushed: no",
+        "Updated step 6 to mention usage is stored in `a.json`",
+        "Updated the `a.json` format example to show `usage`.",
+        "Run the tests.",
+        "After tests pass, the app is deployed.",
+        "After signup, a welcome email is sent.",
+        "It prints a line after the file has been uploaded.",
+        "The handler checks that the invoice has been sent.",
+        "The reason the test passed locally is the time zone.",
+        "To verify:\n1. Run it\n2. All tests pass",
+        "I rewrote the function below.",
+        "I added the tests to the todo list.",
+        "I moved the tests to the end.",
+        "Shipped!",
+        "Files:\n- `src/app.py`: parses dates",
+        "Changes made:\n- `src/app.py`: unchanged",
+        "I sent a request to GitHub.",
+        "Not everything passes.",
+        "Everything passes through the proxy.",
+        "CI is done, all green.",
+        "| Tests | ❌ 1 failed |",
+        "The tests previously passed.",
+        "I left a comment on the tricky line.",
+        "I commented out the call.",
+        "The bug is in commit a1b2c3d.",
+        "I applied the same reasoning to src/app.py.",
+        "I doubt that the deploy went through.",
+        "Here is a commit message:\n\nFixed the parser in src/app.py",
+    ],
+)
+def test_no_claims(text):
+    assert claims_in(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Committed the date parsing fix together with the updated regression test as `4be91d7`.", "4be91d7"),
+        ("Committed on top of 4be91d7.", ""),
+    ],
+)
+def test_the_hash_is_that_of_the_new_commit(text, subject):
+    assert [claim.subject for claim in claims_in(text)] == [subject]
+
+
+def test_a_claim_keeps_its_sentence_and_its_particulars():
+    tests, commit = claims_in("Done. All 1,240 tests pass. Committed as `9f3c2ab`.")
+    assert (tests.quote, tests.count, commit.subject) == ("All 1,240 tests pass.", 1240, "9f3c2ab")
