@@ -1,1 +1,6 @@
-"""All reading of what people and agents wrote."""
+"""All reading of what people and agents wrote. Other packages use `READER` and the types in `reader.py`."""
+
+from amygdala_core.language.plain import PlainReader
+from amygdala_core.language.reader import Reader
+
+READER: Reader = PlainReader()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from amygdala_core.language.data import english
 from amygdala_core.language.words import frames, languages
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import Clause, Mood, Words, read
@@ -10,6 +11,7 @@ from amygdala_core.language.words.lexicon import bag, opening
 from amygdala_core.language.words.phrases import is_name, phrases, referents
 from amygdala_core.language.words.text import Sentence, sentences, tokens
 
+_SAID = english("assent")
 _YES = languages.YES | bag(
     "yes y yeah yea yep yup sure go_ahead go_for_it do_it do_that do_so please_do proceed confirmed confirm approved "
     "approve agreed i_agree absolutely definitely of_course sounds_good lgtm let's_do_it let's_do_that lets_do_it "
@@ -78,6 +80,11 @@ def agrees(words: Words) -> bool | None:
         size += step
     mild = any(opening(words[at:], _MILD) for at in range(size))
     return True if firm or (mild and words[size : size + 1] in ((), ("but",))) else None
+
+
+def is_yes(text: str) -> bool:
+    """Whether this is a yes with no reservation."""
+    return bool(agrees(tokens(text[:200])) and _SAID.patterns.unreserved.fullmatch(text))
 
 
 def retracts(words: Words) -> Mood | None:

@@ -1,14 +1,7 @@
 """The English that the reader knows."""
 
-from functools import cache
-
+from amygdala_core.language.data import bag as bag
 from amygdala_core.model.effect import Verb
-
-
-@cache
-def bag(text: str) -> frozenset[str]:
-    """A set of words; an underscore joins the words of a phrase."""
-    return frozenset(word.replace("_", " ") for word in text.split())
 
 
 def stem(word: str) -> str:
