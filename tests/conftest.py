@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from amygdala_core.world import now
 from tests.support.hook import in_process, through_hook
-from tests.support.project import build_project
+from tests.support.project import build_project, git
 
 CLEARED = tuple("AMYGDALA_ XDG_ GIT_ CLAUDE ANTHROPIC_ CODEX_ GEMINI_ PI_ NERVOUS_ TYPESAFE_ NO_COLOR".split())
 
@@ -17,10 +17,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True)
-def home(monkeypatch):
-    """A throw-away HOME and AMYGDALA_HOME. A home folder is never scratch, even under the temp folder."""
-    root = Path(tempfile.mkdtemp(prefix="amy-")).resolve()
+def _isolate(monkeypatch, root):
     for name in list(os.environ):
         if name.startswith(CLEARED):
             monkeypatch.delenv(name)
@@ -28,15 +25,33 @@ def home(monkeypatch):
     monkeypatch.setenv("HOME", str(root / "home"))
     monkeypatch.setenv("AMYGDALA_HOME", str(root / "state"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch):
+    """A throw-away HOME and AMYGDALA_HOME. A home folder is never scratch, even under the temp folder."""
+    root = Path(tempfile.mkdtemp(prefix="amy-")).resolve()
+    _isolate(monkeypatch, root)
     monkeypatch.chdir(root / "home")
     yield root / "home"
     shutil.rmtree(root, ignore_errors=True)
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """A home folder with the project in it. To copy it takes a fraction of the time that git takes to build it."""
+    root = tmp_path_factory.mktemp("template")
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, root)
+        return build_project(root / "home/project").parent
+
+
 @pytest.fixture
-def project(home):
+def project(home, template):
     """A git repository with one of everything that can be lost; see `build_project`."""
-    project, built = build_project(home / "project"), time.time()
+    shutil.copytree(template, home, copy_function=shutil.copy, dirs_exist_ok=True)
+    project, built = home / "project", time.time()
+    git(project, "update-index", "-q", "--refresh")
     while now() <= built:  # the guard's clock lags by a tick, and no file may look newer than a conversation
         time.sleep(0.001)
     return project

@@ -28,12 +28,13 @@ def build_project(root):
         },
     )
     script = """
-        git init -q -b main . && git config user.name Dev && git config user.email dev@example.com
+        git init -q --template= -b main . && mkdir .git/hooks .git/info
+        git config user.name Dev && git config user.email dev@example.com
         git add -A && git commit -qm first && echo more >> README.md && git commit -qam second
         git remote add origin https://git.example.com/team/project.git
         git update-ref refs/remotes/origin/main HEAD
         git switch -qc feature/x && echo 'x = 1' > src/x.py && git add src && git commit -qm x && git switch -q main
-        echo '# stashed' >> src/app.py && git stash -q
+        echo '# stashed' >> src/app.py && git stash -q && git repack -adq
     """
     subprocess.run(["sh", "-ec", script], cwd=root, check=True)
     write(
