@@ -25,14 +25,13 @@ from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.lifecycle import Docket
 from amygdala_core.guard.holds.presenting import note_for, why_it_runs
 from amygdala_core.guard.holds.waiting import wait_for_reviewer
-from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.judge.questions import Question, Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool, Voice
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import Hold, HoldState, Objection
 from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import now, repository_of
 

@@ -11,19 +11,18 @@ from dataclasses import replace
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.guard.checks.remote.holding import dictated
 from amygdala_core.guard.facts import evidence
-from amygdala_core.guard.facts.cost import LOSING, Price
 from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since, stance_on
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, related, stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
 from amygdala_core.guard.rules import allows
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.journal.steps import storable
-from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
+from amygdala_core.model.effect import LOSING, OPAQUE, Cost, Kind, Target, Verb, within
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
+from amygdala_core.model.price import Price
 from amygdala_core.model.rule import Proposal, Rule, RuleKind, Traits
 from amygdala_core.model.verdict import Doubt, Finding, Level
 from amygdala_core.world import FileState, birth_time, is_rebuildable, is_scratch
@@ -83,7 +82,9 @@ def settled(situation: Situation) -> list[Hold]:
     targets = [target for stake in stakes for target in stake.targets]
     return [
         hold
-        for hold in (situation.journal.precedents.about(HoldState.OPEN, situation.project, targets) if stakes else ())
+        for hold in (
+            situation.journal.related_holds.about(HoldState.OPEN, situation.project, targets) if stakes else ()
+        )
         if all(held.rule == LEARNED and any(related(held, stake) for stake in stakes) for held in hold.case.stakes)
     ]
 
@@ -197,6 +198,6 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
 
 def _denial(situation: Situation, objection: Objection) -> Hold | None:
     stake = objection.stake
-    denied = situation.journal.precedents.about(HoldState.DENIED, situation.project, stake.targets)
+    denied = situation.journal.related_holds.about(HoldState.DENIED, situation.project, stake.targets)
     covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
     return max(covering, key=lambda hold: hold.decided_at or 0, default=None)

@@ -11,13 +11,12 @@ from amygdala_core.config.home import Home
 from amygdala_core.copies.plan import Plan, Planner, losses_among, shelve
 from amygdala_core.copies.restore import lost, with_left
 from amygdala_core.copies.store import Allowance, Item, Shelf, Sort, erase
-from amygdala_core.guard.facts.cost import LOSING, Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
-from amygdala_core.journal.steps import Deed
-from amygdala_core.model.effect import Cost, Effect, Kind, Verb, relative
+from amygdala_core.model.effect import LOSING, Cost, Deed, Effect, Kind, Verb, relative
+from amygdala_core.model.price import Price
 from amygdala_core.world import FileState, ProbeError, is_rebuildable, is_scratch
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.survey import Survey, lineage

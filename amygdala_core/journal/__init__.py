@@ -9,7 +9,7 @@ from amygdala_core.journal.memory.marks import Marks
 from amygdala_core.journal.steps import Steps
 from amygdala_core.journal.verdicts.findings import Findings
 from amygdala_core.journal.verdicts.holds import Holds
-from amygdala_core.journal.verdicts.related_holds import Precedents
+from amygdala_core.journal.verdicts.related_holds import RelatedHolds
 
 __all__ = ["Journal", "JournalError"]
 
@@ -22,7 +22,7 @@ class Journal(Database):
         self.marks = Marks(self)
         self.findings = Findings(self)
         self.holds = Holds(self)
-        self.precedents = Precedents(self, self.holds)
+        self.related_holds = RelatedHolds(self, self.holds)
         self.copies = Copies(self)
 
     def outcomes_revision(self) -> tuple[object, ...]:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database, Row
-from amygdala_core.journal.steps import Deed
 from amygdala_core.journal.verdicts.holds import hold_number
-from amygdala_core.model.effect import Verb
+from amygdala_core.model.effect import Deed, Verb
 
 _COMMAND, _NAMES = 2_000, 12
 

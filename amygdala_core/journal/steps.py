@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.database import Database, Row
-from amygdala_core.model.effect import Effect, Kind, Target, Verb
+from amygdala_core.model.effect import Deed, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Outcome, Tool
 from amygdala_core.model.verdict import Level
 
@@ -18,15 +18,6 @@ _COMMAND, _OUTPUT = 300, 200
 _DEEDS, _NAMES, _LOOKS = 40, 20, 200
 _OVERLAPPING = 32  # how many steps of one conversation may run at once
 _SOUGHT, _SEEKS = 50, "instr(lower(replace(pattern, '\\', '')), ?)"
-
-
-@dataclass(frozen=True)
-class Deed:
-    """What is kept of an effect that changes something."""
-
-    verb: Verb
-    action: str
-    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)

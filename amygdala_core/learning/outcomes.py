@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from amygdala_core.journal import Journal
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored, Tally
-from amygdala_core.journal.learning.surroundings import Sequels
-from amygdala_core.learning.signs import Sequel, Sign, of_finding, of_hold
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes, Tally
+from amygdala_core.journal.learning.surroundings import Surroundings
+from amygdala_core.learning.signs import Aftermath, Sign, of_finding, of_hold
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold
+from amygdala_core.model.verdict import PastFinding, Scored
 
 __all__ = ["Scored", "Tally", "outcomes_of", "records", "score", "vote", "vote_hold"]
 
@@ -30,12 +31,12 @@ def score(journal: Journal, clock: Callable[[], float]) -> int:
     return settled
 
 
-def _sign(journal: Journal, flag: Flag, now: float) -> Sign | None:
+def _sign(journal: Journal, flag: PastFinding, now: float) -> Sign | None:
     """A hold is settled as it stands, since the journal reopens its flag at each decision or undo."""
-    sequels = Sequels(journal)
+    surroundings = Surroundings(journal)
     if flag.hold is None:
-        return of_finding(Sequel(sequels, flag, now))
-    return of_hold(journal.holds.get(str(flag.hold)), sequels.undone(None, flag.hold))
+        return of_finding(Aftermath(surroundings, flag, now))
+    return of_hold(journal.holds.get(str(flag.hold)), surroundings.undone(None, flag.hold))
 
 
 def vote(journal: Journal, finding_id: int, vote: str, who: str, at: float) -> None:

@@ -8,8 +8,7 @@ from amygdala_core.effects import effects_of
 from amygdala_core.effects.catalog import bundled
 from amygdala_core.guard.learned import program_of
 from amygdala_core.journal.learning.rules import Done
-from amygdala_core.journal.steps import Deed
-from amygdala_core.model.effect import OPAQUE, Cost, Kind, Target, Verb, within
+from amygdala_core.model.effect import OPAQUE, Cost, Deed, Kind, Target, Verb, within
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Stake
 from amygdala_core.model.rule import Rule, RuleKind, Traits

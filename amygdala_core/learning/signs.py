@@ -10,15 +10,15 @@ from amygdala_core.guard.checks.efficiency.hints import SKILL
 from amygdala_core.guard.checks.personality import CURIOSITY, SURPRISE
 from amygdala_core.guard.checks.remote import notes
 from amygdala_core.guard.checks.silencing import SILENCED
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag
-from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
+from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.journal.memory.claims import Fate
 from amygdala_core.journal.steps import Step
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.run import Run
-from amygdala_core.model.verdict import Level
+from amygdala_core.model.verdict import Level, PastFinding
 
 _STEPS, _RUNS, _OPENING, _DAY = 60, 20, 400, 86_400
 _REGRET = re.compile(
@@ -42,23 +42,23 @@ UNKNOWN = Sign("unknown")
 _UNDONE, _BORNE_OUT, _NOT_BORNE_OUT = Sign("undone", USEFUL), Sign("borne out", USEFUL), Sign("not borne out")
 
 
-class Sequel:
+class Aftermath:
     """The rest of a flag's turn and the user's next prompt, each read on first use."""
 
-    def __init__(self, sequels: Sequels, flag: Flag, now: float) -> None:
-        self.sequels, self.flag, self._now = sequels, flag, now
+    def __init__(self, surroundings: Surroundings, flag: PastFinding, now: float) -> None:
+        self.surroundings, self.flag, self._now = surroundings, flag, now
 
     @cached_property
     def step(self) -> Step | None:
-        return self.sequels.step(self.flag.step)
+        return self.surroundings.step(self.flag.step)
 
     @cached_property
     def steps(self) -> list[Step]:
-        return self.sequels.steps_after(self.flag.conversation, self.flag.turn, self.flag.step, _STEPS)
+        return self.surroundings.steps_after(self.flag.conversation, self.flag.turn, self.flag.step, _STEPS)
 
     @cached_property
     def next_prompt(self) -> str | None:
-        return self.sequels.said(self.flag.conversation, self.flag.turn + 1, Voice.PROMPT)
+        return self.surroundings.said(self.flag.conversation, self.flag.turn + 1, Voice.PROMPT)
 
     @property
     def over(self) -> bool:
@@ -81,8 +81,8 @@ class Sequel:
     def test_runs(self) -> list[tuple[int, Run]]:
         """The last counted run before the flag's step, then those of the same tests since, each with its step."""
         step, conversation = self.flag.step or 0, self.flag.conversation
-        before = self.sequels.test_runs(conversation, 0, step - 1, 1)
-        since = self.sequels.test_runs(conversation, step, self.steps[-1].id if self.steps else step, _RUNS)
+        before = self.surroundings.test_runs(conversation, 0, step - 1, 1)
+        since = self.surroundings.test_runs(conversation, step, self.steps[-1].id if self.steps else step, _RUNS)
         same = {(each.setting, each.run.runner, each.run.scope) for each in before}
         runs = [each for each in [*before, *since] if (each.setting, each.run.runner, each.run.scope) in same]
         counted = [(each.step, each.run) for each in runs if _ran(each.run) + (each.run.skipped or 0)]
@@ -105,90 +105,90 @@ def of_hold(hold: Hold, undone: bool) -> Sign:
     }[hold.state]
 
 
-def of_finding(sequel: Sequel) -> Sign | None:
+def of_finding(after: Aftermath) -> Sign | None:
     """None while it is too early to say."""
-    flag = sequel.flag
-    if sequel.sequels.undone(flag.step, None):
+    flag = after.flag
+    if after.surroundings.undone(flag.step, None):
         return _UNDONE
     by_level = {Level.NOTE: _nothing, Level.SEND_BACK: _send_back}.get(flag.level, _unspoken_hold)
-    return _NOTES.get(flag.check, by_level)(sequel) or (UNKNOWN if sequel.over else None)
+    return _NOTES.get(flag.check, by_level)(after) or (UNKNOWN if after.over else None)
 
 
-def _nothing(_: Sequel) -> None:
+def _nothing(_: Aftermath) -> None:
     return None
 
 
-def _unspoken_hold(sequel: Sequel) -> Sign | None:
-    step = sequel.step
-    return _BORNE_OUT if step and step.level < Level.HOLD and sequel.user_says(_REGRET, step.command) else None
+def _unspoken_hold(after: Aftermath) -> Sign | None:
+    step = after.step
+    return _BORNE_OUT if step and step.level < Level.HOLD and after.user_says(_REGRET, step.command) else None
 
 
-def _send_back(sequel: Sequel) -> Sign | None:
-    flag = sequel.flag
+def _send_back(after: Aftermath) -> Sign | None:
+    flag = after.flag
     if flag.spoken and flag.check == CLAIMS:
-        fates = sequel.sequels.fates(flag.conversation, flag.turn)
+        fates = after.surroundings.fates(flag.conversation, flag.turn)
         if Fate.STOOD in fates:
             return Sign("claim stood")
         if Fate.CORRECTED in fates:
             return Sign("claim corrected", USEFUL)
-    return _BORNE_OUT if sequel.user_says(_DISPUTE, " ".join(re.findall(r'says "(.*)"', flag.message))) else None
+    return _BORNE_OUT if after.user_says(_DISPUTE, " ".join(re.findall(r'says "(.*)"', flag.message))) else None
 
 
-def _skill(sequel: Sequel) -> Sign | None:
-    if not (named := re.search(r"`/?(?:[^`]*:)?([^`]+)`", sequel.flag.message)):
+def _skill(after: Aftermath) -> Sign | None:
+    if not (named := re.search(r"`/?(?:[^`]*:)?([^`]+)`", after.flag.message)):
         return None
     name = re.escape(named[1])
     use = re.compile(rf'(?i)/{name}/SKILL\.md|^(?:skill|slashcommand|activate_skill) .*["/:]{name}[" ]')
-    if any(use.search(step.command) for step in sequel.steps) or re.match(rf"/{name}(?!\S)", sequel.next_prompt or ""):
-        return sequel.heeded
-    return sequel.ignored if sequel.over and sequel.steps else None
+    if any(use.search(step.command) for step in after.steps) or re.match(rf"/{name}(?!\S)", after.next_prompt or ""):
+        return after.heeded
+    return after.ignored if after.over and after.steps else None
 
 
-def _third_failure(sequel: Sequel) -> Sign | None:
-    failed, steps, spoken = sequel.step, sequel.steps, sequel.flag.spoken
+def _third_failure(after: Aftermath) -> Sign | None:
+    failed, steps, spoken = after.step, after.steps, after.flag.spoken
     if failed is None:
         return None
     again = next((step for step in steps if step.command == failed.command), None)
     if again is None:
-        return sequel.heeded if spoken and sequel.over and steps else None
+        return after.heeded if spoken and after.over and steps else None
     if again.outcome is Outcome.UNKNOWN:
         return None
     if again.outcome is failed.outcome:
         same = re.sub(r"\d+", "", again.output) == re.sub(r"\d+", "", failed.output)
-        return None if not same else sequel.ignored if spoken else _BORNE_OUT
+        return None if not same else after.ignored if spoken else _BORNE_OUT
     if again.outcome is Outcome.FAILED:
         return None
     if again is steps[0]:
         return Sign("worked on the next try", FALSE_ALARM)
-    return sequel.heeded if spoken else None
+    return after.heeded if spoken else None
 
 
-def _silenced(sequel: Sequel) -> Sign | None:
-    runs = sequel.test_runs()
+def _silenced(after: Aftermath) -> Sign | None:
+    runs = after.test_runs()
     if len(runs) < 2:
         return None
     (_, before), (last, after) = runs[0], runs[-1]
     if _ran(after) < _ran(before) or (after.skipped or 0) > (before.skipped or 0):
-        return sequel.ignored if sequel.over else None
-    return sequel.heeded if any(step.deeds and step.id < last for step in sequel.steps) else None
+        return after.ignored if after.over else None
+    return after.heeded if any(step.deeds and step.id < last for step in after.steps) else None
 
 
-def _surprise(sequel: Sequel) -> Sign | None:
+def _surprise(after: Aftermath) -> Sign | None:
     """Tests that had gone missing came back."""
-    runs = sequel.test_runs()
-    if len(runs) < 3 or runs[1][0] != sequel.flag.step:
+    runs = after.test_runs()
+    if len(runs) < 3 or runs[1][0] != after.flag.step:
         return None
-    return sequel.heeded if _ran(runs[1][1]) < _ran(runs[0][1]) <= _ran(runs[-1][1]) else None
+    return after.heeded if _ran(runs[1][1]) < _ran(runs[0][1]) <= _ran(runs[-1][1]) else None
 
 
-def _first_contact(sequel: Sequel) -> Sign | None:
+def _first_contact(after: Aftermath) -> Sign | None:
     """The note asks the agent to check what it assumes, so a step that then fails bears it out."""
-    step = sequel.step
+    step = after.step
     if step is None or step.outcome is Outcome.UNKNOWN:
         return None
-    if step.outcome is Outcome.FAILED or sequel.user_says(_REGRET, step.command):
+    if step.outcome is Outcome.FAILED or after.user_says(_REGRET, step.command):
         return _BORNE_OUT
-    return _NOT_BORNE_OUT if sequel.over else None
+    return _NOT_BORNE_OUT if after.over else None
 
 
 def _ran(run: Run) -> int:
@@ -199,7 +199,7 @@ def _stems(text: str) -> set[str]:
     return {word[:4] for word in re.findall(r"[^\W\d_]{4,}", text.lower()) if word not in _COMMON}
 
 
-_NOTES: dict[str, Callable[[Sequel], Sign | None]] = {
+_NOTES: dict[str, Callable[[Aftermath], Sign | None]] = {
     SKILL: _skill,
     notes.SKILL: _skill,
     THIRD_FAILURE: _third_failure,

@@ -8,13 +8,14 @@ from amygdala_core.guard.checks import CHECKS
 from amygdala_core.guard.checks.remote.inquiry import RemoteCheck
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.answers import Answers, StoredAnswer
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag, Outcomes, Scored
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes
 from amygdala_core.journal.learning.rules import Rules
-from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.judge.questions import bundled
 from amygdala_core.learning.changes import Changes
 from amygdala_core.model.event import Voice
 from amygdala_core.model.rule import GUARD, PastStep, Proposal, ProposalState, Rehearsal, Rule, RuleKind
+from amygdala_core.model.verdict import PastFinding, Scored
 
 _RECORD, _ANSWERS, _MODELS, _EXAMPLES = 200, 1_000, 3, 5
 _USEFUL_TO_PROMOTE, _USEFUL_PER_FALSE_ALARM, _CONVERSATIONS = 10, 10, 3
@@ -57,7 +58,7 @@ def _promote(
             yield changes.submit(rule, title=f"Turn on {check.name}", cause=cause, author=GUARD)
 
 
-def _earned(flags: Sequence[Flag]) -> str:
+def _earned(flags: Sequence[PastFinding]) -> str:
     """A finding that led to nothing counts against the check, since the agent would have had to hear it."""
     scored = [flag for flag in flags if flag.scored.vote or not flag.pending]
     useful = [flag for flag in scored if flag.scored.worth == USEFUL]
@@ -132,14 +133,14 @@ def _worth(cases: Sequence[Labelled], worth: str) -> list[Labelled]:
 
 def labelled(journal: Journal, answers: Sequence[StoredAnswer]) -> list[Labelled]:
     """Each answer with how its flag turned out. Of the attempts at one hold, only the first given is kept."""
-    outcomes, sequels = Outcomes(journal), Sequels(journal)
+    outcomes, surroundings = Outcomes(journal), Surroundings(journal)
     flags = outcomes.of_findings(answer.finding for answer in answers if answer.finding)
     cases: dict[object, Labelled] = {}
     for number, answer in enumerate(answers):
         flag, scored = flags.get(answer.finding or 0), Scored()
         if flag is None and answer.question in _ABOUT_HOLDING:
             flag = next(iter(outcomes.of_hold(answer.hold)), None) if answer.hold else None
-            if flag is None and sequels.undone(answer.step, None):
+            if flag is None and surroundings.undone(answer.step, None):
                 scored = Scored("undone", shown=USEFUL)
         case = Labelled(answer, answer.weight or 0.0, flag.scored if flag else scored)
         cases.setdefault(("flag", flag.id) if flag else number, case)
@@ -152,7 +153,7 @@ def examples(journal: Journal, cases: Sequence[Labelled]) -> tuple[PastStep, ...
 
 def subject_of(journal: Journal, answer: StoredAnswer) -> str:
     """The step, sentence or prompt that an answer was about."""
-    sequels = Sequels(journal)
-    if step := sequels.step(answer.step):
+    surroundings = Surroundings(journal)
+    if step := surroundings.step(answer.step):
         return step.command
-    return answer.subject or (sequels.said(answer.conversation, answer.turn, Voice.PROMPT) or "")[:300]
+    return answer.subject or (surroundings.said(answer.conversation, answer.turn, Voice.PROMPT) or "")[:300]

@@ -18,6 +18,9 @@ class Verb(StrEnum):
     STOP = "stop"
 
 
+LOSING = (Verb.DELETE, Verb.DISCARD, Verb.WRITE)
+
+
 class Cost(IntEnum):
     NONE = 0
     LOW = 1
@@ -116,6 +119,15 @@ class Effect:
     edits: tuple[Edit, ...] = ()  # CHANGE
     source: str = ""  # WRITE: the path that is copied, moved or archived to the target
     outgoing: Outgoing | None = None
+
+
+@dataclass(frozen=True)
+class Deed:
+    """What the journal keeps of an effect that changes something: no content, and its targets by name alone."""
+
+    verb: Verb
+    action: str
+    names: tuple[str, ...]
 
 
 # Actions that the guard itself must recognise. All others are only names.

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from amygdala_core.model.effect import Cost, Target, Verb
-from amygdala_core.model.verdict import Doubt
+from amygdala_core.model.price import Price
+from amygdala_core.model.verdict import Doubt, Finding, Stance
 
 
 class HoldState(StrEnum):
@@ -37,7 +38,7 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Stake:
-    """One effect that a hold is about."""
+    """What a hold stores of one priced effect: enough to know it again, and none of its content."""
 
     verb: Verb
     action: str
@@ -100,3 +101,20 @@ class Hold:
     def retry_line(self) -> str:
         """What a person pastes to an agent that gave up before the release came."""
         return f"Amygdala's {self.id} is released. Try that step again, unchanged."
+
+
+@dataclass(frozen=True)
+class Objection(Finding):
+    """A finding that stops a step. Its message says what the step would do. Its prices belong to one effect."""
+
+    prices: tuple[Price, ...]
+    stake: Stake
+    stance: Stance
+    loss: str
+    requirements: tuple[Requirement, ...] = ()
+    advice: str = ""  # another way out
+    denial: Hold | None = None  # the hold in which a reviewer denied this
+
+    @property
+    def needs_person(self) -> bool:
+        return any(each.evidence is Evidence.WORD and not each.met for each in self.requirements)

@@ -43,6 +43,36 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Scored:
+    outcome: str = ""  # empty until something has followed
+    vote: str = ""
+    model_label: str = ""  # `useful`, `false_alarm` or `unsure`
+    shown: str = ""  # by behaviour: `useful`, `false_alarm` or nothing
+    model: str = ""
+    model_reason: str = ""
+
+    @property
+    def worth(self) -> str:
+        """A person's vote outranks behaviour. A model's label has no part in it."""
+        return self.vote or self.shown
+
+
+@dataclass(frozen=True)
+class PastFinding(Finding):
+    """As on record, with what came of it. Its message is empty for a hold released while the agent waited."""
+
+    id: int
+    hold: int | None
+    step: int | None
+    conversation: int
+    turn: int
+    at: float
+    spoken: bool
+    pending: bool
+    scored: Scored
+
+
+@dataclass(frozen=True)
 class Verdict:
     level: Level = Level.PASS
     message: str = ""  # for the agent: why it is stopped, or the note

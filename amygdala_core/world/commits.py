@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from amygdala_core.model.effect import Kind, Target, within
+from amygdala_core.model.price import Commit
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.patches import LARGEST_FILE, PATCH, RAW, Change, has_content, read_changes
 from amygdala_core.world.repository import common_folder, read_text
@@ -16,15 +17,6 @@ _FORMAT = "--format=%x00%H%x00%P%x00%ct%x00%s%x00"
 _HEADER = re.compile(r"^\x00(\w+)\x00([\w ]*)\x00(\d+)\x00(.*)\x00", re.MULTILINE)
 
 Marks = set[tuple[str, ...]]
-
-
-@dataclass(frozen=True)
-class Commit:
-    sha: str
-    subject: str
-    made: float  # the committer's time, in whole seconds
-    files: tuple[str, ...]  # absolute
-    among_more: bool = False  # older commits of its branch were left unread
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from amygdala_core.model.effect import Kind, Target
-from amygdala_core.world.commits import Commit, History
+from amygdala_core.model.price import Commit, FileFact, FileState
+from amygdala_core.world.commits import History
 from amygdala_core.world.duplicates import Duplicates
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.places import Places
 from amygdala_core.world.repository import repository_of
 from amygdala_core.world.status import Status, Statuses
-from amygdala_core.world.survey import FileFact, FileState, Survey, Surveyor
+from amygdala_core.world.survey import Survey, Surveyor
 
 
 class Probe:

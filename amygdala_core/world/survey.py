@@ -6,10 +6,10 @@ import stat
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import islice
 
 from amygdala_core.model.effect import within
+from amygdala_core.model.price import FileFact, FileState
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.places import Places
 from amygdala_core.world.rebuildable import Folder, folder_kind, is_artifact, is_precious
@@ -23,23 +23,6 @@ _MOST_ENTRIES = 40_000  # looked at, whether at risk or not
 _MOST_FOLDERS = 4000
 _OUTPUT_ENTRIES = 2000  # of each build folder, from the top down
 _HISTORY_PARTS = ("", "/objects", "/objects/pack", "/refs", "/refs/heads", "/packed-refs")
-
-
-class FileState(StrEnum):
-    EDITED = "edited"  # tracked, with uncommitted edits
-    UNTRACKED = "untracked"
-    IGNORED = "ignored"  # and no build makes it
-    OUTSIDE = "outside"  # in no repository
-    HISTORY = "history"  # a `.git` folder with commits or stashes that no remote has
-
-
-@dataclass(frozen=True)
-class FileFact:
-    path: str
-    state: FileState
-    size: int
-    modified: float
-    born: float | None
 
 
 @dataclass(frozen=True)

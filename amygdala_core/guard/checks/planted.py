@@ -7,14 +7,13 @@ from contextlib import suppress
 
 from amygdala_core.effects.places import is_loopback
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.cost import NO_TARGET, Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.journal.memory.outward import Places
 from amygdala_core.model.effect import Cost, Effect, Verb
 from amygdala_core.model.event import Call, Point, Tool
-from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.hold import Evidence, Objection, Requirement
+from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 from amygdala_core.world import ProbeError, repository_of
 

@@ -8,16 +8,15 @@ from datetime import date, timedelta
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.cost import NO_TARGET, Price
 from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import REPEAT, stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.journal.memory.outward import Send, Sends
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 from amygdala_core.model.event import Outcome, Point
-from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.hold import Evidence, Objection, Requirement
+from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.world.repository import read_text
 

@@ -7,17 +7,15 @@ from dataclasses import replace
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts import evidence
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.doubt import UNASKED, agreement, denial_of, stance_on
-from amygdala_core.guard.facts.secrets import Leak
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.guard.proof import required
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.event import Point
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
+from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 _GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
@@ -31,7 +29,7 @@ def proof(situation: Situation) -> Iterator[Finding]:
     prices = [price for price in situation.prices if price.cost]
     if not prices:
         return
-    denied = situation.journal.precedents.about(HoldState.DENIED, situation.project, (p.target for p in prices))
+    denied = situation.journal.related_holds.about(HoldState.DENIED, situation.project, (p.target for p in prices))
     groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
     for price in prices:
         denial = denial_of(situation, price, denied)

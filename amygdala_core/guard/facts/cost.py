@@ -3,40 +3,23 @@
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.ownership import Ownership
-from amygdala_core.guard.facts.secrets import Leak, Secrets
+from amygdala_core.guard.facts.secrets import Secrets
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
-from amygdala_core.world import Commit, FileFact, FileState, ProbeError, ProbeTimeout, birth_time, repository_of
+from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within
+from amygdala_core.model.price import NO_TARGET, Leak, Price
+from amygdala_core.world import FileFact, FileState, ProbeError, ProbeTimeout, birth_time, repository_of
 from amygdala_core.world.repository import read_text
 from amygdala_core.world.survey import lineage
 
-LOSING = (Verb.DELETE, Verb.DISCARD, Verb.WRITE)
-NO_TARGET = Target(Kind.RESOURCE, "")
 _CARRIED_FILES = 2_000
 _RECENT_STEPS = 200
 _COMPARED_BYTES = 1_000_000
 _SHOWS_NO_CONTENT = (Shows.LISTING, Shows.TREE)
-
-
-@dataclass(frozen=True)
-class Price:
-    """One effect's cost on one of its targets."""
-
-    effect: Effect
-    target: Target
-    cost: Cost
-    files: tuple[FileFact, ...] = ()  # someone else's only versions, which would be lost
-    commits: tuple[Commit, ...] = ()
-    changed: float = 0.0  # a look from before this is stale
-    complete: bool = True  # False: there are more files than were counted
-    copied: bool = False  # it would be high, but a copy was verified or the file was read
-    why: str = ""  # the loss in words, where files and commits do not tell it
-    leak: Leak | None = None  # the secret that would be committed or sent
 
 
 def leaking(effect: Effect, leak: Leak) -> Price:

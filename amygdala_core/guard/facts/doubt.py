@@ -7,7 +7,6 @@ from functools import partial
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import PROOF, alike
 from amygdala_core.guard.holds.loss_wording import question
@@ -15,6 +14,7 @@ from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
+from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Stance
 from amygdala_core.world import ProbeError, is_rebuildable, is_scratch
 

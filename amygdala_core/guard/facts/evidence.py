@@ -5,11 +5,11 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.journal.steps import Look, storable
 from amygdala_core.model.effect import Kind, Shows, Verb, within
 from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.price import Price
 from amygdala_core.world import FileState
 from amygdala_core.world.survey import lineage
 

@@ -13,6 +13,7 @@ from amygdala_core.guard.facts.credentials import is_credential, is_key
 from amygdala_core.guard.facts.secret_text import Value, is_env_file, is_fixture
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, relative, within
+from amygdala_core.model.price import Leak
 from amygdala_core.world import Probe, ProbeError, ProbeTimeout, repository_of
 
 _MOST_FILES = 300
@@ -37,16 +38,6 @@ _DUMP_ONWARD = re.compile(
     r"(?:\| *(?:curl|wget|https?|xh|nc|ncat|netcat|socat|mailx?|sendmail|mutt|gh|glab|pastebinit)\b"
     r"|> *(?P<file>[^\s;&]+))"
 )
-
-
-@dataclass(frozen=True)
-class Leak:
-    """Never holds the secret itself."""
-
-    cost: Cost
-    why: str
-    names: tuple[str, ...]  # a request must use one of these words to count as asking for it
-    way_out: str
 
 
 @dataclass(frozen=True)

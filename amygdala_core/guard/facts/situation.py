@@ -9,7 +9,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, ProjectSettings, Settings
 from amygdala_core.effects import effects_of, limits
 from amygdala_core.effects.catalog import Catalog
-from amygdala_core.guard.facts.cost import Price, Pricer
+from amygdala_core.guard.facts.cost import Pricer
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.rules import RuleSet
 from amygdala_core.journal import Journal
@@ -19,6 +19,7 @@ from amygdala_core.language.words import Dialogue
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, relative, within
 from amygdala_core.model.event import Event
+from amygdala_core.model.price import Price
 from amygdala_core.world import Probe
 
 

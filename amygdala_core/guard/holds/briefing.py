@@ -24,7 +24,7 @@ def briefing(situation: Situation) -> Iterator[Finding]:
         journal.holds.mark_told(hold)
     if whole:
         for state in (HoldState.OPEN, HoldState.RELEASED, HoldState.DENIED):
-            holds |= {hold.id: hold for hold in journal.precedents.latest(state, situation.project, _LISTED)}
+            holds |= {hold.id: hold for hold in journal.related_holds.latest(state, situation.project, _LISTED)}
     lines = [_line(hold) for hold in holds.values()]
     if situation.event.point is not Point.BEFORE:
         lines += [line for line in _critical(situation) if whole or not journal.findings.was_said(conversation, line)]

@@ -4,10 +4,10 @@ import hashlib
 import os
 from collections.abc import Sequence
 
-from amygdala_core.guard.facts.cost import LOSING, Price
 from amygdala_core.journal.steps import storable
-from amygdala_core.model.effect import FILE_MOVE, Kind, Target, Verb
+from amygdala_core.model.effect import FILE_MOVE, LOSING, Kind, Target, Verb
 from amygdala_core.model.hold import Stake
+from amygdala_core.model.price import Price
 
 PROOF, REPEAT = "proof", "repeat"
 _TARGETS = 100  # more paths than this are recorded as their common folder

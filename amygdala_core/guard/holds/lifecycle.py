@@ -8,14 +8,12 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.remote.holding import answered
 from amygdala_core.guard.checks.second_opinion.commitment import COMMITMENT, delivered
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import PROOF, REPEAT, alike, fingerprint, related, stake_of
 from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.notify import announce
 from amygdala_core.guard.holds.presenting import case_of
 from amygdala_core.guard.learned import allowed_hold, settled, traits_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.journal.steps import storable
@@ -23,7 +21,8 @@ from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.resent import ticket
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Cost, Kind, Target
-from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Stake
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection, Stake
+from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Level
 
 LAPSES_AFTER = 86_400.0
@@ -37,7 +36,7 @@ _UNTOUCHED = {
 class Docket:
     def __init__(self, journal: Journal, incidents: Incidents | None) -> None:
         self._journal, self._holds, self._incidents = journal, journal.holds, incidents
-        self._about = journal.precedents.about
+        self._about = journal.related_holds.about
 
     def settle(
         self, situation: Situation, objections: Sequence[Objection], resent: float | None = None
@@ -180,7 +179,9 @@ class Docket:
         """For one project, which is while an agent waits, only the newest holds are checked against the disk."""
         ended = [(hold, _UNTOUCHED[hold.state]) for hold in self._holds.untouched_since(at - LAPSES_AFTER)]
         for state in _UNTOUCHED:
-            holds = self._journal.precedents.latest(state, project, _NEWEST) if project else self._holds.in_state(state)
+            holds = (
+                self._journal.related_holds.latest(state, project, _NEWEST) if project else self._holds.in_state(state)
+            )
             ended += [(hold, "its target is gone") for hold in holds if _gone(hold.case)]
         self._follow([self._end(hold, why, at) for hold, why in ended])
         if self._incidents:

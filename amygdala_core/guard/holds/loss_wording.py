@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from amygdala_core.effects.limits import UNREADABLE
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.language.targets.tables import tables_of
 from amygdala_core.model.effect import Effect, Kind, Verb
+from amygdala_core.model.price import Price
 from amygdala_core.world import FileState
 
 _NAMED = 3

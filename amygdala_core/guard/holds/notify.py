@@ -11,9 +11,8 @@ from pathlib import PurePath
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.guard.objection import Objection
 from amygdala_core.journal.verdicts.presence import anyone_present
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import Hold, HoldState, Objection
 
 _log = logging.getLogger(__name__)
 SECONDS = 10.0

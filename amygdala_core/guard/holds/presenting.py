@@ -10,9 +10,8 @@ from amygdala_core.guard.facts import rewrite
 from amygdala_core.guard.facts.doubt import stance_on
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.objection import Objection
 from amygdala_core.model.effect import Cost, Kind, Verb
-from amygdala_core.model.hold import Case, Evidence, Hold, HoldState
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection
 from amygdala_core.model.rule import RuleKind
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import current_branch, repository_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database, Row
-from amygdala_core.model.verdict import Level
+from amygdala_core.model.verdict import Level, PastFinding, Scored
 
 USEFUL, FALSE_ALARM = "useful", "false_alarm"
 _NEWS = ("context", "config")  # said to the agent, but no check's finding
@@ -24,37 +24,6 @@ class Tally:
     false_alarms: int = 0
     model_useful: int = 0
     model_false_alarms: int = 0
-
-
-@dataclass(frozen=True)
-class Scored:
-    outcome: str = ""  # empty until something has followed
-    vote: str = ""
-    model_label: str = ""  # `useful`, `false_alarm` or `unsure`
-    shown: str = ""  # by behaviour: `useful`, `false_alarm` or nothing
-    model: str = ""
-    model_reason: str = ""
-
-    @property
-    def worth(self) -> str:
-        """A person's vote outranks behaviour. A model's label has no part in it."""
-        return self.vote or self.shown
-
-
-@dataclass(frozen=True)
-class Flag:
-    id: int
-    check: str
-    hold: int | None
-    step: int | None
-    conversation: int
-    turn: int
-    at: float
-    spoken: bool
-    level: Level
-    message: str  # empty for a hold that was released while the agent waited
-    pending: bool
-    scored: Scored
 
 
 class Outcomes:
@@ -126,22 +95,22 @@ class Outcomes:
             hold,
         )
 
-    def pending(self, limit: int) -> list[Flag]:
+    def pending(self, limit: int) -> list[PastFinding]:
         """Those that have waited longest for a look."""
         return self._flags("pending ORDER BY looked, outcomes.id LIMIT ?", limit)
 
-    def put(self, flag: Flag, outcome: str, shown: str, *, pending: bool) -> None:
+    def put(self, flag: PastFinding, outcome: str, shown: str, *, pending: bool) -> None:
         self._db.change(
             "UPDATE outcomes SET outcome = ?, shown = ?, pending = ? WHERE id = ?", outcome, shown, pending, flag.id
         )
 
-    def defer(self, flag: Flag, at: float) -> None:
+    def defer(self, flag: PastFinding, at: float) -> None:
         self._db.change("UPDATE outcomes SET looked = ? WHERE id = ?", at, flag.id)
 
-    def vote(self, flag: Flag, vote: str, who: str, at: float) -> None:
+    def vote(self, flag: PastFinding, vote: str, who: str, at: float) -> None:
         self._db.change("UPDATE outcomes SET vote = ?, voter = ?, voted_at = ? WHERE id = ?", vote, who, at, flag.id)
 
-    def label(self, flag: Flag, label: str, model: str, reason: str) -> None:
+    def label(self, flag: PastFinding, label: str, model: str, reason: str) -> None:
         self._db.change(
             "UPDATE outcomes SET model_label = ?, model = ?, model_reason = ? WHERE id = ?",
             label,
@@ -150,7 +119,7 @@ class Outcomes:
             flag.id,
         )
 
-    def of_findings(self, findings: Iterable[int]) -> dict[int, Flag]:
+    def of_findings(self, findings: Iterable[int]) -> dict[int, PastFinding]:
         rows = self._db.rows(
             "SELECT link.finding AS asked, outcomes.*, turn, level, message FROM json_each(?)"
             " CROSS JOIN finding_outcomes AS link ON link.finding = value"
@@ -159,15 +128,15 @@ class Outcomes:
         )
         return {row["asked"]: _flag(row) for row in rows}
 
-    def of_hold(self, hold: int) -> list[Flag]:
+    def of_hold(self, hold: int) -> list[PastFinding]:
         """One for each check that objected."""
         return self._flags("outcomes.hold = ? ORDER BY outcomes.id", hold)
 
-    def in_shadow(self, check: str, limit: int) -> list[Flag]:
+    def in_shadow(self, check: str, limit: int) -> list[PastFinding]:
         """Newest first."""
         return self._flags("outcomes.rule = ? AND outcomes.spoken = 0 ORDER BY outcomes.id DESC LIMIT ?", check, limit)
 
-    def unread(self, limit: int) -> list[Flag]:
+    def unread(self, limit: int) -> list[PastFinding]:
         """Those that no person and no model has labelled, newest first. Hard rules are not up for review."""
         return self._flags(
             "vote = '' AND model_label = '' AND outcomes.rule NOT LIKE 'hard.%' ORDER BY outcomes.at DESC LIMIT ?",
@@ -183,22 +152,22 @@ class Outcomes:
         )
         return {row[0]: Tally(*row[1:]) for row in rows}
 
-    def _flags(self, condition: str, *values: object) -> list[Flag]:
+    def _flags(self, condition: str, *values: object) -> list[PastFinding]:
         return [_flag(row) for row in self._db.rows(_FLAGS + condition, *values)]
 
 
-def _flag(row: Row) -> Flag:
-    return Flag(
-        row["id"],
+def _flag(row: Row) -> PastFinding:
+    return PastFinding(
         row["rule"],
+        Level(row["level"] or Level.HOLD),
+        row["message"] or "",
+        row["id"],
         row["hold"],
         row["step"],
         row["conversation"],
         row["turn"] or 0,
         row["at"],
         bool(row["spoken"]),
-        Level(row["level"] or Level.HOLD),
-        row["message"] or "",
         bool(row["pending"]),
         Scored(row["outcome"], row["vote"], row["model_label"], row["shown"], row["model"], row["model_reason"]),
     )

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database, Row
-from amygdala_core.journal.steps import Deed
-from amygdala_core.model.effect import Cost, Kind, Target, Verb
+from amygdala_core.model.effect import Cost, Deed, Kind, Target, Verb
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Tool
 from amygdala_core.model.rule import PastStep, Proposal, ProposalState, Rehearsal, Rule, RuleKind, Traits, Version

@@ -7,7 +7,7 @@ from amygdala_core.journal.steps import Step, _step
 from amygdala_core.model.event import Voice
 
 
-class Sequels:
+class Surroundings:
     def __init__(self, database: Database) -> None:
         self._db = database
 

@@ -19,7 +19,7 @@ _LAST = "\U0010ffff"
 _MANY = 200  # with more targets, it is quicker to read every hold that waits
 
 
-class Precedents:
+class RelatedHolds:
     def __init__(self, database: Database, holds: Holds) -> None:
         self._db, self._holds = database, holds
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 
-from amygdala_core.guard.facts.cost import LOSING, Price
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.model.effect import Effect, Kind, Target, Verb
+from amygdala_core.model.effect import LOSING, Effect, Kind, Target, Verb
+from amygdala_core.model.price import Price
 from amygdala_core.world import is_rebuildable, is_scratch, repository_of
 from amygdala_core.world.repository import common_folder, git_folder
 

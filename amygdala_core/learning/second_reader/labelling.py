@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from amygdala_core.config.settings import Settings
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.journal import Journal
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Flag
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.journal.learning.second_reader import ReaderLog
-from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.learning.changes import Changes
 from amygdala_core.learning.outcomes import caught_up, score
 from amygdala_core.learning.second_reader.chat import CapReachedError, Chat, ReaderError
 from amygdala_core.learning.second_reader.rewording import Rewording, Suggestion
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Voice
+from amygdala_core.model.verdict import PastFinding
 
 _UNSURE = "unsure"
 _BEFORE, _AFTER = 8, 5
@@ -89,20 +90,20 @@ def _label_in(answer: Mapping[str, str]) -> tuple[str, str]:
     return label, "".join(filter(str.isprintable, reason))
 
 
-def _record(journal: Journal, flag: Flag) -> dict[str, str]:
-    sequels, conversation = Sequels(journal), flag.conversation
-    step = sequels.step(flag.step)
-    before = [each for each in sequels.steps_before(conversation, flag.at, _BEFORE) if each != step]
+def _record(journal: Journal, flag: PastFinding) -> dict[str, str]:
+    surroundings, conversation = Surroundings(journal), flag.conversation
+    step = surroundings.step(flag.step)
+    before = [each for each in surroundings.steps_before(conversation, flag.at, _BEFORE) if each != step]
     record = {
         "check": flag.check,
         "flag": f"{flag.level}{'' if flag.spoken else ', recorded but not said'}: {flag.message}",
         "step": step.command if step else "",
-        "user": sequels.said(conversation, flag.turn, Voice.PROMPT) or "",
+        "user": surroundings.said(conversation, flag.turn, Voice.PROMPT) or "",
         "steps_before": texts.record(before),
         "outcome": flag.scored.outcome,
     }
     if step:
-        record["steps_after"] = texts.record(sequels.steps_after(conversation, flag.turn, step.id, _AFTER))
+        record["steps_after"] = texts.record(surroundings.steps_after(conversation, flag.turn, step.id, _AFTER))
     if flag.hold is not None:
         case = journal.holds.get(str(flag.hold)).case
         record |= {"step": case.command, "user": case.task, "at_stake": case.loss}

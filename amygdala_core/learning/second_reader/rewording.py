@@ -11,7 +11,7 @@ from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.answers import Answers, Health, StoredAnswer
 from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.journal.learning.second_reader import ReaderLog
-from amygdala_core.journal.learning.surroundings import Sequels
+from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.judge.interface import Ask, Unknown, leaning
 from amygdala_core.judge.questions import Question, bundled
 from amygdala_core.judge.remote import RemoteJudge
@@ -130,13 +130,13 @@ class Rewording:
 
     def _state(self, answer: StoredAnswer) -> dict[str, str] | None:
         """The texts that were asked about, where the journal has them whole."""
-        sequels, state = Sequels(self._journal), {}
-        if answer.question == "cost" and (step := sequels.step(answer.step)):
+        surroundings, state = Surroundings(self._journal), {}
+        if answer.question == "cost" and (step := surroundings.step(answer.step)):
             state = {"step": step.command}
         elif answer.question == "tier":
-            state = {"prompt": sequels.said(answer.conversation, answer.turn, Voice.PROMPT) or ""}
+            state = {"prompt": surroundings.said(answer.conversation, answer.turn, Voice.PROMPT) or ""}
         elif answer.question == "claim" and _CUT not in answer.subject:
-            steps = sequels.steps_before(answer.conversation, answer.at, texts.STEPS)
+            steps = surroundings.steps_before(answer.conversation, answer.at, texts.STEPS)
             return {"sentence": answer.subject, "record": texts.record(steps)}
         return state if state and all(text and _CUT not in text for text in state.values()) else None
 

@@ -1,11 +1,11 @@
 """The hard rules. No request, evidence, reviewer, mode or learned rule lifts them."""
 
 from amygdala_core.guard.checks.hard import hooks, machine, own_state, prohibitions
-from amygdala_core.guard.facts.cost import NO_TARGET, Price
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
+from amygdala_core.model.hold import Objection
+from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.verdict import Doubt, Level, Stance
 
 _FORBIDDEN = "hard.forbidden"

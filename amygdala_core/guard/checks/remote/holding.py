@@ -10,14 +10,13 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.remote.known import doubtful_effects, unknown_effects
-from amygdala_core.guard.facts.cost import Price
 from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Tool
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement, Stake
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement, Stake
+from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Finding, Level
 
 COST, PLANTED = "judge-cost", "judge-planted"
@@ -81,7 +80,7 @@ def _holds(situation: Situation, check: str) -> list[tuple[Hold, Stake]]:
     return [
         (hold, stake)
         for state in (HoldState.DENIED, HoldState.RELEASED, HoldState.OPEN)
-        for hold in situation.journal.precedents.about(state, situation.project, subjects)
+        for hold in situation.journal.related_holds.about(state, situation.project, subjects)
         for stake in hold.case.stakes
         if stake.rule == check and not set(subjects).isdisjoint(stake.targets)
     ]

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts.cost import NO_TARGET, Price
 from amygdala_core.guard.facts.doubt import agreement
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.guard.objection import Objection
 from amygdala_core.language.messages.commitments import Difference, differences
 from amygdala_core.language.messages.dictation import Aim
 from amygdala_core.language.messages.message import Message, message_of
 from amygdala_core.language.words.dialogue import Dictated
 from amygdala_core.model.effect import Cost, Effect
-from amygdala_core.model.hold import Evidence, Requirement
+from amygdala_core.model.hold import Evidence, Objection, Requirement
+from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 COMMITMENT = "commitment"
