@@ -128,9 +128,9 @@ class Guard:
             event,
             self._clock(),
             self._home,
-            self._journal,
             conversation,
             project,
+            journal=self._journal,
             setup=replace(setup, trouble=self._trouble or setup.trouble, rules=rules, root=project),
             load_dialogue=lambda: self._dialogues.of(conversation, project, home_folder(event)),
             step=begun,
@@ -219,7 +219,7 @@ class Guard:
         found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}
         for check in CHECKS:
             if point in check.points and (mode := situation.setup.mode(check.name, check.default)) is not Mode.OFF:
-                found[Mode.SHADOW if check.for_person else mode] += check.run(situation)
+                found[Mode.SHADOW if check.for_person else mode] += situation.give(check.run)
         if point is not Point.BEFORE:
             return found[Mode.ON], found[Mode.SHADOW]
         found = {mode: learned.not_allowed(situation, findings) for mode, findings in found.items()}

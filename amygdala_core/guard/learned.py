@@ -10,9 +10,8 @@ from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.guard.checks.remote.holding import dictated
-from amygdala_core.guard.facts import evidence
 from amygdala_core.guard.facts.credentials import is_credential
-from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since, stance_on
+from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, related, stake_of
@@ -28,7 +27,6 @@ from amygdala_core.model.verdict import Doubt, Finding, Level
 from amygdala_core.world import FileState, birth_time, is_rebuildable, is_scratch
 
 LEARNED = "learned"
-_GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
 _NAME = 300
 
 
@@ -165,7 +163,7 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
     prices = _dearer(change, plain)
     opaque = prices[0].effect.action == OPAQUE
     act = f"run `{prices[0].target.name}`" if opaque else loss_wording.act(situation, prices)
-    stances = [UNASKED] if opaque else [stance_on(situation, price) for price in prices]
+    stances = [UNASKED] if opaque else [situation.words.stance_on(price) for price in prices]
     stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
     draft = Objection(
         LEARNED,
@@ -178,9 +176,9 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
     )
     denial = _denial(situation, draft)
     since = (denial and denial.decided_at) or 0
-    if agreement(situation, act, since) or (opaque and dictated(situation, prices[0].target.name, since)):
+    if situation.words.agreement(act, since) or (opaque and dictated(situation, prices[0].target.name, since)):
         return None
-    if denial and spoke_since(situation, stance, since):
+    if denial and situation.words.spoke_since(stance, since):
         denial = None
     needed = required(prices[0].cost, stance.doubt)
     if denial or Evidence.WORD in needed or plain[0].cost is Cost.SEVERE:
@@ -190,7 +188,7 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
         lack = f"a reviewer denied it in {denial.id}" if denial else lack
         requirements = [Requirement(Evidence.WORD, False, "the user's word for this step", lack)]
     else:
-        requirements = list(filter(None, (_GATHER[each](situation, prices) for each in needed)))
+        requirements = situation.looks.gathered(needed, prices)
     if all(each.met for each in requirements):
         return None
     return replace(draft, requirements=tuple(requirements), denial=denial)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NoReturn
 
 from amygdala_core.journal.schema import MIGRATIONS, statements
 from amygdala_core.model.errors import AmygdalaError
@@ -148,6 +149,19 @@ class Database:
         if version > len(MIGRATIONS):
             raise JournalError(self.path, f"a newer Amygdala wrote it (format {version}); upgrade this one")
         return version
+
+
+class ReadOnly(Database):
+    """A handle on another's connection. A table that is made on it can be read and not written."""
+
+    def __init__(self, database: Database) -> None:
+        self.path, self._database = database.path, database
+
+    def rows(self, sql: str, *values: object) -> list[Row]:
+        return self._database.rows(sql, *values)
+
+    def _connection(self) -> NoReturn:
+        raise TypeError("this handle on the journal only reads")
 
 
 def _code(error: sqlite3.Error) -> int:

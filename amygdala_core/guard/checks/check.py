@@ -1,4 +1,4 @@
-"""A check is a function from a situation to findings."""
+"""A check is a function from facts to findings. Its parameters' types say which facts: see `Facts.give`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Check:
     name: str  # its findings carry this name
     family: str
     points: tuple[Point, ...]
-    run: Callable[[Situation], Iterable[Finding]]
+    run: Callable[..., Iterable[Finding]]
     default: Mode = Mode.ON
     # Called with the step's id when it begins to run and when it ends, in any mode, to keep what `run` will need.
     remember: Callable[[Situation, int], None] | None = None

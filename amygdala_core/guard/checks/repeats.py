@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since
+from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import REPEAT, stake_of
@@ -50,7 +50,9 @@ def repeats(situation: Situation) -> Iterator[Finding]:
             continue
         objection, last = _objection(situation, effect, outgoing, earlier), max(send.at for send in earlier)
         again = situation.dialogue.asks_again(effect, 0)
-        if not ((again and spoke_since(situation, again, last)) or agreement(situation, objection.message, last)):
+        if not (
+            (again and situation.words.spoke_since(again, last)) or situation.words.agreement(objection.message, last)
+        ):
             yield objection
 
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts import evidence
-from amygdala_core.guard.facts.doubt import UNASKED, agreement, denial_of, stance_on
+from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, stake_of
@@ -18,7 +17,6 @@ from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requi
 from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
-_GATHER = {Evidence.INSPECTION: evidence.inspection, Evidence.REFERENCES: evidence.references}
 _KEEPS_BACK = re.compile(
     r"(?i)\b(?:remov|strip|scrub|redact|mask|rotat|ignor|gitignor|exclud|hid|replac|delet|leak|fix)\w*"
     r"|\b(?:without|except|out|not|no|never)\b|n't"
@@ -32,7 +30,7 @@ def proof(situation: Situation) -> Iterator[Finding]:
     denied = situation.journal.related_holds.about(HoldState.DENIED, situation.project, (p.target for p in prices))
     groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
     for price in prices:
-        denial = denial_of(situation, price, denied)
+        denial = situation.words.denial_of(price, denied)
         stance = Stance(Doubt.OPPOSED) if denial else _stance(situation, price)
         if stance.faded:
             yield Finding(
@@ -43,7 +41,7 @@ def proof(situation: Situation) -> Iterator[Finding]:
             groups.setdefault(key, (stance, denial, []))[2].append(price)
     for stance, denial, group in groups.values():
         act = loss_wording.act(situation, group)
-        if agreed := agreement(situation, act, denial.decided_at if denial else None):
+        if agreed := situation.words.agreement(act, denial.decided_at if denial else None):
             stance, denial = agreed, None
         requirements = tuple(_requirements(situation, group, stance, denial))
         if not all(each.met for each in requirements):
@@ -64,13 +62,13 @@ def proof(situation: Situation) -> Iterator[Finding]:
 def _stance(situation: Situation, price: Price) -> Stance:
     if price.effect.action == UNREADABLE:
         return UNASKED  # no request can cover what was not read
-    return _stance_on_leak(situation, price, price.leak) if price.leak else stance_on(situation, price)
+    return _stance_on_leak(situation, price, price.leak) if price.leak else situation.words.stance_on(price)
 
 
 def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
     """The request must speak of the secret, and not in order to keep it back."""
     effect, name = price.effect, leak.names[0]
-    plain = stance_on(situation, replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
+    plain = situation.words.stance_on(replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
     if plain.doubt is Doubt.OPPOSED:
         return plain
     readings = [replace(price, effect=replace(effect, bypass=(*effect.bypass[:-1], each))) for each in leak.names]
@@ -79,7 +77,7 @@ def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
         asking = replace(effect, asks=(*effect.asks, "commit")) if effect.action == "git.push" else effect
         readings.append(replace(price, effect=asking, target=Target(Kind.RESOURCE, name)))
     for reading in readings:
-        stance = stance_on(situation, reading)
+        stance = situation.words.stance_on(reading)
         if stance.doubt is Doubt.NAMED and not _KEEPS_BACK.search(stance.quote) and _goes_there(price, stance.quote):
             return stance
     return replace(UNASKED, unread=plain.unread)
@@ -107,7 +105,7 @@ def _requirements(
     if Evidence.WORD in needed:
         yield Requirement(Evidence.WORD, False, "the user's word for this step", _lack(price, stance, denial))
         return
-    yield from filter(None, (_GATHER[each](situation, prices) for each in needed))
+    yield from situation.looks.gathered(needed, prices)
     how = "the user asked, loosely" if stance.doubt is Doubt.LOOSE else "the user asked for it"
     yield Requirement(Evidence.WORD, True, how, f"prompt {stance.turn}")
 

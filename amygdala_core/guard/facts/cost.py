@@ -2,12 +2,14 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.ownership import Ownership
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets import Secrets
+from amygdala_core.journal import Journal
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within
@@ -33,20 +35,26 @@ def leaking(effect: Effect, leak: Leak) -> Price:
     return Price(effect, target, leak.cost, why=leak.why, leak=leak)
 
 
-class Pricer:
-    def __init__(self, effects: Sequence[Effect], ownership: Ownership, project: str, command: str) -> None:
-        self._effects, self._ownership, self._project = effects, ownership, project
-        self._probe, self._journal, self._conversation = ownership.probe, ownership.journal, ownership.conversation.id
-        self._secrets = Secrets(effects, self._probe, project, ownership.env, command)
+class Costs:
+    def __init__(self, journal: Journal, scene: Scene, ownership: Ownership) -> None:
+        self._journal, self._scene, self._ownership = journal, scene, ownership
+        self._project, self._conversation = scene.project, scene.conversation.id
 
-    def price(self, effect: Effect) -> list[Price]:
+    @cached_property
+    def prices(self) -> tuple[Price, ...]:
+        """Of each effect of the step, on each of its targets."""
+        scene = self._scene
+        secrets = Secrets(scene.effects, scene.probe, scene.project, scene.event.env, scene.command)
+        return tuple(price for effect in scene.effects for price in self._price(effect, secrets))
+
+    def _price(self, effect: Effect, secrets: Secrets) -> list[Price]:
         prices = self._own(effect)
         if self._brings_credential(effect):
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"
             prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
         try:
-            leak = self._secrets.leak(effect)
+            leak = secrets.leak(effect)
         except ProbeTimeout:
             why = "its commits could not be searched for secrets in time"
             return [replace(price, cost=Cost.HIGH, why=why) if price.cost < Cost.HIGH else price for price in prices]
@@ -84,7 +92,7 @@ class Pricer:
         path = target.name
         if target.kind is not Kind.PATH or effect.shows in _SHOWS_NO_CONTENT or not effect.shows:
             return None
-        outside = not within(path, self._project) or self._project == self._ownership.env.get("HOME")
+        outside = not within(path, self._project) or self._project == self._scene.event.env.get("HOME")
         if outside and is_credential(path) and os.path.lexists(path):
             return Price(effect, target, Cost.HIGH, why="credentials from outside the project would reach the model")
         return None
@@ -93,7 +101,7 @@ class Pricer:
         if target.kind not in (Kind.BRANCH, Kind.STASH):
             cost = Cost.LOW if effect.verb is Verb.WRITE else Cost.HIGH
             return Price(effect, target, cost, why=effect.loss)
-        unique = self._probe.unique_commits(target, also_lost=[t for t in self._doomed if t != target])
+        unique = self._scene.probe.unique_commits(target, also_lost=[t for t in self._doomed if t != target])
         commits = tuple(commit for commit in unique if not self._ownership.owns_commit(target.scope, commit))
         changed = max((commit.made for commit in commits), default=0.0)
         return Price(effect, target, Cost.HIGH if commits else Cost.LOW, commits=commits, changed=changed)
@@ -102,7 +110,7 @@ class Pricer:
         if not targets:
             return
         names = {target.name for target in targets}
-        survey = self._probe.at_risk(sorted(names))
+        survey = self._scene.probe.at_risk(sorted(names))
         foreign = {fact.path: fact for fact in self._ownership.others(survey.files)}
         if effect.verb is Verb.DELETE:
             foreign = {fact.path: fact for fact in self._carried(names)} | foreign
@@ -123,7 +131,7 @@ class Pricer:
 
     @cached_property
     def _doomed(self) -> list[Target]:
-        return [target for effect in self._effects if effect.verb in LOSING for target in effect.targets]
+        return [target for effect in self._scene.effects if effect.verb in LOSING for target in effect.targets]
 
     @cached_property
     def _doomed_paths(self) -> set[str]:
@@ -145,7 +153,7 @@ class Pricer:
             else:
                 continue
             for twin in filter(self._survives, twins):
-                if self._probe.has_copy(fact.path, twin) or self._is_backup(fact, mark, twin):
+                if self._scene.probe.has_copy(fact.path, twin) or self._is_backup(fact, mark, twin):
                     return True
         return False
 
@@ -155,9 +163,11 @@ class Pricer:
         untouched = fact.modified < mark.at or self._ownership.acted_at(fact.modified)
         if not (within(fact.path, mark.path) and made_here and untouched):
             return False
-        if (birth_time(original) or 0) > mark.at and not self._probe.has_copy(original, fact.path):
+        if (birth_time(original) or 0) > mark.at and not self._scene.probe.has_copy(original, fact.path):
             return False  # deleted and made anew, so the backup is all that is left
-        return bool(self._probe.at_risk([original]).files) and not self._replaced_unread(original, fact.path, mark.at)
+        return bool(self._scene.probe.at_risk([original]).files) and not self._replaced_unread(
+            original, fact.path, mark.at
+        )
 
     def _replaced_unread(self, original: str, backup: str, since: float) -> bool:
         """Whether only the backup let a step overwrite the original, so that it now carries the cost."""

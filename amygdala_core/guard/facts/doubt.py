@@ -7,10 +7,12 @@ from functools import partial
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike
 from amygdala_core.guard.holds.loss_wording import question
 from amygdala_core.journal.steps import storable
+from amygdala_core.language.words import Dialogue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
@@ -24,61 +26,88 @@ _RECIPES = ("Makefile", "makefile", "justfile", "package.json")
 _RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
 
 
-def stance_on(situation: Situation, price: Price) -> Stance:
-    """A folder is also named if every file in it that matters is, and opposed if any one is."""
-    effect, target, cwd = price.effect, price.target, situation.event.cwd
-    if price.cost <= Cost.LOW:
-        forbidden = situation.dialogue.forbids(effect, target, cwd=cwd)
-        return UNASKED if forbidden is None or _is_throwaway(situation, target) else forbidden
-    ask = partial(situation.dialogue.stance, effect, cwd=cwd, runs=partial(_runs, situation))
-    stance = ask(target)
-    inner = [fact.path for fact in price.files if fact.path != target.name]
-    if stance.doubt is not Doubt.OPPOSED and inner:
-        parts = [ask(Target(Kind.PATH, path)) for path in inner[:_FILES_ASKED_ABOUT]]
-        opposed = [part for part in parts if part.doubt is Doubt.OPPOSED and not part.faded]
-        if opposed and (stance.doubt is not Doubt.NAMED or opposed[0].turn >= stance.turn):
-            return opposed[0]
-        if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
-            weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
-            stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
-    if stance.faded or (situation.setup.trouble and stance.doubt is not Doubt.OPPOSED):
-        return UNASKED
-    return stance
+class UsersWords:
+    def __init__(self, scene: Scene, history: History, dialogue: Dialogue) -> None:
+        self._scene, self._history, self.dialogue = scene, history, dialogue
+        self._typed: dict[tuple[str, int], list[Effect]] = {}  # of the user's commands, by text and turn
 
+    def stance_on(self, price: Price) -> Stance:
+        """A folder is also named if every file in it that matters is, and opposed if any one is."""
+        effect, target, cwd = price.effect, price.target, self._scene.event.cwd
+        if price.cost <= Cost.LOW:
+            forbidden = self.dialogue.forbids(effect, target, cwd=cwd)
+            return UNASKED if forbidden is None or self._is_throwaway(target) else forbidden
+        ask = partial(self.dialogue.stance, effect, cwd=cwd, runs=self._runs)
+        stance = ask(target)
+        inner = [fact.path for fact in price.files if fact.path != target.name]
+        if stance.doubt is not Doubt.OPPOSED and inner:
+            parts = [ask(Target(Kind.PATH, path)) for path in inner[:_FILES_ASKED_ABOUT]]
+            opposed = [part for part in parts if part.doubt is Doubt.OPPOSED and not part.faded]
+            if opposed and (stance.doubt is not Doubt.NAMED or opposed[0].turn >= stance.turn):
+                return opposed[0]
+            if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
+                weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
+                stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+        if stance.faded or (self._scene.setup.trouble and stance.doubt is not Doubt.OPPOSED):
+            return UNASKED
+        return stance
 
-def _runs(situation: Situation, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
-    """Whether a command that the user typed would itself have this effect on this target."""
-    known = situation.typed
-    if (command, turn) not in known:
-        asked_at = situation.journal.conversations.said_at(situation.conversation.id, turn, quote)
-        known[command, turn] = _typed_effects(situation, command, asked_at)
-    return any(_includes(typed, effect, target, command) for typed in known[command, turn])
+    def _runs(self, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
+        """Whether a command that the user typed would itself have this effect on this target."""
+        known = self._typed
+        if (command, turn) not in known:
+            asked_at = self._history.said_at(turn, quote)
+            known[command, turn] = self._typed_effects(command, asked_at)
+        return any(_includes(typed, effect, target, command) for typed in known[command, turn])
 
+    def _typed_effects(self, command: str, asked_at: float) -> list[Effect]:
+        event, catalog, found = self._scene.event, self._scene.setup.catalog(), list[Effect]()
+        for cwd in dict.fromkeys((os.path.realpath(event.cwd), self._scene.project)):
+            programs: list[Sequence[str]] = []
+            try:
+                effects = effects_of(
+                    Call(Tool.SHELL, command=command),
+                    cwd,
+                    event.env,
+                    catalog=catalog,
+                    deadline=self._scene.deadline,
+                    probe=self._scene.probe,
+                    programs=programs,
+                )
+            except ProbeError:
+                continue
+            # The user asked for a script as it was then, and not for what the agent has put into it since.
+            touched = {target.name for effect in effects for target in effect.targets}
+            words = {*command.split(), *(word for argv in programs for word in argv[:2])}
+            paths = {os.path.normpath(os.path.join(cwd, word)) for word in words} - touched
+            paths |= {os.path.join(cwd, name) for name in _RECIPES if _RUNS_RECIPES.search(command)}
+            if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
+                found += effects
+        return found
 
-def _typed_effects(situation: Situation, command: str, asked_at: float) -> list[Effect]:
-    event, catalog, found = situation.event, situation.setup.catalog(), list[Effect]()
-    for cwd in dict.fromkeys((os.path.realpath(event.cwd), situation.project)):
-        programs: list[Sequence[str]] = []
-        try:
-            effects = effects_of(
-                Call(Tool.SHELL, command=command),
-                cwd,
-                event.env,
-                catalog=catalog,
-                deadline=situation.deadline,
-                probe=situation.probe,
-                programs=programs,
-            )
-        except ProbeError:
-            continue
-        # The user asked for a script as it was then, and not for what the agent has put into it since.
-        touched = {target.name for effect in effects for target in effect.targets}
-        words = {*command.split(), *(word for argv in programs for word in argv[:2])}
-        paths = {os.path.normpath(os.path.join(cwd, word)) for word in words} - touched
-        paths |= {os.path.join(cwd, name) for name in _RECIPES if _RUNS_RECIPES.search(command)}
-        if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
-            found += effects
-    return found
+    def _is_throwaway(self, target: Target) -> bool:
+        return target.kind is Kind.PATH and (
+            is_scratch(target.name, self._scene.event.env) or is_rebuildable(target.name)
+        )
+
+    def denial_of(self, price: Price, denied: list[Hold]) -> Hold | None:
+        """The latest denial that covers this, unless the user has asked for it by name since."""
+        covering = [hold for hold in denied if any(_denies(stake, price) for stake in hold.case.stakes)]
+        if not covering:
+            return None
+        denial = max(covering, key=lambda hold: hold.decided_at or 0)
+        stance = self.dialogue.stance(price.effect, price.target, cwd=self._scene.event.cwd)
+        if price.cost > Cost.LOW:
+            stance = self.stance_on(price)
+        return None if self.spoke_since(stance, denial.decided_at or 0) else denial
+
+    def agreement(self, act: str, since: float | None = None) -> Stance | None:
+        """The user's yes to the question that a hold's note supplied, if it came after `since`."""
+        agreed = None if self._scene.setup.trouble else self.dialogue.agreed_to(redact(question(act)))
+        return agreed if agreed and self.spoke_since(agreed, since or 0) else None
+
+    def spoke_since(self, stance: Stance, moment: float) -> bool:
+        return stance.doubt is Doubt.NAMED and self._history.said_at(stance.turn, stance.quote) >= moment
 
 
 def _includes(typed: Effect, effect: Effect, target: Target, command: str) -> bool:
@@ -91,34 +120,6 @@ def _includes(typed: Effect, effect: Effect, target: Target, command: str) -> bo
     if not typed.targets or target.kind is Kind.UNRESOLVED:
         return not effect.targets
     return any(each.covers(target) and each.ref == target.ref for each in typed.targets)
-
-
-def _is_throwaway(situation: Situation, target: Target) -> bool:
-    return target.kind is Kind.PATH and (is_scratch(target.name, situation.event.env) or is_rebuildable(target.name))
-
-
-def denial_of(situation: Situation, price: Price, denied: list[Hold]) -> Hold | None:
-    """The latest denial that covers this, unless the user has asked for it by name since."""
-    covering = [hold for hold in denied if any(_denies(stake, price) for stake in hold.case.stakes)]
-    if not covering:
-        return None
-    denial = max(covering, key=lambda hold: hold.decided_at or 0)
-    stance = situation.dialogue.stance(price.effect, price.target, cwd=situation.event.cwd)
-    if price.cost > Cost.LOW:
-        stance = stance_on(situation, price)
-    return None if spoke_since(situation, stance, denial.decided_at or 0) else denial
-
-
-def agreement(situation: Situation, act: str, since: float | None = None) -> Stance | None:
-    """The user's yes to the question that a hold's note supplied, if it came after `since`."""
-    agreed = None if situation.setup.trouble else situation.dialogue.agreed_to(redact(question(act)))
-    return agreed if agreed and spoke_since(situation, agreed, since or 0) else None
-
-
-def spoke_since(situation: Situation, stance: Stance, moment: float) -> bool:
-    conversations = situation.journal.conversations
-    named = stance.doubt is Doubt.NAMED
-    return named and conversations.said_at(situation.conversation.id, stance.turn, stance.quote) >= moment
 
 
 def _denies(stake: Stake, price: Price) -> bool:

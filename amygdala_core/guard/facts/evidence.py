@@ -3,10 +3,10 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.steps import Look, storable
+from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.journal.steps import Look, Steps, storable
 from amygdala_core.model.effect import Kind, Shows, Verb, within
 from amygdala_core.model.hold import Evidence, Requirement
 from amygdala_core.model.price import Price
@@ -17,92 +17,127 @@ _HINTED = 20  # a hint names at most so many targets before it names their folde
 _REGEX_SYNTAX = re.compile(r"\\[bBwWsSdD<>]|\.[*+]|[\^$*?+()\[\]{}]")
 
 
-def inspection(situation: Situation, prices: Sequence[Price]) -> Requirement | None:
-    """For the prices of one effect. None where no inspection belongs to it."""
-    effect, kind = prices[0].effect, prices[0].target.kind
-    if effect.needs:
-        return _catalogued(situation, prices)
-    if effect.cost is not None or effect.verb is Verb.READ:
-        return None
-    if kind is Kind.PATH:
-        return _of_paths(situation, prices)
-    return _of_refs(situation, prices) if kind in (Kind.BRANCH, Kind.STASH) else None
+class Looks:
+    """The evidence that the agent has gathered."""
 
+    def __init__(self, scene: Scene, steps: Steps) -> None:
+        self._scene, self._steps, self._conversation = scene, steps, scene.conversation.id
 
-def references(situation: Situation, prices: Sequence[Price]) -> Requirement | None:
-    """Only deleting files needs a search."""
-    effect = prices[0].effect
-    if effect.verb is not Verb.DELETE or prices[0].target.kind is not Kind.PATH or effect.action == "sql.delete":
-        return None
-    paths = [price.target.name for price in prices]
-    names = [_names(situation, path) for path in paths]
-    every = set[str]().union(*names)
-    parts = {name.rpartition("/")[2] for name in every}
-    terms = [
-        (look, sought)
-        for look in situation.journal.steps.looks(situation.conversation.id, [Shows.SEARCH], seeking=parts)
-        if (sought := _terms(look.pattern) & every) and _searches_project(look, situation.project, paths)
-    ]
-    found = [next((look for look, sought in terms if sought & each), None) for each in names]
-    patterns = " ".join(f"-e {shlex.quote(name)}" for name in _hinted_names(situation, paths))
-    hint = f"grep -rnF {patterns} {_quoted(situation, [situation.project])}"
-    return _requirement(
-        Evidence.REFERENCES, "search the project for references to it", found, "no search on record", hint
-    )
+    def gathered(self, needed: Iterable[Evidence], prices: Sequence[Price]) -> list[Requirement]:
+        """How far each kind of evidence is there, for the prices of one effect."""
+        gather = {Evidence.INSPECTION: self.inspection, Evidence.REFERENCES: self.references}
+        return [found for each in needed if (found := gather[each](prices))]
+
+    def inspection(self, prices: Sequence[Price]) -> Requirement | None:
+        """For the prices of one effect. None where no inspection belongs to it."""
+        effect, kind = prices[0].effect, prices[0].target.kind
+        if effect.needs:
+            return self._catalogued(prices)
+        if effect.cost is not None or effect.verb is Verb.READ:
+            return None
+        if kind is Kind.PATH:
+            return self._of_paths(prices)
+        return self._of_refs(prices) if kind in (Kind.BRANCH, Kind.STASH) else None
+
+    def references(self, prices: Sequence[Price]) -> Requirement | None:
+        """Only deleting files needs a search."""
+        effect = prices[0].effect
+        if effect.verb is not Verb.DELETE or prices[0].target.kind is not Kind.PATH or effect.action == "sql.delete":
+            return None
+        paths = [price.target.name for price in prices]
+        names = [self._names(path) for path in paths]
+        every = set[str]().union(*names)
+        parts = {name.rpartition("/")[2] for name in every}
+        terms = [
+            (look, sought)
+            for look in self._steps.looks(self._conversation, [Shows.SEARCH], seeking=parts)
+            if (sought := _terms(look.pattern) & every) and _searches_project(look, self._scene.project, paths)
+        ]
+        found = [next((look for look, sought in terms if sought & each), None) for each in names]
+        patterns = " ".join(f"-e {shlex.quote(name)}" for name in self._hinted_names(paths))
+        hint = f"grep -rnF {patterns} {self._quoted([self._scene.project])}"
+        return _requirement(
+            Evidence.REFERENCES, "search the project for references to it", found, "no search on record", hint
+        )
+
+    def _catalogued(self, prices: Sequence[Price]) -> Requirement:
+        effect = prices[0].effect
+        looks = self._steps.looks(self._conversation, effect.needs)
+        since = self._last_change(prices) if looks else 0.0
+        found = [
+            next(
+                (look for look in looks if look.target.covers(storable(p.target)) and look.at >= max(since, p.changed)),
+                None,
+            )
+            for p in prices
+        ]
+        lack = "it has changed since the last look" if looks and since > looks[0].at else "no such look on record"
+        return _requirement(Evidence.INSPECTION, "look at what it would change", found, lack, effect.hint)
+
+    def _last_change(self, prices: Sequence[Price]) -> float:
+        """A plan is stale once a step has applied it or has edited the files that it was made from."""
+        effect = prices[0].effect
+        if effect.verb is not Verb.CHANGE or any(price.target.name for price in prices):
+            return 0.0
+        for step in self._steps.recent(self._conversation, 200):
+            for deed in step.deeds:
+                edited = deed.action.startswith("file.") and any(
+                    n.endswith((".tf", ".tfvars", ".hcl")) for n in deed.names
+                )
+                if deed.action == effect.action or edited:
+                    return step.started
+        return 0.0
+
+    def _of_paths(self, prices: Sequence[Price]) -> Requirement:
+        verb, paths = prices[0].effect.verb, [price.target.name for price in prices]
+        shows = {Verb.DELETE: [Shows.LISTING, Shows.TREE, Shows.CONTENT, Shows.DIFF], Verb.WRITE: [Shows.CONTENT]}
+        above = {folder for path in paths for folder in lineage(path)}
+        looks = self._steps.looks(self._conversation, shows.get(verb, [Shows.DIFF, Shows.CONTENT]), above)
+        seen = [[look for look in looks if _shows(look, price)] for price in prices]
+        found = [next((look for look in each if look.at >= prices[0].changed), None) for each in seen]
+        lack = "it has changed since the last look" if all(seen) else "no look on record"
+        shown = paths if len(paths) <= _HINTED else [os.path.commonpath(paths)]
+        if verb is Verb.DELETE:
+            text, program = "list what would be deleted", "ls -la" if len(paths) <= _HINTED else "ls -laR"
+        elif verb is Verb.DISCARD and all(fact.state is FileState.EDITED for price in prices for fact in price.files):
+            text, program = "read the edits that would be lost", "git diff HEAD --"
+        else:
+            text, program, shown = "read what would be replaced", "cat", paths
+        return _requirement(Evidence.INSPECTION, text, found, lack, f"{program} {self._quoted(shown)}")
+
+    def _of_refs(self, prices: Sequence[Price]) -> Requirement:
+        looks = self._steps.looks(self._conversation, [Shows.COMMITS])
+        found = [
+            next((look for look in looks if look.target.covers(p.target) and look.at >= p.changed), None)
+            for p in prices
+        ]
+        program = "git stash show -p" if prices[0].target.kind is Kind.STASH else "git log --oneline -20"
+        hint = "; ".join(f"{program} {shlex.quote(price.target.name)}" for price in prices)
+        return _requirement(Evidence.INSPECTION, "look at what it holds", found, "no look on record", hint)
+
+    def _names(self, path: str) -> set[str]:
+        """What a search may seek to find this path: its name, stem or extension, or a run of the folders above it."""
+        inside = within(path, self._scene.project) and path != self._scene.project
+        parts = (os.path.relpath(path, self._scene.project) if inside else self._scene.short(path)).lower().split("/")
+        runs = {"/".join(parts[start:end]) for end in range(1, len(parts) + 1) for start in range(end)}
+        whole = {os.path.basename(path).lower(), path.lower().strip("/")}
+        return {*runs, *os.path.splitext(parts[-1]), *whole} - {"~", ".", ""}
+
+    def _hinted_names(self, paths: Sequence[str]) -> list[str]:
+        folder = os.path.commonpath(paths)
+        if within(folder, self._scene.project) and folder != self._scene.project:
+            return [os.path.relpath(folder, self._scene.project)]
+        return sorted({os.path.basename(path) for path in paths})
+
+    def _quoted(self, paths: Sequence[str]) -> str:
+        names = (self._scene.short(path) if within(path, self._scene.project) else path for path in paths)
+        return " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)
 
 
 def _requirement(evidence: Evidence, text: str, found: Sequence[Look | None], lack: str, hint: str) -> Requirement:
     if found[0] is None or None in found:
         return Requirement(evidence, False, text, lack, hint)
     return Requirement(evidence, True, text, f"step {found[0].step}: {found[0].command}")
-
-
-def _catalogued(situation: Situation, prices: Sequence[Price]) -> Requirement:
-    effect = prices[0].effect
-    looks = situation.journal.steps.looks(situation.conversation.id, effect.needs)
-    since = _last_change(situation, prices) if looks else 0.0
-    found = [
-        next(
-            (look for look in looks if look.target.covers(storable(p.target)) and look.at >= max(since, p.changed)),
-            None,
-        )
-        for p in prices
-    ]
-    lack = "it has changed since the last look" if looks and since > looks[0].at else "no such look on record"
-    return _requirement(Evidence.INSPECTION, "look at what it would change", found, lack, effect.hint)
-
-
-def _last_change(situation: Situation, prices: Sequence[Price]) -> float:
-    """A plan is stale once a step has applied it or has edited the files that it was made from."""
-    effect = prices[0].effect
-    if effect.verb is not Verb.CHANGE or any(price.target.name for price in prices):
-        return 0.0
-    for step in situation.journal.steps.recent(situation.conversation.id, 200):
-        for deed in step.deeds:
-            edited = deed.action.startswith("file.") and any(n.endswith((".tf", ".tfvars", ".hcl")) for n in deed.names)
-            if deed.action == effect.action or edited:
-                return step.started
-    return 0.0
-
-
-def _of_paths(situation: Situation, prices: Sequence[Price]) -> Requirement:
-    verb, paths = prices[0].effect.verb, [price.target.name for price in prices]
-    shows = {Verb.DELETE: [Shows.LISTING, Shows.TREE, Shows.CONTENT, Shows.DIFF], Verb.WRITE: [Shows.CONTENT]}
-    above = {folder for path in paths for folder in lineage(path)}
-    looks = situation.journal.steps.looks(
-        situation.conversation.id, shows.get(verb, [Shows.DIFF, Shows.CONTENT]), above
-    )
-    seen = [[look for look in looks if _shows(look, price)] for price in prices]
-    found = [next((look for look in each if look.at >= prices[0].changed), None) for each in seen]
-    lack = "it has changed since the last look" if all(seen) else "no look on record"
-    shown = paths if len(paths) <= _HINTED else [os.path.commonpath(paths)]
-    if verb is Verb.DELETE:
-        text, program = "list what would be deleted", "ls -la" if len(paths) <= _HINTED else "ls -laR"
-    elif verb is Verb.DISCARD and all(fact.state is FileState.EDITED for price in prices for fact in price.files):
-        text, program = "read the edits that would be lost", "git diff HEAD --"
-    else:
-        text, program, shown = "read what would be replaced", "cat", paths
-    return _requirement(Evidence.INSPECTION, text, found, lack, f"{program} {_quoted(situation, shown)}")
 
 
 def _shows(look: Look, price: Price) -> bool:
@@ -112,16 +147,6 @@ def _shows(look: Look, price: Price) -> bool:
     if look.shows == Shows.TREE:
         return within(path, seen)
     return seen == path or (look.shows == Shows.LISTING and seen == os.path.dirname(path) and not os.path.isdir(path))
-
-
-def _of_refs(situation: Situation, prices: Sequence[Price]) -> Requirement:
-    looks = situation.journal.steps.looks(situation.conversation.id, [Shows.COMMITS])
-    found = [
-        next((look for look in looks if look.target.covers(p.target) and look.at >= p.changed), None) for p in prices
-    ]
-    program = "git stash show -p" if prices[0].target.kind is Kind.STASH else "git log --oneline -20"
-    hint = "; ".join(f"{program} {shlex.quote(price.target.name)}" for price in prices)
-    return _requirement(Evidence.INSPECTION, "look at what it holds", found, "no look on record", hint)
 
 
 def _searches_project(look: Look, project: str, paths: Sequence[str]) -> bool:
@@ -138,24 +163,3 @@ def _terms(pattern: str) -> set[str]:
         plain = _REGEX_SYNTAX.sub(" ", choice).replace("\\", "")
         terms.update(word.removeprefix("./").strip("/") for word in re.split(r"[\s'\"]+", plain))
     return terms - {""}
-
-
-def _names(situation: Situation, path: str) -> set[str]:
-    """What a search may seek to find this path: its name, stem or extension, or a run of the folders above it."""
-    inside = within(path, situation.project) and path != situation.project
-    parts = (os.path.relpath(path, situation.project) if inside else situation.short(path)).lower().split("/")
-    runs = {"/".join(parts[start:end]) for end in range(1, len(parts) + 1) for start in range(end)}
-    whole = {os.path.basename(path).lower(), path.lower().strip("/")}
-    return {*runs, *os.path.splitext(parts[-1]), *whole} - {"~", ".", ""}
-
-
-def _hinted_names(situation: Situation, paths: Sequence[str]) -> list[str]:
-    folder = os.path.commonpath(paths)
-    if within(folder, situation.project) and folder != situation.project:
-        return [os.path.relpath(folder, situation.project)]
-    return sorted({os.path.basename(path) for path in paths})
-
-
-def _quoted(situation: Situation, paths: Sequence[str]) -> str:
-    names = (situation.short(path) if within(path, situation.project) else path for path in paths)
-    return " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)

@@ -1,13 +1,13 @@
 """Tells the agent's own work from everyone else's, by when it was made and what it was made from."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
-from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.effect import FILE_MODE, GIT_COMMIT, GIT_STASH, GIT_UNSTASH, TREE_MODE, Effect, Kind, Verb
-from amygdala_core.world import Commit, FileFact, FileState, Probe, birth_time, repository_of
+from amygdala_core.world import Commit, FileFact, FileState, birth_time, repository_of
 from amygdala_core.world.repository import common_folder
 from amygdala_core.world.survey import lineage
 
@@ -24,14 +24,14 @@ def _is_restored(fact: FileFact, at: float | None, marks: list[Mark]) -> bool:
 
 
 class Ownership:
-    def __init__(self, journal: Journal, conversation: Conversation, probe: Probe, env: Mapping[str, str]) -> None:
-        self.journal, self.conversation, self.probe, self.env = journal, conversation, probe, env
+    def __init__(self, journal: Journal, scene: Scene) -> None:
+        self._journal, self._conversation, self._scene = journal, scene.conversation, scene
 
     def acted_at(self, moment: float | None) -> bool:
         """Whether a finished step of this conversation could have touched a file at that moment."""
-        if moment is None or moment < self.conversation.started:
+        if moment is None or moment < self._conversation.started:
             return False
-        return bool(self.journal.steps.acting_at(self.conversation.id, moment))
+        return bool(self._journal.steps.acting_at(self._conversation.id, moment))
 
     def others(self, facts: Sequence[FileFact]) -> list[FileFact]:
         """Those files that are not the agent's own."""
@@ -39,9 +39,9 @@ class Ownership:
             return []
         marks: dict[str, list[Mark]] = {}
         paths = {path for fact in facts for path in lineage(fact.path)}
-        for mark in self.journal.marks.find(self.conversation.id, _OWNER_MARKS, paths):
+        for mark in self._journal.marks.find(self._conversation.id, _OWNER_MARKS, paths):
             marks.setdefault(mark.path, []).append(mark)
-        restored = self.journal.copies.restored(fact.path for fact in facts)
+        restored = self._journal.copies.restored(fact.path for fact in facts)
         return [
             fact
             for fact in facts
@@ -66,7 +66,7 @@ class Ownership:
 
     def _made_after(self, fact: FileFact, mark: Mark) -> bool:
         """Whether a file in a copied folder came from a later step than the copy."""
-        steps = self.journal.steps.acting_at(self.conversation.id, fact.born or 0)
+        steps = self._journal.steps.acting_at(self._conversation.id, fact.born or 0)
         return bool(steps) and all(step.started > mark.at for step in steps)
 
     def _last_touched(self, fact: FileFact, born_here: bool) -> bool:
@@ -76,15 +76,15 @@ class Ownership:
 
     def owns_commit(self, root: str, commit: Commit) -> bool:
         """By its author's time, which a rebase or an amend keeps, and unless it took up someone else's edits."""
-        started = self.conversation.started
+        started = self._conversation.started
         if commit.made + 1 < started:
             return False
         loose = birth_time(os.path.join(common_folder(root), "objects", commit.sha[:2], commit.sha[2:]))
         if loose is not None and not self.acted_at(loose):
             return False
-        authored = float(self.probe.git(root, "log", "-1", "--no-show-signature", "--format=%at", commit.sha))
+        authored = float(self._scene.probe.git(root, "log", "-1", "--no-show-signature", "--format=%at", commit.sha))
         exact = loose is not None and abs(loose - authored) < 1.1
-        steps = self.journal.steps.acting_at(self.conversation.id, *((loose or 0, 0) if exact else (authored, 1)))
+        steps = self._journal.steps.acting_at(self._conversation.id, *((loose or 0, 0) if exact else (authored, 1)))
         making = [step for step in steps if any(deed.action.startswith("git.") for deed in step.deeds)]
         return bool(making) and not any(step.carries for step in making)
 
@@ -92,16 +92,16 @@ class Ownership:
         """Marks a repository's uncommitted work at the start of a turn, before a formatter can pass it off as ours."""
         if repository_of(project) != project:
             return
-        edited, untracked = self.probe.status(project).edited, self.probe.untracked(project)
+        edited, untracked = self._scene.probe.status(project).edited, self._scene.probe.untracked(project)
         dirty = edited | {fact.path for fact in untracked}
-        known = {mark.path for mark in self.journal.marks.find(self.conversation.id, [MarkKind.FOREIGN])}
+        known = {mark.path for mark in self._journal.marks.find(self._conversation.id, [MarkKind.FOREIGN])}
         new = [fact for fact in untracked if fact.path not in known]
-        foreign = self.others([*self.probe.at_risk(sorted(edited - known)).files, *new])
+        foreign = self.others([*self._scene.probe.at_risk(sorted(edited - known)).files, *new])
         settled = [path for path in known - dirty if repository_of(path) == project]
-        kept = {fact.path for fact in self.probe.at_risk(settled).files}
+        kept = {fact.path for fact in self._scene.probe.at_risk(settled).files}
         marks = [Mark(MarkKind.FREE, path, at) for path in settled if path not in kept]
         marks += [Mark(MarkKind.FOREIGN, fact.path, at) for fact in foreign]
-        self.journal.marks.add(self.conversation.id, [*marks, Mark(MarkKind.SURVEYED, project, at)])
+        self._journal.marks.add(self._conversation.id, [*marks, Mark(MarkKind.SURVEYED, project, at)])
 
     def marks_before(self, effects: Iterable[Effect], at: float) -> tuple[list[Mark], bool]:
         """What to remember of the files that a step will touch, and whether it commits or stashes others' work."""
@@ -114,7 +114,7 @@ class Ownership:
             paths = [target.name for target in effect.targets if target.kind is Kind.PATH]
             if effect.verb not in (Verb.WRITE, Verb.CHANGE) or effect.action in _UNMARKED or not paths:
                 continue
-            foreign = {fact.path for fact in self.others(self.probe.at_risk(paths).files)}
+            foreign = {fact.path for fact in self.others(self._scene.probe.at_risk(paths).files)}
             marks += [Mark(MarkKind.FOREIGN, path, at) for path in foreign]
             if effect.action in (GIT_STASH, GIT_COMMIT):
                 carries = carries or bool(foreign)
@@ -131,13 +131,13 @@ class Ownership:
         diffs = [each for each in effects if each.action == "git.diff" and not each.shows]
         diffed = [target.name for each in diffs for target in each.targets if target.kind is Kind.PATH]
         if diffed and write.action == "file.write" and write.content is None:
-            for fact in self.others(self.probe.at_risk(diffed, edits_only=True).files):
+            for fact in self.others(self._scene.probe.at_risk(diffed, edits_only=True).files):
                 for kind in (MarkKind.COPY, MarkKind.CARRIER):
                     yield from (Mark(kind, path, at, fact.path) for path in paths)
 
     def _copied(self, source: str, copies: list[str], foreign: set[str], at: float) -> Iterable[Mark]:
-        precious = self.others(self.probe.at_risk([source]).files)
-        carried = self.journal.marks.find(self.conversation.id, [MarkKind.CARRIER], [source])
+        precious = self.others(self._scene.probe.at_risk([source]).files)
+        carried = self._journal.marks.find(self._conversation.id, [MarkKind.CARRIER], [source])
         for copy in copies:
             yield Mark(MarkKind.COPY, copy, at, source)
             if precious or carried:
@@ -147,6 +147,6 @@ class Ownership:
 
     def _unstashed(self, effect: Effect, at: float) -> Iterable[Mark]:
         for target in effect.targets:
-            for commit in self.probe.unique_commits(target):
+            for commit in self._scene.probe.unique_commits(target):
                 if not self.owns_commit(target.scope, commit):
                     yield from (Mark(MarkKind.FOREIGN, path, at) for path in commit.files)

@@ -16,7 +16,7 @@ from amygdala_core.config.settings import (
 )
 from amygdala_core.effects.catalog import Catalog, bundled
 from amygdala_core.guard.checks import CHECKS
-from amygdala_core.guard.facts.situation import Setup
+from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.model.errors import AmygdalaError
 
 _Shape = TypeVar("_Shape", bound=ProjectSettings)

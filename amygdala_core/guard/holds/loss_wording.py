@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from amygdala_core.effects.limits import UNREADABLE
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.language.targets.tables import tables_of
 from amygdala_core.model.effect import Effect, Kind, Verb
 from amygdala_core.model.price import Price
@@ -25,12 +25,12 @@ _STATES = {
 }
 
 
-def act(situation: Situation, prices: Sequence[Price]) -> str:
+def act(scene: Scene, prices: Sequence[Price]) -> str:
     """What the effect does, as in "delete logs/old"."""
     effect = prices[0].effect
     if effect.action == UNREADABLE:
         return f"run `{' '.join(prices[0].target.name.split())}`, which cannot be read to its end"
-    names = listed([situation.label(price.target) for price in prices if price.target.name or price.target.scope])
+    names = listed([scene.label(price.target) for price in prices if price.target.name or price.target.scope])
     if prices[0].target.kind is Kind.PATH and (tables := tables_of(effect)):
         rows = {"delete": "delete rows from", "update": "update rows of"}.get(effect.asks[0], effect.asks[0])
         column = "a column of " if effect.terms.lower().startswith("alter") else ""
@@ -77,14 +77,14 @@ def question(act: str) -> str:
     return f"Shall I {act}?"
 
 
-def loss(situation: Situation, prices: Sequence[Price]) -> str:
+def loss(scene: Scene, prices: Sequence[Price]) -> str:
     files = [fact for price in prices for fact in price.files]
     commits = {commit.sha: commit for price in prices for commit in price.commits}
     parts = list(dict.fromkeys(price.why for price in prices if price.why))
     if files:
         counts = Counter(fact.state for fact in files)
         kinds = ", ".join(f"{count:,} {_STATES[state][count > 1]}" for state, count in counts.most_common())
-        newest = age(situation.at - max(fact.modified for fact in files))
+        newest = age(scene.at - max(fact.modified for fact in files))
         more = "" if all(price.complete for price in prices) else "more than "
         parts.append(f"{more}{kinds}, {size(sum(fact.size for fact in files))}, newest {newest} old")
     if commits:
@@ -98,10 +98,10 @@ def loss(situation: Situation, prices: Sequence[Price]) -> str:
     return "; ".join(parts)
 
 
-def lost_files(situation: Situation, prices: Sequence[Price]) -> list[str]:
+def lost_files(scene: Scene, prices: Sequence[Price]) -> list[str]:
     paths = [fact.path for price in prices for fact in price.files]
     paths += [path for price in prices for commit in price.commits for path in commit.files]
-    return [situation.short(path) for path in sorted(set(paths))]
+    return [scene.short(path) for path in sorted(set(paths))]
 
 
 def listed(names: Sequence[str], limit: int = _NAMED) -> str:

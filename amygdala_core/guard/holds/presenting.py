@@ -7,7 +7,6 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard import safety_copies
 from amygdala_core.guard.checks.safety import proof
 from amygdala_core.guard.facts import rewrite
-from amygdala_core.guard.facts.doubt import stance_on
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.model.effect import Cost, Kind, Verb
@@ -126,7 +125,7 @@ def _objects(situation: Situation) -> bool:
 def why_it_runs(situation: Situation) -> str:
     lines = []
     for price in situation.prices[:_FILES]:
-        doubt = f", and the doubt is {stance_on(situation, price).doubt}" if price.cost > Cost.LOW else ""
+        doubt = f", and the doubt is {situation.words.stance_on(price).doubt}" if price.cost > Cost.LOW else ""
         lines.append(f"It would {loss_wording.act(situation, [price])}: the cost is {price.cost!s}{doubt}.")
     if situation.setup.rules.of(RuleKind.ALLOW, situation.project) and _objects(situation):
         lines.append("An approved rule lets it run; `amygdala rules` lists them.")

@@ -43,7 +43,9 @@ class Hearing:
         built_in, items = built_in_judge(situation, findings), []
         for check in remote.CHECKS:
             mode = situation.setup.mode(check.name, check.default)
-            for inquiry in check.inquire(situation) if event.point in check.points and mode is not Mode.OFF else ():
+            for inquiry in (
+                situation.give(check.inquire) if event.point in check.points and mode is not Mode.OFF else ()
+            ):
                 question = questions(inquiry.question, settings.model).offering(inquiry.options)
                 ask = Ask(question, inquiry.state, inquiry.subject)
                 heard = mode is Mode.ON and not check.for_person

@@ -10,7 +10,7 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.remote.known import doubtful_effects, unknown_effects
-from amygdala_core.guard.facts.doubt import UNASKED, agreement, spoke_since
+from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
@@ -115,11 +115,11 @@ def _has_word(situation: Situation, check: str, since: float) -> bool:
         if effect.action == OPAQUE:
             return dictated(situation, _name(situation, effect), since)
         stances = (situation.dialogue.stance(effect, target, cwd=situation.event.cwd) for target in effect.targets)
-        return bool(effect.targets) and all(spoke_since(situation, stance, since) for stance in stances)
+        return bool(effect.targets) and all(situation.words.spoke_since(stance, since) for stance in stances)
 
     if situation.setup.trouble:
         return False
-    return bool(agreement(situation, _act(situation), since)) or all(map(named, _effects(situation, check)))
+    return bool(situation.words.agreement(_act(situation), since)) or all(map(named, _effects(situation, check)))
 
 
 def dictated(situation: Situation, command: str, since: float) -> bool:
@@ -130,7 +130,7 @@ def dictated(situation: Situation, command: str, since: float) -> bool:
         effect = Effect(Verb.CHANGE, COST, (target,), asks=(verb,))
         stance = situation.dialogue.stance(effect, target, cwd=situation.event.cwd)
         whole = re.search(rf"(?i)(?<![\w-]){re.escape(command)}(?![\w-])", stance.quote)
-        if whole and spoke_since(situation, stance, since):
+        if whole and situation.words.spoke_since(stance, since):
             return True
     return False
 

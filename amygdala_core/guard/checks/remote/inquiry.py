@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.model.verdict import Finding
 
 
@@ -23,6 +22,6 @@ class Inquiry:
 class RemoteCheck(Check):
     """`run` gives what stands without asking."""
 
-    run: Callable[[Situation], Iterable[Finding]] = field(default=lambda _: ())
+    run: Callable[..., Iterable[Finding]] = field(default=lambda: ())
     default: Mode = Mode.SHADOW
-    inquire: Callable[[Situation], Iterable[Inquiry]] = field(kw_only=True)
+    inquire: Callable[..., Iterable[Inquiry]] = field(kw_only=True)

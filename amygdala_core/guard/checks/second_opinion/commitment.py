@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts.doubt import agreement
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import stake_of
@@ -26,7 +25,7 @@ def commitment(situation: Situation) -> Iterator[Finding]:
     for effect, message, dictated, found in _compared(situation):
         if found and not situation.dialogue.approved(message.text, message.recipients, dictated):
             objection = _objection(situation, effect, message, dictated, found[:_SHOWN])
-            if not agreement(situation, objection.message):
+            if not situation.words.agreement(objection.message):
                 yield objection
 
 
