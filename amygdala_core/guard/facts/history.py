@@ -35,4 +35,4 @@ class History:
         return self._journal.findings.sent_back(self._conversation)
 
     def holds_about(self, state: HoldState, targets: Iterable[Target]) -> list[Hold]:
-        return self._journal.precedents.about(state, self._project, targets)
+        return self._journal.related_holds.about(state, self._project, targets)
