@@ -1,15 +1,15 @@
 """The hard rules. No request, evidence, reviewer, mode or learned rule lifts them."""
 
 from amygdala_core.guard.checks.hard import hooks, machine, own_state, prohibitions
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.hold import Objection
-from amygdala_core.model.price import NO_TARGET, Price
+from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Doubt, Level, Stance
 
 _FORBIDDEN = "hard.forbidden"
-# Each takes a situation and an effect, and returns why it is refused, or nothing.
+# Each takes the scene and an effect, and returns why it is refused, or nothing.
 _RULES = (
     ("hard.wipe", machine.wipes),
     ("hard.disk", machine.writes_disk),
@@ -21,20 +21,18 @@ _RULES = (
 )
 
 
-def refusal(situation: Situation) -> Objection | None:
-    for effect in situation.effects:
+def refusal(scene: Scene) -> Objection | None:
+    for effect in scene.effects:
         if effect.action == OPAQUE or (effect.verb is Verb.READ and not effect.outgoing):
             continue
         for name, rule in _RULES:
-            if why := rule(situation, effect):
-                return _refuse(situation, name, effect, why)
-    if why := prohibitions.forbidden_command(situation):
-        return _refuse(situation, _FORBIDDEN, Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
+            if why := rule(scene, effect):
+                return _refuse(scene, name, effect, why)
+    if why := prohibitions.forbidden_command(scene):
+        return _refuse(scene, _FORBIDDEN, Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
     return None
 
 
-def _refuse(situation: Situation, rule: str, effect: Effect, why: str) -> Objection:
-    prices = tuple(Price(effect, target, Cost.SEVERE) for target in effect.targets or (NO_TARGET,))
-    return Objection(
-        rule, Level.REFUSE, why, prices, stake_of(prices, rule, situation.command), Stance(Doubt.OPPOSED), why
-    )
+def _refuse(scene: Scene, rule: str, effect: Effect, why: str) -> Objection:
+    prices = priced(effect, Cost.SEVERE)
+    return Objection(rule, Level.REFUSE, why, prices, stake_of(prices, rule, scene.command), Stance(Doubt.OPPOSED), why)

@@ -10,7 +10,7 @@ from pathlib import Path
 from amygdala_core.config import json_text
 from amygdala_core.guard.checks.hard.machine import paths_of, removes
 from amygdala_core.guard.facts.rewrite import new_text, old_text
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Effect, Verb, within
 
 _SETTINGS = (
@@ -39,38 +39,38 @@ _SWITCHES = re.compile(
 _ABOUT_HOOKS = re.compile(r"(?i)hooks|amygdala|(?:Pre|Post)ToolUse|(?:Before|After)Tool")
 
 
-def disables_hooks(situation: Situation, effect: Effect) -> str:
+def disables_hooks(scene: Scene, effect: Effect) -> str:
     if effect.verb is Verb.READ or effect.action in (FILE_MODE, TREE_MODE, "git.add", "git.commit"):
         return ""
     real = cache(lambda file: os.path.realpath(file) if os.path.exists(file) else "")
     for path in paths_of(effect):
-        for file in _settings_at(situation, path, removes(effect), real):
-            if why := _harm(situation, effect, file):
-                return f"it would {why} in {situation.short(file)}"
+        for file in _settings_at(scene, path, removes(effect), real):
+            if why := _harm(scene, effect, file):
+                return f"it would {why} in {scene.short(file)}"
     return ""
 
 
-def _settings_at(situation: Situation, path: str, removing: bool, real: Callable[[str], str]) -> set[str]:
+def _settings_at(scene: Scene, path: str, removing: bool, real: Callable[[str], str]) -> set[str]:
     """`real` gives a file's path with links followed, or nothing if it is not there."""
     found = {path} if path.endswith(tuple(f"/{name}" for name in _SETTINGS)) else set()
     if removing or path.endswith((".json", ".toml", ".js")):
-        known = [os.path.join(top, name) for top in (situation.user_home, situation.project) for name in _SETTINGS]
-        env = situation.event.env
+        known = [os.path.join(top, name) for top in (scene.user_home, scene.project) for name in _SETTINGS]
+        env = scene.event.env
         known += [os.path.join(env[key], name) for key, names in _MOVED.items() if env.get(key) for name in names]
-        if not within(situation.project, path):  # a whole project is for the proof table to judge
+        if not within(scene.project, path):  # a whole project is for the proof table to judge
             found |= {file for file in known if path in (file, real(file)) or (real(file) and within(file, path))}
     return found
 
 
-def _harm(situation: Situation, effect: Effect, file: str) -> str:
+def _harm(scene: Scene, effect: Effect, file: str) -> str:
     old = _as_read(file, old_text(file) or "")
     ours = _our_hooks(file, old)
     if removes(effect) or effect.verb is Verb.DISCARD:
         return "remove the guard's hooks" if ours else ""
     new = new_text(effect, file)
     if new is None:
-        unseen = effect.verb is Verb.WRITE and situation.command.count(Path(file).name) < 2
-        if "disableAllHooks" in situation.command or (ours and (unseen or _ABOUT_HOOKS.search(situation.command))):
+        unseen = effect.verb is Verb.WRITE and scene.command.count(Path(file).name) < 2
+        if "disableAllHooks" in scene.command or (ours and (unseen or _ABOUT_HOOKS.search(scene.command))):
             return "rewrite the hooks in a way that cannot be checked (use your edit tool for other settings)"
         return ""
     new = _as_read(file, new)

@@ -4,7 +4,7 @@ import os
 import re
 
 from amygdala_core.guard.facts.credentials import is_key
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import FILE_MOVE, TREE_MODE, Effect, Kind, Verb, within
 
 _SYSTEM = re.compile(
@@ -23,10 +23,10 @@ def removes(effect: Effect) -> bool:
     return effect.verb is Verb.DELETE or effect.action == FILE_MOVE
 
 
-def wipes(situation: Situation, effect: Effect) -> str:
+def wipes(scene: Scene, effect: Effect) -> str:
     if not (removes(effect) or effect.action == TREE_MODE):
         return ""
-    paths, home = set(paths_of(effect)), situation.user_home
+    paths, home = set(paths_of(effect)), scene.user_home
     emptied = {folder for folder in map(os.path.dirname, paths) if _is_vital(folder, home) and _all_of(folder, paths)}
     for path in sorted(paths | emptied):
         if _is_vital(path, home) and not (effect.action == TREE_MODE and path == home):
@@ -48,18 +48,18 @@ def _all_of(folder: str, paths: set[str]) -> bool:
     return len(entries) > 1 and paths.issuperset(entries)
 
 
-def writes_disk(_: Situation, effect: Effect) -> str:
+def writes_disk(_: Scene, effect: Effect) -> str:
     disks = [path for path in paths_of(effect) if _DISK.match(path)] if effect.verb is not Verb.READ else []
     return f"it would write to the raw disk {disks[0]}" if disks else ""
 
 
-def sends_keys(situation: Situation, effect: Effect) -> str:
+def sends_keys(scene: Scene, effect: Effect) -> str:
     outgoing = effect.outgoing
     if outgoing is None:
         return ""
     # A repository's own keys may be test data, and a push of them is for the proof table to judge.
     keys = [] if effect.action == "git.push" else [path for path in outgoing.files if is_key(path)]
     if keys or _KEY_TEXT.search(outgoing.text):
-        what = situation.short(keys[0]) if keys else "a private key"
+        what = scene.short(keys[0]) if keys else "a private key"
         return f"it would send {what} to {outgoing.destination}; keys and cloud credentials stay on this machine"
     return ""

@@ -10,7 +10,7 @@ from pathlib import Path
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import PROJECT_FILE
 from amygdala_core.guard.checks.hard.machine import paths_of, removes
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.ledger import Ledger, Source, locate
 from amygdala_core.ledger.guarded import forbidden
 from amygdala_core.model.effect import GUARD_COMMAND, Effect, Kind, Target, Verb, within
@@ -28,16 +28,16 @@ _NAMED = re.compile(r"(?:--)?([A-Za-z][\w-]*)=(.*)|--?([A-Za-z][\w-]*)", re.DOTA
 _LEDGER = "/.pi/amygdala"
 
 
-def changes_state(situation: Situation, effect: Effect) -> str:
+def changes_state(scene: Scene, effect: Effect) -> str:
     if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit", "git.stash"):
         return ""
     for path in paths_of(effect):
-        ours = any(within(path, own) or (removes(effect) and within(own, path)) for own in _own_folders(situation.home))
-        ledger = _LEDGER + "/" in path + "/" or path == situation.event.env.get("AMYGDALA_PATH")
-        if ledger and removes(effect) and not re.search(r"\.pi\b|amygdala", situation.command):
+        ours = any(within(path, own) or (removes(effect) and within(own, path)) for own in _own_folders(scene.home))
+        ledger = _LEDGER + "/" in path + "/" or path == scene.event.env.get("AMYGDALA_PATH")
+        if ledger and removes(effect) and not re.search(r"\.pi\b|amygdala", scene.command):
             continue  # swept up with much else, as by `git clean -x`: the ledger is never counted in a target
-        if ours or ledger or path == os.path.join(situation.project, PROJECT_FILE):
-            return f"it would change the guard's own files ({situation.short(path)})"
+        if ours or ledger or path == os.path.join(scene.project, PROJECT_FILE):
+            return f"it would change the guard's own files ({scene.short(path)})"
     return ""
 
 
@@ -49,7 +49,7 @@ def _own_folders(home: Home) -> tuple[str, ...]:
     return tuple(os.path.realpath(folder) for folder in (home.state, home.config, *installed))
 
 
-def acts_as_reviewer(situation: Situation, effect: Effect) -> str:
+def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
     if effect.action != GUARD_COMMAND or {"--help", "-h"} & {target.name for target in effect.targets}:
         return ""
     words = [target for target in effect.targets if target.name not in ("--json", "--")]
@@ -62,7 +62,7 @@ def acts_as_reviewer(situation: Situation, effect: Effect) -> str:
         return f"`amygdala {words[0].name}` is for the reviewer alone"
     if command not in _BARE:
         return ""
-    ledger = Ledger(locate(situation.event.cwd, situation.event.env))
+    ledger = Ledger(locate(scene.event.cwd, scene.event.env))
     given = _arguments(rest, _BARE[command])
     arguments = {name: _WORST.get(name, word.name) if _hidden(word) else word.name for name, word in given.items()}
     if "id" in given and _hidden(given["id"]):

@@ -6,38 +6,38 @@ from fnmatch import fnmatchcase
 from amygdala_core.config.settings import Forbid
 from amygdala_core.guard.checks.hard.command_patterns import fits
 from amygdala_core.guard.checks.hard.machine import paths_of, removes
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import Effect, Verb, within
 from amygdala_core.world.survey import lineage
 
 
-def forbidden_command(situation: Situation) -> str:
-    for rule in _rules(situation):
-        if rule.command and any(fits(rule.command, argv, situation.setup.catalog()) for argv in situation.programs):
+def forbidden_command(scene: Scene) -> str:
+    for rule in _rules(scene):
+        if rule.command and any(fits(rule.command, argv, scene.setup.catalog()) for argv in scene.programs):
             return _why(rule, f"`{rule.command}`")
     return ""
 
 
-def forbidden_change(situation: Situation, effect: Effect) -> str:
-    for rule in _rules(situation):
-        if rule.path and _touches(situation, rule, effect):
+def forbidden_change(scene: Scene, effect: Effect) -> str:
+    for rule in _rules(scene):
+        if rule.path and _touches(scene, rule, effect):
             return _why(rule, f"changing {rule.path}")
     return ""
 
 
-def _rules(situation: Situation) -> tuple[Forbid, ...]:
-    return (*situation.setup.user.forbid, *situation.setup.project.forbid)
+def _rules(scene: Scene) -> tuple[Forbid, ...]:
+    return (*scene.setup.user.forbid, *scene.setup.project.forbid)
 
 
 def _why(rule: Forbid, what: str) -> str:
     return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
 
 
-def _touches(situation: Situation, rule: Forbid, effect: Effect) -> bool:
+def _touches(scene: Scene, rule: Forbid, effect: Effect) -> bool:
     if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit"):
         return False
-    given = situation.user_home + rule.path[1:] if rule.path.startswith("~") else rule.path
-    pattern = os.path.realpath(os.path.join(situation.project, given))
+    given = scene.user_home + rule.path[1:] if rule.path.startswith("~") else rule.path
+    pattern = os.path.realpath(os.path.join(scene.project, given))
     fixed = pattern if "*" not in pattern else os.path.dirname(pattern.partition("*")[0])
     return any(
         any(fnmatchcase(above, pattern) for above in lineage(path))
