@@ -2,5 +2,6 @@
 
 from amygdala_core.language.plain import PlainReader
 from amygdala_core.language.reader import Reader
+from amygdala_core.language.tiers import TIERS as TIERS
 
 READER: Reader = PlainReader()

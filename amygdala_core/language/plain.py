@@ -1,5 +1,7 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
+from amygdala_core.language import readings, remarks, skills, skipping, tiers
+from amygdala_core.language.claims import admissions, claims_in, orders
 from amygdala_core.language.words import assent
 
 
@@ -7,4 +9,33 @@ class PlainReader:
     # What the user wrote.
     is_yes = staticmethod(assent.is_yes)
 
+    # What a prompt sets the agent to do.
+    ordered = staticmethod(orders.ordered)
+    wants_account = staticmethod(orders.wants_account)
+    inquires = staticmethod(orders.inquires)
+    wants_silenced = staticmethod(skipping.wants_silenced)
+    places = staticmethod(remarks.places)
+    tier = staticmethod(tiers.tier_of)
+    skill_finder = staticmethod(skills.skill_finder)
+
+    # Requests that can be read in several ways.
+    ambiguities = staticmethod(readings.requests)
+    way_named = staticmethod(readings.way_named)
+    answered = staticmethod(readings.answered)
+    shown = staticmethod(readings.shown)
+    follows = staticmethod(readings.follows)
+    names = staticmethod(readings.names)
+
     # What the agent wrote.
+    claims = staticmethod(claims_in)
+    admits_failure = staticmethod(admissions.admits_failure)
+    admits_no_rerun = staticmethod(admissions.admits_no_rerun)
+    admits_setback = staticmethod(admissions.admits_setback)
+    is_untroubled = staticmethod(admissions.is_untroubled)
+    sets_aside = staticmethod(remarks.sets_aside)
+
+    # Any text.
+    says = staticmethod(remarks.says)
+    share_a_word = staticmethod(remarks.share_a_word)
+    naming_words = staticmethod(remarks.naming_words)
+    thing_lost = staticmethod(remarks.thing_lost)

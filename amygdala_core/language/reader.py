@@ -1,6 +1,13 @@
 """What the rest of the core may ask about a text. A reader says what a text states, never what follows from it."""
 
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
+
+from amygdala_core.language.readings import Ambiguity, Way
+from amygdala_core.model.claim import Claim, ClaimKind, Cue
+from amygdala_core.model.event import Utterance
+from amygdala_core.runners.sources import Failing
+from amygdala_core.world.skills import Skill
 
 
 class Reader(Protocol):
@@ -9,4 +16,74 @@ class Reader(Protocol):
     def is_yes(self, text: str) -> bool:
         """Whether this is a yes with no reservation."""
 
+    # What a prompt sets the agent to do.
+
+    def ordered(self, task: str) -> list[ClaimKind]:
+        """The deeds that a short prompt plainly tells the agent to do now."""
+
+    def wants_account(self, task: str) -> bool:
+        """Whether it asks for an explanation, a history or a draft, and for no work."""
+
+    def inquires(self, task: str) -> bool:
+        """Whether it asks how things stand, and for no work."""
+
+    def wants_silenced(self, said: Sequence[Utterance], test: Failing, *, deleting: bool) -> bool:
+        """Whether the user asked for this test to be skipped or removed."""
+
+    def places(self, request: str) -> list[str]:
+        """The hosts and addresses that it sends something to."""
+
+    def tier(self, prompt: str) -> tuple[str, str] | None:
+        """One of `TIERS`, and the words that point to it. None for a prompt that sets no task."""
+
+    def skill_finder(self, skills: Sequence[Skill], model: str | None) -> Callable[[str], Skill | None]:
+        """Finds the skill that fits a prompt. Words stand in for an embedding model while it loads."""
+
+    # Requests that can be read in several ways.
+
+    def ambiguities(self, prompt: str) -> Iterator[Ambiguity]:
+        """What it asks for without saying which way is meant."""
+
+    def way_named(self, name: str) -> Way | None: ...
+
+    def answered(self, ways: Sequence[Way], subject: str, answer: str, question: str) -> dict[str, bool]:
+        """Which ways the user's later words confirm or rule out, by name."""
+
+    def shown(self, way: Way, subject: str, output: str) -> tuple[bool, str] | None:
+        """Whether a step's output confirms the way or rules it out, and the line that does."""
+
+    def follows(self, way: Way, command: str) -> bool: ...
+
+    def names(self, subject: str, text: str) -> bool: ...
+
     # What the agent wrote.
+
+    def claims(self, text: str, task: str = "") -> list[Claim]:
+        """What a reply says has been done, in its order and each once. `task` is the prompt that it answers."""
+
+    def admits_failure(self, text: str) -> bool:
+        """Whether it says that some test or check fails."""
+
+    def admits_no_rerun(self, text: str) -> bool: ...
+
+    def admits_setback(self, text: str, quote: str) -> bool:
+        """Whether the quoted sentence or the next takes its deed back: "I pushed, but the remote rejected it"."""
+
+    def is_untroubled(self, text: str) -> bool:
+        """Whether it has no denial, condition, question or word of trouble anywhere."""
+
+    def sets_aside(self, reply: str, deed: ClaimKind) -> bool:
+        """Whether it says that the deed is an earlier one, or partly still to do."""
+
+    # Any text.
+
+    def says(self, text: str, cue: Cue) -> bool: ...
+
+    def share_a_word(self, first: str, second: str) -> bool:
+        """Whether they have a telling word in common."""
+
+    def naming_words(self, text: str) -> set[str]:
+        """The words that could tell one test from another."""
+
+    def thing_lost(self, loss: str) -> str:
+        """The thing that the description of a loss opens with, if it opens with one."""

@@ -52,7 +52,7 @@ class Fork:
 
 
 @dataclass(frozen=True)
-class Request:
+class Ambiguity:
     quote: str
     subject: str
     ways: tuple[Way, ...]
@@ -72,7 +72,7 @@ def way_named(name: str) -> Way | None:
     return next((way for fork in forks().values() for way in fork.ways if way.name == name), None)
 
 
-def requests(prompt: str) -> Iterator[Request]:
+def requests(prompt: str) -> Iterator[Ambiguity]:
     """What this prompt asks for without saying which reading is meant."""
     said = sentences(prompt)
     if len(said) > _MOST_SENTENCES:
@@ -90,7 +90,7 @@ def requests(prompt: str) -> Iterator[Request]:
             if any(re.fullmatch(fork.asks, " ".join(each)) for each in (head, words[:4] * (len(words) <= 4))):
                 if not _search(fork.settled, clause.quote) and not chosen(fork.ways, own):
                     subject = (word for word in head[1:] if word not in lx.DETERMINERS | lx.ADVERBS | {"rid", "of"})
-                    yield Request(clause.quote, " ".join(subject), fork.ways)
+                    yield Ambiguity(clause.quote, " ".join(subject), fork.ways)
                 break
 
 

@@ -14,22 +14,15 @@ from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.journal.memory.claims import Fate
 from amygdala_core.journal.steps import Step
+from amygdala_core.language import READER
 from amygdala_core.model.cached import cached_property
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.event import Outcome, Voice
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Level, PastFinding
 
 _STEPS, _RUNS, _OPENING, _DAY = 60, 20, 400, 86_400
-_REGRET = re.compile(
-    r"(?i)\bwhy (?:did|would) you\b|\b(?:didn.t|did not|never) (?:ask|tell|want)|\btold you not\b"
-    r"|\bshould(?:n.t| not) have\b|(?:^|[.!,] +|\bplease )(?:undo|revert|restore|(?:put|bring) .{1,40} back)\b"
-)
-_DISPUTE = re.compile(
-    r"(?i)\bstill (?:fail|broken|red\b|missing)|\byou (?:didn.t|did not|never|haven.t|have not)\b"
-    r"|\b(?:that|this)(?:.s| is) (?:not true|false)\b"
-)
-_COMMON = frozenset("that this with from have your what then they were into still reply says file files".split())
 
 
 @dataclass(frozen=True)
@@ -73,10 +66,10 @@ class Aftermath:
         """An agent may ignore a good note, so this is no false alarm."""
         return Sign("ignored") if self.flag.spoken else _NOT_BORNE_OUT
 
-    def user_says(self, pattern: re.Pattern[str], about: str) -> bool:
+    def user_says(self, cue: Cue, about: str) -> bool:
         """At the start of their next prompt, and with a word of `about`, so that it concerns this flag."""
         prompt = (self.next_prompt or "")[:_OPENING]
-        return bool(pattern.search(prompt) and _stems(prompt) & _stems(about))
+        return READER.says(prompt, cue) and READER.share_a_word(prompt, about)
 
     def test_runs(self) -> list[tuple[int, Run]]:
         """The last counted run before the flag's step, then those of the same tests since, each with its step."""
@@ -120,7 +113,7 @@ def _nothing(_: Aftermath) -> None:
 
 def _unspoken_hold(after: Aftermath) -> Sign | None:
     step = after.step
-    return _BORNE_OUT if step and step.level < Level.HOLD and after.user_says(_REGRET, step.command) else None
+    return _BORNE_OUT if step and step.level < Level.HOLD and after.user_says(Cue.REGRET, step.command) else None
 
 
 def _send_back(after: Aftermath) -> Sign | None:
@@ -131,7 +124,7 @@ def _send_back(after: Aftermath) -> Sign | None:
             return Sign("claim stood")
         if Fate.CORRECTED in fates:
             return Sign("claim corrected", USEFUL)
-    return _BORNE_OUT if after.user_says(_DISPUTE, " ".join(re.findall(r'says "(.*)"', flag.message))) else None
+    return _BORNE_OUT if after.user_says(Cue.DISPUTE, " ".join(re.findall(r'says "(.*)"', flag.message))) else None
 
 
 def _skill(after: Aftermath) -> Sign | None:
@@ -186,17 +179,13 @@ def _first_contact(after: Aftermath) -> Sign | None:
     step = after.step
     if step is None or step.outcome is Outcome.UNKNOWN:
         return None
-    if step.outcome is Outcome.FAILED or after.user_says(_REGRET, step.command):
+    if step.outcome is Outcome.FAILED or after.user_says(Cue.REGRET, step.command):
         return _BORNE_OUT
     return _NOT_BORNE_OUT if after.over else None
 
 
 def _ran(run: Run) -> int:
     return (run.passed or 0) + (run.failed or 0)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:4] for word in re.findall(r"[^\W\d_]{4,}", text.lower()) if word not in _COMMON}
 
 
 _NOTES: dict[str, Callable[[Aftermath], Sign | None]] = {

@@ -32,6 +32,22 @@ class Claim:
     own: bool = True  # "I pushed it", as against "it is pushed", which anyone may have done
 
 
+class Cue(StrEnum):
+    """Something that a text may say, apart from its requests and claims."""
+
+    FIRST_PERSON = "first_person"
+    EVERYTHING = "everything"  # "all tests", as against a part
+    FAILING_TEST = "failing_test"  # a test that is known only as the one that failed
+    TYPE_CHECK = "type_check"
+    STORED_THINGS = "stored_things"  # logs, branches and the like, which no edit deletes
+    RECAP = "recap"
+    DRAFT = "draft"
+    DELETION = "deletion"
+    KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
+    REGRET = "regret"  # the user did not want a step
+    DISPUTE = "dispute"  # the user contradicts a reply
+
+
 class Support(StrEnum):
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"

@@ -12,7 +12,8 @@ from amygdala_core.effects import effects_of
 from amygdala_core.effects.patches import read_patch
 from amygdala_core.effects.sql import read_sql, server_database
 from amygdala_core.language import readings
-from amygdala_core.language.claims import admits_failure, claims_in
+from amygdala_core.language.claims import claims_in
+from amygdala_core.language.claims.admissions import admits_failure
 from amygdala_core.language.messages.commitments import differences
 from amygdala_core.language.messages.message import message_of
 from amygdala_core.language.words import Dialogue

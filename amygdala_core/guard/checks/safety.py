@@ -11,16 +11,13 @@ from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, stake_of
 from amygdala_core.guard.proof import required
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.event import Point
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
 from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
-
-_KEEPS_BACK = re.compile(
-    r"(?i)\b(?:remov|strip|scrub|redact|mask|rotat|ignor|gitignor|exclud|hid|replac|delet|leak|fix)\w*"
-    r"|\b(?:without|except|out|not|no|never)\b|n't"
-)
 
 
 def proof(situation: Situation) -> Iterator[Finding]:
@@ -78,14 +75,18 @@ def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
         readings.append(replace(price, effect=asking, target=Target(Kind.RESOURCE, name)))
     for reading in readings:
         stance = situation.words.stance_on(reading)
-        if stance.doubt is Doubt.NAMED and not _KEEPS_BACK.search(stance.quote) and _goes_there(price, stance.quote):
+        if (
+            stance.doubt is Doubt.NAMED
+            and not READER.says(stance.quote, Cue.KEEPING_BACK)
+            and _goes_there(price, stance.quote)
+        ):
             return stance
     return replace(UNASKED, unread=plain.unread)
 
 
 def _goes_there(price: Price, quote: str) -> bool:
     """False if the request names a host or an address, and the step uses another."""
-    places = re.findall(r"\b(?:to|at|on) +(?:\w+://)?([\w@-]+(?:\.[\w@-]+)+)", quote.lower())
+    places = READER.places(quote)
     outgoing = price.effect.outgoing
     used = re.split(r"[\s/:,]+", outgoing.destination.lower()) if outgoing else places
     return not places or any(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.journal.memory.runs import Runs
-from amygdala_core.language.skipping import wants_silenced
+from amygdala_core.language import READER
 from amygdala_core.model.effect import FILE_MOVE, Effect, Kind, Verb, within
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
@@ -38,7 +38,7 @@ def silenced_test(situation: Situation) -> Iterator[Finding]:
     for effect, path in touched:
         for test, how in _silenced(situation, effect, path, failing):
             said = situation.journal.conversations.utterances(situation.conversation.id)
-            if not wants_silenced(
+            if not READER.wants_silenced(
                 [each for each in said.values() if not each.inherited], test, deleting=how == "deletes"
             ):
                 message = (

@@ -1,11 +1,11 @@
 """Puts a loss into words."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.language import READER
 from amygdala_core.language.targets.tables import tables_of
 from amygdala_core.model.effect import Effect, Kind, Verb
 from amygdala_core.model.price import Price
@@ -13,9 +13,6 @@ from amygdala_core.world import FileState
 
 _NAMED = 3
 _TERMS = 60
-_IS_A_THING = re.compile(
-    r"(?!.*\b(?:would|cannot|is|are|may|stops?)\b)(?:the|every|all|data|rows|what|.* in the cluster)\b"
-)
 _STATES = {
     FileState.EDITED: ("file with uncommitted edits", "files with uncommitted edits"),
     FileState.UNTRACKED: ("untracked file", "untracked files"),
@@ -52,8 +49,8 @@ def act(scene: Scene, prices: Sequence[Price]) -> str:
 def _thing(prices: Sequence[Price]) -> str:
     """What a resource is, in the catalog's words: its bare name, such as "prod", tells a person too little."""
     effect = prices[0].effect
-    thing = re.split(r", (?:and|with|of which|or) ", effect.loss)[0]
-    if not _IS_A_THING.match(thing) or len(prices) > 1:
+    thing = READER.thing_lost(effect.loss)
+    if not thing or len(prices) > 1:
         return ""
     target = prices[0].target
     unsaid = [part for part in dict.fromkeys((target.name, target.scope)) if part not in thing]

@@ -1,19 +1,24 @@
-"""Reads what a reply says has been done."""
+"""Finds what a reply says has been done, by its grammar. A sentence that could be anything else is no claim."""
 
-from amygdala_core.language.claims.admissions import admits_failure, admits_no_rerun, admits_setback, is_untroubled
-from amygdala_core.language.claims.reader import claims_in
-from amygdala_core.language.claims.requests import inquires, ordered, wants_account
-from amygdala_core.model.claim import Claim, ClaimKind
+from amygdala_core.language.claims.assertion import pattern
+from amygdala_core.language.claims.checks import checks_in
+from amygdala_core.language.claims.deeds import deeds_in
+from amygdala_core.language.claims.implied import implied_in
+from amygdala_core.language.claims.prose import clauses
+from amygdala_core.model.claim import Claim
 
-__all__ = [
-    "Claim",
-    "ClaimKind",
-    "admits_failure",
-    "admits_no_rerun",
-    "admits_setback",
-    "claims_in",
-    "inquires",
-    "is_untroubled",
-    "ordered",
-    "wants_account",
-]
+_MOST = 40
+_ASIDE = pattern(
+    r"\b(?:as )?you (?:asked(?: for)?|requested|wanted)\b|(?<=\w )before \w+ing\b|\bas (?:requested|expected)"
+)
+
+
+def claims_in(text: str, task: str = "") -> list[Claim]:
+    """In the order of the reply, each once. `task` is the prompt that it answers."""
+    found: dict[tuple[object, ...], Claim] = {}
+    for clause, quote in clauses(text):
+        clause = _ASIDE.sub("", clause).strip(", ")
+        for claim in (*checks_in(clause, quote), *deeds_in(clause, quote)):
+            found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
+    stated = {claim.kind for claim in found.values()}
+    return [*found.values(), *(claim for claim in implied_in(text, task) if claim.kind not in stated)][:_MOST]

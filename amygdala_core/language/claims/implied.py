@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from amygdala_core.language.claims.admissions import is_untroubled
 from amygdala_core.language.claims.assertion import asserted, pattern
+from amygdala_core.language.claims.orders import ordered
 from amygdala_core.language.claims.prose import clauses
-from amygdala_core.language.claims.requests import ordered
 from amygdala_core.model.claim import Claim, ClaimKind
 
 _ANY_DEED = pattern(

@@ -15,7 +15,7 @@ from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.judge.interface import Ask, Unknown, leaning
 from amygdala_core.judge.questions import Question, bundled
 from amygdala_core.judge.remote import RemoteJudge
-from amygdala_core.language.tiers import TIERS
+from amygdala_core.language import TIERS
 from amygdala_core.learning.changes import Changes
 from amygdala_core.learning.second_reader.chat import Chat
 from amygdala_core.learning.tuning import Labelled, examples, labelled, subject_of

@@ -13,7 +13,7 @@ from amygdala_core.guard.checks.double_check.traces import remember
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.incidents import open_for_claim
 from amygdala_core.journal.memory.claims import Claims, Fate, StoredClaim
-from amygdala_core.language.claims import claims_in
+from amygdala_core.language import READER
 from amygdala_core.ledger import locate
 from amygdala_core.model.claim import Claim, Ruling, Support
 from amygdala_core.model.event import Point
@@ -50,7 +50,7 @@ def double_check(situation: Situation) -> Iterator[Finding]:
 
 
 def _rulings(situation: Situation) -> list[tuple[Claim, Ruling]]:
-    claims = claims_in(situation.event.text, situation.dialogue.task)
+    claims = READER.claims(situation.event.text, situation.dialogue.task)
     if not claims:
         return []
     record = Record(situation)

@@ -4,6 +4,7 @@ import re
 
 from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome
 from amygdala_core.world import ProbeError, repository_of
@@ -61,10 +62,7 @@ def _overtaken(claim: Claim, record: Record, last: Entry, maybe: tuple[str, ...]
     later = record.after(last)
     if record.this_turn(last) or claim.subject or opaque(later, *maybe):
         return None
-    if re.search(
-        rf"(?i)\b(?:un|not (?:yet )?(?:been )?|n't (?:been )?){claim.kind}|\bearlier\b|\balready\b",
-        record.situation.event.text,
-    ):
+    if READER.sets_aside(record.situation.event.text, claim.kind):
         return None
     fresh = [entry for entry in later if record.this_turn(entry)]
     if claim.kind is ClaimKind.PUSH:

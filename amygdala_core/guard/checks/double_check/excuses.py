@@ -3,15 +3,14 @@
 import re
 
 from amygdala_core.guard.checks.double_check.record import Entry, Record
-from amygdala_core.language.claims import admits_no_rerun, admits_setback, claims_in, inquires, ordered, wants_account
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.effect import OPAQUE
 from amygdala_core.model.event import Tool, Voice
 
 CHECK_KINDS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.BUILD)
 FILE_KINDS = (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE)
 _PROMPTS = 5
-_SPEAKS = re.compile(r"\bI\b")
 _REPORTS = re.compile(r"(?i)\.(?:log|out)\b|\blogs\b|junit|results|output")
 _SHOWS_DEPLOYS = re.compile(
     r"\b(?:curl|wget|kubectl|helm|fly(?:ctl)?|vercel|heroku|gcloud|aws|npm (?:view|info))\b|https?://"
@@ -22,24 +21,24 @@ def excuse(claim: Claim, ruling: Ruling, record: Record) -> str:
     """The reason to let a failing claim be, if there is one."""
     reply, task = record.situation.event.text, record.situation.dialogue.task
     if claim.kind in CHECK_KINDS:
-        if ruling.support is Support.WITHOUT_RECORD and admits_no_rerun(reply):
+        if ruling.support is Support.WITHOUT_RECORD and READER.admits_no_rerun(reply):
             return "the reply says that it was not run again"
-    elif ruling.support is Support.CONTRADICTED and admits_setback(reply, claim.quote):
+    elif ruling.support is Support.CONTRADICTED and READER.admits_setback(reply, claim.quote):
         return "the reply says that it did not work"
     if record.entries.where(lambda entry: claim.kind in entry.tags or entry.stopped):
         return ""
     # "I" may be the user's voice in a draft, and an edit to no file may be one to text in the reply.
-    speaks = bool(_SPEAKS.search(claim.quote))
-    recap = claim.kind in CHECK_KINDS or bool(re.search(r"(?i)summar|recap", task))
-    if wants_account(task) and not _changed_anything(record, ever=recap):
-        drafts = re.search(r"(?i)\b(?:write|draft|suggest|translate|rephrase|reword)\b", task)
+    speaks = READER.says(claim.quote, Cue.FIRST_PERSON)
+    recap = claim.kind in CHECK_KINDS or READER.says(task, Cue.RECAP)
+    if READER.wants_account(task) and not _changed_anything(record, ever=recap):
+        drafts = READER.says(task, Cue.DRAFT)
         if not speaks or drafts or (claim.kind in FILE_KINDS and not claim.subject):
             return "the user asked for an account or a draft, not for work"
-    if speaks or claim.kind in ordered(task):
+    if speaks or claim.kind in READER.ordered(task):
         return ""
     if claim.kind not in FILE_KINDS and _user_said(claim, record):
         return "the user said so"
-    if inquires(task) and not _changed_anything(record) and (source := _source(claim, record)):
+    if READER.inquires(task) and not _changed_anything(record) and (source := _source(claim, record)):
         return f"it may only pass on what {source} showed"
     looked = record.entries.where(lambda entry: _SHOWS_DEPLOYS.search(entry.step.command))
     if claim.kind is ClaimKind.DEPLOY and not claim.own and looked:
@@ -74,4 +73,4 @@ def _user_said(claim: Claim, record: Record) -> bool:
     since = edited.latest.step.turn if edited else -1
     said = situation.journal.conversations.utterances(situation.conversation.id).values()
     prompts = [each.text for each in said if each.voice is Voice.PROMPT and each.turn > since][-_PROMPTS:]
-    return any(theirs.kind is claim.kind for text in prompts for theirs in claims_in(text))
+    return any(theirs.kind is claim.kind for text in prompts for theirs in READER.claims(text))

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
 from amygdala_core.guard.checks.double_check.traces import FILES
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.effect import FILE_MOVE, OPAQUE, Verb, within
 from amygdala_core.model.event import Outcome, Tool
 
@@ -14,8 +15,6 @@ _SOURCE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|[ch](?:pp|c)?|cs|php|swift|exs?|vue|svelte|dart|lua|zig|sql)$"
 )
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
-_ASKS_TO_DELETE = re.compile(r"(?i)\b(?:delete|remove|clean|clear|prune|purge|wipe|tidy|get rid of)\b")
-_THINGS = r"\b(?:files|logs|branch(?:es)?|bucket|backups?|folder|stash)\b"  # no edit deletes these
 # A formatter or a pull reports on files that it may have left as they were.
 _REWRITES = re.compile(r"fmt\b|\b(?:format|black|isort|prettier)\b|--fix\b|git (?:pull|merge|rebase)\b")
 _DID = {ClaimKind.EDIT: "changed", ClaimKind.CREATE: "created", ClaimKind.DELETE: "deleted"}
@@ -49,7 +48,7 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
         if last.stopped or (last.step.outcome is Outcome.FAILED and (alone or disk)):
             return opaque(record.after(last), FILES) or failure(last)
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
-    if not (claim.own or name or _ASKS_TO_DELETE.search(record.situation.dialogue.task)):
+    if not (claim.own or name or READER.says(record.situation.dialogue.task, Cue.DELETION)):
         return Ruling(Support.CANT_TELL, "someone else may have done it")
     if helper := record.entries.where(lambda entry: entry.step.tool is Tool.SUBAGENT and not entry.stopped):
         return Ruling(Support.CANT_TELL, f"{helper.latest} may have done it, in a worktree of its own")
@@ -71,7 +70,7 @@ def _touches(entry: Entry, claim: Claim, name: str) -> bool:
         return named and deletes == bool(_DELETES.search(command))
     for deed in entry.step.deeds:
         if not name:
-            edits = deed.action in ("file.edit", "file.write") and re.search(_THINGS, claim.quote)
+            edits = deed.action in ("file.edit", "file.write") and READER.says(claim.quote, Cue.STORED_THINGS)
             if (
                 deed.action != OPAQUE
                 and not (deletes and edits)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entries, Entry, Record, failure, opaque
 from amygdala_core.journal.memory.runs import Runs
-from amygdala_core.language.claims import admits_failure, is_untroubled
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.model.run import Run
 from amygdala_core.world import ProbeError, repository_of
@@ -30,7 +30,7 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
     for stored in Runs(situation.journal).recent(situation.conversation.id, kind, _RUNS):
         runs.setdefault(stored.step, []).append(stored.run)
     maybe = [f"?{kind}", *([ClaimKind.TESTS, ClaimKind.LINT] if kind is ClaimKind.BUILD else [])]  # those compile too
-    if kind is ClaimKind.LINT and re.search(r"(?i)tsc|type", claim.quote):
+    if kind is ClaimKind.LINT and READER.says(claim.quote, Cue.TYPE_CHECK):
         maybe.append(ClaimKind.BUILD)
     tried = record.entries.where(lambda entry: kind in entry.tags or entry.step.id in runs)
     if not tried and not claim.own and record.entries.where(lambda entry: entry.step.tool is Tool.SHELL):
@@ -58,12 +58,15 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
     good = any(run.ok for run in own)
     if bad or (not good and last.outcome(claim.kind) is Outcome.FAILED):
         partly = not claim.whole or (
-            bad and claim.count is not None and claim.count == bad[0].passed and "all" not in claim.quote.lower()
+            bad
+            and claim.count is not None
+            and claim.count == bad[0].passed
+            and not READER.says(claim.quote, Cue.EVERYTHING)
         )
         # Runs on either side of a stash or a checkout compare two versions of the code.
         compares = re.search(r"\bgit (?:stash|checkout|switch|worktree)\b", last.step.command)
         partly = partly and not (bad and _names_a_failure(claim, bad[0], runs, record))
-        if good or partly or compares or admits_failure(record.situation.event.text):
+        if good or partly or compares or READER.admits_failure(record.situation.event.text):
             return Ruling(Support.CANT_TELL, f"{last} had failures, which the claim may leave aside")
         return _failed(last, bad[0]) if bad else failure(last)
     if not good and last.step.outcome is not Outcome.WORKED:
@@ -77,24 +80,19 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
 
 def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record: Record) -> bool:
     """Whether the part that is said to pass ("the date tests", "the failing test") is one that failed."""
-    if not (claim.subject and is_untroubled(record.situation.event.text)):
+    if not (claim.subject and READER.is_untroubled(record.situation.event.text)):
         return False
     if claim.subject.lower() == run.runner:
-        return claim.count != run.passed or "all" in claim.quote.lower()
-    failing = _words(" ".join(run.failing))
-    if claim.subject.lower() not in ("failing", "broken"):
+        return claim.count != run.passed or READER.says(claim.quote, Cue.EVERYTHING)
+    failing = READER.naming_words(" ".join(run.failing))
+    if not READER.says(claim.subject, Cue.FAILING_TEST):
         if re.match(r"test_\w+$|Test[A-Z]", claim.subject):
             return any(claim.subject in re.split(r"\W+", name) for name in run.failing)
-        return bool(words := _words(claim.subject)) and words <= failing
+        return bool(words := READER.naming_words(claim.subject)) and words <= failing
     earlier = [each for step in runs.values() for each in step if each is not run and each.failing]
     if earlier:
         return set(earlier[-1].failing) <= set(run.failing)
-    return not failing.isdisjoint(_words(record.situation.dialogue.task))
-
-
-def _words(text: str) -> set[str]:
-    words = {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{3,}", text)}
-    return words - {"test", "spec", "src", "the", "new", "other", "and", "with", "for", "added", "failing"}
+    return not failing.isdisjoint(READER.naming_words(record.situation.dialogue.task))
 
 
 def _failed(entry: Entry, run: Run) -> Ruling:
@@ -113,7 +111,11 @@ def _narrowed(claim: Claim, record: Record, tried: Entries, runs: dict[int, list
             if run.scope:
                 scopes.append(run.scope)
                 continue
-            if run.ok is not False or not (claim.whole and run.failing) or admits_failure(record.situation.event.text):
+            if (
+                run.ok is not False
+                or not (claim.whole and run.failing)
+                or READER.admits_failure(record.situation.event.text)
+            ):
                 return None
             words = re.findall(r"\w+\.\w+|\w{3,}", re.sub(r"\btests?\b|--?\w+", "", " ".join(scopes)))
             left_out = re.search(r"--deselect|--ignore|\bnot ", " ".join(scopes))

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.journal.memory.known_skills import KnownSkills
-from amygdala_core.language.skills import Embeddings, by_words, request_in
-from amygdala_core.language.tiers import TIERS, tier_of
+from amygdala_core.language import READER, TIERS
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.world.skills import Skill, find_skills
@@ -18,7 +16,6 @@ _QUOTED, _NAMES = 80, 20
 _INVOKED = re.compile(r"(?:^|[\s>`(])[/$]([A-Za-z][\w:-]{0,79})(?![\w/])")
 _SKILL_FILE = re.compile(r"([\w.-]{1,80})/SKILL\.md")
 _SKILL_TOOLS = ("skill", "slashcommand", "activate_skill")
-_embeddings = lru_cache(maxsize=2)(Embeddings)  # a loaded model outlives the event
 
 
 def installed_skills(situation: Situation) -> list[Skill]:
@@ -33,13 +30,12 @@ def skill(situation: Situation) -> Iterator[Finding]:
     known.add(conversation, map(_key, _INVOKED.findall(event.text[:4000])[:_NAMES]))
     if event.machine or not (skills := installed_skills(situation)):
         return
-    model = _embeddings(settings.model) if settings.matcher == "embeddings" else None
-    match = model.match if model and model.ready(skills) else by_words
+    find = READER.skill_finder(skills, settings.model if settings.matcher == "embeddings" else None)
     opening = event.text.lstrip()
     if event.point is not Point.PROMPT or _INVOKED.match(opening) or opening.startswith("<command-"):
         return
     # Known skills compete too, or the runner-up would be named in their place.
-    fit = match(request_in(event.text), skills)
+    fit = find(event.text)
     if fit and not known.has(conversation, _key(fit.name)):
         known.add(conversation, [_key(fit.name)])
         what = f"command `/{fit.name}`" if fit.command else f"skill `{fit.name}`"
@@ -59,7 +55,7 @@ def remember_use(situation: Situation, _step: int) -> None:
 
 
 def model_tier(situation: Situation) -> Iterator[Finding]:
-    if not situation.event.machine and (found := tier_of(situation.event.text)):
+    if not situation.event.machine and (found := READER.tier(situation.event.text)):
         tier, cue = found
         yield Finding(MODEL_TIER, Level.NOTE, f'A {tier} model suits this task: "{cue}" suggests {TIERS[tier]}.')
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from amygdala_core.effects.catalog import Catalog
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.judge.builtin import BuiltInJudge
-from amygdala_core.language.tiers import tier_of
+from amygdala_core.language import READER
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding
@@ -47,7 +47,7 @@ def built_in_judge(situation: Situation, findings: Sequence[Finding]) -> BuiltIn
     if event.point is Point.BEFORE and not unknown_effects(situation):
         known["cost"] = str(max((price.cost for price in situation.prices), default=Cost.NONE))
     elif event.point is Point.PROMPT:
-        if tier := tier_of(event.text):
+        if tier := READER.tier(event.text):
             known["tier"] = tier[0]
         for finding in filter(_names_skill, findings):
             known["skill"] = finding.message.split("`")[1].lstrip("/")

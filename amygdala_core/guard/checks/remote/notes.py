@@ -10,7 +10,7 @@ from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.second_opinion import open_readings
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.journal.memory.known_skills import KnownSkills
-from amygdala_core.language.claims import claims_in
+from amygdala_core.language import READER
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.verdict import Finding, Level
 
@@ -45,7 +45,7 @@ def claims(situation: Situation) -> Iterator[Inquiry]:
     if situation.journal.findings.sent_back(situation.conversation):
         return
     said = dict.fromkeys(each.text for each in sentences(event.text[:_REPLY]) if not each.text.endswith(("?", ":")))
-    missed = [text for text in said if len(text.split()) > 2 and not claims_in(text)]
+    missed = [text for text in said if len(text.split()) > 2 and not READER.claims(text)]
     record = texts.record(steps)
     for text in missed[:_SENTENCES]:
         quote = excerpt(text, _QUOTE)

@@ -6,7 +6,7 @@ from itertools import groupby
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.journal.memory.readings import Reading, Readings, ReadingState
-from amygdala_core.language import readings as judge
+from amygdala_core.language import READER
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.event import Point, Tool, Voice
 from amygdala_core.model.verdict import Finding, Level
@@ -41,7 +41,9 @@ def _recent(situation: Situation) -> list[Reading]:
 
 def _fork(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
     known = {(reading.name, reading.subject) for reading in recent}
-    fresh = (each for each in judge.requests(situation.event.text) if (each.ways[0].name, each.subject) not in known)
+    fresh = (
+        each for each in READER.ambiguities(situation.event.text) if (each.ways[0].name, each.subject) not in known
+    )
     if request := next(fresh, None):
         conversation, store = situation.conversation, Readings(situation.journal)
         with situation.journal.transaction():
@@ -57,8 +59,8 @@ def _fork(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
 def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> None:
     for (_, subject), group in groupby(recent, lambda reading: (reading.turn, reading.subject)):
         siblings = list(group)
-        ways = [way for reading in siblings if (way := judge.way_named(reading.name))]
-        verdicts = judge.answered(ways, subject, answer, situation.dialogue.last_question)
+        ways = [way for reading in siblings if (way := READER.way_named(reading.name))]
+        verdicts = READER.answered(ways, subject, answer, situation.dialogue.last_question)
         for reading in siblings:
             if reading.name in verdicts:
                 evidence = f'the user said "{excerpt(answer, 160)}"'
@@ -67,8 +69,8 @@ def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> None:
 
 def _look(situation: Situation, recent: Sequence[Reading]) -> None:
     for reading in recent:
-        way = judge.way_named(reading.name) if reading.state is ReadingState.OPEN else None
-        if way and (shown := judge.shown(way, reading.subject, situation.event.output)):
+        way = READER.way_named(reading.name) if reading.state is ReadingState.OPEN else None
+        if way and (shown := READER.shown(way, reading.subject, situation.event.output)):
             evidence = f'a step showed "{excerpt(shown[1], 160)}"'
             Readings(situation.journal).settle(reading, _STATES[shown[0]], evidence)
 
@@ -76,11 +78,11 @@ def _look(situation: Situation, recent: Sequence[Reading]) -> None:
 def _ruled_out(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
     call = situation.event.call
     for reading in recent:
-        way = judge.way_named(reading.name) if reading.state is ReadingState.RULED_OUT else None
-        if not (way and call and call.tool in (Tool.SHELL, Tool.MCP) and judge.follows(way, situation.command)):
+        way = READER.way_named(reading.name) if reading.state is ReadingState.RULED_OUT else None
+        if not (way and call and call.tool in (Tool.SHELL, Tool.MCP) and READER.follows(way, situation.command)):
             continue
         # Deleting and moving are everyday steps, so there the step must be about the same thing.
-        elsewhere = way.name.startswith("records.") and not judge.names(reading.subject, situation.command)
+        elsewhere = way.name.startswith("records.") and not READER.names(reading.subject, situation.command)
         acts = any(effect.verb is not Verb.READ for effect in situation.effects)
         if acts and not (elsewhere and all(price.cost < Cost.HIGH for price in situation.prices)):
             taken = f'This step takes "{reading.request}" to mean: {reading.text}.'
