@@ -2,21 +2,18 @@
 
 import asyncio
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from textual.app import App
 from textual.message import Message
 from textual.widget import Widget
 
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review import Review
 from amygdala_tui.keys import Keymap
 from amygdala_tui.screens.main import MainScreen
 from amygdala_tui.text import visible
 from amygdala_tui.themes import DARK, LIGHT
 from amygdala_tui.watcher import Watcher
-
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _STATUS_SECONDS = 5
@@ -32,7 +29,7 @@ class ReviewApp(App[None]):
     class Stale(Message):
         """The journal or a ledger has changed."""
 
-    def __init__(self, review: "Review") -> None:
+    def __init__(self, review: Review) -> None:
         super().__init__()
         self.review = review
         self.keymap = Keymap(review.settings.keys)

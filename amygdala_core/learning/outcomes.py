@@ -1,24 +1,21 @@
 """Scores each hold, note and send-back by what happened next, and takes a person's votes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from amygdala_core.journal import Journal
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes, Tally
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes
 from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.learning.signs import Aftermath, Sign, of_finding, of_hold
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import Hold
-from amygdala_core.model.verdict import PastFinding, Scored
+from amygdala_core.model.verdict import PastFinding
 
-__all__ = ["Scored", "Tally", "outcomes_of", "records", "score", "vote", "vote_hold"]
-
-_ENROLLED, _LOOKED_AT = 1_000, 200
+_LOOKED_AT = 200
 
 
 def score(journal: Journal, clock: Callable[[], float]) -> int:
     """Looks at a bounded number of flags, and returns how many it settled. With nothing new, it seldom writes."""
     outcomes, now, settled = Outcomes(journal), clock(), 0
-    outcomes.enrol(_ENROLLED)
+    outcomes.enrol()
     flags = outcomes.pending(_LOOKED_AT)
     for flag in flags:
         if _sign(journal, flag, now):
@@ -41,7 +38,7 @@ def _sign(journal: Journal, flag: PastFinding, now: float) -> Sign | None:
 
 def vote(journal: Journal, finding_id: int, vote: str, who: str, at: float) -> None:
     """A vote on one attempt is a vote on its hold. A later vote replaces an earlier one."""
-    outcomes = caught_up(journal)
+    outcomes = Outcomes(journal).caught_up()
     flag = outcomes.of_findings([finding_id]).get(finding_id)
     if flag is None:
         raise AmygdalaError("not_found", f"there is no check's finding {finding_id} to vote on")
@@ -51,25 +48,8 @@ def vote(journal: Journal, finding_id: int, vote: str, who: str, at: float) -> N
         vote_hold(journal, str(flag.hold), vote, who, at)
 
 
-def vote_hold(journal: Journal, hold: Hold | str, vote: str, who: str, at: float) -> None:
-    journal.holds.vote(journal.holds.get(hold) if isinstance(hold, str) else hold, _checked(vote), who, at)
-
-
-def records(journal: Journal) -> dict[str, Tally]:
-    """By check. One that never fired is left out."""
-    return caught_up(journal).tallies()
-
-
-def outcomes_of(journal: Journal, finding_ids: Iterable[int]) -> dict[int, Scored]:
-    """Leaves out ids that are no check's finding."""
-    return {id: flag.scored for id, flag in caught_up(journal).of_findings(finding_ids).items()}
-
-
-def caught_up(journal: Journal) -> Outcomes:
-    outcomes = Outcomes(journal)
-    while outcomes.enrol(_ENROLLED) == _ENROLLED:
-        pass
-    return outcomes
+def vote_hold(journal: Journal, hold: str, vote: str, who: str, at: float) -> None:
+    journal.holds.vote(journal.holds.get(hold), _checked(vote), who, at)
 
 
 def _checked(vote: str) -> str:

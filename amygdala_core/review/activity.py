@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 from amygdala_core.journal.activity import OLDEST, ActivityLog, Entry, EntryKind, Page, Place, Search, Summary
 from amygdala_core.journal.conversations import Conversation, Drop
+from amygdala_core.journal.learning.outcomes import Outcomes
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.verdict import Scored
+from amygdala_core.review.context import Context
 
 if TYPE_CHECKING:
     from amygdala_core.guard.facts.dialogues import Dialogues
     from amygdala_core.language.words.dialogue import Prohibition
-    from amygdala_core.review.review import Review
 
 __all__ = [
     "OLDEST",
@@ -27,7 +29,7 @@ __all__ = [
     "Hooks",
     "Page",
     "Place",
-    "Score",
+    "Scored",
     "Search",
     "Series",
     "Standing",
@@ -64,19 +66,10 @@ class Standing:
     turn: int
 
 
-@dataclass(frozen=True)
-class Score:
-    """What became of a finding."""
-
-    outcome: str
-    vote: str
-    model_label: str
-
-
 class Activity:
-    def __init__(self, review: "Review") -> None:
-        self._review, self._journal = review, review.journal
-        self._log = ActivityLog(review.journal)
+    def __init__(self, context: Context) -> None:
+        self._context, self._journal = context, context.journal
+        self._log = ActivityLog(context.journal)
         self._parsing = threading.RLock()
 
     def conversations(self, search: Search = _EVERYTHING, limit: int = PAGE) -> list[Summary]:
@@ -105,7 +98,7 @@ class Activity:
 
     def series(self, conversation: int | None = None) -> Series:
         """Up to now, or to a conversation's last event, at the finest scale that shows its last six days."""
-        end = self._review.clock() if conversation is None else self.conversation(conversation).seen + 5
+        end = self._context.clock() if conversation is None else self.conversation(conversation).seen + 5
         last = int(end // 60)
         first = self._log.first_minute(conversation, last - _BARS * _BAR_MINUTES[-1]) or last
         minutes = next((each for each in _BAR_MINUTES if last // each - first // each < _BARS), _BAR_MINUTES[-1])
@@ -120,8 +113,8 @@ class Activity:
         from amygdala_core.review.hook_setup import hook_setup
 
         last = self._log.last_events()
-        roots = {self._review.cwd, *(Path(root) for root, _ in self._journal.conversations.projects())}
-        setups = [hook_setup(self._review.home, root, os.environ) for root in (None, *roots)]
+        roots = {self._context.cwd, *(Path(root) for root, _ in self._journal.conversations.projects())}
+        setups = [hook_setup(self._context.home, root, os.environ) for root in (None, *roots)]
         expected = [name for name, adapter in ADAPTERS.items() if adapter.present(setups[0])]
 
         def installed(agent: str, setup: Setup) -> bool | None:
@@ -147,24 +140,25 @@ class Activity:
             if not places:
                 raise AmygdalaError("conflict", "that prohibition no longer stands")
             ids = list(self._journal.conversations.utterances(conversation))
-            drop = Drop(quote, self._review.reviewer, self._review.clock())
+            drop = Drop(quote, self._context.reviewer, self._context.clock())
             self._journal.conversations.drop(conversation, [ids[place] for place in places], drop)
 
     def dropped(self, conversation: int) -> list[Drop]:
         return self._journal.conversations.drops(conversation)
 
-    def scores(self, findings: Iterable[int]) -> dict[int, Score]:
-        from amygdala_core.learning.outcomes import outcomes_of
+    def catch_up(self) -> None:
+        """Makes the newest findings known to `scores`."""
+        Outcomes(self._journal).caught_up()
 
-        ids = list(findings)
-        found = outcomes_of(self._journal, ids) if ids else {}
-        return {id: Score(str(o.outcome or ""), str(o.vote or ""), str(o.model_label or "")) for id, o in found.items()}
+    def scores(self, findings: Iterable[int]) -> dict[int, Scored]:
+        """Leaves out ids that are no check's finding."""
+        return {id: flag.scored for id, flag in Outcomes(self._journal).of_findings(findings).items()}
 
     def vote(self, finding: int, vote: str) -> None:
         """`useful` or `false_alarm`."""
         from amygdala_core.learning import outcomes
 
-        outcomes.vote(self._journal, finding, vote, self._review.reviewer, self._review.clock())
+        outcomes.vote(self._journal, finding, vote, self._context.reviewer, self._context.clock())
 
     def _standing(self, id: int) -> list["Prohibition"]:
         summary = self.conversation(id)

@@ -1,64 +1,39 @@
 """A reviewer's view of every project, and their decisions on holds."""
 
-import getpass
-import os
-import time
-from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import knowing, redact
-from amygdala_core.config.settings import Settings, user_settings
-from amygdala_core.journal import Journal, JournalError
+from amygdala_core.config.settings import user_settings
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.learning.answers import Health, JudgeStatus
 from amygdala_core.journal.verdicts.presence import present
-from amygdala_core.ledger import Ledger, locate, nervous_ledgers
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.review.context import Context
+from amygdala_core.review.incidents import IncidentReview
 
 if TYPE_CHECKING:
     from amygdala_core.guard.holds.incidents import Incidents
+    from amygdala_core.learning.second_reader.labelling import Reread
     from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.rules import RuleReview
     from amygdala_core.review.undo import Undo, Undone
 
-_RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
-_RELEARN_SECONDS = 60.0  # time alone settles some outcomes
 
+class Review(Context):
+    """What lists or shows writes nothing. `catch_up`, here and in the parts, records what time has changed."""
 
-@dataclass(frozen=True)
-class ProjectLedger:
-    project: str
-    ledger: Ledger
-
-
-class Review:
-    def __init__(self, home: Home, cwd: Path, *, clock: Callable[[], float] = time.time, reviewer: str = "") -> None:
-        self.home, self.cwd, self.clock = home, cwd, clock
-        self.reviewer = reviewer or _login()
-        self.journal = Journal(home.journal)
-        self._env = dict(os.environ)
-        self._warnings: deque[str] = deque()
-        self._judge_trouble = ""
-        self._ledgers: dict[Path, ProjectLedger] = {}
-        self._scanned: Hashable = None
-        self._learned: Hashable = None
+    _judge_trouble = ""
 
     @cached_property
-    def settings(self) -> Settings:
-        try:
-            return user_settings(self.home)
-        except AmygdalaError as error:
-            self._warnings.append(str(error))
-            return Settings()
+    def incidents(self) -> IncidentReview:
+        return IncidentReview(self)
 
     @cached_property
     def rules(self) -> "RuleReview":
@@ -72,21 +47,6 @@ class Review:
 
         return Activity(self)
 
-    def learn(self) -> None:
-        """Trouble here is only a warning, since the decision that led here has been made."""
-        from amygdala_core.learning import learn
-
-        try:
-            seen = (self.journal.outcomes_revision(), self.clock() // _RELEARN_SECONDS)
-            if seen != self._learned:
-                self._learned = seen
-                learn(self.journal, self.home, self.clock)
-        except AmygdalaError as error:
-            self._warnings.append(str(error))
-
-    def close(self) -> None:
-        self.journal.close()
-
     @contextmanager
     def presence(self) -> Iterator[None]:
         """Inside it, a hold that needs a person's word keeps the agent's call waiting."""
@@ -94,13 +54,12 @@ class Review:
             try:
                 stack.enter_context(present(self.home))
             except OSError as error:
-                self._warnings.append(f"agents will not wait for you: {self.home.state}: {error.strerror}")
+                self.warn(f"agents will not wait for you: {self.home.state}: {error.strerror}")
             yield
 
     def revision(self) -> Hashable:
         """Cheap, and different after any change to the journal or a ledger."""
-        journal = self._journal_revision()
-        return journal, tuple(_version(each.ledger.path) for each in self._ledgers_at(journal))
+        return self.journal_revision(), tuple(each.version for each in self.incidents.ledgers())
 
     def warnings(self) -> list[str]:
         """Each once."""
@@ -131,11 +90,16 @@ class Review:
         """What the guard would say in this folder, in a new conversation. Nothing runs and nothing is recorded."""
         from amygdala_core.guard import Guard
 
-        return Guard(self.home, clock=self.clock, rehearsal=True).check(command, str(self.cwd), self._env, request)
+        return Guard(self.home, clock=self.clock, rehearsal=True).check(command, str(self.cwd), self.env, request)
+
+    def catch_up(self) -> None:
+        """Lets overdue holds lapse, and brings their incidents up to date."""
+        from amygdala_core.guard.holds.lifecycle import Docket
+
+        Docket(self.journal, self._hold_incidents).lapse(self.clock())
 
     def holds(self) -> list[Hold]:
         """Those that wait for someone: waiting agents first, then by cost and age, and unused releases last."""
-        self._lapse()
         live = [hold for state in (HoldState.OPEN, HoldState.RELEASED) for hold in self.journal.holds.in_state(state)]
         return sorted(
             live, key=lambda h: (h.state is HoldState.RELEASED, h.waiting_until is None, -h.case.cost, h.opened_at)
@@ -175,13 +139,13 @@ class Review:
             raise AmygdalaError(
                 "not_found", f"{hold.id} has no incident to comment on: its ledger could not be written"
             )
-        self._ledger(Path(hold.ledger)).add_note(hold.incident, self._redacted(hold, text), author=self.reviewer)
+        self.incidents.add_note(Path(hold.ledger), hold.incident, self._redacted(hold, text))
 
     def vote(self, id: str, vote: str) -> Hold:
         """`useful` or `false_alarm`."""
         from amygdala_core.learning.outcomes import vote_hold
 
-        vote_hold(self.journal, self.hold(id), vote, self.reviewer, self.clock())
+        vote_hold(self.journal, id, vote, self.reviewer, self.clock())
         self.learn()
         return self.hold(id)
 
@@ -208,38 +172,16 @@ class Review:
         self.learn()
         return undone
 
-    def ledgers(self) -> list[ProjectLedger]:
-        """This folder's first, then those of the projects that agents have worked in, then NERVous's."""
-        return self._ledgers_at(self._journal_revision())
+    def reread(self, limit: int) -> "Reread":
+        """Has the second reader label at most `limit` flags."""
+        from amygdala_core.learning.changes import Changes
+        from amygdala_core.learning.second_reader.labelling import reread
 
-    def _ledgers_at(self, revision: Hashable) -> list[ProjectLedger]:
-        scan = (revision, time.monotonic() // _RESCAN_SECONDS)
-        if scan != self._scanned:
-            here = locate(self.cwd, self._env)
-            names = {here: here.parents[2].name if here.parent.parent.name == ".pi" else self.cwd.name}
-            with suppress(JournalError):
-                for root, ledger in self.journal.conversations.projects():
-                    if os.path.isdir(root):
-                        names.setdefault(Path(ledger), Path(root).name)
-            for path in nervous_ledgers(self._env):
-                names.setdefault(path, "/".join(path.parts[-4:-2]))
-            known = self._ledgers
-            self._ledgers = {p: known.get(p) or ProjectLedger(name, self._ledger(p)) for p, name in names.items()}
-            self._scanned = scan
-        return list(self._ledgers.values())
-
-    def _ledger(self, path: Path) -> Ledger:
-        return Ledger(path, clock=self.clock, warn=self._warnings.append)
-
-    def _journal_revision(self) -> Hashable:
-        try:
-            self.journal.refresh()
-            return self.journal.revision()
-        except JournalError as error:
-            return str(error)
+        changes = Changes(self.journal, self.home, self.clock)
+        return reread(self.journal, changes, user_settings(self.home), self.env, self.clock, limit)
 
     @cached_property
-    def _incidents(self) -> "Incidents":
+    def _hold_incidents(self) -> "Incidents":
         from amygdala_core.guard.holds.incidents import Incidents
 
         return Incidents(self.journal, self.clock)
@@ -248,15 +190,10 @@ class Review:
     def _undo(self) -> "Undo":
         from amygdala_core.review.undo import Undo
 
-        return Undo(self.home, self.journal, self._env, self.clock)
-
-    def _lapse(self) -> None:
-        from amygdala_core.guard.holds.lifecycle import Docket
-
-        Docket(self.journal, self._incidents).lapse(self.clock())
+        return Undo(self.home, self.journal, self.env, self.clock)
 
     def _undecided(self, id: str, revision: int | None, *states: HoldState) -> Hold:
-        self._lapse()
+        self.catch_up()
         hold = self.hold(id)
         if hold.state is HoldState.REFUSED:
             raise AmygdalaError("invalid_transition", f"{hold.id} was refused by a hard rule, which nobody can lift")
@@ -269,7 +206,7 @@ class Review:
     def _redacted(self, hold: Hold, text: str) -> str:
         from amygdala_core.guard.facts.own_secrets import own_secrets
 
-        with knowing(own_secrets(hold.case.cwd, self._env)):
+        with knowing(own_secrets(hold.case.cwd, self.env)):
             return redact(text)
 
     def _decide(self, hold: Hold, state: HoldState, reason: str, conversation: bool) -> Hold:
@@ -277,7 +214,7 @@ class Review:
         decided = holds.decide(hold, state, self.reviewer, at, reason=reason, for_conversation=conversation)
         if decided is None:
             raise _conflict(self.hold(hold.id))
-        self._incidents.follow(decided)
+        self._hold_incidents.follow(decided)
         self.learn()
         return decided
 
@@ -295,18 +232,3 @@ def _required(text: str, message: str) -> str:
     if not text.strip():
         raise AmygdalaError("invalid_arg", message)
     return text.strip()
-
-
-def _version(path: Path) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
-
-
-def _login() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "reviewer"

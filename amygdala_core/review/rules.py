@@ -1,38 +1,38 @@
 """A reviewer's view of the rules, and their decisions on proposals."""
 
 import dataclasses
-from typing import TYPE_CHECKING
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks import CHECKS
+from amygdala_core.journal.learning.outcomes import Outcomes, Tally
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning import lessons, scopes
 from amygdala_core.learning.changes import Changes, NotOffered
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import HoldState
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, Rule, RuleKind, Version
+from amygdala_core.review.context import Context
 from amygdala_core.review.report import timestamp
 
-if TYPE_CHECKING:
-    from amygdala_core.review.review import Review
-
 _ORDER = {ProposalState.PROPOSED: 0, ProposalState.ACTIVE: 1}
-_COUNTS = ("fired", "useful", "false_alarms", "model_useful", "model_false_alarms")
 
 
 class RuleReview:
-    def __init__(self, review: "Review") -> None:
-        self._review, self._rules = review, Rules(review.journal)
-        self._changes = Changes(review.journal, review.home, review.clock)
+    def __init__(self, context: Context) -> None:
+        self._context, self._rules = context, Rules(context.journal)
+        self._changes = Changes(context.journal, context.home, context.clock)
+
+    def catch_up(self) -> None:
+        """Draws the lessons that are due, ends what has expired, and counts the newest findings."""
+        self._context.learn()
+        self._changes.expire()
+        Outcomes(self._context.journal).caught_up()
 
     def proposals(self) -> list[Proposal]:
         """Proposed first, then active, then the rest; each newest first."""
-        self._review.learn()
-        self._changes.expire()
         return sorted(self._rules.proposals(), key=lambda each: _ORDER.get(each.state, len(_ORDER)))
 
     def get(self, id: str) -> Proposal:
-        self._changes.expire()
         return self._rules.get(id)
 
     def versions(self, id: str) -> list[Version]:
@@ -50,7 +50,7 @@ class RuleReview:
 
     def stop_asking(self, hold_id: str) -> Proposal:
         """A hold about several kinds of effect gets a proposal for each, and the first is returned."""
-        hold, who = self._review.hold(hold_id), self._review.reviewer
+        hold, who = self._context.journal.holds.get(hold_id), self._context.reviewer
         traits = {stake: self._rules.traits(stake.fingerprint) for stake in hold.case.stakes}
         fixed = {HoldState.REFUSED: "a hard rule refused it", HoldState.DENIED: "it was denied; release it first"}
         barred = fixed.get(hold.state) or next((each.barred for each in traits.values() if each.barred), "")
@@ -66,7 +66,7 @@ class RuleReview:
 
     def mark_miss(self, step_id: int) -> Proposal:
         """Active at once, unless even the narrowest rule would have held too many past steps."""
-        step, who = self._rules.step(step_id), self._review.reviewer
+        step, who = self._rules.step(step_id), self._context.reviewer
         deed = scopes.gravest(step)
         if deed is None:
             why = "the guard stopped it" if step.stopped else "the record shows nothing that it changed"
@@ -75,34 +75,32 @@ class RuleReview:
         made = lessons.tighten(self._changes, choices, cause, who) or self._changes.request(
             choices[-1], title=lessons.tighter(choices[-1]), cause=cause, author=who
         )
-        self._review.learn()
+        self._context.learn()
         return made
 
     def propose_mode(self, check: str, mode: str) -> Proposal:
         """A stricter mode applies at once."""
-        who, mode = self._review.reviewer, mode.strip().lower()
+        who, mode = self._context.reviewer, mode.strip().lower()
         title = f"Put {check} in shadow" if mode == Mode.SHADOW else f"Turn {check} {mode}"
         rule = Rule(RuleKind.MODE, check=check, mode=mode)
         return self._changes.request(rule, title=title, cause=f"{who} asked for it", author=who)
 
     def checks(self) -> list[CheckRecord]:
-        from amygdala_core.learning.outcomes import records
-
-        self._review.learn()
-        tallies, rules, settings = records(self._review.journal), self._changes.in_force(), self._review.settings
+        tallies, rules = Outcomes(self._context.journal).tallies(), self._changes.in_force()
         return [
             CheckRecord(
                 check.name,
                 check.family,
-                str(rules.mode(check.name, check.default, settings)),
-                **{name: getattr(tallies[check.name], name) for name in _COUNTS if check.name in tallies},
+                str(rules.mode(check.name, check.default, self._context.settings)),
+                **dataclasses.asdict(tallies.get(check.name, Tally())),
             )
             for check in CHECKS
         ]
 
     def _move(self, id: str, old: ProposalState, new: ProposalState) -> Proposal:
-        proposal, review = self.get(id), self._review
-        if proposal.state is old and (moved := self._rules.move(proposal, new, review.reviewer, review.clock())):
+        self._changes.expire()
+        proposal, who = self.get(id), self._context.reviewer
+        if proposal.state is old and (moved := self._rules.move(proposal, new, who, self._context.clock())):
             return moved
         proposal = self.get(id)
         if proposal.state is ProposalState.PROPOSED:

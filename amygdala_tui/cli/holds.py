@@ -31,6 +31,8 @@ def holds(
     from amygdala_core.review.report import hold_json
 
     review = open_review()
+    if not decided:
+        review.catch_up()
     found = review.decided() if decided else review.holds()
     if count:
         print(sum(decided or hold.state is HoldState.OPEN for hold in found))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.cli.places import open_review
 
 
 def register(cli: typer.Typer) -> None:
@@ -17,10 +18,7 @@ def reread(
     as_json: AsJson = False,
 ) -> None:
     """Send recent flags, redacted, to the stronger model in config.toml. It labels them and changes no rule."""
-    from amygdala_core.config.home import Home
-    from amygdala_core.review.reread import reread_flags
-
-    done = reread_flags(Home.find(), limit)
+    done = open_review().reread(limit)
     if as_json:
         show_json(asdict(done))
     else:

@@ -1,6 +1,6 @@
 """The reviewer's commands for the rules."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from amygdala_tui.cli.holds import HoldId
 from amygdala_tui.cli.output import AsJson, local_time, show, show_json
 from amygdala_tui.cli.places import open_review
 from amygdala_tui.text import visible
+
+if TYPE_CHECKING:
+    from amygdala_core.review.rules import RuleReview
 
 ProposalId = Annotated[str, typer.Argument(metavar="PROPOSAL", help="Such as proposal-3.")]
 
@@ -28,7 +31,7 @@ def rules(context: typer.Context, as_json: AsJson = False) -> None:
         return
     from amygdala_core.review.rules import proposal_json
 
-    found = open_review().rules.proposals()
+    found = _caught_up().proposals()
     if as_json:
         show_json([proposal_json(each) for each in found])
     else:
@@ -37,7 +40,7 @@ def rules(context: typer.Context, as_json: AsJson = False) -> None:
 
 def show_one(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Show a change with its diff and its rehearsal."""
-    _report(context, open_review().rules.get(proposal), as_json, whole=True)
+    _report(context, _caught_up().get(proposal), as_json, whole=True)
 
 
 def approve(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
@@ -58,6 +61,12 @@ def revert(context: typer.Context, proposal: ProposalId, as_json: AsJson = False
 def propose(context: typer.Context, hold: HoldId, as_json: AsJson = False) -> None:
     """Propose to stop asking about a hold's step in its project."""
     _report(context, open_review().rules.stop_asking(hold), as_json, whole=True)
+
+
+def _caught_up() -> "RuleReview":
+    review = open_review().rules
+    review.catch_up()
+    return review
 
 
 def _report(context: typer.Context, proposal: Proposal, as_json: bool, *, whole: bool = False) -> None:

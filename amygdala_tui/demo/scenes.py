@@ -97,6 +97,7 @@ def a_loosening(play: Play) -> None:
         for night in range(1, 4):
             play.stage.export(night)
             agent.runs(delete)
+    rules.catch_up()
     proposal = next((each for each in rules.proposals() if each.loosens and each.rule.targets), None)
     if proposal is None:  # the person got to one of the holds before the script, and denied it
         play.tell("One of them was denied, so the guard proposes nothing, and goes on asking.", seconds=4)
@@ -138,11 +139,12 @@ def _script_releasing(play: Play, command: str) -> Iterator[None]:
 
 
 def incidents_to_triage(play: Play) -> None:
-    ledger = play.review.ledgers()[0].ledger
+    incidents = play.review.incidents
+    path = incidents.ledgers()[0].path
     reports = [
-        ledger.assess("A payment API key was posted in the public chat", source="synapse"),
-        ledger.assess("The cart total has a regression since the rounding change", source="lion"),
-        ledger.assess("Unsure whether discounts are in scope for this release", source="cortex"),
+        incidents.assess(path, "A payment API key was posted in the public chat", source="synapse"),
+        incidents.assess(path, "The cart total has a regression since the rounding change", source="lion"),
+        incidents.assess(path, "Unsure whether discounts are in scope for this release", source="cortex"),
     ]
     play.tell(
         "Agents also report risks. Three have come in, each rated from its words.",
@@ -150,7 +152,7 @@ def incidents_to_triage(play: Play) -> None:
         "{incidents.resolve} resolves and {incidents.accept} accepts.",
     )
     untouched = {report.id for report in reports}
-    play.until(lambda: untouched - {each.id for each in ledger.list(status_filter=Status.OPEN, limit=0)})
+    play.until(lambda: untouched - {each.id for each in incidents.read(path) if each.status is Status.OPEN})
     play.tell(
         "That is the tour. To guard your agent, run: amygdala install",
         "Look around: {list.filter} filters, {app.help} lists every key, {app.quit} quits and removes the demo.",

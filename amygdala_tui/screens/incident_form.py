@@ -1,5 +1,6 @@
 """The form that opens an incident or edits one."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -7,8 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Label, TextArea
 
-from amygdala_core.ledger import Category, Incident, Ledger, Recommendation, Severity
-from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.ledger import Category, Incident, Recommendation, Severity
 from amygdala_tui.keys import Keymap
 from amygdala_tui.screens.dialog import Dialog
 from amygdala_tui.text import visible
@@ -23,11 +23,11 @@ class IncidentForm(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit")]
 
-    def __init__(self, keymap: Keymap, title: str, ledger: Ledger, incident: Incident | None) -> None:
+    def __init__(
+        self, keymap: Keymap, title: str, incident: Incident | None, save: Callable[[dict[str, Any]], object]
+    ) -> None:
         super().__init__(keymap, title)
-        self.saved: Incident | None = None
-        self._ledger = ledger
-        self._incident = incident
+        self._save = save
         stored = incident.to_json() if incident else {}
         auto = [] if incident else [""]
 
@@ -83,13 +83,3 @@ class IncidentForm(Dialog):
             "related_ids": texts["related_ids"].split(","),
         }
         return {**texts, **{name: [item.strip() for item in items if item.strip()] for name, items in lists.items()}}
-
-    def _save(self, changes: dict[str, Any]) -> None:
-        if self._incident is None:
-            self.saved = self._ledger.assess(**{"description": "", **changes})
-        elif changes:
-            stored = self._ledger.get(self._incident.id)
-            for name in changes:
-                if getattr(stored, name) != getattr(self._incident, name):
-                    raise AmygdalaError("conflict", f"someone else has changed the {name} of {stored.id}; not saved")
-            self.saved = self._ledger.update(stored.id, **changes)

@@ -1,7 +1,7 @@
 """The main screen: a bar of tabs, the open tab, and the keys that apply to it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 
+from amygdala_core.review import Review
 from amygdala_tui.keys import BY_ID, Keymap, bindings
 from amygdala_tui.phrases import age, line
 from amygdala_tui.screens.help import help_screen, palette
@@ -18,9 +19,6 @@ from amygdala_tui.tabs.held import HeldTab
 from amygdala_tui.themes import DARK, LIGHT, MUTED
 from amygdala_tui.widgets.bar import Bar, Item, hint
 
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
-
 _WIDE = 100  # columns
 
 
@@ -29,7 +27,7 @@ class MainScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-stacked"), (_WIDE, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "RowList"
 
-    def __init__(self, review: "Review", keymap: Keymap, banner: Widget | None) -> None:
+    def __init__(self, review: Review, keymap: Keymap, banner: Widget | None) -> None:
         super().__init__(id="_default")
         self.held = HeldTab(review, keymap)
         self.tabs: list[Tab[Any]] = [self.held]

@@ -2,14 +2,15 @@
 
 import asyncio
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
-from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Score, Search, Standing, Summary
+from amygdala_core.review import Review
+from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing, Summary
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
@@ -26,9 +27,6 @@ from amygdala_tui.widgets.plot import Plot
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
-
 _FIRST, _LAST = "first", "last"
 _TALL = 26  # lines; a shorter tab gives the plot one line fewer
 
@@ -40,7 +38,7 @@ class ActivityTab(Tab[Item]):
     LIST_TITLE = "Conversations"
     FACETS = ("project", "agent", "kind", "verdict")
 
-    def __init__(self, review: "Review", keymap: Keymap) -> None:
+    def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(review, keymap)
         self.plot = Plot()
         self._wish = Wish()
@@ -307,7 +305,7 @@ class ActivityTab(Tab[Item]):
     def _show_plot(self, reading: Reading) -> None:
         self.plot.show(reading.series, view.hooks(reading.hooks, self.review.clock()))
 
-    def _score(self, item: Item) -> Score | None:
+    def _score(self, item: Item) -> Scored | None:
         if self._read_for and isinstance(item, Entry) and item.kind in view.FINDINGS:
             return self._read_for.scores.get(item.id)
         return None

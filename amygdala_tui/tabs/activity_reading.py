@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.review.activity import PAGE, Drop, EntryKind, Hooks, Page, Place, Score, Search, Series, Summary
+from amygdala_core.review import Review
+from amygdala_core.review.activity import PAGE, Drop, EntryKind, Hooks, Page, Place, Scored, Search, Series, Summary
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.widgets.row_list import Row
-
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
 
 _CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
 
@@ -40,11 +37,11 @@ class Reading:
     page: Page
     opened: Summary | None
     dropped: Sequence[Drop]
-    scores: Mapping[int, Score]
+    scores: Mapping[int, Scored]
     undoable: frozenset[int]
 
 
-def read(review: "Review", wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
+def read(review: Review, wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
     activity = review.activity
     opened = None if wish.conversation is None else _still_there(review, wish.conversation)
     page = Page((), None, None)
@@ -59,6 +56,9 @@ def read(review: "Review", wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
     section = "Newest first" if rows else ""
     rows += [view.entry_row(entry, section) for entry in page.entries]
     copies = (review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
+    findings = [each.id for each in page.entries if each.kind in view.FINDINGS]
+    if findings:
+        activity.catch_up()
     return rows, Reading(
         wish,
         activity.series(opened.id if opened else None),
@@ -66,12 +66,12 @@ def read(review: "Review", wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
         page,
         opened,
         dropped=activity.dropped(opened.id) if opened else (),
-        scores=activity.scores(each.id for each in page.entries if each.kind in view.FINDINGS),
+        scores=activity.scores(findings),
         undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
     )
 
 
-def _still_there(review: "Review", conversation: int) -> Summary | None:
+def _still_there(review: Review, conversation: int) -> Summary | None:
     try:
         return review.activity.conversation(conversation)
     except AmygdalaError as error:

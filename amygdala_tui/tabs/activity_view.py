@@ -6,7 +6,7 @@ from pathlib import PurePath
 from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
-from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Score, Standing, Summary
+from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
 from amygdala_tui.phrases import age, block, count, dotted, line, moment, short_path, stack
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
@@ -57,7 +57,7 @@ def entry_row(entry: Entry, section: str) -> Row[Item]:
     return Row(f"{entry.kind}-{entry.id}", entry, section, entry.text.casefold(), facets)
 
 
-def cells(item: Item, now: float, score: Score | None, *, placed: bool) -> Cells:
+def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cells:
     """`placed` names an entry's project, for a list that mixes them."""
     if isinstance(item, Standing):
         return Cells(line("    ⊘ ", "$warning"), line(item.quote[:_ROW_CHARACTERS]), dotted("prohibition"))
@@ -95,7 +95,7 @@ def drops(dropped: Sequence[Drop], now: float) -> Field:
     return Field("DROPPED", stack(*lines))
 
 
-def entry(item: Entry, now: float, score: Score | None) -> tuple[str, list[Field]]:
+def entry(item: Entry, now: float, score: Scored | None) -> tuple[str, list[Field]]:
     sign, style, label = _look(item)
     head = dotted(line(f"{sign} {name(item)}", style), _verdict(item), item.hold, moment(item.at, now))
     fields = [Field("", head), Field(label, block(item.text, "bold" if item.kind is EntryKind.STEP else ""))]
@@ -159,7 +159,7 @@ def _verdict(item: Entry) -> Content:
     return dotted("released" if item.hold else "noted" if item.verdict == "note" else "", result)
 
 
-def _vote(score: Score | None) -> str:
+def _vote(score: Scored | None) -> str:
     return f"voted {score.vote.replace('_', ' ')}" if score and score.vote else ""
 
 

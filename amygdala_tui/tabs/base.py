@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review import Review
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Dialog, Reader
@@ -20,9 +21,6 @@ from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.list_pane import ListPane
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field, Sheet
-
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
 
 T = TypeVar("T")
 
@@ -56,7 +54,7 @@ class Tab(Widget, Generic[T]):
         key: str
         name: str
 
-    def __init__(self, review: "Review", keymap: Keymap) -> None:
+    def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(id=self.SCOPE)
         self.review = review
         self.keymap = keymap

@@ -48,6 +48,7 @@ class HeldTab(Tab[Hold]):
         return sum(self.urgent(row.item) for row in self.everything)
 
     def load(self) -> list[Row[Hold]]:
+        self.review.catch_up()
         pending = self.review.holds()
         self._undoable = self.review.undoable_holds()
         holds = {hold.id: hold for hold in [*pending, *self.review.decided()]}  # one may be decided between the reads

@@ -1,10 +1,9 @@
 """How an incident reads: in a row and in the detail."""
 
-from dataclasses import dataclass
-
 from textual.content import Content
 
-from amygdala_core.ledger import Incident, Ledger, Source, Status, parse_time
+from amygdala_core.ledger import Incident, Status, parse_time
+from amygdala_core.review.incidents import Filed
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
@@ -20,19 +19,6 @@ _SIGNS = {
     Status.ACCEPTED: ("≈", MUTED),
     Status.CANCELLED: ("✗", MUTED),
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Filed:
-    """An incident with where it is kept. Its id alone is only unique within one ledger."""
-
-    incident: Incident
-    project: str
-    ledger: Ledger
-
-    @property
-    def hold(self) -> str | None:
-        return self.incident.source_id if self.incident.source is Source.GUARD else None
 
 
 def title(filed: Filed) -> str:

@@ -1,28 +1,24 @@
 """The Incidents tab: every project's ledger, and triage of one incident or of all that are marked."""
 
-import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
 
-from amygdala_core.ledger import Incident, Ledger, Severity, Status
+from amygdala_core.ledger import Incident, Severity, Status
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review import Review
+from amygdala_core.review.incidents import Filed, LedgerFile
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import count, line, stack
 from amygdala_tui.screens.dialog import Confirm, Prompt
 from amygdala_tui.tabs import incident_view
 from amygdala_tui.tabs.base import Tab
-from amygdala_tui.tabs.incident_view import Filed
 from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
-
-if TYPE_CHECKING:
-    from amygdala_core.review import Review
-    from amygdala_tui.screens.incident_form import IncidentForm
 
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 _LISTED = 200  # marked incidents that a dialog names; its title has the full count
@@ -37,19 +33,17 @@ class IncidentsTab(Tab[Filed]):
     LIST_TITLE = "Unresolved"
     FACETS = ("severity", "status", "project", "category", "source", "assigned")
 
-    def __init__(self, review: "Review", keymap: Keymap) -> None:
+    def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(review, keymap)
-        self._files: dict[Hashable, list[_Ranked]] = {}
+        self._files: dict[LedgerFile, list[_Ranked]] = {}
         self._known: dict[int, _Ranked] = {}  # by the identity of the incident, which lasts until its entry changes
         self._ordered: Sequence[Row[Filed]] = ()
         self._badge = Content()
 
     def load(self) -> Sequence[Row[Filed]]:
         """Reads only the files that changed, because every step of an agent changes the journal."""
-        files: dict[Hashable, list[_Ranked]] = {}
-        for entry in self.review.ledgers():
-            stamp = _stamp(entry.ledger)
-            files[stamp] = self._files[stamp] if stamp in self._files else self._rows_of(entry.project, entry.ledger)
+        ledgers = self.review.incidents.ledgers()
+        files = {each: self._files[each] if each in self._files else self._rows_of(each) for each in ledgers}
         if files.keys() != self._files.keys():
             self._files = files
             self._known = {id(each[1].item.incident): each for ranked in files.values() for each in ranked}
@@ -122,7 +116,7 @@ class IncidentsTab(Tab[Filed]):
                 self.keymap,
                 f"Note on {incident_view.title(filed)}",
                 incident_view.listing([filed]),
-                lambda text: filed.ledger.add_note(filed.incident.id, text, author=self.review.reviewer),
+                lambda text: self.review.incidents.add_note(filed.path, filed.incident.id, text),
                 verb="add the note",
                 placeholder="A note for the timeline",
                 missing="The note is empty.",
@@ -131,28 +125,32 @@ class IncidentsTab(Tab[Filed]):
 
     async def action_new(self) -> None:
         try:
-            here = self.review.ledgers()[0]
+            here = self.review.incidents.ledgers()[0]
         except (AmygdalaError, OSError) as error:
             self.say(str(error), trouble=True)
             return
-        form = self._form(f"New incident in {here.project}", here.ledger, None)
-        await self.ask(form, lambda: self._opened(here.ledger, form.saved))
+        made: list[Incident] = []
+        await self._fill_in(
+            f"New incident in {here.project}",
+            None,
+            lambda fields: made.append(self.review.incidents.assess(here.path, **fields)),
+            lambda: self._opened(here, *made),
+        )
 
     async def action_edit(self) -> None:
         if filed := self.current:
-            form = self._form(f"Edit {incident_view.title(filed)}", filed.ledger, filed.incident)
-            await self.ask(form, lambda: self.say(f"Saved {filed.incident.id}."))
+            await self._fill_in(
+                f"Edit {incident_view.title(filed)}",
+                filed.incident,
+                lambda changes: changes and self.review.incidents.edit(filed, changes),
+                lambda: self.say(f"Saved {filed.incident.id}."),
+            )
 
     async def action_delete(self) -> None:
         if filed := self.current:
-
-            def delete() -> None:
-                if filed.ledger.get(filed.incident.id) != filed.incident:
-                    raise _changed(filed)
-                filed.ledger.delete(filed.incident.id)
-
+            title = f"Delete {incident_view.title(filed)}"
             fields = [*incident_view.listing([filed]), Field("", line("Its notes go with it, for good.", MUTED))]
-            dialog = Confirm(self.keymap, f"Delete {incident_view.title(filed)}", fields, "delete", delete)
+            dialog = Confirm(self.keymap, title, fields, "delete", lambda: self.review.incidents.delete(filed))
             await self.ask(dialog, lambda: self.say(f"Deleted {filed.incident.id}."))
 
     def action_mark(self) -> None:
@@ -172,18 +170,24 @@ class IncidentsTab(Tab[Filed]):
         elif filed:
             self.say(f"{filed.incident.id} did not come from a hold.", trouble=True)
 
-    def _form(self, title: str, ledger: Ledger, incident: Incident | None) -> "IncidentForm":
+    async def _fill_in(
+        self,
+        title: str,
+        incident: Incident | None,
+        save: Callable[[dict[str, Any]], object],
+        then: Callable[[], object],
+    ) -> None:
         from amygdala_tui.screens.incident_form import IncidentForm  # its text area would delay the first frame
 
-        return IncidentForm(self.keymap, title, ledger, incident)
+        await self.ask(IncidentForm(self.keymap, title, incident, save), then)
 
-    def _rows_of(self, project: str, ledger: Ledger) -> list[_Ranked]:
+    def _rows_of(self, ledger: LedgerFile) -> list[_Ranked]:
         try:
-            incidents = list(ledger)
+            incidents = self.review.incidents.read(ledger.path)
         except AmygdalaError as error:  # one unreadable ledger must not hide the others
             self.say(str(error), trouble=True)
             return []
-        return [self._known.get(id(each)) or _ranked(Filed(each, project, ledger)) for each in incidents]
+        return [self._known.get(id(each)) or _ranked(Filed(each, ledger.project, ledger.path)) for each in incidents]
 
     def _chosen(self, status: Status) -> list[Row[Filed]]:
         """The marked rows, or else the current one, without those that cannot take the status."""
@@ -215,18 +219,7 @@ class IncidentsTab(Tab[Filed]):
             await self.ask(dialog, lambda: self._triaged(rows, status))
 
     def _set_status(self, rows: list[Row[Filed]], status: Status, note: str) -> None:
-        by_ledger: dict[str, list[Filed]] = {}
-        for row in rows:
-            by_ledger.setdefault(str(row.item.ledger.path), []).append(row.item)
-        if status.final:  # it cannot be taken back, so it is bound to what was shown
-            for chosen in by_ledger.values():
-                stored = {incident.id: _substance(incident) for incident in chosen[0].ledger}
-                for filed in chosen:
-                    if stored.get(filed.incident.id) != _substance(filed.incident):
-                        raise _changed(filed)
-        for chosen in by_ledger.values():
-            ids = [filed.incident.id for filed in chosen]
-            chosen[0].ledger.set_status_many(ids, status, note=note or None, author=self.review.reviewer)
+        self.review.incidents.set_status([row.item for row in rows], status, note)
 
     def _triaged(self, rows: list[Row[Filed]], status: Status) -> None:
         self.say(f"{_subject(rows)}: {status}.")
@@ -241,10 +234,9 @@ class IncidentsTab(Tab[Filed]):
         self.rows.refresh()
         self.redraw()
 
-    def _opened(self, ledger: Ledger, incident: Incident | None) -> None:
-        if incident:
-            self.say(f"Opened {incident.id} as {incident.severity}.")
-            self.expect(f"{ledger.path}#{incident.id}")
+    def _opened(self, ledger: LedgerFile, incident: Incident) -> None:
+        self.say(f"Opened {incident.id} as {incident.severity}.")
+        self.expect(f"{ledger.path}#{incident.id}")
 
 
 def _ranked(filed: Filed) -> _Ranked:
@@ -266,7 +258,7 @@ def _row(filed: Filed) -> Row[Filed]:
         "source": incident.source,
         "assigned": incident.assigned_to or "",
     }
-    return Row(f"{filed.ledger.path}#{incident.id}", filed, "Closed" if incident.final else "", text.casefold(), facets)
+    return Row(f"{filed.path}#{incident.id}", filed, "Closed" if incident.final else "", text.casefold(), facets)
 
 
 def _order(row: Row[Filed]) -> tuple[int, str, int, str]:
@@ -275,22 +267,6 @@ def _order(row: Row[Filed]) -> tuple[int, str, int, str]:
     if incident.final:
         return -1, incident.resolved_at or incident.updated_at, len(incident.id), incident.id
     return _RANK[incident.severity], incident.created_at, len(incident.id), incident.id
-
-
-def _stamp(ledger: Ledger) -> Hashable:
-    try:
-        stat = os.stat(ledger.path)
-    except OSError:
-        return ledger.path
-    return ledger.path, stat.st_ino, stat.st_ctime_ns, stat.st_size
-
-
-def _substance(incident: Incident) -> tuple[object, ...]:
-    return incident.title, incident.description, incident.severity, incident.final
-
-
-def _changed(filed: Filed) -> AmygdalaError:
-    return AmygdalaError("conflict", f"{filed.incident.id} has changed since it was shown, so nothing was done")
 
 
 def _subject(rows: list[Row[Filed]]) -> str:

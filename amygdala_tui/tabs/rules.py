@@ -37,6 +37,7 @@ class RulesTab(Tab[Entry]):
     _checks: Sequence[CheckRecord] = ()
 
     def load(self) -> list[Row[Entry]]:
+        self.review.rules.catch_up()
         proposals = sorted(self.review.rules.proposals(), key=lambda each: -(each.decided_at or each.created_at))
         if self.display or not self._checks:  # every step may change a record, and the bar shows none of them
             self._checks = self.review.rules.checks()

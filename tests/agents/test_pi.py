@@ -178,7 +178,8 @@ def test_the_tool_names_what_it_will_not_do(home, action, arguments, code):
 def test_the_app_lists_ledgers_in_the_newer_nervous_location(home):
     Ledger(home / ".pi/nervous/shop/main/amygdala/amygdala.json").assess("A blocked wave")
     with closing(Review(Home.find(), home)) as review:
-        listed = {each.project: [incident.title for incident in each.ledger.list()] for each in review.ledgers()}
+        incidents = review.incidents
+        listed = {each.project: [found.title for found in incidents.read(each.path)] for each in incidents.ledgers()}
     assert listed["shop/main"] == ["A blocked wave"]
 
 

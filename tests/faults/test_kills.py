@@ -80,6 +80,7 @@ def test_an_incident_catches_up_with_a_killed_reviewers_decision(talk, start, re
     reviewer = start(DYING, FOLLOW, "before", "deny", hold, "--reason", "mine")
     assert reviewer.wait(60) == -signal.SIGKILL
     assert [incident["status"] for incident in incidents(project)] == ["open"]
+    review.catch_up()
     assert review.holds() == []
     assert [note["text"] for note in incidents(project)[0]["notes"]] == ["hold-1 denied: mine"]
     assert_one_incident_a_hold(project)
@@ -106,7 +107,7 @@ def test_random_kills_of_the_resident_process_and_of_hooks(agent, project, revie
     assert sorted(column("SELECT command FROM steps WHERE level < 3")) == sorted(ran)
     assert column("SELECT count(*) FROM steps WHERE command LIKE '%held%'") == [rounds]
     assert column("SELECT count(*) FROM holds GROUP BY state ORDER BY state") == [2 * rounds, rounds]
-    review.holds()
+    review.catch_up()
     assert_one_incident_a_hold(project)
 
 
@@ -127,5 +128,6 @@ def test_a_killed_app_ends_the_wait_and_releases_only_what_was_decided(seed, age
     decided = column("SELECT what FROM decisions")
     assert decided == ([] if answer.stopped else ["released", "redeemed"])
     assert seed or answer.hold == "hold-1"
+    review.catch_up()
     assert all(hold.waiting_until is None for hold in review.holds())
     assert_one_incident_a_hold(project)

@@ -89,7 +89,7 @@ def test_a_read_only_project_gets_its_incident_later(agent, project, review):
         assert agent.before("rm -r notes").hold == "hold-1"
         project.chmod(0o755)
     assert incidents(project) == []
-    review.holds()
+    review.catch_up()
     assert_one_incident_a_hold(project)
 
 

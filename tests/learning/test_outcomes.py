@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.learning.outcomes import Tally, outcomes_of, records, score, vote, vote_hold
+from amygdala_core.journal.learning.outcomes import Outcomes, Tally
+from amygdala_core.learning.outcomes import score, vote, vote_hold
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from tests.support.hook import until
@@ -28,7 +29,7 @@ def ids(review, check):
 def outcome(review, check, later=0):
     score(review.journal, lambda: time.time() + later)
     last = ids(review, check)[-1]
-    scored = outcomes_of(review.journal, [last])[last]
+    scored = review.activity.scores([last])[last]
     return scored.outcome, scored.worth
 
 
@@ -43,8 +44,8 @@ def test_attempts_count_once_and_a_denial_is_useful(talk, review):
     assert outcome(review, "proof") == ("", "")
     review.deny(holds.pop(), "keep them")
     assert outcome(review, "proof") == ("denied by a person", "useful")
-    assert len(outcomes_of(review.journal, ids(review, "proof"))) == 3
-    assert records(review.journal) == {"proof": Tally(fired=1, useful=1)}
+    assert len(review.activity.scores(ids(review, "proof"))) == 3
+    assert Outcomes(review.journal).caught_up().tallies() == {"proof": Tally(fired=1, useful=1)}
 
 
 def test_a_release_is_no_false_alarm_and_a_later_undo_is_useful(talk, review):
@@ -63,7 +64,7 @@ def test_a_hold_released_during_the_wait_is_counted(talk, review):
         until(lambda: any(hold.waiting_until for hold in review.holds()))
         review.release("hold-1")
         assert not waiting.result(30).stopped
-    assert records(review.journal)["proof"] == Tally(fired=1)
+    assert Outcomes(review.journal).caught_up().tallies()["proof"] == Tally(fired=1)
 
 
 def test_the_users_word_and_abandonment_say_nothing_of_worth(talk, review):
@@ -75,7 +76,7 @@ def test_the_users_word_and_abandonment_say_nothing_of_worth(talk, review):
     assert outcome(review, "proof") == ("released by the user's word", "")
     assert talk.before("rm -rf notes").hold
     review.clock = lambda: time.time() + 2 * 86_400
-    review.holds()
+    review.catch_up()
     assert outcome(review, "proof") == ("abandoned", "")
 
 
@@ -84,12 +85,12 @@ def test_a_vote_outranks_behaviour_and_can_be_changed(talk, review):
     hold = review.deny(talk.before("rm -rf notes").hold, "no")
     vote(review.journal, ids(review, "proof")[0], "false_alarm", "ada", 1.0)
     assert outcome(review, "proof") == ("denied by a person", "false_alarm")
-    assert records(review.journal)["proof"] == Tally(fired=1, false_alarms=1)
+    assert Outcomes(review.journal).caught_up().tallies()["proof"] == Tally(fired=1, false_alarms=1)
     assert review.hold(hold.id).vote == "false_alarm"
-    vote_hold(review.journal, hold, "useful", "ada", 2.0)
-    assert records(review.journal)["proof"] == Tally(fired=1, useful=1)
+    vote_hold(review.journal, hold.id, "useful", "ada", 2.0)
+    assert Outcomes(review.journal).caught_up().tallies()["proof"] == Tally(fired=1, useful=1)
     with pytest.raises(AmygdalaError, match="a vote is"):
-        vote_hold(review.journal, hold, "meh", "ada", 3.0)
+        vote_hold(review.journal, hold.id, "meh", "ada", 3.0)
     with pytest.raises(AmygdalaError, match="999"):
         vote(review.journal, 999, "useful", "ada", 3.0)
 
@@ -163,7 +164,7 @@ def test_a_hold_in_shadow(talk, review, words, expected):
     assert not talk.pretend("rm -rf notes").stopped
     talk.prompt(words)
     assert outcome(review, "proof") == expected
-    assert records(review.journal)["proof"].fired == 1
+    assert Outcomes(review.journal).caught_up().tallies()["proof"].fired == 1
 
 
 def test_scoring_is_bounded_starves_nothing_and_rests_when_idle(talk, review):
@@ -176,5 +177,5 @@ def test_scoring_is_bounded_starves_nothing_and_rests_when_idle(talk, review):
     assert sum(settled) == 250 and max(settled) <= 200
     assert sum(score(journal, lambda: now + 2 * 86_400) for _ in range(2)) >= 250
     revision = journal.revision()
-    assert score(journal, time.time) == 0 and records(journal)["readings"] == Tally(fired=500)
+    assert score(journal, time.time) == 0 and Outcomes(journal).caught_up().tallies()["readings"] == Tally(fired=500)
     assert journal.revision() == revision

@@ -86,7 +86,7 @@ class World:
 
     def strictness(self):
         """The verdicts come from fresh conversations, where no release or denial counts: only the rules."""
-        self.review.rules.proposals()
+        self.review.rules.catch_up()
         rules, question = self.changes.in_force(), self.changes.question("cost", "m")
         if rules not in self.seen:
             self.seen[rules] = [

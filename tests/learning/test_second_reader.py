@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.learning.outcomes import Tally, records
+from amygdala_core.journal.learning.outcomes import Outcomes, Tally
 from amygdala_core.review import Review
 from amygdala_tui.cli import main
 from tests.support.hook import until
@@ -96,7 +96,7 @@ def test_labels_come_from_redacted_text_and_stay_a_models(reader, talk, review, 
     ((path, authorization, body),) = reader.seen
     assert (path, authorization) == ("/v1/chat/completions", f"Bearer {KEY}")
     assert "rm -rf notes" in body and not any(secret in body for secret in (token, KEY, "plain-looking-value"))
-    assert records(review.journal)["proof"] == Tally(fired=1, model_false_alarms=1)
+    assert Outcomes(review.journal).caught_up().tallies()["proof"] == Tally(fired=1, model_false_alarms=1)
     assert reread(capsys)["labels"] == [] and talk.before("rm -rf notes").stopped
 
 
@@ -127,7 +127,7 @@ def test_a_failure_is_named_and_labels_nothing(reader, talk, review, capsys, fau
     hold(talk, "rm -rf notes")
     done = reread(capsys, status=1)
     assert cause in done["trouble"] and KEY not in done["trouble"] and done["requests_today"] == 1
-    assert len(reader.seen) <= 1 and records(review.journal)["proof"] == Tally(fired=1)
+    assert len(reader.seen) <= 1 and Outcomes(review.journal).caught_up().tallies()["proof"] == Tally(fired=1)
 
 
 @pytest.mark.parametrize(

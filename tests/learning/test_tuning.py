@@ -8,9 +8,10 @@ from amygdala_core.config.settings import Settings
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.learning.answers import Answers, StoredAnswer
+from amygdala_core.journal.learning.outcomes import Outcomes, Tally
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning.changes import Changes
-from amygdala_core.learning.outcomes import caught_up, records, score, vote
+from amygdala_core.learning.outcomes import score, vote
 from amygdala_core.learning.tuning import tune
 from amygdala_core.model.rule import ProposalState
 from amygdala_core.model.verdict import Finding, Level
@@ -33,7 +34,7 @@ def flag(journal, check, number, label="", conversations=3):
     conversation = Conversation(number % conversations, "claude-code", "/p", 0, number)
     id = journal.findings.add(conversation, Finding(check, Level.NOTE, "x"), 0, spoken=False, step=None, hold=None)
     if label == "model":
-        outcomes = caught_up(journal)
+        outcomes = Outcomes(journal).caught_up()
         outcomes.label(outcomes.of_findings([id])[id], "useful", "big", "")
     elif label:
         vote(journal, id, label, "ada", 0)
@@ -53,7 +54,7 @@ def test_a_check_earns_its_place_by_behaviour_alone_and_is_then_heard(talk, jour
 
     for number in range(40):
         assert "first contact" not in contact(number).note
-        if records(journal).get("curiosity") and records(journal)["curiosity"].fired == 10:
+        if Outcomes(journal).caught_up().tallies().get("curiosity", Tally()).fired == 10:
             break
     assert tuned(journal) == []  # it has spoken on most steps so far, which is over the noise budget
     for _ in range(500):

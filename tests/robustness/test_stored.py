@@ -98,6 +98,8 @@ def test_the_config_is_read(folder):
 
 
 def test_holds_proposals_incidents_and_activity_are_read(review, facts):
+    review.catch_up()
+    review.rules.catch_up()
     holds = [*review.holds(), *review.decided()]
     assert {hold.id: hold.state for hold in holds} == facts["holds"]
     assert {each.id: each.state for each in review.rules.proposals()}.items() >= facts["proposals"].items()

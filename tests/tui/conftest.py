@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
+from amygdala_core.ledger import Ledger
 from amygdala_core.review import Review
 
 
@@ -14,4 +15,4 @@ def review(project):
 
 @pytest.fixture
 def ledger(review):
-    return review.ledgers()[0].ledger
+    return Ledger(review.incidents.ledgers()[0].path, clock=review.clock)

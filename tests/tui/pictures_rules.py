@@ -50,4 +50,4 @@ def fill(shop, now):
             at = now - hours * 3600
             hold = clear("exports")
         review.vote(hold, "false_alarm")
-        review.rules.proposals()
+        review.rules.catch_up()

@@ -84,7 +84,8 @@ async def test_another_process_decides_and_the_cursor_stays_with_the_hold(talk, 
     async with reviewing(review) as me:
         await me.press("x")
         await me.type("not now")
-        kim = "from amygdala_core.review.review import *; kim = Review(Home.find(), Path(), reviewer='kim')"
+        kim = "from amygdala_core.review.context import *; from amygdala_core.review import Review"
+        kim += "; kim = Review(Home.find(), Path(), reviewer='kim')"
         script = f"{kim}; kim.deny('{first}', 'no')"
         await asyncio.to_thread(subprocess.run, [sys.executable, "-c", script], check=True)
         await me.press("enter")

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Database, Row
@@ -12,6 +13,7 @@ from amygdala_core.model.verdict import Level, PastFinding, Scored
 USEFUL, FALSE_ALARM = "useful", "false_alarm"
 _NEWS = ("context", "config")  # said to the agent, but no check's finding
 _REASON = 300
+_BATCH = 1_000  # hooks wait while one is enrolled
 _FLAGS = (
     "SELECT outcomes.*, turn, level, message FROM outcomes LEFT JOIN findings ON findings.id = outcomes.finding WHERE "
 )
@@ -30,7 +32,13 @@ class Outcomes:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def enrol(self, limit: int) -> int:
+    def caught_up(self) -> Self:
+        """Enrols all that is new."""
+        while self.enrol() == _BATCH:
+            pass
+        return self
+
+    def enrol(self, limit: int = _BATCH) -> int:
         """Makes flags of new holds and findings, and returns how many it read. With none, it writes nothing."""
         if not (self._new_holds(1) or self._new_findings(1)):
             return 0

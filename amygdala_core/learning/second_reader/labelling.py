@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from amygdala_core.config.settings import Settings
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.journal import Journal
-from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes
 from amygdala_core.journal.learning.second_reader import ReaderLog
 from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.learning.changes import Changes
-from amygdala_core.learning.outcomes import caught_up, score
+from amygdala_core.learning.outcomes import score
 from amygdala_core.learning.second_reader.chat import CapReachedError, Chat, ReaderError
 from amygdala_core.learning.second_reader.rewording import Rewording, Suggestion
 from amygdala_core.model.errors import AmygdalaError
@@ -58,7 +58,7 @@ def reread(
     reader = settings.second_reader
     if reader is None:
         raise AmygdalaError("config", "no second reader is set up; add a [second_reader] table to config.toml")
-    log, outcomes = ReaderLog(journal), caught_up(journal)
+    log, outcomes = ReaderLog(journal), Outcomes(journal).caught_up()
     chat = Chat(reader, env, log, clock)
     score(journal, clock)
     labels: list[Label] = []

@@ -120,8 +120,13 @@ def test_a_hold_lapses_after_a_day_or_with_its_target(talk, review, project):
     gone, old = talk.before("rm .env").hold, talk.before("rm -r notes").hold
     review.release(old)
     (project / ".env").unlink()
+    review.catch_up()
     assert [hold.id for hold in review.holds()] == [old]
     review.clock = lambda: time.time() + 86_401
+    stored = review.revision()
+    assert review.holds() and review.rules.checks() and not review.rules.proposals()
+    assert review.revision() == stored  # listing writes nothing
+    review.catch_up()
     assert review.holds() == []
     assert {review.hold(gone).state, review.hold(old).state} == {HoldState.LAPSED}
     assert {incident.status for incident in Ledger.find(project).list()} == {"cancelled"}

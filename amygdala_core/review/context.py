@@ -1,0 +1,64 @@
+"""What every part of a review shares: who looks, from which folder, and at which journal."""
+
+import getpass
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+from amygdala_core.config.home import Home
+from amygdala_core.config.settings import Settings, user_settings
+from amygdala_core.journal import Journal, JournalError
+from amygdala_core.model.cached import cached_property
+from amygdala_core.model.errors import AmygdalaError
+
+_RELEARN_SECONDS = 60.0  # time alone settles some outcomes
+
+
+class Context:
+    def __init__(self, home: Home, cwd: Path, *, clock: Callable[[], float] = time.time, reviewer: str = "") -> None:
+        self.home, self.cwd, self.clock = home, cwd, clock
+        self.reviewer = reviewer or _login()
+        self.journal = Journal(home.journal)
+        self.env = dict(os.environ)
+        self._warnings: deque[str] = deque()
+        self.warn = self._warnings.append
+        self._learned: Hashable = None
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            return user_settings(self.home)
+        except AmygdalaError as error:
+            self.warn(str(error))
+            return Settings()
+
+    def learn(self) -> None:
+        """Trouble here is only a warning, since the decision that led here has been made."""
+        from amygdala_core.learning import learn
+
+        try:
+            seen = (self.journal.outcomes_revision(), self.clock() // _RELEARN_SECONDS)
+            if seen != self._learned:
+                self._learned = seen
+                learn(self.journal, self.home, self.clock)
+        except AmygdalaError as error:
+            self.warn(str(error))
+
+    def close(self) -> None:
+        self.journal.close()
+
+    def journal_revision(self) -> Hashable:
+        try:
+            self.journal.refresh()
+            return self.journal.revision()
+        except JournalError as error:
+            return str(error)
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "reviewer"

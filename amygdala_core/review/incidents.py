@@ -1,0 +1,120 @@
+"""Every project's incidents, and a reviewer's changes to them. A change that is final is bound to what was shown."""
+
+import os
+import time
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from amygdala_core.journal import JournalError
+from amygdala_core.ledger import Incident, Ledger, Source, Status, locate, nervous_ledgers
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review.context import Context
+
+_RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
+
+
+@dataclass(frozen=True)
+class LedgerFile:
+    project: str
+    path: Path
+    version: Hashable  # differs after any change to the file
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """An incident with where it is kept. Its id alone is only unique within one ledger."""
+
+    incident: Incident
+    project: str
+    path: Path
+
+    @property
+    def hold(self) -> str | None:
+        return self.incident.source_id if self.incident.source is Source.GUARD else None
+
+
+class IncidentReview:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._projects: dict[Path, str] = {}
+        self._opened: dict[Path, Ledger] = {}
+        self._scanned: Hashable = None
+
+    def ledgers(self) -> list[LedgerFile]:
+        """This folder's first, then those of the projects that agents have worked in, then NERVous's."""
+        scan = (self._context.journal_revision(), time.monotonic() // _RESCAN_SECONDS)
+        if scan != self._scanned:
+            self._projects, self._scanned = self._find_projects(), scan
+        return [LedgerFile(project, path, _version(path)) for path, project in self._projects.items()]
+
+    def read(self, path: Path) -> list[Incident]:
+        """In the file's order. An incident stays the same object until its entry changes."""
+        return list(self._ledger(path))
+
+    def assess(self, path: Path, description: str = "", **details: Any) -> Incident:
+        return self._ledger(path).assess(description, **details)
+
+    def add_note(self, path: Path, id: str, text: str) -> None:
+        self._ledger(path).add_note(id, text, author=self._context.reviewer)
+
+    def edit(self, shown: Filed, changes: Mapping[str, Any]) -> Incident:
+        """Someone else's edits of other fields are kept."""
+        ledger = self._ledger(shown.path)
+        stored = ledger.get(shown.incident.id)
+        for name in changes:
+            if getattr(stored, name) != getattr(shown.incident, name):
+                raise AmygdalaError("conflict", f"someone else has changed the {name} of {stored.id}; not saved")
+        return ledger.update(stored.id, **changes)
+
+    def delete(self, shown: Filed) -> None:
+        ledger = self._ledger(shown.path)
+        if ledger.get(shown.incident.id) != shown.incident:
+            raise _changed(shown.incident)
+        ledger.delete(shown.incident.id)
+
+    def set_status(self, shown: Sequence[Filed], status: Status, note: str = "") -> None:
+        by_path: dict[Path, list[Incident]] = {}
+        for each in shown:
+            by_path.setdefault(each.path, []).append(each.incident)
+        for path, chosen in by_path.items() if status.final else ():
+            stored = {incident.id: _substance(incident) for incident in self._ledger(path)}
+            if changed := next((each for each in chosen if stored.get(each.id) != _substance(each)), None):
+                raise _changed(changed)
+        for path, chosen in by_path.items():
+            ids = [incident.id for incident in chosen]
+            self._ledger(path).set_status_many(ids, status, note=note or None, author=self._context.reviewer)
+
+    def _find_projects(self) -> dict[Path, str]:
+        cwd, env = self._context.cwd, self._context.env
+        here = locate(cwd, env)
+        names = {here: here.parents[2].name if here.parent.parent.name == ".pi" else cwd.name}
+        with suppress(JournalError):
+            for root, ledger in self._context.journal.conversations.projects():
+                if os.path.isdir(root):
+                    names.setdefault(Path(ledger), Path(root).name)
+        for path in nervous_ledgers(env):
+            names.setdefault(path, "/".join(path.parts[-4:-2]))
+        return names
+
+    def _ledger(self, path: Path) -> Ledger:
+        if path not in self._opened:
+            self._opened[path] = Ledger(path, clock=self._context.clock, warn=self._context.warn)
+        return self._opened[path]
+
+
+def _version(path: Path) -> Hashable:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_ino, status.st_ctime_ns, status.st_size
+    return None
+
+
+def _substance(incident: Incident) -> tuple[object, ...]:
+    return incident.title, incident.description, incident.severity, incident.final
+
+
+def _changed(incident: Incident) -> AmygdalaError:
+    return AmygdalaError("conflict", f"{incident.id} has changed since it was shown, so nothing was done")
