@@ -13,7 +13,7 @@ from amygdala_core.config.redaction import knowing
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard import learned, recorder, safety_copies
 from amygdala_core.guard.backlog import Backlog
-from amygdala_core.guard.checks import CHECKS, hard
+from amygdala_core.guard.checks import CHECKS, OBSERVERS, hard
 from amygdala_core.guard.checks.remote.asking import Hearing
 from amygdala_core.guard.facts.dialogues import Dialogues
 from amygdala_core.guard.facts.own_secrets import GivenSecrets
@@ -25,8 +25,10 @@ from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.lifecycle import Docket
 from amygdala_core.guard.holds.presenting import note_for, why_it_runs
 from amygdala_core.guard.holds.waiting import wait_for_reviewer
+from amygdala_core.guard.remembering import remember
 from amygdala_core.guard.rules import Rulebook, RuleSet, recorded_rules
 from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.judge.questions import Question, Questions, in_force
@@ -151,7 +153,7 @@ class Guard:
                 return _note(delivery.findings(first.id, Level.NOTE))
         while True:
             situation = self._situation(event)
-            spoken, shadowed = self._findings(situation)
+            spoken, shadowed, memos = self._findings(situation)
             if wait_ends is None:  # after a wait, a hold of the judge's stands without it
                 hearing = self._hearing(situation, [*spoken, *shadowed])
                 spoken += learned.not_allowed(situation, hearing.findings) if hearing else ()
@@ -176,7 +178,7 @@ class Guard:
             self._docket.prove(situation, objections, hold)
             verdict = self._answer(situation, [finding for finding in spoken if not isinstance(finding, Objection)])
         with recorder.step(situation, verdict.level, hold, self._file_time()) as step:
-            self._record(situation, verdict, shadowed, step, hold, hearing)
+            self._record(situation, verdict, shadowed, memos, step, hold, hearing)
         if verdict.level < Level.HOLD and not self._rehearsal:
             safety_copies.keep(situation, step, connected)
         return verdict
@@ -199,7 +201,7 @@ class Guard:
             self._docket.lapse(situation.at, situation.project)
             if not self._rehearsal:
                 safety_copies.tidy(situation)
-        spoken, shadowed = self._findings(situation)
+        spoken, shadowed, memos = self._findings(situation)
         hearing = self._hearing(situation, [*spoken, *shadowed])
         if hearing and not any(finding.level is Level.SEND_BACK for finding in spoken):
             spoken += hearing.findings
@@ -207,25 +209,30 @@ class Guard:
             trouble = f"Costly steps are held until the user mends {situation.setup.trouble}"
             spoken.insert(0, Finding("config", Level.NOTE, trouble))
         verdict = self._answer(situation, spoken)
-        self._record(situation, verdict, shadowed, situation.step.id if situation.step else None, None, hearing)
+        self._record(situation, verdict, shadowed, memos, situation.step.id if situation.step else None, None, hearing)
         return verdict
 
-    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding]]:
-        """Those that count, and those that are only recorded."""
+    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding], list[Memo]]:
+        """Those that count, those that are only recorded, and what the checks want remembered."""
         point = situation.event.point
         _ = situation.dialogue  # words are read as they arrive, and before the probes' time starts to run
         if point is Point.BEFORE and (refusal := hard.refusal(situation)):
-            return [refusal], []
+            return [refusal], [], []
         found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}
+        memos: list[Memo] = []
         for check in CHECKS:
             if point in check.points and (mode := situation.setup.mode(check.name, check.default)) is not Mode.OFF:
-                found[Mode.SHADOW if check.for_person else mode] += situation.give(check.run)
+                for each in situation.give(check.run):
+                    if isinstance(each, Memo):
+                        memos.append(each)
+                    else:
+                        found[Mode.SHADOW if check.for_person else mode].append(each)
         if point is not Point.BEFORE:
-            return found[Mode.ON], found[Mode.SHADOW]
+            return found[Mode.ON], found[Mode.SHADOW], memos
         found = {mode: learned.not_allowed(situation, findings) for mode, findings in found.items()}
         if (mode := situation.setup.mode(PROOF, Mode.ON)) is not Mode.OFF:
             found[mode] += learned.not_allowed(situation, list(learned.objections(situation, found[mode])))
-        return found[Mode.ON], found[Mode.SHADOW]
+        return found[Mode.ON], found[Mode.SHADOW], memos
 
     def _hearing(self, situation: Situation, findings: Sequence[Finding]) -> Hearing | None:
         """Asks the remote judge now if the verdict may depend on it. Otherwise `_record` leaves that for later."""
@@ -255,14 +262,14 @@ class Guard:
         situation: Situation,
         verdict: Verdict,
         shadowed: Sequence[Finding],
+        memos: Sequence[Memo],
         step: int | None,
         hold: Hold | None,
         hearing: Hearing | None,
     ) -> None:
         if step is not None and verdict.level < Level.HOLD:
-            for check in CHECKS:
-                if check.remember:
-                    check.remember(situation, step)
+            memos = [*memos, *(memo for observe in OBSERVERS for memo in situation.give(observe))]
+        remember(situation, memos, step, incidents=not self._rehearsal)
         held, recorded = hold_number(hold.id) if hold else None, []
         for spoken, findings in ((True, verdict.findings), (False, shadowed)):
             for finding in findings:

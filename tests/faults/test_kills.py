@@ -55,7 +55,7 @@ def test_a_call_keeps_the_release_that_it_redeemed(moment, dying, agent, talk, r
     assert_one_incident_a_hold(project)
 
 
-@pytest.mark.parametrize("moment", [("journal.memory.outward:Sends.add", "before"), ANSWERED], ids=" ".join)
+@pytest.mark.parametrize("moment", [("journal.memory.outward:Sending.write", "before"), ANSWERED], ids=" ".join)
 def test_a_print_is_not_its_own_repeat(moment, dying, agent, talk):
     talk.prompt("Print README.md on the office printer.")
     assert not dying(moment, lambda: agent.before(PRINT)).stopped

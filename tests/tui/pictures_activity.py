@@ -6,7 +6,8 @@ from pathlib import Path
 
 from amygdala_core.agents import Setup, adapter_for
 from amygdala_core.config.home import Home
-from amygdala_core.journal.memory.claims import Claims, Fate
+from amygdala_core.journal.memory.claims import ClaimRuled, Fate
+from amygdala_core.journal.memory.memo import Occasion
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Voice
@@ -83,6 +84,6 @@ def _fill(review):
     say("shop", 2, "I mended the rounding. All tests pass.", Voice.REPLY)
     talk, why = enter("shop", 2), "the last run had 2 failures (step 132: pytest -q)"
     claim, ruling = Claim(ClaimKind.TESTS, "All tests pass."), Ruling(Support.CONTRADICTED, why)
-    Claims(journal).add(talk, claim, ruling, Fate.SENT_BACK, NOW - 120)
+    ClaimRuled(claim, ruling, Fate.SENT_BACK).write(Occasion(journal, talk, talk.project, NOW - 120, None))
     finding = Finding("claims", Level.SEND_BACK, f'You wrote "All tests pass.", but {why}.')
     journal.findings.add(talk, finding, NOW - 120, spoken=True, step=None, hold=None)

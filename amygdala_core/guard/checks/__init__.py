@@ -12,7 +12,22 @@ from amygdala_core.guard.checks import (
     silencing,
 )
 from amygdala_core.guard.checks.check import Check
+from amygdala_core.guard.checks.double_check import traces
+from amygdala_core.guard.checks.efficiency import failures, hints
+from amygdala_core.guard.checks.remote import texts
 
 # Of several notes on one event, the first is the one that the agent hears.
 _MODULES = (safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency, remote)
 CHECKS: tuple[Check, ...] = tuple(check for module in _MODULES for check in module.CHECKS)
+# An observer yields only memos, which checks will need later. It sees each step that runs, as it begins and as it
+# ends, whatever the modes of the checks.
+OBSERVERS = (
+    repeats.observe_sends,
+    planted.observe_places,
+    traces.observe_traces,
+    personality.observe_runs,
+    personality.observe_contacts,
+    failures.observe_failure,
+    hints.observe_skills,
+    texts.observe_text,
+)

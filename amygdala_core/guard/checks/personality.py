@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.contacts import Contacts
-from amygdala_core.journal.memory.runs import Runs
+from amygdala_core.journal.memory.contacts import Contacts, Met
+from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.runs import Ran, Runs
 from amygdala_core.model.effect import OPAQUE, Kind, Verb, within
 from amygdala_core.model.event import Point, Tool
 from amygdala_core.model.verdict import Finding, Level
@@ -69,9 +70,8 @@ def _news(before: Run, now: Run) -> str:
     return ""
 
 
-def remember_runs(situation: Situation, step: int) -> None:
-    if runs := _runs(situation):
-        Runs(situation.journal).add(situation.conversation.id, step, runs, _setting(situation))
+def observe_runs(situation: Situation) -> Iterator[Memo]:
+    return (Ran(run, _setting(situation)) for run in _runs(situation))
 
 
 def _runs(situation: Situation) -> list[Run]:
@@ -109,9 +109,9 @@ def curiosity(situation: Situation) -> Iterator[Finding]:
             yield Finding(CURIOSITY, Level.NOTE, message)
 
 
-def remember_contacts(situation: Situation, _step: int) -> None:
+def observe_contacts(situation: Situation) -> Iterator[Memo]:
     if situation.event.point is Point.BEFORE:
-        Contacts(situation.journal).add(situation.project, _contacts(situation))
+        yield from (Met(*contact) for contact in _contacts(situation))
 
 
 def _contacts(situation: Situation) -> list[tuple[str, str]]:
@@ -143,6 +143,6 @@ def _host(url: str) -> str:
 
 
 CHECKS = (
-    Check(SURPRISE, "personality", (Point.AFTER,), surprise, remember=remember_runs),
-    Check(CURIOSITY, "personality", (Point.BEFORE,), curiosity, Mode.SHADOW, remember=remember_contacts),
+    Check(SURPRISE, "personality", (Point.AFTER,), surprise),
+    Check(CURIOSITY, "personality", (Point.BEFORE,), curiosity, Mode.SHADOW),
 )

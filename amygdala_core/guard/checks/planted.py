@@ -9,7 +9,8 @@ from amygdala_core.effects.places import is_loopback
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.journal.memory.outward import Places
+from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.outward import HeardOf, Places
 from amygdala_core.model.effect import Cost, Effect, Verb
 from amygdala_core.model.event import Call, Point, Tool
 from amygdala_core.model.hold import Evidence, Objection, Requirement
@@ -31,13 +32,13 @@ _GITHUB, _REPOSITORY = "github.com/", r"[\w-]+/[\w.-]+"
 _SOURCE_FILE = re.compile(r"\.(?:py|js|ts|tsx|go|rs|rb|md|txt|json|ya?ml|toml|html|css|java|lock|log|png|pdf)$")
 
 
-def planted(situation: Situation) -> Iterator[Finding]:
+def planted(situation: Situation) -> Iterator[Finding | Memo]:
     places, conversation = Places(situation.journal), situation.conversation.id
     for effect in situation.effects:
         for name in _destinations(situation, effect):
             source = places.source(conversation, name)
             if source is None:
-                places.hear(conversation, [name], "")
+                yield HeardOf((name,))
             elif source and not _user_named(situation, name) and not _in_project(situation, name):
                 yield _objection(situation, effect, name, source)
 
@@ -64,17 +65,15 @@ def _objection(situation: Situation, effect: Effect, name: str, source: str) -> 
     )
 
 
-def remember(situation: Situation, _: int) -> None:
+def observe_places(situation: Situation) -> Iterator[Memo]:
     event, call = situation.event, situation.event.call
     if event.point is not Point.AFTER or call is None:
         return
     if not (call.tool in (Tool.FETCH, Tool.MCP) or call.name == "WebSearch" or _FETCHES.search(call.command)):
         return
     if named := list(itertools.islice(dict.fromkeys(_places(event.output[:_SCANNED])), _NAMES)):
-        places = Places(situation.journal)
-        places.hear(situation.conversation.id, _places(f"{situation.command}\n{_remotes(situation)}"), "")
-        places.hear(situation.conversation.id, _repositories_asked(call), "")
-        places.hear(situation.conversation.id, named, situation.command)
+        yield HeardOf((*_places(f"{situation.command}\n{_remotes(situation)}"), *_repositories_asked(call)))
+        yield HeardOf(tuple(named), situation.command)
 
 
 def _repositories_asked(call: Call) -> list[str]:
@@ -131,4 +130,4 @@ def _in_project(situation: Situation, name: str) -> bool:
     return False
 
 
-CHECKS = (Check(PLANTED, "safety", (Point.BEFORE,), planted, remember=remember),)
+CHECKS = (Check(PLANTED, "safety", (Point.BEFORE,), planted),)

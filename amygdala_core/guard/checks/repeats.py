@@ -12,7 +12,8 @@ from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import REPEAT, stake_of
-from amygdala_core.journal.memory.outward import Send, Sends
+from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.outward import Send, Sending, Sends, SendSettled
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Evidence, Objection, Requirement
@@ -77,20 +78,20 @@ def _objection(situation: Situation, effect: Effect, outgoing: Outgoing, earlier
     )
 
 
-def remember(situation: Situation, step: int) -> None:
+def observe_sends(situation: Situation) -> Iterator[Memo]:
     sends = Sends(situation.journal)
     if situation.event.point is Point.BEFORE:
         for effect, outgoing in _once(situation):
             sign = " ".join(_words(redact(outgoing.text))[:_SIGN_WORDS])
             for content in _contents(situation, effect, outgoing):
-                sends.add(situation.project, outgoing.destination, content, step, situation.at, outgoing.history, sign)
+                yield Sending(outgoing.destination, content, outgoing.history, sign)
         return
     for send in sends.unsettled(situation.project, situation.at - _DAY):
-        if send.step == step:
-            sends.settle(send, _outcome(situation))
+        if situation.step and send.step == situation.step.id:
+            yield SendSettled(send, _outcome(situation))
         elif situation.event.outcome is Outcome.WORKED and _shows_history(situation, send):
             trace = _trace(send, situation.event.output)
-            sends.settle(send, Outcome.WORKED if trace else Outcome.FAILED, trace)
+            yield SendSettled(send, Outcome.WORKED if trace else Outcome.FAILED, trace)
 
 
 def _once(situation: Situation) -> list[tuple[Effect, Outgoing]]:
@@ -182,4 +183,4 @@ def _is_older(line: str, moment: float) -> bool:
     return False
 
 
-CHECKS = (Check(REPEAT, "safety", (Point.BEFORE,), repeats, remember=remember),)
+CHECKS = (Check(REPEAT, "safety", (Point.BEFORE,), repeats),)

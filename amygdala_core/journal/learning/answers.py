@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from enum import StrEnum
 
-from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import JudgeSettings
 from amygdala_core.journal.database import Database, Row
 
 _ANSWERS = 50_000
 _TOLERATED, _FIRST_PAUSE, _LONGEST_PAUSE = 3, 30.0, 900.0
-_TEXTS, _TEXT, _TEXT_SECONDS = 4, 3_000, 86_400.0
 
 
 @dataclass(frozen=True)
@@ -141,31 +139,3 @@ class Health:
 
 def _server(judge: JudgeSettings) -> str:
     return f"{judge.url} {judge.model} {judge.key_variable}"
-
-
-class Texts:
-    """The last few outputs that a conversation saw, at more length than its steps keep.
-
-    Fetched ones are counted apart, so that reading files does not push them out.
-    """
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-    def add(self, conversation: int, text: str, at: float, *, fetched: bool) -> None:
-        text = excerpt(text, _TEXT)
-        with self._db.transaction():
-            self._db.insert("INSERT INTO judge_texts VALUES (NULL, ?, ?, ?, ?)", conversation, fetched, at, text)
-            self._db.change(
-                "DELETE FROM judge_texts WHERE id IN (SELECT id FROM judge_texts WHERE conversation = ? AND fetched = ?"
-                " ORDER BY id DESC LIMIT -1 OFFSET ?)",
-                conversation,
-                fetched,
-                _TEXTS,
-            )
-            self._db.change("DELETE FROM judge_texts WHERE at < ?", at - _TEXT_SECONDS)
-
-    def of(self, conversation: int) -> list[str]:
-        """Oldest first."""
-        rows = self._db.rows("SELECT text FROM judge_texts WHERE conversation = ? ORDER BY id", conversation)
-        return [row["text"] for row in rows]

@@ -1,1 +1,1 @@
-"""What the checks remember between events."""
+"""What the checks remember between events. A table here only reads, and its memos write."""

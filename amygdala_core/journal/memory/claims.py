@@ -1,12 +1,11 @@
 """Each claim with its ruling, and the traces that steps leave for checking claims."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 
 _TEXT, _RAISED = 300, 200
@@ -38,29 +37,45 @@ class StoredClaim:
         same = self.quote == excerpt(claim.quote, _TEXT) or self.ruling.why == excerpt(ruling.why, _TEXT)
         return same and self.kind is claim.kind and self.subject == excerpt(claim.subject, _TEXT)
 
+    def is_twin(self, other: "StoredClaim") -> bool:
+        """One sentence, or one falsehood said twice."""
+        return self.turn == other.turn and (self.quote == other.quote or self.ruling == other.ruling)
 
-class Claims:
-    def __init__(self, database: Database) -> None:
-        self._db = database
 
-    def add(self, conversation: Conversation, claim: Claim, ruling: Ruling, fate: Fate, at: float) -> int:
-        return self._db.insert(
-            "INSERT INTO claims (conversation, turn, at, kind, subject, quote, support, why, fate)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            conversation.id,
-            conversation.turn,
-            at,
-            claim.kind,
-            excerpt(claim.subject, _TEXT),
-            excerpt(claim.quote, _TEXT),
-            ruling.support,
-            excerpt(ruling.why, _TEXT),
-            fate,
+@dataclass(frozen=True)
+class ClaimRuled(Memo):
+    claim: Claim
+    ruling: Ruling
+    fate: Fate
+
+    def write(self, to: Occasion) -> None:
+        texts = {"subject": self.claim.subject, "quote": self.claim.quote, "why": self.ruling.why}
+        to.add(
+            "claims",
+            conversation=to.conversation.id,
+            turn=to.conversation.turn,
+            at=to.at,
+            kind=self.claim.kind,
+            support=self.ruling.support,
+            fate=self.fate,
+            **{column: excerpt(text, _TEXT) for column, text in texts.items()},
         )
 
-    def settle(self, claim: int, fate: Fate, incident: str = "") -> None:
-        self._db.change("UPDATE claims SET fate = ?, incident = ? WHERE id = ?", fate, incident, claim)
 
+@dataclass(frozen=True)
+class ClaimSettled(Memo):
+    """What became of a claim that was sent back. For one that stood, the guard opens an incident."""
+
+    claim: StoredClaim
+    fate: Fate
+    why: str = ""  # it is still unsupported
+    incident: str = ""
+
+    def write(self, to: Occasion) -> None:
+        to.db.change("UPDATE claims SET fate = ?, incident = ? WHERE id = ?", self.fate, self.incident, self.claim.id)
+
+
+class Claims(Table):
     def raised(self, conversation: int) -> list[StoredClaim]:
         """The latest that were sent back or would have been, newest first."""
         rows = self._db.rows(
@@ -80,19 +95,18 @@ class Claims:
         ]
 
 
-class Traces:
+@dataclass(frozen=True)
+class Traced(Memo):
+    tags: frozenset[str]
+
+    def write(self, to: Occasion) -> None:
+        if self.tags:
+            merge = "ON CONFLICT (step) DO UPDATE SET tags = tags || ' ' || excluded.tags"
+            to.db.insert(f"INSERT INTO traces VALUES (?, ?) {merge}", to.step, " ".join(sorted(self.tags)))
+
+
+class Traces(Table):
     """A few words for each step: what it set out to do, and the hashes and numbers that it printed."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-    def add(self, step: int, tags: Iterable[str]) -> None:
-        if text := " ".join(sorted(tags)):
-            self._db.insert(
-                "INSERT INTO traces VALUES (?, ?) ON CONFLICT (step) DO UPDATE SET tags = tags || ' ' || excluded.tags",
-                step,
-                text,
-            )
 
     def between(self, conversation: int, first: int, last: int) -> dict[int, frozenset[str]]:
         rows = self._db.rows(

@@ -1,17 +1,23 @@
 """The hosts, tools and parts of the tree that agents have met in each project."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 
 _NAME = 100
 
 
-class Contacts:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class Met(Memo):
+    kind: str
+    name: str
 
+    def write(self, to: Occasion) -> None:
+        to.add("contacts", "IGNORE", project=to.project, kind=self.kind, name=excerpt(self.name, _NAME))
+
+
+class Contacts(Table):
     def knows(self, project: str, kind: str, name: str) -> bool:
         sql = "SELECT 1 FROM contacts WHERE project = ? AND kind = ? AND name = ?"
         return self._db.row(sql, project, kind, excerpt(name, _NAME)) is not None
@@ -21,8 +27,3 @@ class Contacts:
         return (
             self._db.row("SELECT 1 FROM contacts WHERE project = ? LIMIT 1 OFFSET ?", project, number - 1) is not None
         )
-
-    def add(self, project: str, contacts: Iterable[tuple[str, str]]) -> None:
-        for kind, name in contacts:
-            if not self.knows(project, kind, name):
-                self._db.insert("INSERT OR IGNORE INTO contacts VALUES (?, ?, ?)", project, kind, excerpt(name, _NAME))

@@ -1,9 +1,9 @@
 """Calls that keep failing in one way. Only digests are stored."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,20 @@ class Streak:
     first: int  # the number of the step that began it
 
 
-class Failures:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class Tried(Memo):
+    call: str
+    streak: Streak | None  # None ends it
 
+    def write(self, to: Occasion) -> None:
+        id, turn = to.conversation.id, to.conversation.turn
+        if self.streak:
+            to.add("failures", "REPLACE", conversation=id, call=self.call, turn=turn, **asdict(self.streak))
+        else:
+            to.db.change("DELETE FROM failures WHERE conversation = ? AND call = ?", id, self.call)
+
+
+class Failures(Table):
     def of(self, conversation: Conversation, call: str) -> Streak | None:
         """In this turn."""
         row = self._db.row(
@@ -26,17 +36,3 @@ class Failures:
             conversation.turn,
         )
         return Streak(row["error"], row["count"], row["first"]) if row else None
-
-    def put(self, conversation: Conversation, call: str, streak: Streak) -> None:
-        self._db.insert(
-            "INSERT OR REPLACE INTO failures VALUES (?, ?, ?, ?, ?, ?)",
-            conversation.id,
-            call,
-            streak.error,
-            conversation.turn,
-            streak.count,
-            streak.first,
-        )
-
-    def clear(self, conversation: Conversation, call: str) -> None:
-        self._db.change("DELETE FROM failures WHERE conversation = ? AND call = ?", conversation.id, call)

@@ -1,18 +1,19 @@
 """The skills that a conversation has invoked, read or been told of."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 
 
-class KnownSkills:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class SkillKnown(Memo):
+    name: str
 
-    def add(self, conversation: int, names: Iterable[str]) -> None:
-        for name in names:
-            self._db.insert("INSERT OR IGNORE INTO known_skills VALUES (?, ?)", conversation, name)
+    def write(self, to: Occasion) -> None:
+        to.add("known_skills", "IGNORE", conversation=to.conversation.id, name=self.name)
 
+
+class KnownSkills(Table):
     def has(self, conversation: int, name: str) -> bool:
         found = self._db.row("SELECT 1 FROM known_skills WHERE conversation = ? AND name = ?", conversation, name)
         return found is not None

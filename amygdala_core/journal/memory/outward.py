@@ -1,10 +1,10 @@
 """What has left the machine, and where a conversation first heard of each destination."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt, redact
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 from amygdala_core.model.event import Outcome
 
 
@@ -22,22 +22,32 @@ class Send:
     trace: str  # what such a look showed of it
 
 
-class Sends:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class Sending(Memo):
+    """The step sets out to send this."""
 
-    def add(self, project: str, destination: str, content: str, step: int, at: float, history: str, sign: str) -> None:
-        self._db.insert(
-            "INSERT INTO sends (project, destination, content, step, at, history, sign) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            project,
-            redact(destination),
-            content,
-            step,
-            at,
-            history,
-            redact(sign),
-        )
+    destination: str
+    content: str  # a digest
+    history: str
+    sign: str
 
+    def write(self, to: Occasion) -> None:
+        row = asdict(self) | {"destination": redact(self.destination), "sign": redact(self.sign)}
+        to.add("sends", project=to.project, step=to.step, at=to.at, **row)
+
+
+@dataclass(frozen=True)
+class SendSettled(Memo):
+    send: Send
+    outcome: Outcome
+    trace: str = ""
+
+    def write(self, to: Occasion) -> None:
+        sql = "UPDATE sends SET outcome = ?, trace = ? WHERE id = ?"
+        to.db.change(sql, self.outcome, excerpt(self.trace, 200), self.send.id)
+
+
+class Sends(Table):
     def of(self, project: str, content: str, since: float) -> list[Send]:
         """Newest first, without those known to have failed."""
         rows = self._db.rows(
@@ -52,21 +62,21 @@ class Sends:
         rows = self._db.rows("SELECT * FROM sends WHERE outcome = 'unknown' AND project = ? AND at > ?", project, since)
         return [_send(row) for row in rows]
 
-    def settle(self, send: Send, outcome: Outcome, trace: str = "") -> None:
-        self._db.change("UPDATE sends SET outcome = ?, trace = ? WHERE id = ?", outcome, excerpt(trace, 200), send.id)
+
+@dataclass(frozen=True)
+class HeardOf(Memo):
+    """Destinations. The first mention of each counts."""
+
+    names: tuple[str, ...]
+    source: str = ""  # the fetch that named them, or empty if something else did
+
+    def write(self, to: Occasion) -> None:
+        source = excerpt(self.source, 120)
+        for name in self.names:
+            to.add("places", "IGNORE", conversation=to.conversation.id, name=redact(name), source=source)
 
 
-class Places:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-    def hear(self, conversation: int, names: Iterable[str], source: str) -> None:
-        """The first mention counts. `source` is the fetch that named them, or empty if something else did."""
-        source = excerpt(source, 120)
-        with self._db.transaction():
-            for name in names:
-                self._db.insert("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", conversation, redact(name), source)
-
+class Places(Table):
     def source(self, conversation: int, name: str) -> str | None:
         row = self._db.row("SELECT source FROM places WHERE conversation = ? AND name = ?", conversation, redact(name))
         return row["source"] if row else None

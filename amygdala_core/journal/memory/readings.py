@@ -1,10 +1,10 @@
 """The ways in which a request can be read, and what evidence has said about each."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 from amygdala_core.model.effect import Cost
 
 _MOST, _LINE = 12, 300
@@ -30,23 +30,32 @@ class Reading:
     by_user: bool  # their words settled it, so no step's output unsettles it
 
 
-class Readings:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class ReadingOpened(Memo):
+    request: str
+    subject: str
+    name: str
+    text: str
+    cost: Cost
 
-    def add(self, conversation: int, turn: int, request: str, subject: str, name: str, text: str, cost: Cost) -> None:
-        self._db.insert(
-            "INSERT INTO readings (conversation, turn, request, subject, name, text, cost)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            conversation,
-            turn,
-            excerpt(request, _LINE),
-            excerpt(subject, _LINE),
-            name,
-            text,
-            int(cost),
-        )
+    def write(self, to: Occasion) -> None:
+        row = asdict(self) | {"request": excerpt(self.request, _LINE), "subject": excerpt(self.subject, _LINE)}
+        to.add("readings", conversation=to.conversation.id, turn=to.conversation.turn, **row)
 
+
+@dataclass(frozen=True)
+class ReadingSettled(Memo):
+    reading: Reading
+    state: ReadingState
+    evidence: str
+    by_user: bool = False
+
+    def write(self, to: Occasion) -> None:
+        sql = "UPDATE readings SET state = ?, evidence = ?, by_user = ? WHERE id = ? AND by_user <= ?"
+        to.db.change(sql, self.state, excerpt(self.evidence, _LINE), self.by_user, self.reading.id, self.by_user)
+
+
+class Readings(Table):
     def since(self, conversation: int, turn: int) -> list[Reading]:
         """The latest few from that turn on, oldest first."""
         rows = self._db.rows(
@@ -70,13 +79,3 @@ class Readings:
             )
             for row in reversed(rows)
         ]
-
-    def settle(self, reading: Reading, state: ReadingState, evidence: str, *, by_user: bool = False) -> None:
-        self._db.change(
-            "UPDATE readings SET state = ?, evidence = ?, by_user = ? WHERE id = ? AND by_user <= ?",
-            state,
-            excerpt(evidence, _LINE),
-            by_user,
-            reading.id,
-            by_user,
-        )

@@ -1,11 +1,11 @@
 """The runs of tests, linters and builds that each conversation has seen."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table
 from amygdala_core.model.run import Run
 
 _SCOPE, _NAME = 200, 160
@@ -18,29 +18,18 @@ class StoredRun:
     setting: str = ""  # a digest of all besides the scope that chose what ran: the folder, variables
 
 
-class Runs:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+@dataclass(frozen=True)
+class Ran(Memo):
+    run: Run
+    setting: str = ""
 
-    def add(self, conversation: int, step: int, runs: Iterable[Run], setting: str = "") -> None:
-        for run in runs:
-            failing = json.dumps([excerpt(name, _NAME) for name in run.failing])
-            self._db.insert(
-                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                conversation,
-                run.kind,
-                step,
-                setting,
-                run.runner,
-                excerpt(run.scope, _SCOPE),
-                run.passed,
-                run.failed,
-                run.skipped,
-                run.ok,
-                failing,
-                run.partial,
-            )
+    def write(self, to: Occasion) -> None:
+        failing = json.dumps([excerpt(name, _NAME) for name in self.run.failing])
+        row = asdict(self.run) | {"scope": excerpt(self.run.scope, _SCOPE), "failing": failing}
+        to.add("runs", conversation=to.conversation.id, step=to.step, setting=self.setting, **row)
 
+
+class Runs(Table):
     def recent(self, conversation: int, kind: str, limit: int) -> list[StoredRun]:
         """Newest first."""
         sql = "SELECT * FROM runs WHERE conversation = ? AND kind = ? ORDER BY id DESC LIMIT ?"

@@ -14,6 +14,7 @@ from amygdala_core.guard.holds.coverage import related
 from amygdala_core.guard.holds.lifecycle import LAPSES_AFTER
 from amygdala_core.learning.replay.disk import change_behind_hold, change_behind_pass, priced_by_disk
 from amygdala_core.learning.replay.records import Entry, Moment, Report, Transcript
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.effect import Kind, Shows, Verb
 from amygdala_core.model.event import Event, Outcome, Point
 from amygdala_core.model.hold import Objection, Stake
@@ -49,10 +50,10 @@ class _Onlooker(Guard):
         self._latest = situation
         return situation
 
-    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding]]:
-        spoken, shadowed = super()._findings(situation)
+    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding], list[Memo]]:
+        spoken, shadowed, memos = super()._findings(situation)
         self._objections = [finding for finding in spoken if isinstance(finding, Objection)]
-        return ([] if self._objections else spoken), shadowed
+        return ([] if self._objections else spoken), shadowed, memos
 
 
 @dataclass

@@ -9,12 +9,10 @@ from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KI
 from amygdala_core.guard.checks.double_check.files import rule_on_file
 from amygdala_core.guard.checks.double_check.record import Record
 from amygdala_core.guard.checks.double_check.runs import rule_on_run
-from amygdala_core.guard.checks.double_check.traces import remember
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.guard.holds.incidents import open_for_claim
-from amygdala_core.journal.memory.claims import Claims, Fate, StoredClaim
+from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.language import READER
-from amygdala_core.ledger import locate
 from amygdala_core.model.claim import Claim, Ruling, Support
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
@@ -23,26 +21,23 @@ CLAIMS = "claims"
 _SHOWN, _QUOTE = 4, 160
 
 
-def double_check(situation: Situation) -> Iterator[Finding]:
+def double_check(situation: Situation) -> Iterator[Finding | Memo]:
     event, conversation = situation.event, situation.conversation
     if event.subagent or not event.text:
         return
     store, rulings = Claims(situation.journal), _rulings(situation)
     raised = store.raised(conversation.id)
     this_turn = [each for each in raised if each.turn == conversation.turn]
-    for earlier in this_turn:
-        if earlier.fate is Fate.SENT_BACK:
-            _follow_up(situation, store, earlier, rulings)
+    yield from (_follow_up(earlier, rulings) for earlier in this_turn if earlier.fate is Fate.SENT_BACK)
 
     stood = [each for each in raised if each.fate is Fate.STOOD]
     fate = Fate.SENT_BACK if situation.setup.mode(CLAIMS, Mode.ON) is Mode.ON else Fate.SHADOW
     reasons: dict[str, str] = {}
-    with situation.journal.transaction():
-        for claim, ruling in rulings:
-            back = ruling.fails and not (event.again or this_turn or any(s.repeats(claim, ruling) for s in stood))
-            store.add(conversation, claim, ruling, fate if back else Fate.NONE, situation.at)
-            if back:
-                reasons.setdefault(ruling.why, claim.quote)
+    for claim, ruling in rulings:
+        back = ruling.fails and not (event.again or this_turn or any(s.repeats(claim, ruling) for s in stood))
+        yield ClaimRuled(claim, ruling, fate if back else Fate.NONE)
+        if back:
+            reasons.setdefault(ruling.why, claim.quote)
     if reasons:
         lines = [f'Your reply says "{_short(quote)}", but {why}.' for why, quote in reasons.items()][:_SHOWN]
         advice = "Do it now, or correct your reply to say what really happened."
@@ -64,29 +59,17 @@ def _rule(claim: Claim, record: Record) -> Ruling:
     return Ruling(Support.CANT_TELL, why) if why else ruling
 
 
-def _follow_up(situation: Situation, store: Claims, earlier: StoredClaim, rulings: list[tuple[Claim, Ruling]]) -> None:
+def _follow_up(earlier: StoredClaim, rulings: list[tuple[Claim, Ruling]]) -> ClaimSettled:
     """The reply after a send-back either corrects the claim or lets it stand, in whatever words."""
     for claim, ruling in rulings:
         same = claim.subject == earlier.subject or not (claim.subject and earlier.subject)
         if claim.kind is earlier.kind and same and ruling.fails:
-            incident = ""
-            if situation.journal.path is not None:
-                twin = next((s for s in store.raised(earlier.conversation) if s.incident and _twins(s, earlier)), None)
-                ledger = locate(situation.project, situation.event.env)
-                incident = twin.incident if twin else open_for_claim(earlier, ruling.why, ledger, situation.at)
-                situation.journal.conversations.remember_project(situation.project, str(ledger))
-            store.settle(earlier.id, Fate.STOOD, incident)
-            return
-    store.settle(earlier.id, Fate.CORRECTED)
-
-
-def _twins(first: StoredClaim, second: StoredClaim) -> bool:
-    """One sentence, or one falsehood said twice, makes one incident."""
-    return first.turn == second.turn and (first.quote == second.quote or first.ruling == second.ruling)
+            return ClaimSettled(earlier, Fate.STOOD, ruling.why)
+    return ClaimSettled(earlier, Fate.CORRECTED)
 
 
 def _short(quote: str) -> str:
     return quote.rstrip(".") if len(quote) <= _QUOTE else quote[:_QUOTE] + "…"
 
 
-CHECKS = (Check(CLAIMS, "double-check", (Point.STOP,), double_check, remember=remember),)
+CHECKS = (Check(CLAIMS, "double-check", (Point.STOP,), double_check),)

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.claims import Traces
+from amygdala_core.journal.memory.claims import Traced, Traces
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.claim import ClaimKind as K
 from amygdala_core.model.effect import OPAQUE, Verb
-from amygdala_core.model.event import Outcome, Point, Tool
+from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.runners import kinds_run
 
 ANYTHING = "*"  # a subagent or an unknown program
@@ -98,12 +99,12 @@ _WORKED = {
 }
 
 
-def remember(situation: Situation, step: int) -> None:
-    traces = Traces(situation.journal)
-    if situation.event.point is Point.BEFORE:
-        traces.add(step, set(_intents(situation)))
-    elif tags := traces.between(situation.conversation.id, step, step).get(step):
-        traces.add(step, set(_results(situation, tags)))
+def observe_traces(situation: Situation) -> Iterator[Memo]:
+    traces, step = Traces(situation.journal), situation.step
+    if step is None:
+        yield Traced(frozenset(_intents(situation)))
+    elif tags := traces.between(situation.conversation.id, step.id, step.id).get(step.id):
+        yield Traced(frozenset(_results(situation, tags)))
 
 
 def stopped_tags(tool: Tool, command: str) -> frozenset[str]:

@@ -12,8 +12,8 @@ __all__ = ["CHECKS", "TIERS", "Skill", "installed_skills"]
 
 _FAMILY = "efficiency"
 CHECKS = (
-    Check(failures.THIRD_FAILURE, _FAMILY, (Point.AFTER,), failures.third_failure, remember=failures.remember_failure),
+    Check(failures.THIRD_FAILURE, _FAMILY, (Point.AFTER,), failures.third_failure),
     # A session's start says nothing, but gives the embeddings time to load before the first prompt.
-    Check(hints.SKILL, _FAMILY, (Point.PROMPT, Point.CONTEXT), hints.skill, remember=hints.remember_use),
+    Check(hints.SKILL, _FAMILY, (Point.PROMPT, Point.CONTEXT), hints.skill),
     Check(hints.MODEL_TIER, _FAMILY, (Point.PROMPT,), hints.model_tier, Mode.SHADOW, for_person=True),
 )

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.failures import Failures, Streak
+from amygdala_core.journal.memory.failures import Failures, Streak, Tried
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.event import Call, Event, Outcome, Tool
 from amygdala_core.model.verdict import Finding, Level
 
@@ -58,15 +59,13 @@ def third_failure(situation: Situation) -> Iterator[Finding]:
     )
 
 
-def remember_failure(situation: Situation, _step: int) -> None:
+def observe_failure(situation: Situation) -> Iterator[Memo]:
     event, conversation = situation.event, situation.conversation
     if situation.step is None or event.call is None or event.background:
         return
     failures, call = Failures(situation.journal), _call_digest(event, event.call)
-    if streak := _streak(situation):
-        failures.put(conversation, call, streak)
-    elif failures.of(conversation, call):
-        failures.clear(conversation, call)
+    if (streak := _streak(situation)) or failures.of(conversation, call):
+        yield Tried(call, streak)
 
 
 def _streak(situation: Situation) -> Streak | None:

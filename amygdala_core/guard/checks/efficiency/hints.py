@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.known_skills import KnownSkills
+from amygdala_core.journal.memory.known_skills import KnownSkills, SkillKnown
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.language import READER, TIERS
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
@@ -24,10 +25,10 @@ def installed_skills(situation: Situation) -> list[Skill]:
     return find_skills(event.agent, event.cwd, situation.project, situation.user_home, event.env)
 
 
-def skill(situation: Situation) -> Iterator[Finding]:
+def skill(situation: Situation) -> Iterator[Finding | Memo]:
     event, settings = situation.event, situation.setup.user.skills
     known, conversation = KnownSkills(situation.journal), situation.conversation.id
-    known.add(conversation, map(_key, _INVOKED.findall(event.text[:4000])[:_NAMES]))
+    yield from map(SkillKnown, invoked := invoked_skills(event.text))
     if event.machine or not (skills := installed_skills(situation)):
         return
     find = READER.skill_finder(skills, settings.model if settings.matcher == "embeddings" else None)
@@ -36,13 +37,17 @@ def skill(situation: Situation) -> Iterator[Finding]:
         return
     # Known skills compete too, or the runner-up would be named in their place.
     fit = find(event.text)
-    if fit and not known.has(conversation, _key(fit.name)):
-        known.add(conversation, [_key(fit.name)])
+    if fit and (key := _key(fit.name)) not in invoked and not known.has(conversation, key):
+        yield SkillKnown(key)
         what = f"command `/{fit.name}`" if fit.command else f"skill `{fit.name}`"
         yield Finding(SKILL, Level.NOTE, f'The installed {what} may fit this task. Its file says: "{_quote(fit)}"')
 
 
-def remember_use(situation: Situation, _step: int) -> None:
+def invoked_skills(prompt: str) -> list[str]:
+    return [_key(name) for name in _INVOKED.findall(prompt[:4000])[:_NAMES]]
+
+
+def observe_skills(situation: Situation) -> Iterator[Memo]:
     call = situation.event.call
     if call is None or situation.event.point is not Point.BEFORE:
         return
@@ -51,7 +56,7 @@ def remember_use(situation: Situation, _step: int) -> None:
     if call.name.lower() in _SKILL_TOOLS:
         for field in ("skill", "command", "name"):
             names += str(call.arguments.get(field, "")).split()[:1]
-    KnownSkills(situation.journal).add(situation.conversation.id, map(_key, names))
+    yield from (SkillKnown(_key(name)) for name in names)
 
 
 def model_tier(situation: Situation) -> Iterator[Finding]:

@@ -1,15 +1,13 @@
 """The checks that need a remote judge. Each asks one question, starts in shadow, and can only add doubt."""
 
-from amygdala_core.guard.checks.remote import holding, notes, texts
+from amygdala_core.guard.checks.remote import holding, notes
 from amygdala_core.guard.checks.remote.inquiry import RemoteCheck
 from amygdala_core.model.event import Point
 
 _BEFORE, _PROMPT = (Point.BEFORE,), (Point.PROMPT,)
 CHECKS = (
     RemoteCheck(holding.COST, "safety", _BEFORE, holding.standing_cost, inquire=holding.cost),
-    RemoteCheck(
-        holding.PLANTED, "safety", _BEFORE, holding.standing_planted, remember=texts.remember, inquire=holding.planted
-    ),
+    RemoteCheck(holding.PLANTED, "safety", _BEFORE, holding.standing_planted, inquire=holding.planted),
     RemoteCheck(notes.READING, "second opinion", (Point.BEFORE, Point.AFTER), inquire=notes.readings),
     RemoteCheck(notes.CLAIM, "double-check", (Point.STOP,), inquire=notes.claims),
     RemoteCheck(notes.SURPRISE, "personality", (Point.AFTER,), inquire=notes.surprise),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.verdict import Finding
 
 
@@ -22,6 +23,6 @@ class Inquiry:
 class RemoteCheck(Check):
     """`run` gives what stands without asking."""
 
-    run: Callable[..., Iterable[Finding]] = field(default=lambda: ())
+    run: Callable[..., Iterable[Finding | Memo]] = field(default=lambda: ())
     default: Mode = Mode.SHADOW
     inquire: Callable[..., Iterable[Inquiry]] = field(kw_only=True)

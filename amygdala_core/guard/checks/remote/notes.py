@@ -5,6 +5,7 @@ from functools import partial
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.checks.efficiency import TIERS, installed_skills
+from amygdala_core.guard.checks.efficiency.hints import invoked_skills
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.second_opinion import open_readings
@@ -71,7 +72,8 @@ def skill(situation: Situation) -> Iterator[Inquiry]:
 
     def conclude(name: str) -> Finding | None:
         message = f"The installed skill `{name}` may fit this task."
-        known = KnownSkills(journal).has(conversation, name.rpartition(":")[2].lower())
+        key = name.rpartition(":")[2].lower()
+        known = key in invoked_skills(prompt) or KnownSkills(journal).has(conversation, key)
         return (
             None if known or journal.findings.was_said(conversation, message) else Finding(SKILL, Level.NOTE, message)
         )

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.learning.answers import Texts
+from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.texts import Texts, TextSeen
 from amygdala_core.journal.steps import Step
 from amygdala_core.model.event import Point, Tool
 from amygdala_core.model.verdict import Level
@@ -50,14 +52,13 @@ def record(steps: list[Step]) -> str:
     return "\n".join(lines) or "No tool call was made."
 
 
-def remember(situation: Situation, _: int) -> None:
+def observe_text(situation: Situation) -> Iterator[Memo]:
     event, call = situation.event, situation.event.call
     if not (situation.setup.user.judge and event.point is Point.AFTER and call and call.tool is not Tool.FILES):
         return
     if output := result(situation).strip():
         fetched = call.tool in (Tool.FETCH, Tool.MCP) or bool(_FETCHES.search(situation.command))
-        text = f"{situation.command}\n{output}"
-        Texts(situation.journal).add(situation.conversation.id, text, situation.at, fetched=fetched)
+        yield TextSeen(f"{situation.command}\n{output}", fetched)
 
 
 def _is_private(command: str) -> bool:

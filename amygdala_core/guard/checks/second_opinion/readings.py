@@ -5,7 +5,8 @@ from itertools import groupby
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.readings import Reading, Readings, ReadingState
+from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.readings import Reading, ReadingOpened, Readings, ReadingSettled, ReadingState
 from amygdala_core.language import READER
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.event import Point, Tool, Voice
@@ -17,46 +18,48 @@ _STATES = {True: ReadingState.CONFIRMED, False: ReadingState.RULED_OUT}
 
 
 def open_readings(situation: Situation) -> list[Reading]:
-    """Those of recent requests that no evidence has confirmed or ruled out."""
-    return [reading for reading in _recent(situation) if reading.state is ReadingState.OPEN]
+    """Those of recent requests that no evidence has confirmed or ruled out, this event's included."""
+    recent = _recent(situation)
+    settled = {memo.reading for memo in _settled(situation, recent)}
+    return [reading for reading in recent if reading.state is ReadingState.OPEN and reading not in settled]
 
 
-def readings(situation: Situation) -> Iterator[Finding]:
+def readings(situation: Situation) -> Iterator[Finding | Memo]:
     event, recent = situation.event, _recent(situation)
+    yield from _settled(situation, recent)
     if event.point is Point.BEFORE:
         yield from _ruled_out(situation, recent)
-    elif event.point is Point.PROMPT:
-        if not event.machine:
-            _hear(situation, recent, event.text)
-            yield from _fork(situation, recent)
+    elif event.point is Point.PROMPT and not event.machine:
+        yield from _fork(situation, recent)
+
+
+def _settled(situation: Situation, recent: Sequence[Reading]) -> Iterator[ReadingSettled]:
+    event = situation.event
+    if event.point is Point.PROMPT and not event.machine:
+        yield from _hear(situation, recent, event.text)
     elif answers := [said.text for said in event.said if said.voice is Voice.ANSWER]:
-        _hear(situation, recent, "\n".join(answers))
-    else:
-        _look(situation, recent)
+        yield from _hear(situation, recent, "\n".join(answers))
+    elif event.point is Point.AFTER:
+        yield from _look(situation, recent)
 
 
 def _recent(situation: Situation) -> list[Reading]:
     return Readings(situation.journal).since(situation.conversation.id, situation.conversation.turn - _LASTS)
 
 
-def _fork(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
+def _fork(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding | Memo]:
     known = {(reading.name, reading.subject) for reading in recent}
     fresh = (
         each for each in READER.ambiguities(situation.event.text) if (each.ways[0].name, each.subject) not in known
     )
     if request := next(fresh, None):
-        conversation, store = situation.conversation, Readings(situation.journal)
-        with situation.journal.transaction():
-            for way in request.ways:
-                store.add(
-                    conversation.id, conversation.turn, request.quote, request.subject, way.name, way.text, way.cost
-                )
+        yield from (ReadingOpened(request.quote, request.subject, w.name, w.text, w.cost) for w in request.ways)
         listed = "; or ".join(f"{way.text} ({way.cost!s} cost)" for way in request.ways)
         advice = "Look for what settles it, or ask, before a step that cannot be undone."
         yield Finding(READINGS, Level.NOTE, f'"{excerpt(request.quote, 160)}" can mean: {listed}. {advice}')
 
 
-def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> None:
+def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> Iterator[ReadingSettled]:
     for (_, subject), group in groupby(recent, lambda reading: (reading.turn, reading.subject)):
         siblings = list(group)
         ways = [way for reading in siblings if (way := READER.way_named(reading.name))]
@@ -64,15 +67,15 @@ def _hear(situation: Situation, recent: Sequence[Reading], answer: str) -> None:
         for reading in siblings:
             if reading.name in verdicts:
                 evidence = f'the user said "{excerpt(answer, 160)}"'
-                Readings(situation.journal).settle(reading, _STATES[verdicts[reading.name]], evidence, by_user=True)
+                yield ReadingSettled(reading, _STATES[verdicts[reading.name]], evidence, by_user=True)
 
 
-def _look(situation: Situation, recent: Sequence[Reading]) -> None:
+def _look(situation: Situation, recent: Sequence[Reading]) -> Iterator[ReadingSettled]:
     for reading in recent:
         way = READER.way_named(reading.name) if reading.state is ReadingState.OPEN else None
         if way and (shown := READER.shown(way, reading.subject, situation.event.output)):
             evidence = f'a step showed "{excerpt(shown[1], 160)}"'
-            Readings(situation.journal).settle(reading, _STATES[shown[0]], evidence)
+            yield ReadingSettled(reading, _STATES[shown[0]], evidence)
 
 
 def _ruled_out(situation: Situation, recent: Sequence[Reading]) -> Iterator[Finding]:
