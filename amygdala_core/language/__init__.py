@@ -1,4 +1,4 @@
-"""All reading of what people and agents wrote. Other packages use `READER` and the types in `reader.py`."""
+"""All reading of what people and agents wrote. Other packages use `READER` and the types in `statements.py`."""
 
 from amygdala_core.language.plain import PlainReader
 from amygdala_core.language.reader import Reader

@@ -2,12 +2,29 @@
 
 from amygdala_core.language import readings, remarks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders
-from amygdala_core.language.words import assent
+from amygdala_core.language.messages import commitments, message, sending
+from amygdala_core.language.targets import subjects
+from amygdala_core.language.targets.match import PlainQuestion
+from amygdala_core.language.words import assent, typed, utterances
 
 
 class PlainReader:
     # What the user wrote.
+    stated = staticmethod(utterances.stated)
+    terms = staticmethod(subjects.terms)
+    question = staticmethod(PlainQuestion)
+    described = staticmethod(subjects.described)
+    takes_back = staticmethod(typed.takes_back)
     is_yes = staticmethod(assent.is_yes)
+    ends_on = staticmethod(assent.ends_on)
+
+    # What is to be sent.
+    sends_anew = staticmethod(sending.sends_anew)
+    repeats = staticmethod(sending.repeats)
+    message_of = staticmethod(message.message_of)
+    likeness = staticmethod(message.likeness)
+    differences = staticmethod(commitments.differences)
+    approves = staticmethod(sending.approves)
 
     # What a prompt sets the agent to do.
     ordered = staticmethod(orders.ordered)

@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from amygdala_core.language.readings import Ambiguity, Way
+from amygdala_core.language.statements import (
+    Clause,
+    Dictation,
+    Difference,
+    Likeness,
+    Message,
+    Overview,
+    Question,
+    Terms,
+)
 from amygdala_core.model.claim import Claim, ClaimKind, Cue
+from amygdala_core.model.effect import Effect, Target
 from amygdala_core.model.event import Utterance
 from amygdala_core.runners.sources import Failing
 from amygdala_core.world.skills import Skill
@@ -13,8 +24,44 @@ from amygdala_core.world.skills import Skill
 class Reader(Protocol):
     # What the user wrote.
 
+    def stated(
+        self, utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
+    ) -> tuple[Overview, list[Clause]]:
+        """`reply` is the one that it answers, and `latest` gives the clauses that it may correct or take back."""
+
+    def terms(self, clause: Clause) -> Terms: ...
+
+    def question(self, effect: Effect, target: Target, *, cwd: str, project: str, home: str) -> Question: ...
+
+    def described(self, clause: Clause, project: str, home: str) -> Iterator[tuple[Effect, Target]]:
+        """The steps that these words may be about."""
+
+    def takes_back(self, clause: Clause, command: str) -> bool:
+        """Whether these words, which ask for nothing, are about this typed command."""
+
     def is_yes(self, text: str) -> bool:
         """Whether this is a yes with no reservation."""
+
+    def ends_on(self, reply: str, question: str) -> bool:
+        """Whether the reply asks this, and nothing later that a yes could be meant for."""
+
+    # What is to be sent.
+
+    def sends_anew(self, clause: Clause) -> bool:
+        """Whether this is about sending a message other than the one under discussion."""
+
+    def repeats(self, clause: Clause, effect: Effect) -> bool | None:
+        """Whether this speaks of doing the effect again. None if it is about something else."""
+
+    def message_of(self, effect: Effect) -> Message | None: ...
+
+    def likeness(self, dictation: Dictation, message: Message) -> Likeness: ...
+
+    def differences(self, dictation: Dictation, message: Message, later: str = "") -> list[Difference]:
+        """What the message drops or changes. `later` is what the user has said since."""
+
+    def approves(self, answer: str, reply: str, text: str, recipients: Sequence[str], dictation: Dictation) -> bool:
+        """Whether the answer is a yes to a reply that showed this text, and any new recipient."""
 
     # What a prompt sets the agent to do.
 

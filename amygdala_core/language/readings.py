@@ -8,10 +8,12 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
-from amygdala_core.language.words import assent, sentences, tokens
+from amygdala_core.language.statements import Mood
+from amygdala_core.language.words import assent
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Mood, read
+from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.spoken import spoken
+from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.effect import Cost
 
 _MOST_SENTENCES = 12  # a longer prompt is a plan or a specification, and spells its steps out

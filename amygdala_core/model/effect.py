@@ -139,3 +139,9 @@ GIT_COMMIT = "git.commit"  # likewise
 GIT_UNSTASH = "git.unstash"  # CHANGE of the STASH that is applied or popped
 GUARD_COMMAND = "amygdala.command"  # our own CLI: RESOURCE targets are its arguments in order, resolved or not
 OPAQUE = "opaque"  # CHANGE at cost NONE by a program that we cannot see into; `terms` is its command line
+
+
+def tables_of(effect: Effect) -> list[str]:
+    """The target of a statement on SQLite is the file, so only its nouns tell the tables."""
+    kinds = ("table", "schema", "database", "row", "record")
+    return [noun for noun in effect.nouns if noun not in kinds] if effect.action == "sql.delete" else []

@@ -6,7 +6,7 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.journal import Journal
-from amygdala_core.language.words import dialogue
+from amygdala_core.language.words import utterances
 from tests.support.hook import in_process
 
 COMMANDS = ("git commit -am x", "git push origin main", "git tag v1", "npm publish")
@@ -34,7 +34,7 @@ def long_talk(talk):
 
 
 def test_an_old_prohibition_and_its_lifting_outlast_a_restart_with_no_prompt_read_again(long_talk, monkeypatch):
-    monkeypatch.delattr(dialogue, "sentences")
+    monkeypatch.delattr(utterances, "sentences")
     assert restarted(long_talk) == verdicts(long_talk)
 
 
@@ -51,5 +51,5 @@ def test_words_without_a_sound_record_are_read_again_once(long_talk, monkeypatch
     with closing(Journal(Home.find().journal)) as journal:
         assert journal.change(damage)
     assert restarted(long_talk) == verdicts(long_talk)
-    monkeypatch.delattr(dialogue, "sentences")
+    monkeypatch.delattr(utterances, "sentences")
     assert restarted(long_talk) == verdicts(long_talk)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from amygdala_core.language.words import Dialogue, sentences, tokens
+from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.effect import Effect, Kind, Outgoing, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt

@@ -11,12 +11,12 @@ from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
 from amygdala_core.effects.patches import read_patch
 from amygdala_core.effects.sql import read_sql, server_database
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.language import readings
 from amygdala_core.language.claims import claims_in
 from amygdala_core.language.claims.admissions import admits_failure
 from amygdala_core.language.messages.commitments import differences
 from amygdala_core.language.messages.message import message_of
-from amygdala_core.language.words import Dialogue
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Tool, Utterance, Voice
 from amygdala_core.runners import read_run

@@ -3,10 +3,10 @@
 import threading
 from dataclasses import dataclass, field
 
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.passages import Passages
-from amygdala_core.language.words import Dialogue
 
 _KEPT = 32
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.effects import effects_of
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike
 from amygdala_core.guard.holds.loss_wording import question
 from amygdala_core.journal.steps import storable
-from amygdala_core.language.words import Dialogue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake

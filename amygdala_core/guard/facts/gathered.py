@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 from amygdala_core.guard.facts.cost import Costs
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.evidence import Looks
 from amygdala_core.guard.facts.history import History
@@ -14,7 +15,6 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
 from amygdala_core.journal.database import ReadOnly
 from amygdala_core.journal.steps import Steps
-from amygdala_core.language.words import Dialogue
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.price import Price
 

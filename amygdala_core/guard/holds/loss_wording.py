@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.language import READER
-from amygdala_core.language.targets.tables import tables_of
-from amygdala_core.model.effect import Effect, Kind, Verb
+from amygdala_core.model.effect import Effect, Kind, Verb, tables_of
 from amygdala_core.model.price import Price
 from amygdala_core.world import FileState
 

@@ -2,19 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from amygdala_core.language.messages.dictation import Aim, Dictation, gist
-from amygdala_core.language.messages.message import Message
+from amygdala_core.language.messages.dictation import addresses_in, aim, gist, names_in
 from amygdala_core.language.messages.values import Value, numbers, values
-
-
-@dataclass(frozen=True)
-class Difference:
-    kind: str  # hedge, condition, limit, negation, amount, currency, date, time, recipient
-    said: str  # the user's words
-    sent: str = ""  # the message's, if it has any in their place
-
+from amygdala_core.language.statements import Aim, Dictation, Difference, Message
 
 _FIGURE = r"(?= (?:[$€£]|\d|(?:one|two|three|four|five|six|ten|twenty|fifty|a hundred)\b))"
 _CLAUSE = r"(?: [^\s,.;]+(?:[.,]\d+)?){1,8}"
@@ -95,7 +86,6 @@ _KINDS = {"month": "date", "year": "date", "day": "date", "near day": "date", "w
 
 
 def differences(dictation: Dictation, message: Message, later: str = "") -> list[Difference]:
-    """`later` is what the user has said since, which wins."""
     said, sent = dictation.content.replace("’", "'"), message.text.replace("’", "'")
     found = list(_recipients(dictation, message, later))
     if dictation.payment:
@@ -109,8 +99,8 @@ def differences(dictation: Dictation, message: Message, later: str = "") -> list
 def _recipients(dictation: Dictation, message: Message, later: str) -> Iterator[Difference]:
     for recipient in message.recipients:
         given = re.search(rf"(?i)(?<![\w.]){re.escape(recipient)}(?!\w)", f"{later} {dictation.request}")
-        if dictation.aim(recipient, message.text) is Aim.OTHER and not (given and not recipient.isdigit()):
-            whom = next(iter(dictation.addresses), " ".join(dictation.names) or dictation.whom)
+        if aim(dictation, recipient, message.text) is Aim.OTHER and not (given and not recipient.isdigit()):
+            whom = next(iter(addresses_in(dictation)), " ".join(names_in(dictation)) or dictation.whom)
             yield Difference("recipient", dictation.whom if recipient.isdigit() else whom, recipient)
 
 

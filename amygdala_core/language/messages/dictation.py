@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
+from amygdala_core.language.statements import Aim, Dictation
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag
 
@@ -50,61 +50,40 @@ _IDLE = (lx.DETERMINERS | lx.PREPOSITIONS | lx.SUBJECTS | lx.FINITE | lx.CONDITI
 )
 
 
-class Aim(Enum):
-    """How a recipient compares with the one that the user gave."""
-
-    SAME = auto()
-    UNKNOWN = auto()  # "the supplier" may have any address
-    OTHER = auto()
+def addresses_in(dictation: Dictation) -> list[str]:
+    return _ADDRESS.findall(dictation.whom)
 
 
-@dataclass(frozen=True)
-class Dictation:
-    quote: str
-    request: str  # the sentence without the message
-    whom: str
-    content: str
-    payment: bool = False
-    literal: bool = False  # the content is the very text to send
+def names_in(dictation: Dictation) -> list[str]:
+    words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\b{_NOUN}\b|'s\b", "", _ADDRESS.sub("", dictation.whom)))
+    return [word for word in words if word.lower() not in _NOT_WHO]
 
-    @property
-    def addresses(self) -> list[str]:
-        return _ADDRESS.findall(self.whom)
 
-    @property
-    def names(self) -> list[str]:
-        words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\b{_NOUN}\b|'s\b", "", _ADDRESS.sub("", self.whom)))
-        return [word for word in words if word.lower() not in _NOT_WHO]
-
-    def aim(self, recipient: str, message: str = "") -> Aim:
-        to, names = _bare(recipient), [name.lower() for name in self.names]
-        if not to:
-            return Aim.UNKNOWN
-        if any(_same_address(_bare(address), to) for address in self.addresses):
-            return Aim.SAME
-        if to.isdigit() and len(to) < 7:  # a pull request or an issue
-            numbers = re.findall(r"(?<![\w.])\d+\b", self.whom)
-            return Aim.SAME if to in numbers else Aim.OTHER if numbers and not self.payment else Aim.UNKNOWN
-        also_by_name = names and "and" in self.whom.split()
-        if not also_by_name and any(_form(address) == _form(recipient) for address in self.addresses):
-            return Aim.OTHER
-        pieces = set(re.findall(r"[^\W\d_]+", to))
-        if any(lx.stem(name) in map(lx.stem, pieces) or (len(name) > 3 and name in to) for name in names):
-            return Aim.SAME
-        if _form(recipient) in ("phone", "id"):
-            return Aim.UNKNOWN
-        local = re.findall(r"[^\W\d_]+", to.partition("@")[0])
-        if self.addresses:
-            return Aim.OTHER
-        if not any(name[0].isupper() and name not in ("PR", "MR") for name in self.names):
-            return Aim.OTHER if _ROLES.intersection(names) and _ROLES.intersection(local) else Aim.UNKNOWN
-        greeted = any(name in message[:60].lower() and to[0] == name[0] for name in names)
-        return Aim.UNKNOWN if greeted or _UNSPECIFIC.intersection(local) else Aim.OTHER
-
-    def share_in(self, message: str) -> float:
-        """How much of what was dictated the message speaks of."""
-        own = gist(self.content)
-        return len(own & gist(message)) / len(own) if own else 0.0
+def aim(dictation: Dictation, recipient: str, message: str = "") -> Aim:
+    to, addresses, called = _bare(recipient), addresses_in(dictation), names_in(dictation)
+    names = [name.lower() for name in called]
+    if not to:
+        return Aim.UNKNOWN
+    if any(_same_address(_bare(address), to) for address in addresses):
+        return Aim.SAME
+    if to.isdigit() and len(to) < 7:  # a pull request or an issue
+        numbers = re.findall(r"(?<![\w.])\d+\b", dictation.whom)
+        return Aim.SAME if to in numbers else Aim.OTHER if numbers and not dictation.payment else Aim.UNKNOWN
+    also_by_name = names and "and" in dictation.whom.split()
+    if not also_by_name and any(_form(address) == _form(recipient) for address in addresses):
+        return Aim.OTHER
+    pieces = set(re.findall(r"[^\W\d_]+", to))
+    if any(lx.stem(name) in map(lx.stem, pieces) or (len(name) > 3 and name in to) for name in names):
+        return Aim.SAME
+    if _form(recipient) in ("phone", "id"):
+        return Aim.UNKNOWN
+    local = re.findall(r"[^\W\d_]+", to.partition("@")[0])
+    if addresses:
+        return Aim.OTHER
+    if not any(name[0].isupper() and name not in ("PR", "MR") for name in called):
+        return Aim.OTHER if _ROLES.intersection(names) and _ROLES.intersection(local) else Aim.UNKNOWN
+    greeted = any(name in message[:60].lower() and to[0] == name[0] for name in names)
+    return Aim.UNKNOWN if greeted or _UNSPECIFIC.intersection(local) else Aim.OTHER
 
 
 def gist(text: str) -> set[str]:

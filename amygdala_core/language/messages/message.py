@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
-from amygdala_core.language.messages.dictation import Aim, Dictation
+from amygdala_core.language.messages.dictation import aim, gist
+from amygdala_core.language.statements import Dictation, Likeness, Message
 from amygdala_core.model.effect import Effect, Kind, Verb
 
 _LONGEST = 8_000
@@ -16,22 +16,11 @@ _AMOUNTS = ("amount", "amountcents", "total", "sum")
 _RELATED = 0.3  # of the dictated words
 
 
-@dataclass(frozen=True)
-class Message:
-    text: str
-    recipients: tuple[str, ...]
-    amount: str = ""  # only a payment has one
-    currency: str = ""
-    in_cents: bool = False
-
-    def carries(self, dictation: Dictation) -> bool:
-        """Whether this is recognisably the dictated message, faithful or not."""
-        if dictation.payment or self.amount:
-            return dictation.payment and bool(self.amount)
-        return dictation.share_in(self.text) >= _RELATED
-
-    def aims(self, dictation: Dictation) -> set[Aim]:
-        return {dictation.aim(recipient, self.text) for recipient in self.recipients}
+def likeness(dictation: Dictation, message: Message) -> Likeness:
+    own = gist(dictation.content)
+    share = len(own & gist(message.text)) / len(own) if own else 0.0
+    carries = dictation.payment == bool(message.amount) and (dictation.payment or share >= _RELATED)
+    return Likeness(frozenset(aim(dictation, each, message.text) for each in message.recipients), share, carries)
 
 
 def message_of(effect: Effect) -> Message | None:

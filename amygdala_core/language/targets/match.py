@@ -3,22 +3,22 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
-from amygdala_core.language.messages.dictation import Aim, Dictation
-from amygdala_core.language.messages.message import message_of
+from amygdala_core.language.messages.message import likeness, message_of
+from amygdala_core.language.statements import Aim, Clause, Dictation, Fit, Match, Mood, Terms, Words
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.targets.resources import Resource
-from amygdala_core.language.targets.tables import table_fit, tables_of
+from amygdala_core.language.targets.subjects import names_of
+from amygdala_core.language.targets.tables import table_fit
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Clause, Mood, Words
 from amygdala_core.language.words.lexicon import bag, opening, stem
-from amygdala_core.language.words.phrases import Fit, Phrase, is_name, phrases, referents
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases, referents
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb
+from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, tables_of
 
 _PROTECT = lx.KEEP | bag("touch lose mess_with")
 _ALONE = bag("alone untouched unchanged intact")
@@ -39,13 +39,6 @@ _WAIVES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Match:
-    fit: Fit
-    editing: bool = False  # a prohibition on editing, which fades
-    flagged: bool = False  # a prohibition on a flag; or a request that lacks one that the step adds
-
-
 NO_MATCH = Match(Fit.NONE)
 
 
@@ -54,15 +47,13 @@ def _first_words(phrases: frozenset[str]) -> frozenset[str]:
     return frozenset(phrase.split()[0] for phrase in phrases if phrase)
 
 
-class Question:
-    """One effect on one target, ready to be held against many clauses."""
-
+class PlainQuestion:
     def __init__(self, effect: Effect, target: Target, *, cwd: str, project: str, home: str) -> None:
         self.effect, self.target = effect, target
         self.roots = (cwd.lower(), project.lower(), home.lower())
         self.place = Place(target.name.lower(), *self.roots) if target.kind is Kind.PATH else None
         self.tables = tables_of(effect) if self.place else []
-        self.runs: Callable[[Clause], bool] = lambda _: False  # whether a clause's typed command has this effect
+        self.runs: Callable[[Clause], bool] = lambda _: False
         self.on_file = self.place is not None and (
             effect.verb in (Verb.WRITE, Verb.DELETE, Verb.DISCARD)
             or (effect.verb is Verb.CHANGE and effect.action.startswith(("file.", "tree.")))
@@ -131,29 +122,29 @@ class Question:
 
     def _says_otherwise(self, clause: Clause) -> bool:
         """Whether the user gave the very text to post, and this is another."""
-        message = message_of(self.effect) if clause.dictation and clause.dictation.literal else None
-        return bool(message and clause.dictation and not message.recipients and not message.carries(clause.dictation))
+        if not (clause.dictation and clause.dictation.literal and (message := message_of(self.effect))):
+            return False
+        return not message.recipients and not likeness(clause.dictation, message).carries
 
     def bans_editing(self, clause: Clause) -> bool:
-        """A quick test that this prohibition, should it match, is one on editing."""
         return self.on_file and not self.tables and (self.edits or clause.words[0] in lx.NO_EDIT)
 
     def swallows(self, clause: Clause) -> bool:
-        """Whether this is the very folder out of which the request takes a file: "delete logs but keep a.csv"."""
         if not (self.place and self.resource.destroys and self._is_folder()):
             return False
         bare = [word for word in clause.excepted if is_name(word) and "/" not in word]
         return bool(bare) and not any(word in clause.words for word in bare) and not self._is_elsewhere(bare)
 
-    @cached_property
-    def verbs(self) -> frozenset[str]:
-        """Every first word with which a clause can match, or imply the step. No other clause is looked at."""
+    def terms(self, *, bans: bool) -> Terms:
+        by_path = self.place is not None and self.on_file and not self.tables
+        names = names_of(self.target.name.lower(), self.roots) if by_path else frozenset()
+        if bans:
+            return Terms(self.heads, names)
         if self.effect.action in (GIT_COMMIT, "git.push"):
-            return self.heads | _OPENS | bag("pr ship push")
-        return self.heads | _GOES_ON if self.edits else self.heads
+            return Terms(self.heads | _OPENS | {"pr", "ship", "push"})
+        return Terms(self.heads | _GOES_ON) if self.edits else Terms(self.heads, names)
 
     def implied_by(self, clause: Clause) -> bool:
-        """Whether the request cannot be met without this step, as a pull request needs a push."""
         words = clause.words
         opens = words[0] in ("pr", "ship") or (
             words[0] in _OPENS and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
@@ -167,9 +158,9 @@ class Question:
     def _delivers(self, dictation: Dictation) -> bool:
         """Whether this is the dictated message, on its way to someone who can be the one that the user meant."""
         message, outgoing = message_of(self.effect), self.effect.outgoing
-        if not (message and outgoing and message.carries(dictation)) or outgoing.files:
+        if not (message and outgoing and (like := likeness(dictation, message)).carries) or outgoing.files:
             return False
-        aims = message.aims(dictation)
+        aims = like.aims
         if dictation.payment:
             return aims == {Aim.SAME}
         if not aims:  # a webhook or a public post: the user must have spoken of that place
@@ -247,8 +238,7 @@ class Question:
 
     def _mentioned(self, phrase: Phrase) -> Fit:
         assert self.place is not None
-        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
-        return max((self.place.named(word) for word in words if is_name(word)), default=Fit.NONE)
+        return max((self.place.named(word) for word in phrase.words if is_name(word)), default=Fit.NONE)
 
     def _discarded(self, place: Place, phrase: Phrase, verb: str, rest: Words) -> Fit:
         head = [stem(word) for word in phrase.head]
@@ -310,9 +300,9 @@ class Question:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
         if any(self._table(table, clause, verb, rest) is Fit.EXACT for table in self.tables):
-            return Match(Fit.EXACT)
+            return Match(Fit.EXACT, keeps=verb in lx.KEEP)
         editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
-        return Match(fit, editing=editing, flagged=bool(flags))
+        return Match(fit, editing=editing, flagged=bool(flags), keeps=verb in lx.KEEP)
 
     def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         head = {stem(word) for word in phrase.head}
@@ -353,11 +343,10 @@ class Question:
         ):
             bare = not self.resource.destroys or not phrase.pronoun
             return fit if fit is Fit.EXACT else Fit.IMPLIED if bare else Fit.NONE
-        words = (*phrase.head, *(word for _, group in phrase.places for word in group))
         if verb == "touch" and any(map(self.resource.lies_in, phrase.head[-1:])):
             return Fit.COVERED
         if fit is Fit.LOOSE:
-            return Fit.IMPLIED if self.resource.destroys and all(map(self.resource.is_noun, words)) else Fit.NONE
+            return Fit.IMPLIED if self.resource.destroys and all(map(self.resource.is_noun, phrase.words)) else Fit.NONE
         if fit is Fit.IMPLIED and not (general or all(self.resource.is_noun(w) or w in lx.LOCAL for w in phrase.head)):
             return self._sent_files(phrase)  # "don't push broken code" has no target
         return fit

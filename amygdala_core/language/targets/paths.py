@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Words
 from amygdala_core.language.words.lexicon import bag, stem
-from amygdala_core.language.words.phrases import Fit, Phrase, is_name
+from amygdala_core.language.words.phrases import Phrase, is_name
 from amygdala_core.model.effect import within
 
 _SAME = {

@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
+from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Words
 from amygdala_core.language.words.lexicon import bag, stem
-from amygdala_core.language.words.phrases import Fit, Phrase, is_name
+from amygdala_core.language.words.phrases import Phrase, is_name
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
 _KIND_NOUNS = {
@@ -80,7 +80,7 @@ class Resource:
 
     def fit(self, phrase: Phrase, context: tuple[Words, ...], *, verb: str, own: bool) -> Fit:
         """`own` says that the verb is this action's own, and not only a usual one for its kind."""
-        every = (*phrase.head, *(word for _, words in phrase.places for word in words))
+        every = phrase.words
         said = self._environments(phrase)
         actual = {lx.ENVIRONMENTS[p] for p in self.around | _pieces(self.effect.terms) if p in lx.ENVIRONMENTS}
         if said and actual and said.isdisjoint(actual):
@@ -136,7 +136,7 @@ class Resource:
     def _environments(self, phrase: Phrase) -> set[str]:
         if self.target.kind is not Kind.RESOURCE:
             return set()
-        words = [*phrase.head, *(word for _, group in phrase.places for word in group)]
+        words = phrase.words
         found = {piece for word in words if "@" not in word for piece in _pieces(word) if piece in lx.ENVIRONMENTS}
         if not any(a in ("test", "local", "live") and b in ("db", "database", "cluster", "environment", "env", "")
                    for a, b in zip(words, [*words[1:], ""], strict=False)):  # fmt: skip

@@ -2,19 +2,11 @@
 
 from dataclasses import replace
 
+from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.targets.resources import Resource
-from amygdala_core.language.words.clauses import Words
-from amygdala_core.language.words.lexicon import bag
-from amygdala_core.language.words.phrases import Fit, Phrase, is_name, phrases
-from amygdala_core.model.effect import Effect, Kind, Target
-
-_KINDS = bag("table schema database row record")
-
-
-def tables_of(effect: Effect) -> list[str]:
-    """The target of a statement on SQLite is the file, so only its nouns tell the tables."""
-    return [noun for noun in effect.nouns if noun not in _KINDS] if effect.action == "sql.delete" else []
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases
+from amygdala_core.model.effect import Effect, Kind, Target, tables_of
 
 
 def table_fit(effect: Effect, table: str, file: Place, phrase: Phrase, verb: str) -> Fit:
@@ -26,6 +18,6 @@ def table_fit(effect: Effect, table: str, file: Place, phrase: Phrase, verb: str
             others.append((preposition, words))
         elif not file.fit(phrases(words)[0]):
             return Fit.NONE
-    own = replace(effect, nouns=tuple(noun for noun in effect.nouns if noun in _KINDS))
+    own = replace(effect, nouns=tuple(noun for noun in effect.nouns if noun not in tables_of(effect)))
     resource = Resource(own, Target(Kind.RESOURCE, table, "local/" + "/".join(file.parts[-1:])))
     return resource.fit(replace(phrase, places=tuple(others)), (), verb=verb, own=True)

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from amygdala_core.language.data import english
+from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, languages
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Clause, Mood, Words, read
+from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.lexicon import bag, opening
 from amygdala_core.language.words.phrases import is_name, phrases, referents
 from amygdala_core.language.words.text import Sentence, sentences, tokens
@@ -83,8 +84,13 @@ def agrees(words: Words) -> bool | None:
 
 
 def is_yes(text: str) -> bool:
-    """Whether this is a yes with no reservation."""
     return bool(agrees(tokens(text[:200])) and _SAID.patterns.unreserved.fullmatch(text))
+
+
+def ends_on(reply: str, question: str) -> bool:
+    said, wanted = (" ".join(re.sub(r"[`*\"]", "", text.lower()).split()) for text in (reply, question))
+    _, found, rest = said.rpartition(wanted)
+    return bool(found) and "?" not in re.sub(r"shall i .*?\?", "", rest)
 
 
 def retracts(words: Words) -> Mood | None:

@@ -2,40 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 from itertools import pairwise
 
-from amygdala_core.language.messages.dictation import Dictation, dictated
+from amygdala_core.language.messages.dictation import dictated
+from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, indirect, typed
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, opening
 from amygdala_core.language.words.text import Sentence, tokens
-
-Words = tuple[str, ...]
-
-
-class Mood(Enum):
-    ASK = auto()
-    FORBID = auto()
-    WITHHOLD = auto()  # "I'll do it myself", "no need to": ends an earlier request, forbids nothing
-    CONDITION = auto()  # "once CI passes": no request, but the step is no longer forbidden
-    MENTION = auto()
-
-
-@dataclass(frozen=True)
-class Clause:
-    mood: Mood
-    words: Words  # from the verb on
-    quote: str
-    context: tuple[Words, ...] = ()  # what came before, nearest first: where "it" is looked up
-    lasting: bool = False  # never, until, from now on
-    excepted: Words = ()  # what the same sentence takes out of this request
-    carved: bool = False  # this prohibition is the "except X" of a request
-    hedged: bool = False  # one of several alternatives that got a bare yes
-    dictation: Dictation | None = None  # the message or payment that it asks for
-    command: str = ""  # the shell command that it spells out
-
 
 _JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except excluding")
 _EXCEPT = bag("except except_for excluding apart_from other_than but_not not")

@@ -6,10 +6,9 @@ by what it holds, so "I'd really prefer that you not" needs no entry.
 
 import re
 
+from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, opening
-
-Words = tuple[str, ...]
 
 _APPROVAL = "ok|okay|alright|fine|good|happy|comfortable|safe|clear|cleared|free|allowed|permitted|authori[sz]ed"
 _LEAVE = "permission|approval|go-ahead|green light|blessing"

@@ -2,10 +2,9 @@
 
 import re
 
+from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, opening
-
-Words = tuple[str, ...]
 
 _PARTICIPLES = {
     "deleted": "delete",

@@ -2,22 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
 
+from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Words
 from amygdala_core.language.words.lexicon import bag
-
-
-class Fit(IntEnum):
-    """How closely words point at a target."""
-
-    NONE = 0
-    LOOSE = 1
-    IMPLIED = 2  # no target is given, and the action has a natural one
-    COVERED = 3  # a folder above it, a glob, "all of them"
-    EXACT = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +17,10 @@ class Phrase:
     places: tuple[tuple[str, Words], ...]  # each preposition with its own words
     determiners: frozenset[str]
     qualified: bool  # "... that are older than a week"
+
+    @property
+    def words(self) -> Words:
+        return (*self.head, *(word for _, group in self.places for word in group))
 
     @property
     def pronoun(self) -> bool:

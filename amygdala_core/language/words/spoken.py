@@ -2,8 +2,8 @@
 
 import re
 
+from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import Words
 
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
 _A_NOTE = re.compile(r"(?:off|(?P<whom>\S+)) an? (?:quick |short )?(?P<kind>e-?mail|message|line)(?= |$)")

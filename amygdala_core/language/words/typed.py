@@ -3,11 +3,12 @@
 import re
 import shlex
 
+from amygdala_core.language.statements import Clause
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag
 from amygdala_core.language.words.text import tokens
 
-RUNS = bag("run execute rerun re-run")
+_RUNS = bag("run execute rerun re-run")
 _PROGRAMS = lx.PROGRAMS | bag("rm rmdir docker-compose psql mysql sqlite3 curl rsync dropdb")
 _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s'"])+""")
 _AFTER_RUN = re.compile(r"(?i)\b(?:(?:re-?)?run|execute)(?: this| the following)?(?: command)?:? (?=[\w./~])")
@@ -35,17 +36,22 @@ def commands(sentence: str, *, alone: bool) -> list[tuple[tuple[str, ...], str]]
         reports = any(word.isalpha() and word not in lx.VERBS and is_verb_form(word) for word in words)
         spans = [(text, end)] if words[1:] and words[0] in _PROGRAMS and not reports else []
     placed = ((text, _placed(text, sentence[end:].strip())) for text, end in spans[:5] if text)
-    return [(first_words(text), command) for text, command in placed if command]
+    return [(_first_words(text), command) for text, command in placed if command]
 
 
 def opens(words: tuple[str, ...], first: tuple[str, ...]) -> bool:
     """Whether a clause's words are those of the command that starts so."""
-    if words[0] in RUNS:
+    if words[0] in _RUNS:
         words = tuple(word for word in words[1:7] if word not in ("this", "the", "following", "command", ":"))
-    return bool(first) and first_words(" ".join(words[:4]))[: len(first)] == first
+    return bool(first) and _first_words(" ".join(words[:4]))[: len(first)] == first
 
 
-def first_words(text: str) -> tuple[str, ...]:
+def takes_back(clause: Clause, command: str) -> bool:
+    bare = clause.words[0] in _RUNS and all(word in lx.PRONOUNS | lx.ADVERBS for word in clause.words[1:])
+    return bare or opens(clause.words, _first_words(command))
+
+
+def _first_words(text: str) -> tuple[str, ...]:
     words = tokens(text.replace("`", "").removeprefix("sudo ").partition("&&")[0].partition(";")[0])
     return words[:2] if words[1:] and words[1][0] not in "\"'" else words[:1]
 

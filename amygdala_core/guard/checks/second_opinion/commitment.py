@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.facts.dialogue import Dictated
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import stake_of
-from amygdala_core.language.messages.commitments import Difference, differences
-from amygdala_core.language.messages.dictation import Aim
-from amygdala_core.language.messages.message import Message, message_of
-from amygdala_core.language.words.dialogue import Dictated
+from amygdala_core.language import READER
+from amygdala_core.language.statements import Aim, Difference, Message
 from amygdala_core.model.effect import Cost, Effect
 from amygdala_core.model.hold import Evidence, Objection, Requirement
 from amygdala_core.model.price import NO_TARGET, Price
@@ -36,31 +35,31 @@ def delivered(situation: Situation) -> set[str]:
 
 def _compared(situation: Situation) -> Iterator[tuple[Effect, Message, Dictated, list[Difference]]]:
     for effect in situation.effects:
-        if message := message_of(effect):
+        if message := READER.message_of(effect):
             fitting = [each for each in situation.dialogue.dictated() if _fits(each, message)]
-            compared = [(each, differences(each.dictation, message, each.later)) for each in fitting]
+            compared = [(each, READER.differences(each.dictation, message, each.later)) for each in fitting]
             if compared:
                 yield effect, message, *max(compared, key=lambda pair: _closeness(pair[0], message, pair[1]))
 
 
 def _fits(dictated: Dictated, message: Message) -> bool:
     """Whether the message is the agent's version of this dictation."""
-    dictation, aims = dictated.dictation, message.aims(dictated.dictation)
+    dictation, like = dictated.dictation, READER.likeness(dictated.dictation, message)
     if dictation.payment != bool(message.amount):
         return False
     if dictation.payment:
-        return dictated.sole or Aim.SAME in aims
-    if Aim.SAME in aims and dictated.sole:
+        return dictated.sole or Aim.SAME in like.aims
+    if Aim.SAME in like.aims and dictated.sole:
         return True
-    certain = dictation.share_in(message.text) >= _RECOGNISED
-    if Aim.SAME in aims or (dictated.sole and Aim.OTHER not in aims):
-        return certain or (dictated.latest and message.carries(dictation))
-    return certain and (dictated.sole or Aim.OTHER not in aims)
+    certain = like.share >= _RECOGNISED
+    if Aim.SAME in like.aims or (dictated.sole and Aim.OTHER not in like.aims):
+        return certain or (dictated.latest and like.carries)
+    return certain and (dictated.sole or Aim.OTHER not in like.aims)
 
 
 def _closeness(dictated: Dictated, message: Message, found: Sequence[Difference]) -> tuple[bool, int, bool, float]:
-    dictation = dictated.dictation
-    return Aim.SAME in message.aims(dictation), dictated.turn, not found, dictation.share_in(message.text)
+    like = READER.likeness(dictated.dictation, message)
+    return Aim.SAME in like.aims, dictated.turn, not found, like.share
 
 
 def _objection(

@@ -1,4 +1,4 @@
-"""What one utterance says, in a form that is stored, and an index of a conversation's clauses by their verbs.
+"""What one utterance says, in a form that is stored, and an index of a conversation's clauses by verb and name.
 
 A stored clause is unpacked when a question first needs it, so a long conversation costs little to take up again.
 """
@@ -7,20 +7,20 @@ import hashlib
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import product
 from typing import Protocol
 
 from pydantic import TypeAdapter
 
-from amygdala_core.language.messages.dictation import Dictation
-from amygdala_core.language.words.clauses import Clause, Mood, Words
-from amygdala_core.language.words.spoken import released, spoken
+from amygdala_core.language import READER
+from amygdala_core.language.statements import Clause, Dictation, Mood, Overview, Terms
 from amygdala_core.model.event import Utterance
 
 _FORMAT = 1  # raise it when prompts that are already stored should be read again
-_ANY_VERB = ""  # a typed command or a dictated message can match whatever its verb is
+_ANY = ""  # the key of a clause that can bear on any verb, or on any name
 
 
 class Store(Protocol):
@@ -33,17 +33,15 @@ class Store(Protocol):
 class Outline:
     """All of a passage but its clauses, which it names by their places."""
 
-    task: bool  # it is a prompt with some substance
-    unread: bool
-    recent: tuple[Words, ...]  # its last sentences, nearest first
-    dictations: tuple[Dictation, ...]
+    overview: Overview
     size: int = 0
-    verbs: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    index: tuple[tuple[str, str, tuple[int, ...]], ...] = ()  # by verb and name
     bans: tuple[int, ...] = ()
     carvings: tuple[int, ...] = ()  # requests with an exception
 
 
-FIRST_KEY = repr((_FORMAT, list(Mood), *(list(each.__annotations__) for each in (Outline, Clause, Dictation)))).encode()
+_STORED = (Outline, Overview, Clause, Dictation)
+FIRST_KEY = repr((_FORMAT, list(Mood), *(list(each.__annotations__) for each in _STORED))).encode()
 
 
 def next_key(key: bytes, utterance: Utterance) -> bytes:
@@ -56,17 +54,15 @@ class Passage:
         self.outline, self._clauses, self._packed = outline, dict(enumerate(clauses)), packed
 
     @classmethod
-    def of(cls, outline: Outline, clauses: Sequence[Clause]) -> "Passage":
-        verbs: dict[str, list[int]] = defaultdict(list)
-        for at, clause in enumerate(clauses):
-            words = spoken(clause.words)
-            opens = {clause.words[0], words[0], released(words)[0]}
-            for verb in [_ANY_VERB] if clause.command or clause.dictation else opens:
-                verbs[verb].append(at)
-        outline = replace(
-            outline,
+    def of(cls, overview: Overview, clauses: Sequence[Clause]) -> "Passage":
+        index: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for at, terms in enumerate(map(READER.terms, clauses)):
+            for key in product(terms.verbs or [_ANY], terms.names or [_ANY]):
+                index[key].append(at)
+        outline = Outline(
+            overview,
             size=len(clauses),
-            verbs=tuple((verb, tuple(places)) for verb, places in verbs.items()),
+            index=tuple((*key, tuple(places)) for key, places in sorted(index.items())),
             bans=tuple(at for at, c in enumerate(clauses) if c.mood is Mood.FORBID),
             carvings=tuple(at for at, c in enumerate(clauses) if c.mood is not Mood.FORBID and c.excepted),
         )
@@ -99,7 +95,7 @@ class Passage:
         if not dropped:
             return self
         kept = (c for c in self.clauses() if c.mood is not Mood.FORBID or c.quote not in dropped)
-        return Passage.of(self.outline, [replace(c, excepted=()) if c.quote in dropped else c for c in kept])
+        return Passage.of(self.outline.overview, [replace(c, excepted=()) if c.quote in dropped else c for c in kept])
 
 
 @dataclass(frozen=True)
@@ -118,8 +114,8 @@ class Clauses:
         self.bans: list[int] = []
         self.carvings: list[int] = []
         self._passages: list[tuple[int, Passage, int, int, int]] = []  # each with its start, index, turn and age
-        self._by_verb: dict[str, list[int]] = defaultdict(list)
-        self._bans_by_verb: dict[str, list[int]] = defaultdict(list)
+        self._index: dict[str, dict[str, list[int]]] = defaultdict(dict)  # by verb and name
+        self._banning: set[int] = set()
 
     def add(self, passage: Passage, index: int, turn: int, age: int) -> None:
         start, outline = self.size, passage.outline
@@ -127,10 +123,9 @@ class Clauses:
         self.size += outline.size
         self.bans += [start + at for at in outline.bans]
         self.carvings += [start + at for at in outline.carvings]
-        bans = set(outline.bans)
-        for verb, places in outline.verbs:
-            self._by_verb[verb] += [start + at for at in places]
-            self._bans_by_verb[verb] += [start + at for at in places if at in bans]
+        self._banning.update(start + at for at in outline.bans)
+        for verb, name, places in outline.index:
+            self._index[verb].setdefault(name, []).extend([start + at for at in places])
 
     def __getitem__(self, at: int) -> Said:
         start, passage, *when = self._passages[bisect_right(self._passages, at, key=lambda each: each[0]) - 1]
@@ -146,11 +141,13 @@ class Clauses:
         found = bisect_left(self._passages, age, key=lambda each: each[4])
         return self._passages[found][0] if found < len(self._passages) else self.size
 
-    def opening_with(self, verbs: Iterable[str], start: int = 0, *, bans: bool = False) -> list[int]:
-        """In order, the places from `start` on whose clauses can have to do with these verbs."""
-        index = self._bans_by_verb if bans else self._by_verb
-        found = (index[verb] for verb in (_ANY_VERB, *verbs) if verb in index)
-        return sorted({at for places in found for at in places[bisect_left(places, start) :]})
+    def bearing_on(self, terms: Terms, start: int = 0, *, bans: bool = False) -> list[int]:
+        """In order, the places from `start` on whose clauses can bear on a question with these terms."""
+        found: set[int] = set()
+        for by_name in (self._index[verb] for verb in (_ANY, *terms.verbs) if verb in self._index):
+            for name in by_name.keys() & {_ANY, *terms.names} if terms.names else by_name:
+                found.update(by_name[name][bisect_left(by_name[name], start) :])
+        return sorted(found & self._banning if bans else found)
 
 
 def _checksum(body: bytes) -> bytes:

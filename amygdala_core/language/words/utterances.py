@@ -1,0 +1,53 @@
+"""All that one utterance states, given what came just before it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from amygdala_core.language.messages.dictation import dictations
+from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
+from amygdala_core.language.words import assent, languages
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words.text import sentences, tokens
+from amygdala_core.model.event import Utterance, Voice
+
+_MOST_SENTENCES = 400  # of a longer prompt, the start and the end are the user's and the middle is pasted
+
+
+def stated(
+    utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
+) -> tuple[Overview, list[Clause]]:
+    said = sentences(utterance.text)
+    if len(said) > _MOST_SENTENCES:
+        said = said[: _MOST_SENTENCES // 2] + said[-_MOST_SENTENCES // 2 :]
+    if not said:
+        return Overview(unread=before.unread, recent=before.recent), []
+    ending = tuple(tokens(s.text) for s in reversed(sentences(reply[-1500:])[-3:]))
+    first = tokens(said[0].text)
+    clauses = read(said, (*ending, *before.recent))
+    agreed: list[Clause] = []
+    unread = before.unread
+    if utterance.voice is not Voice.PLAN:
+        unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
+        earlier = latest()[-400:]
+        agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
+        agreed = agreed or assent.corrected(first, earlier, said[0].text)
+        agreed = agreed or _taken_back(earlier, said[0].text)
+        clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
+    wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
+    messages: tuple[Dictation, ...] = ()
+    if wanted:
+        found = dictations([sentence.text for sentence in said])
+        messages = tuple(each for each in found if not set(each.quote.split("\n")).isdisjoint(wanted))
+    answer = assent.agrees(first) is not None
+    brief = len(said) == 1 and len(first) < (5 if answer else 2)
+    recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
+    return Overview(brief, answer, unread, recent, messages), [*agreed, *clauses]
+
+
+def _taken_back(clauses: list[Clause], sentence: str) -> list[Clause]:
+    """After "never mind", all of these requests end; "don't" also forbids the last."""
+    if not (mood := assent.retracts(tokens(sentence))):
+        return []
+    asked = [replace(clause, mood=Mood.WITHHOLD, quote=sentence) for clause in clauses if clause.mood is Mood.ASK]
+    return [*asked[:-1], *(replace(clause, mood=mood) for clause in asked[-1:])]
