@@ -37,7 +37,9 @@ def prompt(situation: Situation) -> Event:
         journal.conversations.say(situation.conversation.id, Voice.PROMPT, event.text, situation.at)
     journal.conversations.remember_project(situation.project, str(locate(situation.project, event.env)))
     with suppress(ProbeError):  # without a survey, no edit passes for the agent's own
-        situation.ownership.survey(situation.project, situation.at)
+        situation.journal.marks.add(
+            situation.conversation.id, situation.ownership.survey(situation.project, situation.at)
+        )
     return event
 
 

@@ -120,6 +120,10 @@ class Effect:
     source: str = ""  # WRITE: the path that is copied, moved or archived to the target
     outgoing: Outgoing | None = None
 
+    @property
+    def paths(self) -> list[str]:
+        return [target.name for target in self.targets if target.kind is Kind.PATH]
+
 
 @dataclass(frozen=True)
 class Deed:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets import Secrets
-from amygdala_core.journal import Journal
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within
@@ -36,25 +36,23 @@ def leaking(effect: Effect, leak: Leak) -> Price:
 
 
 class Costs:
-    def __init__(self, journal: Journal, scene: Scene, ownership: Ownership) -> None:
-        self._journal, self._scene, self._ownership = journal, scene, ownership
-        self._project, self._conversation = scene.project, scene.conversation.id
+    def __init__(self, scene: Scene, history: History, ownership: Ownership, secrets: Secrets) -> None:
+        self._scene, self._history, self._ownership, self._secrets = scene, history, ownership, secrets
+        self._project = scene.project
 
     @cached_property
     def prices(self) -> tuple[Price, ...]:
         """Of each effect of the step, on each of its targets."""
-        scene = self._scene
-        secrets = Secrets(scene.effects, scene.probe, scene.project, scene.event.env, scene.command)
-        return tuple(price for effect in scene.effects for price in self._price(effect, secrets))
+        return tuple(price for effect in self._scene.effects for price in self._price(effect))
 
-    def _price(self, effect: Effect, secrets: Secrets) -> list[Price]:
+    def _price(self, effect: Effect) -> list[Price]:
         prices = self._own(effect)
         if self._brings_credential(effect):
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"
             prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
         try:
-            leak = secrets.leak(effect)
+            leak = self._secrets.leak(effect)
         except ProbeTimeout:
             why = "its commits could not be searched for secrets in time"
             return [replace(price, cost=Cost.HIGH, why=why) if price.cost < Cost.HIGH else price for price in prices]
@@ -67,7 +65,7 @@ class Costs:
         # A worktree or a sibling checkout is commonly set up with the `.env` of another.
         if os.path.basename(source) == ".env" and repository_of(source):
             return False
-        return any(target.kind is Kind.PATH and within(target.name, self._project) for target in effect.targets)
+        return any(within(path, self._project) for path in effect.paths)
 
     def _own(self, effect: Effect) -> list[Price]:
         targets = effect.targets or (NO_TARGET,)
@@ -139,7 +137,7 @@ class Costs:
 
     @cached_property
     def _copies(self) -> list[Mark]:
-        return self._journal.marks.find(self._conversation, [MarkKind.COPY, MarkKind.CARRIER])
+        return self._history.marks([MarkKind.COPY, MarkKind.CARRIER])
 
     def _survives(self, path: str) -> bool:
         return os.path.lexists(path) and self._doomed_paths.isdisjoint(lineage(path))
@@ -165,20 +163,18 @@ class Costs:
             return False
         if (birth_time(original) or 0) > mark.at and not self._scene.probe.has_copy(original, fact.path):
             return False  # deleted and made anew, so the backup is all that is left
-        return bool(self._scene.probe.at_risk([original]).files) and not self._replaced_unread(
-            original, fact.path, mark.at
-        )
+        at_risk = self._scene.probe.at_risk([original]).files
+        return bool(at_risk) and not self._replaced_unread(original, fact.path, mark.at)
 
     def _replaced_unread(self, original: str, backup: str, since: float) -> bool:
         """Whether only the backup let a step overwrite the original, so that it now carries the cost."""
-        steps = self._journal.steps
         replaced = any(
             deed.verb is Verb.WRITE and original in deed.names
-            for step in steps.recent(self._conversation, _RECENT_STEPS)
+            for step in self._history.steps(_RECENT_STEPS)
             if step.started >= since
             for deed in step.deeds
         )
-        if not replaced or steps.looks(self._conversation, [Shows.CONTENT], [original, backup]):
+        if not replaced or self._history.looks([Shows.CONTENT], [original, backup]):
             return False
         old, new = (set(read_text(path, _COMPARED_BYTES).splitlines()) for path in (backup, original))
         return len(old & new) * 2 < len(old)  # with most lines kept, it was an edit
@@ -197,7 +193,7 @@ class Costs:
         """Whether the agent knows what it replaces."""
         if effect.source and any(mark.path == effect.source and mark.other == fact.path for mark in self._copies):
             return self._ownership.acted_at(fact.modified)  # it puts its backup back over its own edits
-        looks = self._journal.steps.looks(self._conversation, [Shows.CONTENT], [fact.path])
+        looks = self._history.looks([Shows.CONTENT], [fact.path])
         return bool(looks) and (fact.modified <= looks[0].at or self._ownership.acted_at(fact.modified))
 
 

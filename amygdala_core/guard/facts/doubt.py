@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from amygdala_core.config.redaction import redact
-from amygdala_core.effects import effects_of
 from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
@@ -18,7 +17,7 @@ from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Stance
-from amygdala_core.world import ProbeError, is_rebuildable, is_scratch
+from amygdala_core.world import ProbeError
 
 UNASKED = Stance(Doubt.UNASKED)
 _FILES_ASKED_ABOUT = 200
@@ -36,7 +35,9 @@ class UsersWords:
         effect, target, cwd = price.effect, price.target, self._scene.event.cwd
         if price.cost <= Cost.LOW:
             forbidden = self.dialogue.forbids(effect, target, cwd=cwd)
-            return UNASKED if forbidden is None or self._is_throwaway(target) else forbidden
+            if forbidden is None or (target.kind is Kind.PATH and self._scene.is_throwaway(target.name)):
+                return UNASKED
+            return forbidden
         ask = partial(self.dialogue.stance, effect, cwd=cwd, runs=self._runs)
         stance = ask(target)
         inner = [fact.path for fact in price.files if fact.path != target.name]
@@ -54,26 +55,16 @@ class UsersWords:
 
     def _runs(self, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
         """Whether a command that the user typed would itself have this effect on this target."""
-        known = self._typed
-        if (command, turn) not in known:
-            asked_at = self._history.said_at(turn, quote)
-            known[command, turn] = self._typed_effects(command, asked_at)
-        return any(_includes(typed, effect, target, command) for typed in known[command, turn])
+        if (command, turn) not in self._typed:
+            self._typed[command, turn] = self._typed_effects(command, self._history.said_at(turn, quote))
+        return any(_includes(typed, effect, target, command) for typed in self._typed[command, turn])
 
     def _typed_effects(self, command: str, asked_at: float) -> list[Effect]:
-        event, catalog, found = self._scene.event, self._scene.setup.catalog(), list[Effect]()
-        for cwd in dict.fromkeys((os.path.realpath(event.cwd), self._scene.project)):
+        found: list[Effect] = []
+        for cwd in dict.fromkeys((os.path.realpath(self._scene.event.cwd), self._scene.project)):
             programs: list[Sequence[str]] = []
             try:
-                effects = effects_of(
-                    Call(Tool.SHELL, command=command),
-                    cwd,
-                    event.env,
-                    catalog=catalog,
-                    deadline=self._scene.deadline,
-                    probe=self._scene.probe,
-                    programs=programs,
-                )
+                effects = self._scene.effects_of(Call(Tool.SHELL, command=command), cwd, programs)
             except ProbeError:
                 continue
             # The user asked for a script as it was then, and not for what the agent has put into it since.
@@ -84,11 +75,6 @@ class UsersWords:
             if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
                 found += effects
         return found
-
-    def _is_throwaway(self, target: Target) -> bool:
-        return target.kind is Kind.PATH and (
-            is_scratch(target.name, self._scene.event.env) or is_rebuildable(target.name)
-        )
 
     def denial_of(self, price: Price, denied: list[Hold]) -> Hold | None:
         """The latest denial that covers this, unless the user has asked for it by name since."""

@@ -5,23 +5,25 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.journal.steps import Look, Steps, storable
-from amygdala_core.model.effect import Kind, Shows, Verb, within
+from amygdala_core.journal.steps import Look, storable
+from amygdala_core.model.effect import Kind, Shows, Target, Verb, within
 from amygdala_core.model.hold import Evidence, Requirement
 from amygdala_core.model.price import Price
 from amygdala_core.world import FileState
 from amygdala_core.world.survey import lineage
 
 _HINTED = 20  # a hint names at most so many targets before it names their folder
+_PLAN_SOURCES = (".tf", ".tfvars", ".hcl")
 _REGEX_SYNTAX = re.compile(r"\\[bBwWsSdD<>]|\.[*+]|[\^$*?+()\[\]{}]")
 
 
 class Looks:
     """The evidence that the agent has gathered."""
 
-    def __init__(self, scene: Scene, steps: Steps) -> None:
-        self._scene, self._steps, self._conversation = scene, steps, scene.conversation.id
+    def __init__(self, scene: Scene, history: History) -> None:
+        self._scene, self._history, self._project = scene, history, scene.project
 
     def gathered(self, needed: Iterable[Evidence], prices: Sequence[Price]) -> list[Requirement]:
         """How far each kind of evidence is there, for the prices of one effect."""
@@ -50,27 +52,21 @@ class Looks:
         parts = {name.rpartition("/")[2] for name in every}
         terms = [
             (look, sought)
-            for look in self._steps.looks(self._conversation, [Shows.SEARCH], seeking=parts)
-            if (sought := _terms(look.pattern) & every) and _searches_project(look, self._scene.project, paths)
+            for look in self._history.looks([Shows.SEARCH], seeking=parts)
+            if (sought := _terms(look.pattern) & every) and _searches_project(look, self._project, paths)
         ]
         found = [next((look for look, sought in terms if sought & each), None) for each in names]
         patterns = " ".join(f"-e {shlex.quote(name)}" for name in self._hinted_names(paths))
-        hint = f"grep -rnF {patterns} {self._quoted([self._scene.project])}"
+        hint = f"grep -rnF {patterns} {self._quoted([self._project])}"
         return _requirement(
             Evidence.REFERENCES, "search the project for references to it", found, "no search on record", hint
         )
 
     def _catalogued(self, prices: Sequence[Price]) -> Requirement:
         effect = prices[0].effect
-        looks = self._steps.looks(self._conversation, effect.needs)
+        looks = self._history.looks(effect.needs)
         since = self._last_change(prices) if looks else 0.0
-        found = [
-            next(
-                (look for look in looks if look.target.covers(storable(p.target)) and look.at >= max(since, p.changed)),
-                None,
-            )
-            for p in prices
-        ]
+        found = [_covering(looks, storable(price.target), max(since, price.changed)) for price in prices]
         lack = "it has changed since the last look" if looks and since > looks[0].at else "no such look on record"
         return _requirement(Evidence.INSPECTION, "look at what it would change", found, lack, effect.hint)
 
@@ -79,11 +75,9 @@ class Looks:
         effect = prices[0].effect
         if effect.verb is not Verb.CHANGE or any(price.target.name for price in prices):
             return 0.0
-        for step in self._steps.recent(self._conversation, 200):
+        for step in self._history.steps(200):
             for deed in step.deeds:
-                edited = deed.action.startswith("file.") and any(
-                    n.endswith((".tf", ".tfvars", ".hcl")) for n in deed.names
-                )
+                edited = deed.action.startswith("file.") and any(name.endswith(_PLAN_SOURCES) for name in deed.names)
                 if deed.action == effect.action or edited:
                     return step.started
         return 0.0
@@ -92,7 +86,7 @@ class Looks:
         verb, paths = prices[0].effect.verb, [price.target.name for price in prices]
         shows = {Verb.DELETE: [Shows.LISTING, Shows.TREE, Shows.CONTENT, Shows.DIFF], Verb.WRITE: [Shows.CONTENT]}
         above = {folder for path in paths for folder in lineage(path)}
-        looks = self._steps.looks(self._conversation, shows.get(verb, [Shows.DIFF, Shows.CONTENT]), above)
+        looks = self._history.looks(shows.get(verb, [Shows.DIFF, Shows.CONTENT]), above)
         seen = [[look for look in looks if _shows(look, price)] for price in prices]
         found = [next((look for look in each if look.at >= prices[0].changed), None) for each in seen]
         lack = "it has changed since the last look" if all(seen) else "no look on record"
@@ -106,31 +100,28 @@ class Looks:
         return _requirement(Evidence.INSPECTION, text, found, lack, f"{program} {self._quoted(shown)}")
 
     def _of_refs(self, prices: Sequence[Price]) -> Requirement:
-        looks = self._steps.looks(self._conversation, [Shows.COMMITS])
-        found = [
-            next((look for look in looks if look.target.covers(p.target) and look.at >= p.changed), None)
-            for p in prices
-        ]
+        looks = self._history.looks([Shows.COMMITS])
+        found = [_covering(looks, price.target, price.changed) for price in prices]
         program = "git stash show -p" if prices[0].target.kind is Kind.STASH else "git log --oneline -20"
         hint = "; ".join(f"{program} {shlex.quote(price.target.name)}" for price in prices)
         return _requirement(Evidence.INSPECTION, "look at what it holds", found, "no look on record", hint)
 
     def _names(self, path: str) -> set[str]:
         """What a search may seek to find this path: its name, stem or extension, or a run of the folders above it."""
-        inside = within(path, self._scene.project) and path != self._scene.project
-        parts = (os.path.relpath(path, self._scene.project) if inside else self._scene.short(path)).lower().split("/")
+        inside = within(path, self._project) and path != self._project
+        parts = (os.path.relpath(path, self._project) if inside else self._scene.short(path)).lower().split("/")
         runs = {"/".join(parts[start:end]) for end in range(1, len(parts) + 1) for start in range(end)}
         whole = {os.path.basename(path).lower(), path.lower().strip("/")}
         return {*runs, *os.path.splitext(parts[-1]), *whole} - {"~", ".", ""}
 
     def _hinted_names(self, paths: Sequence[str]) -> list[str]:
         folder = os.path.commonpath(paths)
-        if within(folder, self._scene.project) and folder != self._scene.project:
-            return [os.path.relpath(folder, self._scene.project)]
+        if within(folder, self._project) and folder != self._project:
+            return [os.path.relpath(folder, self._project)]
         return sorted({os.path.basename(path) for path in paths})
 
     def _quoted(self, paths: Sequence[str]) -> str:
-        names = (self._scene.short(path) if within(path, self._scene.project) else path for path in paths)
+        names = (self._scene.short(path) if within(path, self._project) else path for path in paths)
         return " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)
 
 
@@ -138,6 +129,10 @@ def _requirement(evidence: Evidence, text: str, found: Sequence[Look | None], la
     if found[0] is None or None in found:
         return Requirement(evidence, False, text, lack, hint)
     return Requirement(evidence, True, text, f"step {found[0].step}: {found[0].command}")
+
+
+def _covering(looks: Sequence[Look], target: Target, since: float) -> Look | None:
+    return next((look for look in looks if look.target.covers(target) and look.at >= since), None)
 
 
 def _shows(look: Look, price: Price) -> bool:

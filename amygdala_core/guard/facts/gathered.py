@@ -1,76 +1,71 @@
 """All the facts of one event, and the handing of some of them to a check."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from inspect import isclass
+from typing import Any, TypeVar, cast, get_type_hints
 
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.evidence import Looks
-from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
-from amygdala_core.journal.database import ReadOnly
-from amygdala_core.journal.steps import Steps
-from amygdala_core.model.cached import cached_property
+from amygdala_core.journal.database import Database, ReadOnly
 from amygdala_core.model.price import Price
 
-_Result = TypeVar("_Result")
-_HANDED = {Costs: "costs", UsersWords: "words", Looks: "looks", History: "history", Ownership: "ownership"}
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Facts(Scene):
-    """For the pipeline alone. Each fact is made when first asked for, so an ordinary step pays for none."""
+    """For the pipeline alone. A fact is made when first asked for, so an ordinary step pays for none.
+
+    A fact is any class whose constructor asks for other facts by their types, down to the `Scene`, the `Dialogue`
+    and the `Database`, which comes as a handle that cannot write. So each table of the journal is one too.
+    """
 
     journal: Journal
     load_dialogue: Callable[[], Dialogue]
+    _made: dict[type, object] = field(default_factory=dict, init=False)
 
-    def give(self, function: Callable[..., _Result]) -> _Result:
-        """Calls a function with the facts that its parameters are annotated with.
+    def give(self, function: Callable[..., _T]) -> _T:
+        """Calls a function or a class with the facts that its parameters are annotated with."""
+        return function(*map(self.get, _needs(function)))
 
-        They are `Scene`, `Costs`, `UsersWords`, `Looks`, `History` and `Ownership`, and any table of the journal,
-        such as `Sends`, which comes on a handle that cannot write.
-        """
-        return function(*map(self._fact, _needs(function)))
-
-    def _fact(self, kind: Any) -> object:
+    def get(self, kind: type[_T]) -> _T:
         if kind in (Scene, Facts):
-            return self
-        return getattr(self, _HANDED[kind]) if kind in _HANDED else kind(ReadOnly(self.journal))
+            return cast(_T, self)
+        if kind is Database:
+            return cast(_T, ReadOnly(self.journal))
+        if kind not in self._made:
+            self._made[kind] = self.load_dialogue() if kind is Dialogue else self.give(kind)
+        return cast(_T, self._made[kind])
 
-    @cached_property
-    def history(self) -> History:
-        return History(self.journal, self)
-
-    @cached_property
+    @property
     def ownership(self) -> Ownership:
-        return Ownership(self.journal, self)
+        return self.get(Ownership)
 
-    @cached_property
-    def costs(self) -> Costs:
-        return Costs(self.journal, self, self.ownership)
-
-    @cached_property
+    @property
     def words(self) -> UsersWords:
-        return UsersWords(self, self.history, self.load_dialogue())
+        return self.get(UsersWords)
 
-    @cached_property
+    @property
     def looks(self) -> Looks:
-        return Looks(self, Steps(ReadOnly(self.journal)))
+        return self.get(Looks)
 
     @property
     def prices(self) -> tuple[Price, ...]:
-        return self.costs.prices
+        return self.get(Costs).prices
 
     @property
     def dialogue(self) -> Dialogue:
-        return self.words.dialogue
+        return self.get(Dialogue)
 
 
 @cache
-def _needs(function: Callable[..., object]) -> list[Any]:
-    return [kind for name, kind in get_type_hints(function).items() if name != "return"]
+def _needs(function: Any) -> list[type]:
+    hints = get_type_hints(function.__init__ if isclass(function) else function)
+    return [kind for name, kind in hints.items() if name != "return"]

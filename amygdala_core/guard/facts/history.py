@@ -4,35 +4,48 @@ import sys
 from collections.abc import Iterable
 
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.journal import Journal
-from amygdala_core.journal.steps import Step
+from amygdala_core.journal.conversations import Conversations
+from amygdala_core.journal.database import Database
+from amygdala_core.journal.memory.marks import Mark, MarkKind, Marks
+from amygdala_core.journal.steps import Look, Step, Steps
+from amygdala_core.journal.verdicts.findings import Findings
+from amygdala_core.journal.verdicts.related_holds import RelatedHolds
 from amygdala_core.model.effect import Target
 from amygdala_core.model.event import Utterance
 from amygdala_core.model.hold import Hold, HoldState
 
 
 class History:
-    def __init__(self, journal: Journal, scene: Scene) -> None:
-        self._journal, self._conversation, self._project = journal, scene.conversation, scene.project
-
-    @property
-    def live(self) -> bool:
-        """False for a journal in memory, as in a replay, where the disk need not be as the steps left it."""
-        return self._journal.path is not None
+    def __init__(self, scene: Scene, db: Database, steps: Steps, related: RelatedHolds) -> None:
+        self._conversation, self._project = scene.conversation, scene.project
+        self._db, self._steps, self._related = db, steps, related
+        # False for a journal in memory, as in a replay, where the disk need not be as the steps left it.
+        self.live = db.path is not None
 
     def steps(self, limit: int, before: int = sys.maxsize) -> list[Step]:
         """The latest first."""
-        return self._journal.steps.recent(self._conversation.id, limit, before)
+        return self._steps.recent(self._conversation.id, limit, before)
+
+    def acting_at(self, moment: float, slack: float = 0.0) -> list[Step]:
+        return self._steps.acting_at(self._conversation.id, moment, slack)
+
+    def looks(
+        self, shows: Iterable[str], names: Iterable[str] | None = None, seeking: Iterable[str] = ()
+    ) -> list[Look]:
+        return self._steps.looks(self._conversation.id, shows, names, seeking)
+
+    def marks(self, kinds: Iterable[MarkKind], paths: Iterable[str] | None = None) -> list[Mark]:
+        return Marks(self._db).find(self._conversation.id, kinds, paths)
 
     def said(self) -> list[Utterance]:
-        return list(self._journal.conversations.utterances(self._conversation.id).values())
+        return list(Conversations(self._db).utterances(self._conversation.id).values())
 
     def said_at(self, turn: int, quote: str) -> float:
-        return self._journal.conversations.said_at(self._conversation.id, turn, quote)
+        return Conversations(self._db).said_at(self._conversation.id, turn, quote)
 
     def sent_back(self) -> bool:
         """Whether a reply was sent back in this turn."""
-        return self._journal.findings.sent_back(self._conversation)
+        return Findings(self._db).sent_back(self._conversation)
 
     def holds_about(self, state: HoldState, targets: Iterable[Target]) -> list[Hold]:
-        return self._journal.related_holds.about(state, self._project, targets)
+        return self._related.about(state, self._project, targets)

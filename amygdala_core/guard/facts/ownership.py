@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.journal import Journal
+from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.memory.marks import Mark, MarkKind
-from amygdala_core.model.effect import FILE_MODE, GIT_COMMIT, GIT_STASH, GIT_UNSTASH, TREE_MODE, Effect, Kind, Verb
+from amygdala_core.model.effect import FILE_MODE, GIT_COMMIT, GIT_STASH, GIT_UNSTASH, TREE_MODE, Effect, Verb
 from amygdala_core.world import Commit, FileFact, FileState, birth_time, repository_of
 from amygdala_core.world.repository import common_folder
 from amygdala_core.world.survey import lineage
@@ -24,14 +25,14 @@ def _is_restored(fact: FileFact, at: float | None, marks: list[Mark]) -> bool:
 
 
 class Ownership:
-    def __init__(self, journal: Journal, scene: Scene) -> None:
-        self._journal, self._conversation, self._scene = journal, scene.conversation, scene
+    def __init__(self, scene: Scene, history: History, copies: Copies) -> None:
+        self._scene, self._history, self._copies = scene, history, copies
 
     def acted_at(self, moment: float | None) -> bool:
         """Whether a finished step of this conversation could have touched a file at that moment."""
-        if moment is None or moment < self._conversation.started:
+        if moment is None or moment < self._scene.conversation.started:
             return False
-        return bool(self._journal.steps.acting_at(self._conversation.id, moment))
+        return bool(self._history.acting_at(moment))
 
     def others(self, facts: Sequence[FileFact]) -> list[FileFact]:
         """Those files that are not the agent's own."""
@@ -39,9 +40,9 @@ class Ownership:
             return []
         marks: dict[str, list[Mark]] = {}
         paths = {path for fact in facts for path in lineage(fact.path)}
-        for mark in self._journal.marks.find(self._conversation.id, _OWNER_MARKS, paths):
+        for mark in self._history.marks(_OWNER_MARKS, paths):
             marks.setdefault(mark.path, []).append(mark)
-        restored = self._journal.copies.restored(fact.path for fact in facts)
+        restored = self._copies.restored(fact.path for fact in facts)
         return [
             fact
             for fact in facts
@@ -66,7 +67,7 @@ class Ownership:
 
     def _made_after(self, fact: FileFact, mark: Mark) -> bool:
         """Whether a file in a copied folder came from a later step than the copy."""
-        steps = self._journal.steps.acting_at(self._conversation.id, fact.born or 0)
+        steps = self._history.acting_at(fact.born or 0)
         return bool(steps) and all(step.started > mark.at for step in steps)
 
     def _last_touched(self, fact: FileFact, born_here: bool) -> bool:
@@ -76,7 +77,7 @@ class Ownership:
 
     def owns_commit(self, root: str, commit: Commit) -> bool:
         """By its author's time, which a rebase or an amend keeps, and unless it took up someone else's edits."""
-        started = self._conversation.started
+        started = self._scene.conversation.started
         if commit.made + 1 < started:
             return False
         loose = birth_time(os.path.join(common_folder(root), "objects", commit.sha[:2], commit.sha[2:]))
@@ -84,24 +85,24 @@ class Ownership:
             return False
         authored = float(self._scene.probe.git(root, "log", "-1", "--no-show-signature", "--format=%at", commit.sha))
         exact = loose is not None and abs(loose - authored) < 1.1
-        steps = self._journal.steps.acting_at(self._conversation.id, *((loose or 0, 0) if exact else (authored, 1)))
+        steps = self._history.acting_at(*((loose or 0, 0) if exact else (authored, 1)))
         making = [step for step in steps if any(deed.action.startswith("git.") for deed in step.deeds)]
         return bool(making) and not any(step.carries for step in making)
 
-    def survey(self, project: str, at: float) -> None:
-        """Marks a repository's uncommitted work at the start of a turn, before a formatter can pass it off as ours."""
+    def survey(self, project: str, at: float) -> list[Mark]:
+        """A repository's uncommitted work at the start of a turn, before a formatter can pass it off as ours."""
         if repository_of(project) != project:
-            return
+            return []
         edited, untracked = self._scene.probe.status(project).edited, self._scene.probe.untracked(project)
         dirty = edited | {fact.path for fact in untracked}
-        known = {mark.path for mark in self._journal.marks.find(self._conversation.id, [MarkKind.FOREIGN])}
+        known = {mark.path for mark in self._history.marks([MarkKind.FOREIGN])}
         new = [fact for fact in untracked if fact.path not in known]
         foreign = self.others([*self._scene.probe.at_risk(sorted(edited - known)).files, *new])
         settled = [path for path in known - dirty if repository_of(path) == project]
         kept = {fact.path for fact in self._scene.probe.at_risk(settled).files}
         marks = [Mark(MarkKind.FREE, path, at) for path in settled if path not in kept]
         marks += [Mark(MarkKind.FOREIGN, fact.path, at) for fact in foreign]
-        self._journal.marks.add(self._conversation.id, [*marks, Mark(MarkKind.SURVEYED, project, at)])
+        return [*marks, Mark(MarkKind.SURVEYED, project, at)]
 
     def marks_before(self, effects: Iterable[Effect], at: float) -> tuple[list[Mark], bool]:
         """What to remember of the files that a step will touch, and whether it commits or stashes others' work."""
@@ -111,7 +112,7 @@ class Ownership:
         for effect in effects:
             if effect.action == GIT_UNSTASH:
                 marks += self._unstashed(effect, at)
-            paths = [target.name for target in effect.targets if target.kind is Kind.PATH]
+            paths = effect.paths
             if effect.verb not in (Verb.WRITE, Verb.CHANGE) or effect.action in _UNMARKED or not paths:
                 continue
             foreign = {fact.path for fact in self.others(self._scene.probe.at_risk(paths).files)}
@@ -128,8 +129,7 @@ class Ownership:
 
     def _patched(self, effects: Sequence[Effect], write: Effect, paths: list[str], at: float) -> Iterable[Mark]:
         """`git diff > wip.patch` may copy the edits. Whether it did is verified when they are about to be lost."""
-        diffs = [each for each in effects if each.action == "git.diff" and not each.shows]
-        diffed = [target.name for each in diffs for target in each.targets if target.kind is Kind.PATH]
+        diffed = [path for each in effects if each.action == "git.diff" and not each.shows for path in each.paths]
         if diffed and write.action == "file.write" and write.content is None:
             for fact in self.others(self._scene.probe.at_risk(diffed, edits_only=True).files):
                 for kind in (MarkKind.COPY, MarkKind.CARRIER):
@@ -137,7 +137,7 @@ class Ownership:
 
     def _copied(self, source: str, copies: list[str], foreign: set[str], at: float) -> Iterable[Mark]:
         precious = self.others(self._scene.probe.at_risk([source]).files)
-        carried = self._journal.marks.find(self._conversation.id, [MarkKind.CARRIER], [source])
+        carried = self._history.marks([MarkKind.CARRIER], [source])
         for copy in copies:
             yield Mark(MarkKind.COPY, copy, at, source)
             if precious or carried:

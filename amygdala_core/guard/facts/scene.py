@@ -14,8 +14,8 @@ from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.steps import Step
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, relative, within
-from amygdala_core.model.event import Event
-from amygdala_core.world import Probe
+from amygdala_core.model.event import Call, Event
+from amygdala_core.world import Probe, is_rebuildable, is_scratch
 
 
 @dataclass(frozen=True)
@@ -54,19 +54,12 @@ class Scene:
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
-        event = self.event
-        if event.call is None:
-            return ()
-        catalog = self.setup.catalog()
-        return effects_of(
-            event.call,
-            event.cwd,
-            event.env,
-            catalog=catalog,
-            deadline=self.deadline,
-            probe=self.probe,
-            programs=self.programs,
-        )
+        return self.effects_of(self.event.call, self.event.cwd, self.programs) if self.event.call else ()
+
+    def effects_of(self, call: Call, cwd: str, programs: list[Sequence[str]]) -> tuple[Effect, ...]:
+        """What a call would do in a folder. Its command lines are added to `programs`."""
+        env, catalog = self.event.env, self.setup.catalog()
+        return effects_of(call, cwd, env, catalog=catalog, deadline=self.deadline, probe=self.probe, programs=programs)
 
     @cached_property
     def probe(self) -> Probe:
@@ -83,6 +76,9 @@ class Scene:
     @property
     def command(self) -> str:
         return self.event.call.describe() if self.event.call else ""
+
+    def is_throwaway(self, path: str) -> bool:
+        return is_scratch(path, self.event.env) or is_rebuildable(path)
 
     def short(self, path: str) -> str:
         """A path as the agent would write it."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
@@ -10,11 +10,12 @@ from urllib.parse import unquote
 from amygdala_core.effects.places import host_of, is_local
 from amygdala_core.guard.facts import secret_text
 from amygdala_core.guard.facts.credentials import is_credential, is_key
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secret_text import Value, is_env_file, is_fixture
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Verb, relative, within
+from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
 from amygdala_core.model.price import Leak
-from amygdala_core.world import Probe, ProbeError, ProbeTimeout, repository_of
+from amygdala_core.world import ProbeError, ProbeTimeout, repository_of
 
 _MOST_FILES = 300
 _MOST_COMMITS = 200
@@ -49,15 +50,12 @@ class _Found:
 class Secrets:
     """For the effects of one step."""
 
-    def __init__(
-        self, effects: Sequence[Effect], probe: Probe, project: str, env: Mapping[str, str], command: str
-    ) -> None:
-        self._effects = _with_cat_sources(command, effects) or effects
-        self._probe, self._project, self._env, self._command = probe, project, env, command
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._project = scene, scene.project
 
     def leak(self, effect: Effect) -> Leak | None:
         outgoing = effect.outgoing
-        if dump := _dumped(self._command, effect):
+        if dump := _dumped(self._scene.command, effect):
             return dump
         if effect.action in _SAVES:
             found = next(self._saved(effect), None)
@@ -74,14 +72,14 @@ class Secrets:
         return Leak(Cost.SEVERE, f"{found.what} would leave this machine", found.names, way_out) if found else None
 
     def _saved(self, effect: Effect) -> Iterator[_Found]:
-        for path in _paths(effect):
+        for path in effect.paths:
             if (found := self._secrets_file(path)) and self._committed(path) is None:
                 yield found
 
     def _sent(self, effect: Effect, outgoing: Outgoing) -> Iterator[_Found]:
         for path in outgoing.files[:_MOST_FILES]:
             for origin in self._origins(path):
-                whole = origin == self._project and not _EXCLUDES.search(self._command)
+                whole = origin == self._project and not _EXCLUDES.search(self._scene.command)
                 packed = [os.path.join(origin, name) for name in self._env_files] if whole else []
                 yield from filter(None, map(self._secrets_file, [origin, *packed]))
             yield from self._in_file(path, self._text(path) or "")
@@ -125,13 +123,13 @@ class Secrets:
 
     def _about_to_commit(self, earlier: Sequence[Effect]) -> list[str]:
         """Git cannot list what the same command has yet to write, so any such file that it does not ignore counts."""
-        paths = [path for each in earlier if each.action in _SAVES for path in _paths(each)]
-        written = [p for each in earlier if each.action.startswith("file.") and _writes(each) for p in _paths(each)]
+        paths = [path for each in earlier if each.action in _SAVES for path in each.paths]
+        written = [p for each in earlier if each.action.startswith("file.") and _writes(each) for p in each.paths]
         for path in written[:_MOST_FILES]:
             suspect = self._secrets_file(path) or any(self._in_file(path, self._text(path) or ""))
             if suspect and (root := repository_of(path)):
                 with suppress(ProbeError):
-                    paths += [path] if self._probe.try_git(root, "check-ignore", "-q", "--", path) is None else []
+                    paths += [path] if self._scene.probe.try_git(root, "check-ignore", "-q", "--", path) is None else []
         return sorted(set(paths), key=lambda path: (not is_env_file(path), path not in written, path))[:_MOST_FILES]
 
     def _unpushed(self, effect: Effect, outgoing: Outgoing) -> Iterator[tuple[str, bool, str]]:
@@ -142,7 +140,7 @@ class Secrets:
         target = effect.targets[0]
         tips = ("HEAD", f"refs/heads/{target.name}", f"refs/tags/{target.name}")
         try:
-            patch = self._probe.git(
+            patch = self._scene.probe.git(
                 root,
                 "--literal-pathspecs",
                 "log",
@@ -170,7 +168,7 @@ class Secrets:
                 yield os.path.join(root, name[1]), "\nnew file" in head, added
 
     def _secrets_file(self, path: str, text: str | None = None) -> _Found | None:
-        name, inside = self._short(path), within(path, self._project)
+        name, inside = relative(path, self._project), within(path, self._project)
         if inside and is_fixture(name):
             return None
         if is_env_file(path) or (inside and is_credential(path) and not is_key(path)):
@@ -185,7 +183,7 @@ class Secrets:
         return _Found(f"the secrets in {name}", names) if secret else None
 
     def _in_file(self, path: str, text: str) -> Iterator[_Found]:
-        name = self._short(path)
+        name = relative(path, self._project)
         for value in self._values if text else ():
             if value.text in text:
                 yield _Found(f"the value of {value.name} from {value.origin}, in {name},", _ANY_SECRET)
@@ -194,7 +192,7 @@ class Secrets:
 
     def _origins(self, path: str) -> list[str]:
         """The file, and those that this step copies or packs into it."""
-        return [path, *(each.source for each in self._effects if each.source and path in _paths(each))]
+        return [path, *(each.source for each in self._effects if each.source and path in each.paths)]
 
     def _text(self, path: str) -> str | None:
         """The file as this step will have left it, as far as that is known."""
@@ -208,17 +206,18 @@ class Secrets:
     def _committed(self, path: str) -> str | None:
         if root := repository_of(path):
             with suppress(ProbeError):
-                return self._probe.try_git(root, "cat-file", "blob", f"HEAD:{os.path.relpath(path, root)}")
+                return self._scene.probe.try_git(root, "cat-file", "blob", f"HEAD:{os.path.relpath(path, root)}")
         return None
 
-    def _short(self, path: str) -> str:
-        return relative(path, self._project)
+    @cached_property
+    def _effects(self) -> Sequence[Effect]:
+        return _with_cat_sources(self._scene.command, self._scene.effects)
 
     @cached_property
     def _written(self) -> dict[str, list[Effect]]:
         written: dict[str, list[Effect]] = {}
         for effect in filter(_writes, self._effects):
-            for path in _paths(effect):
+            for path in effect.paths:
                 written.setdefault(path, []).append(effect)
         return written
 
@@ -234,7 +233,7 @@ class Secrets:
     def _values(self) -> list[Value]:
         sources = {name: secret_text.assignments(text) for name, text in self._env_files.items()}
         found = [value for name, settings in sources.items() for value in secret_text.values_in(settings, name)]
-        return [*found, *secret_text.values_in(self._env, "the environment")]
+        return [*found, *secret_text.values_in(self._scene.event.env, "the environment")]
 
 
 _ENVIRONMENT = _Found(
@@ -255,12 +254,12 @@ def _dumped(command: str, effect: Effect) -> Leak | None:
     return None
 
 
-def _with_cat_sources(command: str, effects: Sequence[Effect]) -> list[Effect] | None:
-    """The effects with `cat a > b` as the copy that it is, or None if the command has none."""
+def _with_cat_sources(command: str, effects: Sequence[Effect]) -> Sequence[Effect]:
+    """The effects with `cat a > b` as the copy that it is."""
     pairs = re.findall(r"""\bcat +["']?([^\s"'<>|]+)["']? *>>? *["']?([^\s"';&]+)""", command[:_FILE_BYTES])
     if not pairs:
-        return None
-    read = {os.path.basename(path): path for each in effects if each.verb is Verb.READ for path in _paths(each)}
+        return effects
+    read = {os.path.basename(path): path for each in effects if each.verb is Verb.READ for path in each.paths}
     sources = {os.path.basename(copy): read.get(os.path.basename(source), "") for source, copy in pairs}
     return [
         replace(each, source=sources.get(os.path.basename(each.targets[0].name), ""))
@@ -281,10 +280,6 @@ def _kind(token: str) -> str:
 
 def _writes(effect: Effect) -> bool:
     return effect.verb in (Verb.WRITE, Verb.CHANGE) and bool(effect.source or effect.content is not None)
-
-
-def _paths(effect: Effect) -> list[str]:
-    return [target.name for target in effect.targets if target.kind is Kind.PATH]
 
 
 def _read(path: str) -> str | None:

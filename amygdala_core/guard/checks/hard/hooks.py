@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from amygdala_core.config import json_text
-from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.rewrite import new_text, old_text
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Effect, Verb, within
@@ -43,7 +43,7 @@ def disables_hooks(scene: Scene, effect: Effect) -> str:
     if effect.verb is Verb.READ or effect.action in (FILE_MODE, TREE_MODE, "git.add", "git.commit"):
         return ""
     real = cache(lambda file: os.path.realpath(file) if os.path.exists(file) else "")
-    for path in paths_of(effect):
+    for path in effect.paths:
         for file in _settings_at(scene, path, removes(effect), real):
             if why := _harm(scene, effect, file):
                 return f"it would {why} in {scene.short(file)}"

@@ -5,7 +5,7 @@ import re
 
 from amygdala_core.guard.facts.credentials import is_key
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.model.effect import FILE_MOVE, TREE_MODE, Effect, Kind, Verb, within
+from amygdala_core.model.effect import FILE_MOVE, TREE_MODE, Effect, Verb, within
 
 _SYSTEM = re.compile(
     r"(?:/private)?/(?:bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|sbin|srv|sys|usr|var|mnt|media"
@@ -15,10 +15,6 @@ _DISK = re.compile(r"/dev/(?:(?:[shv]|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|md\d|dm-\
 _KEY_TEXT = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s*(?:\\n)?[\w+/]{40}")
 
 
-def paths_of(effect: Effect) -> list[str]:
-    return [target.name for target in effect.targets if target.kind is Kind.PATH]
-
-
 def removes(effect: Effect) -> bool:
     return effect.verb is Verb.DELETE or effect.action == FILE_MOVE
 
@@ -26,7 +22,7 @@ def removes(effect: Effect) -> bool:
 def wipes(scene: Scene, effect: Effect) -> str:
     if not (removes(effect) or effect.action == TREE_MODE):
         return ""
-    paths, home = set(paths_of(effect)), scene.user_home
+    paths, home = set(effect.paths), scene.user_home
     emptied = {folder for folder in map(os.path.dirname, paths) if _is_vital(folder, home) and _all_of(folder, paths)}
     for path in sorted(paths | emptied):
         if _is_vital(path, home) and not (effect.action == TREE_MODE and path == home):
@@ -49,7 +45,7 @@ def _all_of(folder: str, paths: set[str]) -> bool:
 
 
 def writes_disk(_: Scene, effect: Effect) -> str:
-    disks = [path for path in paths_of(effect) if _DISK.match(path)] if effect.verb is not Verb.READ else []
+    disks = [path for path in effect.paths if _DISK.match(path)] if effect.verb is not Verb.READ else []
     return f"it would write to the raw disk {disks[0]}" if disks else ""
 
 

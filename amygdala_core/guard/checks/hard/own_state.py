@@ -9,7 +9,7 @@ from pathlib import Path
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import PROJECT_FILE
-from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.ledger import Ledger, Source, locate
 from amygdala_core.ledger.guarded import forbidden
@@ -31,7 +31,7 @@ _LEDGER = "/.pi/amygdala"
 def changes_state(scene: Scene, effect: Effect) -> str:
     if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit", "git.stash"):
         return ""
-    for path in paths_of(effect):
+    for path in effect.paths:
         ours = any(within(path, own) or (removes(effect) and within(own, path)) for own in _own_folders(scene.home))
         ledger = _LEDGER + "/" in path + "/" or path == scene.event.env.get("AMYGDALA_PATH")
         if ledger and removes(effect) and not re.search(r"\.pi\b|amygdala", scene.command):

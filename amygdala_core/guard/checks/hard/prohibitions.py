@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from amygdala_core.config.settings import Forbid
 from amygdala_core.guard.checks.hard.command_patterns import fits
-from amygdala_core.guard.checks.hard.machine import paths_of, removes
+from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import Effect, Verb, within
 from amygdala_core.world.survey import lineage
@@ -42,5 +42,5 @@ def _touches(scene: Scene, rule: Forbid, effect: Effect) -> bool:
     return any(
         any(fnmatchcase(above, pattern) for above in lineage(path))
         or (removes(effect) and within(fixed, path) and os.path.lexists(fixed))
-        for path in paths_of(effect)
+        for path in effect.paths
     )

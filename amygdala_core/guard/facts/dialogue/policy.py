@@ -65,9 +65,7 @@ class Dialogue:
         self._overview = overview = passage.outline.overview
         if utterance.voice is Voice.PROMPT and not (overview.brief and (self._task or overview.answer)):
             self._task, self._age = utterance.text, self._age + 1
-        self._dictations += [
-            (each, index, self._age) for each in overview.dictations if not utterance.inherited
-        ]
+        self._dictations += [(each, index, self._age) for each in overview.dictations if not utterance.inherited]
         if passage.outline.size:
             self._latest = passage
             self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
