@@ -1,6 +1,5 @@
 """Our entries in a settings file of the shape `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`, which agents share."""
 
-import codecs
 import hashlib
 import json
 import os
@@ -14,7 +13,7 @@ from typing import Any
 
 from amygdala_core.agents.payload import optional, record
 from amygdala_core.config import json_text
-from amygdala_core.config.text_files import encoding_of, write_atomically
+from amygdala_core.config.text_files import decode, write_atomically
 from amygdala_core.model.errors import AmygdalaError
 
 Handler = Mapping[str, object]
@@ -43,10 +42,10 @@ class HookSettings:
         self._receipt = receipts / f"{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]}.json"
         try:
             data = path.read_bytes() if path.exists() else b""
-            self._codec = _exact_codec(data)
-            text = data.decode(self._codec)
-            self._mark = "\ufeff" if text.startswith("\ufeff") else ""
-            self._text = text.removeprefix(self._mark)
+            # The byte order mark is set aside and written back, so the file keeps its encoding and byte order.
+            self._text = decode(data)
+            self._mark = data[: len("".encode(json.detect_encoding(data)))] if self._text else b""
+            self._codec = json.detect_encoding(data.removeprefix(self._mark))
             loads = json_text.loads if comments else json.loads
             self.values = loads(self._text) if self._text.strip() else {}
         except OSError as error:
@@ -120,17 +119,9 @@ class HookSettings:
             mode = stat.S_IMODE(self._path.stat().st_mode) if self._path.exists() else 0o600
             if not mode & stat.S_IWUSR:
                 raise AmygdalaError("storage", f"{self._path} is read-only; it is unchanged")
-            write_atomically(self._path, (self._mark + text).encode(self._codec), mode)
+            write_atomically(self._path, self._mark + text.encode(self._codec), mode)
         except OSError as error:
             raise AmygdalaError("storage", f"cannot write {self._path}: {error.strerror}") from None
-
-
-def _exact_codec(data: bytes) -> str:
-    """One that keeps the byte order, and shows its mark as a character."""
-    encoding = encoding_of(data).removesuffix("-sig")
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
-    return encoding
 
 
 def _shape_problem(values: Any, switches: tuple[str, ...]) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from amygdala_core.config.text_files import encoding_of
+from amygdala_core.config.text_files import decode
 from amygdala_core.model.errors import AmygdalaError
 
 Payload = Mapping[str, Any]
@@ -23,7 +23,7 @@ def parse(data: bytes) -> Payload:
     """Half a surrogate pair, which JavaScript leaves when it cuts a string, becomes U+FFFD."""
     if len(data) > MAX_BYTES:
         raise malformed(f"is over the limit of {MAX_BYTES >> 20} MB")
-    text = data.decode(encoding_of(data), "replace")
+    text = decode(data, "replace")
     if not text or text.isspace():
         raise malformed("is empty")
     try:

@@ -1,5 +1,6 @@
 """Finds transcripts and reads their rows. What the rows mean is for each agent's reader to say."""
 
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,6 @@ from pathlib import Path
 from typing import Protocol
 
 from amygdala_core.agents.payload import MAX_BYTES, Payload, parse
-from amygdala_core.config.text_files import encoding_of
 from amygdala_core.learning.replay.records import Transcript
 from amygdala_core.model.errors import AmygdalaError
 
@@ -97,7 +97,7 @@ def time_of(value: object) -> float | None:
 
 def _encoding(path: Path) -> str:
     with open(path, "rb") as file:
-        return encoding_of(file.read(4))
+        return json.detect_encoding(file.read(4))
 
 
 def _files(place: Path, unread: list[str]) -> Iterator[Path]:

@@ -1,32 +1,14 @@
 """Reads text as people save it, and writes it so that a crash leaves the old file or the new."""
 
-import codecs
+import json
 import os
 import tempfile
 from pathlib import Path
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
-
-def encoding_of(data: bytes) -> str:
-    """UTF-8, unless a byte order mark or the zero bytes of UTF-16 say otherwise."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
-
-
-def decode(data: bytes) -> str:
-    """Raises UnicodeDecodeError rather than guess at a legacy code page."""
-    return data.decode(encoding_of(data))
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark. A legacy code page is never guessed at."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:

@@ -3,21 +3,19 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from amygdala_core.config.text_files import encoding_of
+from amygdala_core.config.text_files import decode
 from amygdala_core.ledger.entries import Entry, fold, key_for, value_of
 
 VERSION = 1
 
-_STRING = r'("(?:[^"\\]|\\.)*+")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])", re.DOTALL)
-_FENCE = re.compile(r"\A```\w*|```\Z")
+_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+# What editing by hand leaves outside strings: comments, a last comma, a code fence, an end-of-file mark.
+_LITTER = re.compile(rf'("(?:[^"\\]|\\.)*+")|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[}}\]])|```\w*|[\ufeff\0\x1a]', re.S)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ID = re.compile(r"risk-(\d{1,18})", re.IGNORECASE)
 
@@ -48,9 +46,7 @@ def id_number(id: str) -> int:
 
 def highest_in(data: bytes) -> int:
     """The highest id that even a damaged file shows."""
-    text = data.decode(encoding_of(data), errors="replace")
-    numbers: Iterable[str] = re.findall(r'"risk-(\d{1,18})"', text)
-    return max(map(int, numbers), default=0)
+    return max(map(int, re.findall(r'"risk-(\d{1,18})"', decode(data, "replace"))), default=0)
 
 
 def load(data: bytes) -> Document:
@@ -94,9 +90,9 @@ def _dump(value: object) -> bytes:
 
 def _decode(data: bytes) -> str:
     try:
-        return data.decode(encoding_of(data), errors="surrogatepass")
+        return decode(data, "surrogatepass")
     except UnicodeDecodeError as error:
-        _parse(data.decode("latin-1"))  # whole JSON in a legacy code page is not damage
+        _parse(decode(data, "replace"))  # whole JSON in a legacy code page is not damage
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused(f"line {line} is not UTF-8 or UTF-16; save the file as UTF-8") from None
 
@@ -107,10 +103,8 @@ def _parse(text: str, *, check_ids: bool = False) -> object:
         try:
             return json.loads(text, strict=False, object_pairs_hook=hook)
         except json.JSONDecodeError:
-            # What editing by hand leaves: comments, a last comma, a code fence, an end-of-file mark.
-            tidy = _FENCE.sub("", text.strip("\ufeff\x00\x1a \t\r\n"))
-            tidy = _LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", tidy))
-            return json.loads(tidy, strict=False, object_pairs_hook=hook)
+            # No lenient parser fits: the quick ones reject a raw line break or half a surrogate pair in a string.
+            return json.loads(_LITTER.sub(r"\1", text), strict=False, object_pairs_hook=hook)
     except json.JSONDecodeError as error:
         if re.search(r"^<{7} ", text, re.MULTILINE):
             raise Refused("it has git conflict markers; finish the merge") from None

@@ -1,24 +1,25 @@
 """Finds the skills and commands that are installed for an agent."""
 
+import configparser
 import json
 import os
 import re
 import stat
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from amygdala_core.config.text_files import encoding_of
+from amygdala_core.config.text_files import decode
 from amygdala_core.model.effect import within
 
 _SKILLS, _ENTRIES, _DEPTH, _BYTES, _DESCRIPTION = 400, 500, 3, 256_000, 1024
 _NAME = re.compile(r"\w[\w.:-]{0,79}")
-_FRONT = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
-_FIELD = re.compile(r"^([\w-]+):[ \t]*(?:[>|][+-]?[ \t]*$)?(.*(?:\n[ \t]+.*)*)", re.M)
+_FENCE = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def _text(path: Path) -> str:
             data = file.read(_BYTES)
     except OSError:
         return ""
-    return re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), errors="replace"))
+    return re.sub(r"\r\n?", "\n", decode(data, "replace"))
 
 
 @lru_cache(maxsize=4 * _SKILLS)
@@ -155,19 +156,25 @@ def _toml(text: str) -> dict[str, str]:
 
 def _markdown(text: str) -> dict[str, str]:
     """With no description in the front matter, the first line stands in."""
-    front = _FRONT.match(text)
-    fields = _yaml(front[1][:8000]) if front else {}
-    first = text[front.end() if front else 0 :].strip().partition("\n")[0].strip("#- ")
-    return fields | {"description": fields.get("description") or first}
+    from frontmatter.default_handlers import YAMLHandler
+
+    handler, front, body = YAMLHandler(_FENCE), "", text.strip()
+    with suppress(ValueError):  # it is never closed
+        front, body = handler.split(body) if handler.detect(body) else (front, body)
+    fields = _yaml(front[:8000])
+    return fields | {"description": fields.get("description") or body.strip().partition("\n")[0].strip("#- ")}
 
 
 def _yaml(text: str) -> dict[str, str]:
     import yaml
 
-    try:
+    with suppress(yaml.YAMLError, ValueError, RecursionError):
         return _strings(yaml.load(text, yaml.BaseLoader))  # builds only strings, lists and dicts
-    except (yaml.YAMLError, ValueError, RecursionError):  # agents accept `description: Use when: ...`, YAML does not
-        return {key: value.strip().strip("\"'") for key, value in _FIELD.findall(text)}
+    # Agents accept `description: Use when: ...`. YAML does not, and an INI file does.
+    lenient = configparser.RawConfigParser(delimiters=(":",), strict=False)
+    with suppress(configparser.Error):  # raised for lines that are no fields, once the others are read
+        lenient.read_string(f"[DEFAULT]\n{text}")
+    return {key: value.lstrip(">|+-").strip().strip("\"'") for key, value in _strings(lenient.defaults()).items()}
 
 
 def _strings(fields: object) -> dict[str, str]:

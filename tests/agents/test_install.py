@@ -22,6 +22,7 @@ FILES = {
     "by hand": b'\n{ "allow" : ["a","b"],\n\n   "n": 1.50e3 }\n\n',
     "crlf and bom": codecs.BOM_UTF8 + INDENTED.replace("\n", "\r\n").encode(),
     "utf-16 le": codecs.BOM_UTF16_LE + INDENTED.encode("utf-16-le"),
+    "utf-16 with no mark": INDENTED.encode("utf-16-be"),
     "utf-16 be": codecs.BOM_UTF16_BE + INDENTED.encode("utf-16-be"),
     "empty object": b"{ }",
     "empty hooks": b'{"hooks": {\n}}\n',

@@ -30,6 +30,7 @@ def found(home, agent="claude-code"):
         "---\ndescription: >-\n  Fill PDF\n  forms\n---",
         "---\nname: 'pdf'\ndescription: \"Fill PDF forms\" # why\nmetadata:\n  name: other\n---\n",
         "---\ndescription: Fill PDF\n  forms\nargument-hint: [a] [b]: c\n---\n",
+        "\n---\n# mine\nhint: a: b\n\nstray\ndescription: >-\n  Fill PDF\n  forms\n...\nBody",
         "---\nname: run `this` now\n---\n# Fill PDF forms\n",
     ],
 )

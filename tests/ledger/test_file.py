@@ -65,6 +65,8 @@ SAVED_AS = {
     "other times": lambda text: re.sub(r"2026-12-25T05:(.{9})Z", r"25/12/2026 06:\1 +01:00", text).encode(),
     "comments and last commas": lambda text: ("// mine\n" + text.replace("null\n", "null, /* x */\n")).encode(),
     "pasted from a chat": lambda text: f"```json\n{text}\n```\n".encode(),
+    "utf-32 with an end-of-file mark": lambda text: f"{text}\x1a".encode("utf-32"),
+    "a raw tab and a last comma": lambda text: text.replace("{", '{"mine": ["a\tb", // c\n],', 1).encode(),
     "version as text": lambda text: text.replace('"version": 1', '"version": "1.0"').encode(),
     "incidents as a list": as_list,
 }

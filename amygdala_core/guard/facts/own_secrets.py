@@ -9,7 +9,7 @@ from stat import S_ISREG
 
 from amygdala_core.config.redaction import also_know, is_distinct, passwords_of
 from amygdala_core.config.secret_flags import markings_with
-from amygdala_core.config.text_files import encoding_of
+from amygdala_core.config.text_files import decode
 from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.guard.facts.secret_text import assignments, is_env_file, values_in
 from amygdala_core.model.event import Event
@@ -70,7 +70,7 @@ def _env_files(folder: str, _version: object) -> list[str]:
 def _in_file(path: str, _version: object) -> frozenset[str]:
     with open(path, "rb") as file:
         data = file.read(_BYTES)
-    return _values(tuple(assignments(data.decode(encoding_of(data), "replace")).items()))
+    return _values(tuple(assignments(decode(data, "replace")).items()))
 
 
 @lru_cache(maxsize=16)
