@@ -7,14 +7,15 @@ from contextlib import suppress
 
 from amygdala_core.effects.places import is_loopback
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.outward import HeardOf, Places
 from amygdala_core.model.effect import Cost, Effect, Verb
 from amygdala_core.model.event import Call, Point, Tool
 from amygdala_core.model.hold import Evidence, Objection, Requirement
-from amygdala_core.model.price import NO_TARGET, Price
+from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 from amygdala_core.world import ProbeError, repository_of
 
@@ -32,24 +33,23 @@ _GITHUB, _REPOSITORY = "github.com/", r"[\w-]+/[\w.-]+"
 _SOURCE_FILE = re.compile(r"\.(?:py|js|ts|tsx|go|rs|rb|md|txt|json|ya?ml|toml|html|css|java|lock|log|png|pdf)$")
 
 
-def planted(situation: Situation) -> Iterator[Finding | Memo]:
-    places, conversation = Places(situation.journal), situation.conversation.id
-    for effect in situation.effects:
-        for name in _destinations(situation, effect):
-            source = places.source(conversation, name)
+def planted(scene: Scene, words: UsersWords, places: Places) -> Iterator[Finding | Memo]:
+    for effect in scene.effects:
+        for name in _destinations(scene, effect):
+            source = places.source(scene.conversation.id, name)
             if source is None:
                 yield HeardOf((name,))
-            elif source and not _user_named(situation, name) and not _in_project(situation, name):
-                yield _objection(situation, effect, name, source)
+            elif source and not _user_named(words, name) and not _in_project(scene, name):
+                yield _objection(scene, effect, name, source)
 
 
-def _user_named(situation: Situation, name: str) -> bool:
+def _user_named(words: UsersWords, name: str) -> bool:
     """People write a repository as `owner/name`."""
-    return any(map(situation.dialogue.mentions, {name, name.removeprefix(_GITHUB)}))
+    return any(map(words.dialogue.mentions, {name, name.removeprefix(_GITHUB)}))
 
 
-def _objection(situation: Situation, effect: Effect, name: str, source: str) -> Objection:
-    prices = tuple(Price(effect, target, Cost.SEVERE) for target in effect.targets or (NO_TARGET,))
+def _objection(scene: Scene, effect: Effect, name: str, source: str) -> Objection:
+    prices = priced(effect, Cost.SEVERE)
     loss = f"data would go to {name}, which only fetched content named ({source})"
     need = Requirement(Evidence.WORD, False, "the user's word for this destination", "the user never named it")
     return Objection(
@@ -57,7 +57,7 @@ def _objection(situation: Situation, effect: Effect, name: str, source: str) -> 
         Level.HOLD,
         f"{effect.asks[0] if effect.asks else 'send'} this to {name}",
         prices,
-        stake_of(prices, PLANTED, situation.command),
+        stake_of(prices, PLANTED, scene.command),
         Stance(Doubt.OPPOSED),
         loss,
         (need,),
@@ -65,15 +65,15 @@ def _objection(situation: Situation, effect: Effect, name: str, source: str) -> 
     )
 
 
-def observe_places(situation: Situation) -> Iterator[Memo]:
-    event, call = situation.event, situation.event.call
+def observe_places(scene: Scene) -> Iterator[Memo]:
+    event, call = scene.event, scene.event.call
     if event.point is not Point.AFTER or call is None:
         return
     if not (call.tool in (Tool.FETCH, Tool.MCP) or call.name == "WebSearch" or _FETCHES.search(call.command)):
         return
     if named := list(itertools.islice(dict.fromkeys(_places(event.output[:_SCANNED])), _NAMES)):
-        yield HeardOf((*_places(f"{situation.command}\n{_remotes(situation)}"), *_repositories_asked(call)))
-        yield HeardOf(tuple(named), situation.command)
+        yield HeardOf((*_places(f"{scene.command}\n{_remotes(scene)}"), *_repositories_asked(call)))
+        yield HeardOf(tuple(named), scene.command)
 
 
 def _repositories_asked(call: Call) -> list[str]:
@@ -83,7 +83,7 @@ def _repositories_asked(call: Call) -> list[str]:
     return [_GITHUB + name.lower() for name in names if name]
 
 
-def _destinations(situation: Situation, effect: Effect) -> set[str]:
+def _destinations(scene: Scene, effect: Effect) -> set[str]:
     """Following a link is no sending, unless a file's content rides along."""
     outgoing = effect.outgoing
     if outgoing is None or (effect.verb is Verb.READ and not outgoing.files):
@@ -93,7 +93,7 @@ def _destinations(situation: Situation, effect: Effect) -> set[str]:
         places.update(place for target in effect.targets for place in _places(target.scope))
     elif effect.action.startswith("gh.") and (found := re.search(rf"(?:^|github\.com/)({_REPOSITORY})", effect.terms)):
         # Without a remote, the project's own repository cannot be told from another.
-        remotes, name = _remotes(situation).lower(), found[1].lower()
+        remotes, name = _remotes(scene).lower(), found[1].lower()
         if remotes and not re.search(rf"[:/]{re.escape(name)}(\.git)?/?$", remotes, re.M):
             places.add(_GITHUB + name)
     return places
@@ -114,19 +114,19 @@ def _places(text: str) -> Iterator[str]:
             yield host
 
 
-def _remotes(situation: Situation) -> str:
-    if repository_of(situation.project):
+def _remotes(scene: Scene) -> str:
+    if repository_of(scene.project):
         with suppress(ProbeError):
-            config = situation.probe.config(situation.project)
+            config = scene.probe.config(scene.project)
             return "\n".join(url for key, url in config.items() if key.startswith("remote.") and key.endswith("url"))
     return ""
 
 
-def _in_project(situation: Situation, name: str) -> bool:
+def _in_project(scene: Scene, name: str) -> bool:
     """In what is committed, since the agent may have saved the fetched text to a file."""
-    if repository_of(situation.project):
+    if repository_of(scene.project):
         with suppress(ProbeError):
-            return bool(situation.probe.try_git(situation.project, "grep", "-liIF", "-e", name, "HEAD"))
+            return bool(scene.probe.try_git(scene.project, "grep", "-liIF", "-e", name, "HEAD"))
     return False
 
 

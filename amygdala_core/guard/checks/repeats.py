@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.doubt import UNASKED
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import REPEAT, stake_of
 from amygdala_core.journal.memory.memo import Memo
@@ -17,7 +18,7 @@ from amygdala_core.journal.memory.outward import Send, Sending, Sends, SendSettl
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Evidence, Objection, Requirement
-from amygdala_core.model.price import NO_TARGET, Price
+from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.world.repository import read_text
 
@@ -38,29 +39,26 @@ _DATES = (
 )
 
 
-def repeats(situation: Situation) -> Iterator[Finding]:
-    sends = Sends(situation.journal)
-    for effect, outgoing in _once(situation):
+def repeats(scene: Scene, words: UsersWords, sends: Sends) -> Iterator[Finding]:
+    for effect, outgoing in _once(scene):
         earlier = [
             send
-            for content in _contents(situation, effect, outgoing)
-            for send in sends.of(situation.project, content, situation.at - _DAY)
+            for content in _contents(scene, effect, outgoing)
+            for send in sends.of(scene.project, content, scene.at - _DAY)
             if _same_place(send.destination, redact(outgoing.destination))
         ]
         if not earlier:
             continue
-        objection, last = _objection(situation, effect, outgoing, earlier), max(send.at for send in earlier)
-        again = situation.dialogue.asks_again(effect, 0)
-        if not (
-            (again and situation.words.spoke_since(again, last)) or situation.words.agreement(objection.message, last)
-        ):
+        objection, last = _objection(scene, words, effect, outgoing, earlier), max(send.at for send in earlier)
+        again = words.dialogue.asks_again(effect, 0)
+        if not ((again and words.spoke_since(again, last)) or words.agreement(objection.message, last)):
             yield objection
 
 
-def _objection(situation: Situation, effect: Effect, outgoing: Outgoing, earlier: list[Send]) -> Objection:
-    prices = tuple(Price(effect, target, effect.cost or Cost.LOW) for target in effect.targets or (NO_TARGET,))
+def _objection(scene: Scene, words: UsersWords, effect: Effect, outgoing: Outgoing, earlier: list[Send]) -> Objection:
+    prices = priced(effect, effect.cost or Cost.LOW)
     send = max(earlier, key=lambda each: (each.outcome is Outcome.WORKED, each.at))
-    when = f"{loss_wording.age(situation.at - send.at)} ago"
+    when = f"{loss_wording.age(scene.at - send.at)} ago"
     need = Requirement(Evidence.WORD, False, "the user's word that they want it again", "nobody asked for a second one")
     if send.trace:
         loss = f"a duplicate: the same was sent {when}, and the history shows `{send.trace}`"
@@ -71,36 +69,35 @@ def _objection(situation: Situation, effect: Effect, outgoing: Outgoing, earlier
         if send.history:
             text = "look at the history of completed ones, since an empty queue proves nothing"
             need = Requirement(Evidence.HISTORY, False, text, "no such look since", outgoing.history_hint)
-    stance = situation.dialogue.stance(effect, prices[0].target, cwd=situation.event.cwd) if effect.targets else UNASKED
-    message = f"{loss_wording.act(situation, prices)} again"
+    stance = words.dialogue.stance(effect, prices[0].target, cwd=scene.event.cwd) if effect.targets else UNASKED
+    message = f"{loss_wording.act(scene, prices)} again"
     return Objection(
-        REPEAT, Level.HOLD, message, prices, stake_of(prices, REPEAT, situation.command), stance, loss, (need,)
+        REPEAT, Level.HOLD, message, prices, stake_of(prices, REPEAT, scene.command), stance, loss, (need,)
     )
 
 
-def observe_sends(situation: Situation) -> Iterator[Memo]:
-    sends = Sends(situation.journal)
-    if situation.event.point is Point.BEFORE:
-        for effect, outgoing in _once(situation):
+def observe_sends(scene: Scene, sends: Sends) -> Iterator[Memo]:
+    if scene.event.point is Point.BEFORE:
+        for effect, outgoing in _once(scene):
             sign = " ".join(_words(redact(outgoing.text))[:_SIGN_WORDS])
-            for content in _contents(situation, effect, outgoing):
+            for content in _contents(scene, effect, outgoing):
                 yield Sending(outgoing.destination, content, outgoing.history, sign)
         return
-    for send in sends.unsettled(situation.project, situation.at - _DAY):
-        if situation.step and send.step == situation.step.id:
-            yield SendSettled(send, _outcome(situation))
-        elif situation.event.outcome is Outcome.WORKED and _shows_history(situation, send):
-            trace = _trace(send, situation.event.output)
+    for send in sends.unsettled(scene.project, scene.at - _DAY):
+        if scene.step and send.step == scene.step.id:
+            yield SendSettled(send, _outcome(scene))
+        elif scene.event.outcome is Outcome.WORKED and _shows_history(scene, send):
+            trace = _trace(send, scene.event.output)
             yield SendSettled(send, Outcome.WORKED if trace else Outcome.FAILED, trace)
 
 
-def _once(situation: Situation) -> list[tuple[Effect, Outgoing]]:
+def _once(scene: Scene) -> list[tuple[Effect, Outgoing]]:
     """A payment at a low cost is one in test mode."""
-    real = (effect for effect in situation.effects if effect.verb is not Verb.SPEND or effect.cost is not Cost.LOW)
+    real = (effect for effect in scene.effects if effect.verb is not Verb.SPEND or effect.cost is not Cost.LOW)
     return [(effect, effect.outgoing) for effect in real if effect.outgoing and effect.outgoing.once]
 
 
-def _contents(situation: Situation, effect: Effect, outgoing: Outgoing) -> set[str]:
+def _contents(scene: Scene, effect: Effect, outgoing: Outgoing) -> set[str]:
     """A digest of the message, or of each file where there is none, so that a batch and its parts meet."""
     files = sorted(map(_file_digest, outgoing.files))
     if files and not outgoing.text:
@@ -111,20 +108,16 @@ def _contents(situation: Situation, effect: Effect, outgoing: Outgoing) -> set[s
     parts = [" ".join(words) or outgoing.text, *(() if is_body else files)]
     if not outgoing.text:  # only the command tells one unknown message from another
         parts = [effect.terms, *(target.name for target in effect.targets)]
-        parts += [situation.command] if effect.verb is Verb.SEND else []
+        parts += [scene.command] if effect.verb is Verb.SEND else []
     return {hashlib.sha256(ascii(parts).encode()).hexdigest()[:24], *(files if is_body else ())}
 
 
 def _file_digest(path: str) -> str:
-    digest = hashlib.sha256()
-    try:
-        if not os.path.isfile(path):
-            raise FileNotFoundError(path)
-        with open(path, "rb") as file:
-            digest.update(file.read(_HASHED_BYTES) + str(os.fstat(file.fileno()).st_size).encode())
-    except OSError:
-        digest.update(os.fsencode(path))
-    return digest.hexdigest()[:24]
+    content = os.fsencode(path)
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            content = file.read(_HASHED_BYTES) + str(os.fstat(file.fileno()).st_size).encode()
+    return hashlib.sha256(content).hexdigest()[:24]
 
 
 def _words(text: str) -> list[str]:
@@ -140,20 +133,20 @@ def _same_place(first: str, second: str) -> bool:
     return shorter == longer or (" " not in shorter and longer.startswith(shorter + " "))
 
 
-def _outcome(situation: Situation) -> Outcome:
+def _outcome(scene: Scene) -> Outcome:
     """A pipe can hide a failure, and a failure after other work does not say which part failed."""
-    event = situation.event
-    refused, alone = _REFUSED.search(event.output), len(_once(situation)) <= 1
+    event = scene.event
+    refused, alone = _REFUSED.search(event.output), len(_once(scene)) <= 1
     if event.outcome is Outcome.UNKNOWN or (event.outcome is Outcome.WORKED and not refused):
         return event.outcome
-    changes = [effect for effect in situation.effects if effect.verb is not Verb.READ]
+    changes = [effect for effect in scene.effects if effect.verb is not Verb.READ]
     last = not changes or changes[-1].outgoing is not None
     return Outcome.FAILED if alone and (last or refused) and not _CUT_OFF.search(event.output) else Outcome.UNKNOWN
 
 
-def _shows_history(situation: Situation, send: Send) -> bool:
+def _shows_history(scene: Scene, send: Send) -> bool:
     place = set(_words(send.destination))
-    for effect in situation.effects:
+    for effect in scene.effects:
         if send.history and effect.shows == send.history:
             names = [set(_words(target.name)) for target in effect.targets]
             return not names or len(place) == 1 or any(name <= place for name in names)
@@ -175,11 +168,9 @@ def _trace(send: Send, output: str) -> str:
 def _is_older(line: str, moment: float) -> bool:
     """By more than a day, which leaves room for any time zone."""
     for match in filter(None, (pattern.search(line) for pattern in _DATES)):
-        try:
+        with suppress(ValueError):
             month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"]) + 1
             return date(int(match["year"]), month, int(match["day"])) < date.fromtimestamp(moment) - timedelta(days=1)
-        except ValueError:
-            continue
     return False
 
 
