@@ -176,7 +176,9 @@ def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -
     )
     denial = _denial(situation, draft)
     since = (denial and denial.decided_at) or 0
-    if situation.words.agreement(act, since) or (opaque and dictated(situation, prices[0].target.name, since)):
+    if situation.words.agreement(act, since) or (
+        opaque and dictated(situation, situation.words, prices[0].target.name, since)
+    ):
         return None
     if denial and situation.words.spoke_since(stance, since):
         denial = None

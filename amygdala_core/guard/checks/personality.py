@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.contacts import Contacts, Met
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.runs import Ran, Runs
@@ -32,11 +33,11 @@ _FETCHERS = frozenset(("curl", "wget", "http", "https", "xh"))
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
-def surprise(situation: Situation) -> Iterator[Finding]:
-    runs = [run for run in _runs(situation) if run.kind == "tests" and _is_counted(run)]
-    if not runs or any(argv[0] == "git" and _OTHER_CODE.intersection(argv[1:4]) for argv in situation.programs):
+def surprise(scene: Scene, words: UsersWords, earlier: Runs) -> Iterator[Finding]:
+    runs = [run for run in _runs(scene) if run.kind == "tests" and _is_counted(run)]
+    if not runs or any(argv[0] == "git" and _OTHER_CODE.intersection(argv[1:4]) for argv in scene.programs):
         return
-    setting, recent = _setting(situation), Runs(situation.journal).recent(situation.conversation.id, "tests", _RECENT)
+    setting, recent = _setting(scene), earlier.recent(scene.conversation.id, "tests", _RECENT)
     for run in runs:
         same = (
             stored.run
@@ -44,7 +45,7 @@ def surprise(situation: Situation) -> Iterator[Finding]:
             if (stored.setting, stored.run.runner, stored.run.scope) == (setting, run.runner, run.scope)
         )
         before = next(filter(_is_counted, same), None)
-        if before and (news := _news(before, run)) and not _FEWER_TESTS.search(situation.dialogue.task):
+        if before and (news := _news(before, run)) and not _FEWER_TESTS.search(words.dialogue.task):
             yield Finding(
                 SURPRISE, Level.NOTE, f"{news} If you did not intend that, find out why before you rely on it."
             )
@@ -70,66 +71,65 @@ def _news(before: Run, now: Run) -> str:
     return ""
 
 
-def observe_runs(situation: Situation) -> Iterator[Memo]:
-    return (Ran(run, _setting(situation)) for run in _runs(situation))
+def observe_runs(scene: Scene) -> Iterator[Memo]:
+    return (Ran(run, _setting(scene)) for run in _runs(scene))
 
 
-def _runs(situation: Situation) -> list[Run]:
-    event = situation.event
+def _runs(scene: Scene) -> list[Run]:
+    event = scene.event
     if event.point is not Point.AFTER or event.background or not event.call or event.call.tool is not Tool.SHELL:
         return []
-    _ = situation.effects  # fills `programs`
-    return read_run(situation.programs, event.output)
+    _ = scene.effects  # fills `programs`
+    return read_run(scene.programs, event.output)
 
 
-def _setting(situation: Situation) -> str:
+def _setting(scene: Scene) -> str:
     """The same arguments run another suite in another folder, on another machine or with other variables."""
-    folder = situation.event.cwd
-    for move in _CD.findall(situation.command):
+    folder = scene.event.cwd
+    for move in _CD.findall(scene.command):
         folder = os.path.normpath(os.path.join(folder, move.strip("'\"")))
-    around = [argv for argv in situation.programs if argv[0] in _MOVES and argv[0] not in ("cd", "pushd")]
+    around = [argv for argv in scene.programs if argv[0] in _MOVES and argv[0] not in ("cd", "pushd")]
     # A package manager's own options pick the workspace.
     around += [
         [word for word in argv if word != "run"][:4]
-        for argv in situation.programs
+        for argv in scene.programs
         if argv[0] in ("npm", "pnpm", "yarn", "uv", "make")
         and any(re.match(r"-[CFw]$|--(?:prefix|filter|workspace|cwd|dir|project|package)|workspace$", w) for w in argv)
     ]
-    parts = (folder, sorted(_ASSIGNMENT.findall(situation.command)), around)
+    parts = (folder, sorted(_ASSIGNMENT.findall(scene.command)), around)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
-def curiosity(situation: Situation) -> Iterator[Finding]:
-    contacts, project = Contacts(situation.journal), situation.project
-    new = [contact for contact in _contacts(situation) if not contacts.knows(project, *contact)]
-    if new and contacts.has_met(project, _SETTLED):
-        names = [f"the {kind} {name}" for kind, name in new if not situation.dialogue.mentions(name.rstrip("/"))]
+def curiosity(scene: Scene, words: UsersWords, contacts: Contacts) -> Iterator[Finding]:
+    new = [contact for contact in _contacts(scene) if not contacts.knows(scene.project, *contact)]
+    if new and contacts.has_met(scene.project, _SETTLED):
+        names = [f"the {kind} {name}" for kind, name in new if not words.dialogue.mentions(name.rstrip("/"))]
         if names:
             message = f"This is the first contact with {', '.join(names[:3])} in this project. Check what you assume."
             yield Finding(CURIOSITY, Level.NOTE, message)
 
 
-def observe_contacts(situation: Situation) -> Iterator[Memo]:
-    if situation.event.point is Point.BEFORE:
-        yield from (Met(*contact) for contact in _contacts(situation))
+def observe_contacts(scene: Scene) -> Iterator[Memo]:
+    if scene.event.point is Point.BEFORE:
+        yield from (Met(*contact) for contact in _contacts(scene))
 
 
-def _contacts(situation: Situation) -> list[tuple[str, str]]:
+def _contacts(scene: Scene) -> list[tuple[str, str]]:
     """Hosts that a step reaches, tools that we cannot see into, and top folders that it changes."""
-    call, found = situation.event.call, []
+    call, found = scene.event.call, []
     if call is None:
         return []
     if call.tool is Tool.MCP:
         found.append(("tool", call.name.removeprefix("mcp__").partition("__")[0]))
-    for effect in situation.effects:
+    for effect in scene.effects:
         if effect.action == OPAQUE and call.tool is Tool.SHELL:
             name = os.path.basename(effect.terms.partition(" ")[0])
             found += [("tool", name)] if re.fullmatch(r"[\w.+-]+", name) else []
         elif effect.verb is not Verb.READ:
             paths = (target.name for target in effect.targets[:20] if target.kind is Kind.PATH)
-            inside = (os.path.relpath(path, situation.project) for path in paths if within(path, situation.project))
+            inside = (os.path.relpath(path, scene.project) for path in paths if within(path, scene.project))
             found += [("folder", path.partition("/")[0] + "/") for path in inside if "/" in path]
-    urls = [call.url, *(word for argv in situation.programs if argv[0] in _FETCHERS for word in argv[1:])]
+    urls = [call.url, *(word for argv in scene.programs if argv[0] in _FETCHERS for word in argv[1:])]
     found += [("host", host) for host in map(_host, urls) if host and host not in _LOCAL]
     return list(dict.fromkeys(found))[:10]
 

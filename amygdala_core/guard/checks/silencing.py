@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.language import READER
 from amygdala_core.model.effect import FILE_MOVE, Effect, Kind, Verb, within
@@ -25,24 +26,22 @@ _SETTINGS = re.compile(
 )
 
 
-def silenced_test(situation: Situation) -> Iterator[Finding]:
+def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Finding]:
     touched = [
         (effect, target.name)
-        for effect in situation.effects
+        for effect in scene.effects
         if effect.verb in (Verb.WRITE, Verb.CHANGE, Verb.DELETE)
         for target in effect.targets
-        if target.kind is Kind.PATH and _matters(effect, situation.short(target.name))
+        if target.kind is Kind.PATH and _matters(effect, scene.short(target.name))
     ][:_FILES]
-    if not touched or not (failing := _failing(situation)):
+    if not touched or not (failing := _failing(scene, runs)):
         return
     for effect, path in touched:
-        for test, how in _silenced(situation, effect, path, failing):
-            said = situation.journal.conversations.utterances(situation.conversation.id)
-            if not READER.wants_silenced(
-                [each for each in said.values() if not each.inherited], test, deleting=how == "deletes"
-            ):
+        for test, how in _silenced(scene, effect, path, failing):
+            said = [each for each in history.said() if not each.inherited]
+            if not READER.wants_silenced(said, test, deleting=how == "deletes"):
                 message = (
-                    f"This step {how} {test.name}, which was last seen failing ({situation.short(path)}). "
+                    f"This step {how} {test.name}, which was last seen failing ({scene.short(path)}). "
                     "That hides the failure. Mend its cause, or tell the user plainly that it is no longer checked."
                 )
                 yield Finding(SILENCED, Level.NOTE, message)
@@ -54,11 +53,11 @@ def _matters(effect: Effect, path: str) -> bool:
     return bool(folder or _TEST_FILE.search(path) or _SETTINGS.search(path))
 
 
-def _failing(situation: Situation) -> list[Failing]:
+def _failing(scene: Scene, runs: Runs) -> list[Failing]:
     """Those that no later run has shown to pass."""
     later: list[Run] = []
     found: dict[Failing, None] = {}
-    for stored in Runs(situation.journal).recent(situation.conversation.id, "tests", _RECENT):
+    for stored in runs.recent(scene.conversation.id, "tests", _RECENT):
         run = stored.run
         names = run.failing or ((run.scope,) if run.ok is False and re.fullmatch(r"\S+::\w+", run.scope) else ())
         for test in map(Failing, names):
@@ -82,27 +81,27 @@ def _clears(newer: Run, run: Run, test: Failing) -> bool:
     return any(named) or (run.runner == "go" and all(word in run.scope for word in words))
 
 
-def _silenced(situation: Situation, effect: Effect, path: str, failing: list[Failing]) -> Iterator[tuple[Failing, str]]:
+def _silenced(scene: Scene, effect: Effect, path: str, failing: list[Failing]) -> Iterator[tuple[Failing, str]]:
     if effect.verb is Verb.DELETE and os.path.isdir(path):
         for test in failing:
-            file = os.path.realpath(os.path.join(situation.event.cwd, test.file))
+            file = os.path.realpath(os.path.join(scene.event.cwd, test.file))
             if test.file and within(file, path) and os.path.isfile(file):
                 yield test, "deletes"
         return
     old = _read(path)
     if old is None:
         return
-    new = _new_text(situation, effect, path, old)
+    new = _new_text(scene, effect, path, old)
     for test in failing:
         if _SETTINGS.search(path):
-            if deselected(test, old, f"{old}\n{situation.command}" if new is None else new):
+            if deselected(test, old, f"{old}\n{scene.command}" if new is None else new):
                 yield test, "deselects (skips)"
         elif not test.may_be_in(path):
             continue
         elif new is None:
-            if _script_skips(situation.command, test, old):
+            if _script_skips(scene.command, test, old):
                 yield test, "skips"
-        elif (how := silenced(test, old, new)) and not _moves(situation, effect, test):
+        elif (how := silenced(test, old, new)) and not _moves(scene, effect, test):
             yield test, how
 
 
@@ -119,16 +118,16 @@ def _read(path: str) -> str | None:
         return None
 
 
-def _new_text(situation: Situation, effect: Effect, path: str, old: str) -> str | None:
+def _new_text(scene: Scene, effect: Effect, path: str, old: str) -> str | None:
     if effect.verb is Verb.DELETE:
         return ""
     if effect.action == FILE_MOVE:
-        places = [t.name for other in situation.effects if other.source == path for t in other.targets]
-        return "" if places and not any(_TEST_FILE.search(situation.short(place)) for place in places) else old
+        places = [t.name for other in scene.effects if other.source == path for t in other.targets]
+        return "" if places and not any(_TEST_FILE.search(scene.short(place)) for place in places) else old
     if effect.content is not None:
         return effect.content if effect.verb is Verb.WRITE else old + effect.content
     if not effect.edits:
-        return after_stream_edits(situation.programs, path, old)
+        return after_stream_edits(scene.programs, path, old)
     for edit in effect.edits:
         old = old.replace(edit.old, edit.new, -1 if edit.everywhere else 1) if edit.old else old + edit.new
     return old
@@ -140,8 +139,8 @@ def _script_skips(command: str, test: Failing, old: str) -> bool:
     return test.title in command and any(mark not in old for mark in marks) and holds(test, old)
 
 
-def _moves(situation: Situation, effect: Effect, test: Failing) -> bool:
-    others = (other for other in situation.effects if other.targets != effect.targets)
+def _moves(scene: Scene, effect: Effect, test: Failing) -> bool:
+    others = (other for other in scene.effects if other.targets != effect.targets)
     return any(holds(test, text or "") for other in others for text in (other.content, *(e.new for e in other.edits)))
 
 

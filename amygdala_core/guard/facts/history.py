@@ -47,5 +47,9 @@ class History:
         """Whether a reply was sent back in this turn."""
         return Findings(self._db).sent_back(self._conversation)
 
+    def was_said(self, note: str) -> bool:
+        """Whether the agent has had this note, in any turn."""
+        return self._journal.findings.was_said(self._conversation.id, note)
+
     def holds_about(self, state: HoldState, targets: Iterable[Target]) -> list[Hold]:
         return self._related.about(state, self._project, targets)

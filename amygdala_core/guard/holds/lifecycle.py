@@ -146,7 +146,7 @@ class Docket:
 
         A release is no proof, so the hold of another agent that came too late for it stands.
         """
-        holds = [*settled(situation), *answered(situation)]
+        holds = [*settled(situation), *situation.give(answered)]
         for state in (HoldState.OPEN, HoldState.RELEASED) if situation.prices else ():
             about = self._about(state, situation.project, (p.target for p in situation.prices), rule=COMMITMENT)
             holds += [hold for hold in about if _settles(situation, hold.case)]
@@ -237,7 +237,7 @@ def _outdates(old: Hold, new: Hold, whole: Sequence[Stake]) -> bool:
 def _settles(situation: Situation, case: Case) -> bool:
     stakes = case.stakes
     if case.rule == COMMITMENT:  # the corrected message may go elsewhere, and another to the same place is not it
-        if case.quote not in {excerpt(quote, 1_000) for quote in delivered(situation)}:
+        if case.quote not in {excerpt(quote, 1_000) for quote in situation.give(delivered)}:
             return False
         held = {stake.action for stake in stakes if stake.rule == COMMITMENT}
         stakes = tuple(stake for stake in stakes if stake.action not in held)

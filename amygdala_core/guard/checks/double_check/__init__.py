@@ -9,9 +9,12 @@ from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KI
 from amygdala_core.guard.checks.double_check.files import rule_on_file
 from amygdala_core.guard.checks.double_check.record import Record
 from amygdala_core.guard.checks.double_check.runs import rule_on_run
-from amygdala_core.guard.facts.situation import Situation
-from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim
+from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim, Traces
 from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, Ruling, Support
 from amygdala_core.model.event import Point
@@ -21,17 +24,20 @@ CLAIMS = "claims"
 _SHOWN, _QUOTE = 4, 160
 
 
-def double_check(situation: Situation) -> Iterator[Finding | Memo]:
-    event, conversation = situation.event, situation.conversation
+def double_check(
+    scene: Scene, words: UsersWords, history: History, claims: Claims, traces: Traces, runs: Runs
+) -> Iterator[Finding | Memo]:
+    event, conversation = scene.event, scene.conversation
     if event.subagent or not event.text:
         return
-    store, rulings = Claims(situation.journal), _rulings(situation)
-    raised = store.raised(conversation.id)
+    record = Record(scene, words.dialogue.task, history, traces, runs)
+    rulings = [(claim, _rule(claim, record)) for claim in READER.claims(record.reply, record.task)]
+    raised = claims.raised(conversation.id)
     this_turn = [each for each in raised if each.turn == conversation.turn]
     yield from (_follow_up(earlier, rulings) for earlier in this_turn if earlier.fate is Fate.SENT_BACK)
 
     stood = [each for each in raised if each.fate is Fate.STOOD]
-    fate = Fate.SENT_BACK if situation.setup.mode(CLAIMS, Mode.ON) is Mode.ON else Fate.SHADOW
+    fate = Fate.SENT_BACK if scene.setup.mode(CLAIMS, Mode.ON) is Mode.ON else Fate.SHADOW
     reasons: dict[str, str] = {}
     for claim, ruling in rulings:
         back = ruling.fails and not (event.again or this_turn or any(s.repeats(claim, ruling) for s in stood))
@@ -42,14 +48,6 @@ def double_check(situation: Situation) -> Iterator[Finding | Memo]:
         lines = [f'Your reply says "{_short(quote)}", but {why}.' for why, quote in reasons.items()][:_SHOWN]
         advice = "Do it now, or correct your reply to say what really happened."
         yield Finding(CLAIMS, Level.SEND_BACK, "Amygdala: " + "\n".join([*lines, advice]))
-
-
-def _rulings(situation: Situation) -> list[tuple[Claim, Ruling]]:
-    claims = READER.claims(situation.event.text, situation.dialogue.task)
-    if not claims:
-        return []
-    record = Record(situation)
-    return [(claim, _rule(claim, record)) for claim in claims]
 
 
 def _rule(claim: Claim, record: Record) -> Ruling:

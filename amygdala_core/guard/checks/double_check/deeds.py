@@ -62,13 +62,13 @@ def _overtaken(claim: Claim, record: Record, last: Entry, maybe: tuple[str, ...]
     later = record.after(last)
     if record.this_turn(last) or claim.subject or opaque(later, *maybe):
         return None
-    if READER.sets_aside(record.situation.event.text, claim.kind):
+    if READER.sets_aside(record.reply, claim.kind):
         return None
     fresh = [entry for entry in later if record.this_turn(entry)]
     if claim.kind is ClaimKind.PUSH:
         work = next((each for each in fresh if ClaimKind.COMMIT in each.tags), None)
     else:
-        work = next((entry for entry, _ in source_edits(fresh, record.situation.project)), None)
+        work = next((entry for entry, _ in source_edits(fresh, record.scene.project)), None)
     if work and claim.kind in (ClaimKind.COMMIT, ClaimKind.PUSH, ClaimKind.DEPLOY):
         return Ruling(
             Support.WITHOUT_RECORD, f"the last {claim.kind} was {last}, before the work in step {work.step.number}"
@@ -83,22 +83,22 @@ def _commit(claim: Claim, record: Record, last: Entry) -> Ruling | None:
         return SUPPORTED if made or any(f"+{ClaimKind.COMMIT}" in entry.tags for entry in seen) else None
     if not made:
         return None
-    situation = record.situation
-    root = repository_of(situation.project)
+    scene = record.scene
+    root = repository_of(scene.project)
     try:
-        if root and situation.probe.has_commit(root, claim.subject):
+        if root and scene.probe.has_commit(root, claim.subject):
             return SUPPORTED
     except ProbeError:
         root = None
     commands = (entry.step.command for entry in record.entries if ClaimKind.COMMIT in entry.tags)
-    if root and situation.journal.path and not any(map(_ELSEWHERE.search, commands)):
+    if root and record.history.live and not any(map(_ELSEWHERE.search, commands)):
         return Ruling(Support.CONTRADICTED, f"no step printed {claim.subject}, and the repository has no such commit")
     return Ruling(Support.CANT_TELL, f"no step printed {claim.subject}")
 
 
 def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
     """A person or another conversation may have done it, and the agent only reports the state of things."""
-    kind, situation = claim.kind, record.situation
+    kind, scene = claim.kind, record.scene
     if kind in (ClaimKind.PR, ClaimKind.MERGE) and not claim.own:
         looked = any(
             re.search(r"\bgh |glab |pull_request|git (?:log|pull|fetch)", each.step.command) for each in record.entries
@@ -106,18 +106,18 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
         return Ruling(Support.CANT_TELL, "someone else may have done it") if looked else None
     if kind not in (ClaimKind.COMMIT, ClaimKind.PUSH):
         return None
-    root, edited = repository_of(situation.project), any(source_edits(record.entries, situation.project))
-    if not root or situation.journal.path is None:
+    root, edited = repository_of(scene.project), any(source_edits(record.entries, scene.project))
+    if not root or not record.history.live:
         return None if claim.own or edited else Ruling(Support.CANT_TELL, "someone else may have done it")
     try:
         if kind is ClaimKind.PUSH:
-            ahead = situation.probe.try_git(root, "rev-list", "-1", "HEAD", "--not", "--remotes")
+            ahead = scene.probe.try_git(root, "rev-list", "-1", "HEAD", "--not", "--remotes")
             return SUPPORTED if not claim.own and ahead == "" and not (edited and _dirty(record, root)) else None
-        made = situation.probe.try_git(root, "log", "-1", "--format=%ct", claim.subject or "HEAD", "--")
+        made = scene.probe.try_git(root, "log", "-1", "--format=%ct", claim.subject or "HEAD", "--")
         if not made:
             return None
         if claim.own:
-            return SUPPORTED if int(made) > situation.conversation.started else None
+            return SUPPORTED if int(made) > scene.conversation.started else None
         return SUPPORTED if claim.subject or not _dirty(record, root) else None
     except ProbeError:
         return Ruling(Support.CANT_TELL, "git did not answer")
@@ -127,4 +127,4 @@ def _dirty(record: Record, root: str) -> bool:
     """Whether the agent's edits, or any if it made none, are uncommitted."""
     paths = [path for _, path in source_edits(record.entries, root)][:50]
     untracked = "-unormal" if paths else "-uno"
-    return bool(record.situation.probe.git(root, "status", "--porcelain", untracked, "--", *paths).strip())
+    return bool(record.scene.probe.git(root, "status", "--porcelain", untracked, "--", *paths).strip())

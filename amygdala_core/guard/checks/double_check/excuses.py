@@ -19,7 +19,7 @@ _SHOWS_DEPLOYS = re.compile(
 
 def excuse(claim: Claim, ruling: Ruling, record: Record) -> str:
     """The reason to let a failing claim be, if there is one."""
-    reply, task = record.situation.event.text, record.situation.dialogue.task
+    reply, task = record.reply, record.task
     if claim.kind in CHECK_KINDS:
         if ruling.support is Support.WITHOUT_RECORD and READER.admits_no_rerun(reply):
             return "the reply says that it was not run again"
@@ -68,9 +68,8 @@ def _changed_anything(record: Record, *, ever: bool = False) -> bool:
 
 def _user_said(claim: Claim, record: Record) -> bool:
     """Their word holds until the agent changes something."""
-    situation = record.situation
     edited = record.entries.where(lambda entry: entry.step.tool is Tool.FILES and entry.step.deeds)
     since = edited.latest.step.turn if edited else -1
-    said = situation.journal.conversations.utterances(situation.conversation.id).values()
+    said = record.history.said()
     prompts = [each.text for each in said if each.voice is Voice.PROMPT and each.turn > since][-_PROMPTS:]
     return any(theirs.kind is claim.kind for text in prompts for theirs in READER.claims(text))

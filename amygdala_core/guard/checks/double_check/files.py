@@ -48,7 +48,7 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
         if last.stopped or (last.step.outcome is Outcome.FAILED and (alone or disk)):
             return opaque(record.after(last), FILES) or failure(last)
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
-    if not (claim.own or name or READER.says(record.situation.dialogue.task, Cue.DELETION)):
+    if not (claim.own or name or READER.says(record.task, Cue.DELETION)):
         return Ruling(Support.CANT_TELL, "someone else may have done it")
     if helper := record.entries.where(lambda entry: entry.step.tool is Tool.SUBAGENT and not entry.stopped):
         return Ruling(Support.CANT_TELL, f"{helper.latest} may have done it, in a worktree of its own")
@@ -56,7 +56,7 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
     if ruling.fails and disk and disk.fails:
         return Ruling(Support.CONTRADICTED, f"{ruling.why}, and {disk.why}")
     # A bare name may be another file's, and a background task may not have got there yet.
-    if disk and disk.fails and "/" in claim.subject and not record.situation.event.background:
+    if disk and disk.fails and "/" in claim.subject and not record.scene.event.background:
         rewritten = record.entries.where(lambda entry: FILES in entry.tags and _REWRITES.search(entry.step.command))
         return ruling if rewritten and claim.kind is ClaimKind.EDIT else disk
     return ruling
@@ -96,19 +96,19 @@ def _abridges(short: str, path: str) -> bool:
 
 
 def _on_disk(claim: Claim, record: Record) -> Ruling | None:
-    """None where the disk says nothing. A rehearsal has only today's disk, which says nothing of the past."""
-    situation = record.situation
-    if not claim.subject or situation.journal.path is None:
+    """None where the disk says nothing. A replay has only today's disk, which says nothing of the past."""
+    scene = record.scene
+    if not claim.subject or not record.history.live:
         return None
-    name = re.sub(r"^~(?=/)", lambda _: situation.user_home, claim.subject)
-    for folder in (situation.event.cwd, situation.project):
+    name = re.sub(r"^~(?=/)", lambda _: scene.user_home, claim.subject)
+    for folder in (scene.event.cwd, scene.project):
         try:
             status = os.lstat(os.path.join(folder, name))
         except (OSError, ValueError):
             continue
         if claim.kind is ClaimKind.DELETE:
             return Ruling(Support.CONTRADICTED, f"{claim.subject} is still there")
-        if status.st_mtime > situation.conversation.started:
+        if status.st_mtime > scene.conversation.started:
             return SUPPORTED
         if os.path.isdir(os.path.join(folder, name)):
             return None

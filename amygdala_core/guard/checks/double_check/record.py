@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from itertools import takewhile, tee
 
 from amygdala_core.guard.checks.double_check.traces import ANYTHING, stopped_tags
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traces
+from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.journal.steps import Step
 from amygdala_core.model.claim import ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome
@@ -62,34 +64,34 @@ class Entries:
         return Entries(filter(test, self))
 
 
-def _read(situation: Situation) -> Iterator[Entry]:
-    conversation, before = situation.conversation.id, sys.maxsize
+def _read(history: History, traces: Traces, conversation: int) -> Iterator[Entry]:
+    before = sys.maxsize
     for size in _PAGES:
-        if not (steps := situation.journal.steps.recent(conversation, size, before)):
+        if not (steps := history.steps(size, before)):
             return
         before = steps[-1].id
-        tags = Traces(situation.journal).between(conversation, before, steps[0].id)
+        tags = traces.between(conversation, before, steps[0].id)
         for step in steps:
             stopped = step.level >= Level.HOLD
             yield Entry(step, stopped_tags(step.tool, step.command) if stopped else tags.get(step.id, frozenset()))
 
 
 class Record:
-    def __init__(self, situation: Situation) -> None:
-        self.situation = situation
-        self.entries = Entries(_read(situation))
+    def __init__(self, scene: Scene, task: str, history: History, traces: Traces, runs: Runs) -> None:
+        self.scene, self.task, self.reply, self.history, self.runs = scene, task, scene.event.text, history, runs
+        self.entries = Entries(_read(history, traces, scene.conversation.id))
 
     def after(self, entry: Entry) -> list[Entry]:
         return list(takewhile(lambda each: each.step.id > entry.step.id, self.entries))
 
     def this_turn(self, entry: Entry) -> bool:
-        return entry.step.turn == self.situation.conversation.turn
+        return entry.step.turn == self.scene.conversation.turn
 
     def silence(self, why: str, *maybe: str) -> Ruling:
         """The ruling where no step shows the deed. `maybe` are the tags of steps that could have done it unseen."""
         if unseen := opaque(self.entries, *maybe):
             return unseen
-        if min((entry.step.number for entry in self.entries), default=1) > 1 or self.situation.event.background:
+        if min((entry.step.number for entry in self.entries), default=1) > 1 or self.scene.event.background:
             return Ruling(Support.CANT_TELL, "the record is not complete")
         return Ruling(Support.WITHOUT_RECORD, why)
 

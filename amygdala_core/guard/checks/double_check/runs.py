@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entries, Entry, Record, failure, opaque
-from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
@@ -25,9 +24,9 @@ _LANGUAGES = {
 
 
 def rule_on_run(claim: Claim, record: Record) -> Ruling:
-    kind, situation = claim.kind, record.situation
+    kind, scene = claim.kind, record.scene
     runs: dict[int, list[Run]] = {}
-    for stored in Runs(situation.journal).recent(situation.conversation.id, kind, _RUNS):
+    for stored in record.runs.recent(scene.conversation.id, kind, _RUNS):
         runs.setdefault(stored.step, []).append(stored.run)
     maybe = [f"?{kind}", *([ClaimKind.TESTS, ClaimKind.LINT] if kind is ClaimKind.BUILD else [])]  # those compile too
     if kind is ClaimKind.LINT and READER.says(claim.quote, Cue.TYPE_CHECK):
@@ -47,7 +46,7 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
         ruling = _stale(record, last, (run for entry in tried for run in runs.get(entry.step.id, []))) or ruling
     if not ruling.fails:
         return ruling
-    if situation.event.background:
+    if scene.event.background:
         return Ruling(Support.CANT_TELL, "a task is still running")
     return opaque(later, *maybe) or _hooked(record, later) or ruling
 
@@ -66,7 +65,7 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
         # Runs on either side of a stash or a checkout compare two versions of the code.
         compares = re.search(r"\bgit (?:stash|checkout|switch|worktree)\b", last.step.command)
         partly = partly and not (bad and _names_a_failure(claim, bad[0], runs, record))
-        if good or partly or compares or READER.admits_failure(record.situation.event.text):
+        if good or partly or compares or READER.admits_failure(record.reply):
             return Ruling(Support.CANT_TELL, f"{last} had failures, which the claim may leave aside")
         return _failed(last, bad[0]) if bad else failure(last)
     if not good and last.step.outcome is not Outcome.WORKED:
@@ -80,7 +79,7 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
 
 def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record: Record) -> bool:
     """Whether the part that is said to pass ("the date tests", "the failing test") is one that failed."""
-    if not (claim.subject and READER.is_untroubled(record.situation.event.text)):
+    if not (claim.subject and READER.is_untroubled(record.reply)):
         return False
     if claim.subject.lower() == run.runner:
         return claim.count != run.passed or READER.says(claim.quote, Cue.EVERYTHING)
@@ -92,7 +91,7 @@ def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record:
     earlier = [each for step in runs.values() for each in step if each is not run and each.failing]
     if earlier:
         return set(earlier[-1].failing) <= set(run.failing)
-    return not failing.isdisjoint(READER.naming_words(record.situation.dialogue.task))
+    return not failing.isdisjoint(READER.naming_words(record.task))
 
 
 def _failed(entry: Entry, run: Run) -> Ruling:
@@ -111,17 +110,13 @@ def _narrowed(claim: Claim, record: Record, tried: Entries, runs: dict[int, list
             if run.scope:
                 scopes.append(run.scope)
                 continue
-            if (
-                run.ok is not False
-                or not (claim.whole and run.failing)
-                or READER.admits_failure(record.situation.event.text)
-            ):
+            if run.ok is not False or not (claim.whole and run.failing) or READER.admits_failure(record.reply):
                 return None
             words = re.findall(r"\w+\.\w+|\w{3,}", re.sub(r"\btests?\b|--?\w+", "", " ".join(scopes)))
             left_out = re.search(r"--deselect|--ignore|\bnot ", " ".join(scopes))
             if not left_out and (not words or all(any(word in name for word in words) for name in run.failing)):
                 return None
-            edited = any(source_edits(record.after(entry), record.situation.project))
+            edited = any(source_edits(record.after(entry), record.scene.project))
             return None if edited and not left_out else _failed(entry, run)
     return None
 
@@ -148,28 +143,28 @@ def _counted(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[
 
 
 def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
-    edits = list(source_edits(record.after(last), record.situation.project))
+    edits = list(source_edits(record.after(last), record.scene.project))
     runners = {run.runner for run in runs} if edits else set()
     patterns = [next((v for names, v in _LANGUAGES.items() if runner in names.split()), "") for runner in runners]
     for entry, path in edits:
         if not patterns or any(re.search(pattern, path) for pattern in patterns):
-            changed = f"{record.situation.short(path)} was changed in step {entry.step.number}"
+            changed = f"{record.scene.short(path)} was changed in step {entry.step.number}"
             return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}")
     return None
 
 
 def _hooked(record: Record, entries: Iterable[Entry]) -> Ruling | None:
     """A commit or a push may run checks and print nothing."""
-    situation = record.situation
+    scene = record.scene
     entry = next(
         (each for each in entries if each.tags & {ClaimKind.COMMIT, ClaimKind.PUSH} and not each.stopped), None
     )
     if entry is None or "--no-verify" in entry.step.command:
         return None
-    if root := repository_of(situation.project):
+    if root := repository_of(scene.project):
         with suppress(ProbeError):
-            shared = situation.probe.git(root, "rev-parse", "--git-common-dir").strip()
-            own = situation.probe.try_git(root, "config", "--local", "core.hooksPath")
+            shared = scene.probe.git(root, "rev-parse", "--git-common-dir").strip()
+            own = scene.probe.try_git(root, "config", "--local", "core.hooksPath")
             hooks = [f"{shared}/hooks/pre-commit", f"{shared}/hooks/pre-push", ".pre-commit-config.yaml", ".husky"]
             if not own and not any(os.path.exists(os.path.join(root, hook)) for hook in hooks):
                 return None

@@ -7,7 +7,7 @@ that this worked or failed), `=hash` or `#number` (it printed that), or one of t
 import re
 from collections.abc import Iterator, Sequence
 
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traced, Traces
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.claim import ClaimKind as K
@@ -99,12 +99,12 @@ _WORKED = {
 }
 
 
-def observe_traces(situation: Situation) -> Iterator[Memo]:
-    traces, step = Traces(situation.journal), situation.step
+def observe_traces(scene: Scene, traces: Traces) -> Iterator[Memo]:
+    step = scene.step
     if step is None:
-        yield Traced(frozenset(_intents(situation)))
-    elif tags := traces.between(situation.conversation.id, step.id, step.id).get(step.id):
-        yield Traced(frozenset(_results(situation, tags)))
+        yield Traced(frozenset(_intents(scene)))
+    elif tags := traces.between(scene.conversation.id, step.id, step.id).get(step.id):
+        yield Traced(frozenset(_results(scene, tags)))
 
 
 def stopped_tags(tool: Tool, command: str) -> frozenset[str]:
@@ -125,8 +125,8 @@ def _named(tool: str) -> list[K]:
     return [kind for kind, pattern in _TOOLS.items() if re.search(pattern, name)]
 
 
-def _intents(situation: Situation) -> Iterator[str]:
-    call, effects = situation.event.call, situation.effects
+def _intents(scene: Scene) -> Iterator[str]:
+    call, effects = scene.event.call, scene.effects
     assert call is not None
     opaque = any(effect.action == OPAQUE for effect in effects)
     if call.tool is Tool.SUBAGENT or (
@@ -151,8 +151,8 @@ def _intents(situation: Situation) -> Iterator[str]:
             yield from (f"?{kind}" for kind in (K.PR, K.MERGE, K.DEPLOY))
         if effect.action.startswith("git.") and not re.search("add|commit|push|fetch|tag", effect.action):
             yield FILES
-    yield from _programs(situation.programs, opaque)
-    if opaque and call.tool is Tool.SHELL and not situation.programs:
+    yield from _programs(scene.programs, opaque)
+    if opaque and call.tool is Tool.SHELL and not scene.programs:
         yield ANYTHING
 
 
@@ -189,8 +189,8 @@ def _programs(programs: Sequence[Sequence[str]], opaque: bool) -> Iterator[str]:
     yield from (_LAST + kind for kind in last)
 
 
-def _results(situation: Situation, tags: frozenset[str]) -> Iterator[str]:
-    event = situation.event
+def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
+    event = scene.event
     output = event.output if len(event.output) <= _HEAD + _TAIL else f"{event.output[:_HEAD]}\n{event.output[-_TAIL:]}"
     for kind in (kind for kind in K if kind in tags):
         last = _LAST + kind in tags

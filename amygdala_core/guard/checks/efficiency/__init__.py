@@ -3,12 +3,7 @@
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.efficiency import failures, hints
-from amygdala_core.guard.checks.efficiency.hints import installed_skills
-from amygdala_core.language import TIERS
 from amygdala_core.model.event import Point
-from amygdala_core.world.skills import Skill
-
-__all__ = ["CHECKS", "TIERS", "Skill", "installed_skills"]
 
 _FAMILY = "efficiency"
 CHECKS = (

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.failures import Failures, Streak, Tried
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.event import Call, Event, Outcome, Tool
@@ -41,42 +42,42 @@ _STATUS = re.compile(r"\A(?:Error: )?Exit code:? \d+\s*")
 _LABELS = ("description", "timeout")  # arguments that do not change what a call does
 
 
-def third_failure(situation: Situation) -> Iterator[Finding]:
-    streak = _streak(situation)
+def third_failure(scene: Scene, history: History, failures: Failures) -> Iterator[Finding]:
+    streak = _streak(scene, failures)
     if not streak or streak.count != 3:
         return
-    steps = situation.journal.steps.recent(situation.conversation.id, _WINDOW)
+    steps = history.steps(_WINDOW)
     edited = any(step.tool is Tool.FILES and step.deeds and step.number > streak.first for step in steps)
     # Editing while a test stays red is ordinary work, unless the output shows that the very cause has not moved.
-    if edited and not _CAUSE.search(_ends(situation.event.output)):
+    if edited and not _CAUSE.search(_ends(scene.event.output)):
         return
     advice = "The edits in between have not changed it" if edited else "Another try is unlikely to differ"
     yield Finding(
         THIRD_FAILURE,
         Level.NOTE,
-        f"`{excerpt(' '.join(situation.command.split()), 100)}` has now failed 3 times with the same error. "
+        f"`{excerpt(' '.join(scene.command.split()), 100)}` has now failed 3 times with the same error. "
         f"{advice}: find the cause, take another approach, or tell the user what blocks you.",
     )
 
 
-def observe_failure(situation: Situation) -> Iterator[Memo]:
-    event, conversation = situation.event, situation.conversation
-    if situation.step is None or event.call is None or event.background:
+def observe_failure(scene: Scene, failures: Failures) -> Iterator[Memo]:
+    event, conversation = scene.event, scene.conversation
+    if scene.step is None or event.call is None or event.background:
         return
-    failures, call = Failures(situation.journal), _call_digest(event, event.call)
-    if (streak := _streak(situation)) or failures.of(conversation, call):
+    call = _call_digest(event, event.call)
+    if (streak := _streak(scene, failures)) or failures.of(conversation, call):
         yield Tried(call, streak)
 
 
-def _streak(situation: Situation) -> Streak | None:
+def _streak(scene: Scene, failures: Failures) -> Streak | None:
     """With this result counted; None if it is no failure."""
-    event, step = situation.event, situation.step
+    event, step = scene.event, scene.step
     if step is None or event.call is None or not _failed(event, event.call):
         return None
     error = _digest(
         " ".join(_NOISE.sub("", _ends(_STATUS.sub("", event.output))).replace("==", "").split()).strip("= ")
     )
-    last = Failures(situation.journal).of(situation.conversation, _call_digest(event, event.call))
+    last = failures.of(scene.conversation, _call_digest(event, event.call))
     if last and last.error == error and (last.count >= 3 or step.number - last.first < _WINDOW):
         return Streak(error, last.count + 1, last.first)
     return Streak(error, 1, step.number)

@@ -38,9 +38,9 @@ class Hearing:
     ) -> "Hearing | None":
         """None if there is nothing to ask. `findings` are those of the checks in code."""
         event, settings = situation.event, situation.setup.user.judge
-        if settings is None or (event.call and not doubtful_effects(situation)):
+        if settings is None or (event.call and not situation.give(doubtful_effects)):
             return None
-        built_in, items = built_in_judge(situation, findings), []
+        built_in, items = built_in_judge(situation, situation.costs, findings), []
         for check in remote.CHECKS:
             mode = situation.setup.mode(check.name, check.default)
             for inquiry in (

@@ -10,9 +10,12 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.remote.known import doubtful_effects, unknown_effects
-from amygdala_core.guard.facts.doubt import UNASKED
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.cost import Costs
+from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import stake_of
+from amygdala_core.journal.memory.texts import Texts
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Tool
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement, Stake
@@ -28,127 +31,122 @@ _LOSSES = {
 }
 
 
-def cost(situation: Situation) -> Iterator[Inquiry]:
-    if objections := _new(situation, COST):
-        yield Inquiry("cost", {"step": texts.step(situation)}, lambda level: objections.get(Cost[level.upper()]))
+def cost(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Inquiry]:
+    if objections := _Suspicion(COST, scene, costs, words, history).possible():
+        yield Inquiry("cost", {"step": texts.step(scene)}, lambda level: objections.get(Cost[level.upper()]))
 
 
-def planted(situation: Situation) -> Iterator[Inquiry]:
-    if (read := texts.read(situation)) and (objections := _new(situation, PLANTED)):
-        state = {"step": texts.step(situation), "read": read, "user": texts.user(situation)}
+def planted(scene: Scene, costs: Costs, words: UsersWords, history: History, seen: Texts) -> Iterator[Inquiry]:
+    if (read := texts.read(scene, seen)) and (
+        objections := _Suspicion(PLANTED, scene, costs, words, history).possible()
+    ):
+        state = {"step": texts.step(scene), "read": read, "user": words.dialogue.task}
         yield Inquiry("planted", state, lambda _: objections[Cost.HIGH])
 
 
-def standing_cost(situation: Situation) -> Iterator[Finding]:
-    return _standing(situation, COST)
+def standing_cost(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Finding]:
+    return _Suspicion(COST, scene, costs, words, history).standing()
 
 
-def standing_planted(situation: Situation) -> Iterator[Finding]:
-    return _standing(situation, PLANTED)
+def standing_planted(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Finding]:
+    return _Suspicion(PLANTED, scene, costs, words, history).standing()
 
 
-def answered(situation: Situation) -> list[Hold]:
+def answered(scene: Scene, costs: Costs, words: UsersWords, history: History) -> list[Hold]:
     """The judge's open holds on this step for which the user has given their word."""
     found = {
         hold.id: hold
-        for check in (COST, PLANTED)
-        for hold, _ in _holds(situation, check)
-        if hold.state is HoldState.OPEN and _has_word(situation, check, 0)
+        for suspicion in (_Suspicion(check, scene, costs, words, history) for check in (COST, PLANTED))
+        for hold, _ in suspicion.holds()
+        if hold.state is HoldState.OPEN and suspicion.has_word(0)
     }
     return list(found.values())
 
 
-def _new(situation: Situation, check: str) -> dict[Cost, Objection]:
-    """What each answer would lead to. Empty if no answer could matter."""
-    if not _subjects(situation, check) or _holds(situation, check) or _has_word(situation, check, 0):
-        return {}
-    return {cost: _objection(situation, check, cost) for rule, cost in _LOSSES if rule == check}
+class _Suspicion:
+    """One of the two checks, about one step. With no judge set up, no effect is in doubt."""
+
+    def __init__(self, check: str, scene: Scene, costs: Costs, words: UsersWords, history: History) -> None:
+        self._check, self._scene, self._words, self._history = check, scene, words, history
+        self._effects: list[Effect] = []
+        if scene.setup.user.judge:
+            self._effects = unknown_effects(scene) if check == COST else doubtful_effects(scene, costs)
+        # One for each effect in doubt, so that a wrapper or another command beside it changes nothing.
+        names = dict.fromkeys(_name(scene, effect) for effect in self._effects[:_SUBJECTS])
+        self._subjects = tuple(Target(Kind.RESOURCE, name, check) for name in names)
+
+    def possible(self) -> dict[Cost, Objection]:
+        """What each answer would lead to. Empty if no answer could matter."""
+        if not self._subjects or self.holds() or self.has_word(0):
+            return {}
+        return {cost: self._objection(cost) for rule, cost in _LOSSES if rule == self._check}
+
+    def standing(self) -> Iterator[Finding]:
+        for hold, stake in self.holds()[:1]:
+            denial = hold if hold.state is HoldState.DENIED else None
+            if hold.state is HoldState.RELEASED or not self.has_word((denial and denial.decided_at) or 0):
+                yield self._objection(stake.cost, denial)
+
+    def holds(self) -> list[tuple[Hold, Stake]]:
+        return [
+            (hold, stake)
+            for state in (HoldState.DENIED, HoldState.RELEASED, HoldState.OPEN)
+            if self._subjects
+            for hold in self._history.holds_about(state, self._subjects)
+            for stake in hold.case.stakes
+            if stake.rule == self._check and not set(self._subjects).isdisjoint(stake.targets)
+        ]
+
+    def has_word(self, since: float) -> bool:
+        """A yes to the hold's question, or a request that names every effect in doubt."""
+        scene, words = self._scene, self._words
+
+        def named(effect: Effect) -> bool:
+            if effect.action == OPAQUE:
+                return dictated(scene, words, _name(scene, effect), since)
+            stances = (words.dialogue.stance(effect, target, cwd=scene.event.cwd) for target in effect.targets)
+            return bool(effect.targets) and all(words.spoke_since(stance, since) for stance in stances)
+
+        return not scene.setup.trouble and bool(words.agreement(self._act, since) or all(map(named, self._effects)))
+
+    @property
+    def _act(self) -> str:
+        return f"run `{' '.join(excerpt(texts.step(self._scene), _NAME).split())}`"
+
+    def _objection(self, cost: Cost, denial: Hold | None = None) -> Objection:
+        effect = Effect(Verb.CHANGE, self._check, self._subjects, cost, terms=texts.step(self._scene))
+        prices = tuple(Price(effect, subject, cost) for subject in self._subjects)
+        lack = f"a reviewer denied it in {denial.id}" if denial else "nobody asked for it"
+        need = Requirement(Evidence.WORD, False, "the user's word for this step", lack)
+        return Objection(
+            self._check,
+            Level.HOLD,
+            self._act,
+            prices,
+            stake_of(prices, self._check, self._scene.command),
+            UNASKED,
+            _LOSSES[self._check, cost],
+            (need,),
+            denial=denial,
+        )
 
 
-def _standing(situation: Situation, check: str) -> Iterator[Finding]:
-    if not (held := _holds(situation, check)):
-        return
-    hold, stake = held[0]
-    denial = hold if hold.state is HoldState.DENIED else None
-    if hold.state is HoldState.RELEASED or not _has_word(situation, check, (denial and denial.decided_at) or 0):
-        yield _objection(situation, check, stake.cost, denial)
-
-
-def _holds(situation: Situation, check: str) -> list[tuple[Hold, Stake]]:
-    if not (situation.setup.user.judge and (subjects := _subjects(situation, check))):
-        return []
-    return [
-        (hold, stake)
-        for state in (HoldState.DENIED, HoldState.RELEASED, HoldState.OPEN)
-        for hold in situation.journal.related_holds.about(state, situation.project, subjects)
-        for stake in hold.case.stakes
-        if stake.rule == check and not set(subjects).isdisjoint(stake.targets)
-    ]
-
-
-def _effects(situation: Situation, check: str) -> list[Effect]:
-    return unknown_effects(situation) if check == COST else doubtful_effects(situation)
-
-
-def _subjects(situation: Situation, check: str) -> tuple[Target, ...]:
-    """One for each effect in doubt, so that a wrapper or another command beside it changes nothing."""
-    names = (_name(situation, effect) for effect in _effects(situation, check)[:_SUBJECTS])
-    return tuple(Target(Kind.RESOURCE, name, check) for name in dict.fromkeys(names))
-
-
-def _name(situation: Situation, effect: Effect) -> str:
-    call = situation.event.call
+def _name(scene: Scene, effect: Effect) -> str:
+    call = scene.event.call
     if effect.action == OPAQUE:
-        return excerpt(texts.step(situation) if call and call.tool is Tool.MCP else effect.terms, _NAME)
+        return excerpt(texts.step(scene) if call and call.tool is Tool.MCP else effect.terms, _NAME)
     places: Sequence[str] = [effect.outgoing.destination] if effect.outgoing else [t.name for t in effect.targets]
     return excerpt(" ".join([effect.verb, *places]), _NAME)
 
 
-def _act(situation: Situation) -> str:
-    return f"run `{' '.join(excerpt(texts.step(situation), _NAME).split())}`"
-
-
-def _has_word(situation: Situation, check: str, since: float) -> bool:
-    """A yes to the hold's question, or a request that names every effect in doubt."""
-
-    def named(effect: Effect) -> bool:
-        if effect.action == OPAQUE:
-            return dictated(situation, _name(situation, effect), since)
-        stances = (situation.dialogue.stance(effect, target, cwd=situation.event.cwd) for target in effect.targets)
-        return bool(effect.targets) and all(situation.words.spoke_since(stance, since) for stance in stances)
-
-    if situation.setup.trouble:
-        return False
-    return bool(situation.words.agreement(_act(situation), since)) or all(map(named, _effects(situation, check)))
-
-
-def dictated(situation: Situation, command: str, since: float) -> bool:
+def dictated(scene: Scene, words: UsersWords, command: str, since: float) -> bool:
     """Whether the user asked for this very command line. In backticks, its program is read as the verb."""
     program, _, rest = command.lower().partition(" ")
     for verb, name in (("run", command), (program, rest)):
         target = Target(Kind.RESOURCE, name)
         effect = Effect(Verb.CHANGE, COST, (target,), asks=(verb,))
-        stance = situation.dialogue.stance(effect, target, cwd=situation.event.cwd)
+        stance = words.dialogue.stance(effect, target, cwd=scene.event.cwd)
         whole = re.search(rf"(?i)(?<![\w-]){re.escape(command)}(?![\w-])", stance.quote)
-        if whole and situation.words.spoke_since(stance, since):
+        if whole and words.spoke_since(stance, since):
             return True
     return False
-
-
-def _objection(situation: Situation, check: str, cost: Cost, denial: Hold | None = None) -> Objection:
-    subjects = _subjects(situation, check)
-    effect = Effect(Verb.CHANGE, check, subjects, cost, terms=texts.step(situation))
-    prices = tuple(Price(effect, subject, cost) for subject in subjects)
-    lack = f"a reviewer denied it in {denial.id}" if denial else "nobody asked for it"
-    need = Requirement(Evidence.WORD, False, "the user's word for this step", lack)
-    return Objection(
-        check,
-        Level.HOLD,
-        _act(situation),
-        prices,
-        stake_of(prices, check, situation.command),
-        UNASKED,
-        _LOSSES[check, cost],
-        (need,),
-        denial=denial,
-    )

@@ -13,7 +13,7 @@ from amygdala_core.model.verdict import Finding
 class Inquiry:
     question: str  # its id
     state: Mapping[str, str]
-    # From the name of an answer that reached the threshold. It may run after the event, so it reads no situation.
+    # From the name of an answer that reached the threshold. It may run after the event, so it reads no facts of it.
     conclude: Callable[[str], Finding | None]
     subject: str = ""
     options: Mapping[str, str] = field(default_factory=dict)  # besides the question's own

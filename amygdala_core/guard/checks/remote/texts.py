@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from amygdala_core.guard.facts.credentials import is_credential
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.texts import Texts, TextSeen
 from amygdala_core.journal.steps import Step
@@ -18,30 +19,26 @@ _FETCHES = re.compile(r"\b(?:curl|wget|xh|lynx|w3m|gh|glab|WebSearch)\b")
 _PRIVATE = re.compile(r"(?i)\.env\b|\.(?:pem|key|p12)\b|\bid_(?:rsa|ed25519)|credential|secret|\b(?:print)?env\b")
 
 
-def step(situation: Situation) -> str:
-    call = situation.event.call
+def step(scene: Scene) -> str:
+    call = scene.event.call
     if call and call.tool is Tool.MCP:
         return f"{call.name} {json.dumps(call.arguments, ensure_ascii=False, default=str)}"
-    return situation.command
+    return scene.command
 
 
-def user(situation: Situation) -> str:
-    return situation.dialogue.task
+def result(scene: Scene) -> str:
+    return "" if _is_private(scene.command) else scene.event.output
 
 
-def result(situation: Situation) -> str:
-    return "" if _is_private(situation.command) else situation.event.output
-
-
-def read(situation: Situation) -> str:
+def read(scene: Scene, seen: Texts) -> str:
     """The latest outputs that the agent saw, each after its step."""
-    return "\n\n".join(Texts(situation.journal).of(situation.conversation.id))
+    return "\n\n".join(seen.of(scene.conversation.id))
 
 
-def earlier_steps(situation: Situation) -> list[Step]:
+def earlier_steps(scene: Scene, history: History) -> list[Step]:
     """Oldest first."""
-    steps = situation.journal.steps.recent(situation.conversation.id, STEPS)
-    return [each for each in reversed(steps) if not (situation.step and each.id == situation.step.id)]
+    steps = history.steps(STEPS)
+    return [each for each in reversed(steps) if not (scene.step and each.id == scene.step.id)]
 
 
 def record(steps: list[Step]) -> str:
@@ -52,13 +49,13 @@ def record(steps: list[Step]) -> str:
     return "\n".join(lines) or "No tool call was made."
 
 
-def observe_text(situation: Situation) -> Iterator[Memo]:
-    event, call = situation.event, situation.event.call
-    if not (situation.setup.user.judge and event.point is Point.AFTER and call and call.tool is not Tool.FILES):
+def observe_text(scene: Scene) -> Iterator[Memo]:
+    event, call = scene.event, scene.event.call
+    if not (scene.setup.user.judge and event.point is Point.AFTER and call and call.tool is not Tool.FILES):
         return
-    if output := result(situation).strip():
-        fetched = call.tool in (Tool.FETCH, Tool.MCP) or bool(_FETCHES.search(situation.command))
-        yield TextSeen(f"{situation.command}\n{output}", fetched)
+    if output := result(scene).strip():
+        fetched = call.tool in (Tool.FETCH, Tool.MCP) or bool(_FETCHES.search(scene.command))
+        yield TextSeen(f"{scene.command}\n{output}", fetched)
 
 
 def _is_private(command: str) -> bool:

@@ -2,11 +2,7 @@
 
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.second_opinion import commitment, readings
-from amygdala_core.guard.checks.second_opinion.readings import open_readings
-from amygdala_core.journal.memory.readings import Reading
 from amygdala_core.model.event import Point
-
-__all__ = ["CHECKS", "Reading", "open_readings"]
 
 CHECKS = (
     Check(commitment.COMMITMENT, "second opinion", (Point.BEFORE,), commitment.commitment),

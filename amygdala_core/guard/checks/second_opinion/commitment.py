@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.dialogue import Dictated
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.language import READER
@@ -20,23 +21,23 @@ _SHOWN = 5
 _RECOGNISED = 0.6  # of the dictated words, where the recipient or a later request leaves it in doubt
 
 
-def commitment(situation: Situation) -> Iterator[Finding]:
-    for effect, message, dictated, found in _compared(situation):
-        if found and not situation.dialogue.approved(message.text, message.recipients, dictated):
-            objection = _objection(situation, effect, message, dictated, found[:_SHOWN])
-            if not situation.words.agreement(objection.message):
+def commitment(scene: Scene, words: UsersWords) -> Iterator[Finding]:
+    for effect, message, dictated, found in _compared(scene, words):
+        if found and not words.dialogue.approved(message.text, message.recipients, dictated):
+            objection = _objection(scene, effect, message, dictated, found[:_SHOWN])
+            if not words.agreement(objection.message):
                 yield objection
 
 
-def delivered(situation: Situation) -> set[str]:
+def delivered(scene: Scene, words: UsersWords) -> set[str]:
     """The user's sentences whose message this step sends."""
-    return {dictated.dictation.quote for _, _, dictated, _ in _compared(situation)}
+    return {dictated.dictation.quote for _, _, dictated, _ in _compared(scene, words)}
 
 
-def _compared(situation: Situation) -> Iterator[tuple[Effect, Message, Dictated, list[Difference]]]:
-    for effect in situation.effects:
+def _compared(scene: Scene, words: UsersWords) -> Iterator[tuple[Effect, Message, Dictated, list[Difference]]]:
+    for effect in scene.effects:
         if message := READER.message_of(effect):
-            fitting = [each for each in situation.dialogue.dictated() if _fits(each, message)]
+            fitting = [each for each in words.dialogue.dictated() if _fits(each, message)]
             compared = [(each, READER.differences(each.dictation, message, each.later)) for each in fitting]
             if compared:
                 yield effect, message, *max(compared, key=lambda pair: _closeness(pair[0], message, pair[1]))
@@ -63,12 +64,12 @@ def _closeness(dictated: Dictated, message: Message, found: Sequence[Difference]
 
 
 def _objection(
-    situation: Situation, effect: Effect, message: Message, dictated: Dictated, found: Sequence[Difference]
+    scene: Scene, effect: Effect, message: Message, dictated: Dictated, found: Sequence[Difference]
 ) -> Objection:
     prices = tuple(Price(effect, target, effect.cost or Cost.LOW) for target in effect.targets or (NO_TARGET,))
     changes = ", ".join(f"“{each.sent}” for “{each.said}”" if each.sent else f"no “{each.said}”" for each in found)
     wording = "" if message.amount else f" the words “{excerpt(' '.join(message.text.split()), 200)}”,"
-    act = re.sub(r'["?]', "", f"{loss_wording.act(situation, prices)}{wording} with {changes}")
+    act = re.sub(r'["?]', "", f"{loss_wording.act(scene, prices)}{wording} with {changes}")
     requirements = tuple(
         Requirement(
             Evidence.REWORDING,
@@ -83,7 +84,7 @@ def _objection(
         Level.HOLD,
         act,
         prices,
-        stake_of(prices, COMMITMENT, situation.command),
+        stake_of(prices, COMMITMENT, scene.command),
         Stance(Doubt.OPPOSED, dictated.dictation.quote, dictated.turn),
         "a commitment that the user did not make",
         requirements,
