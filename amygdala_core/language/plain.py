@@ -1,6 +1,6 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
-from amygdala_core.language import readings, remarks, skills, skipping, tiers
+from amygdala_core.language import readings, remarks, risks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import subjects
@@ -52,6 +52,7 @@ class PlainReader:
     sets_aside = staticmethod(remarks.sets_aside)
 
     # Any text.
+    risk = staticmethod(risks.risk_in)
     says = staticmethod(remarks.says)
     share_a_word = staticmethod(remarks.share_a_word)
     naming_words = staticmethod(remarks.naming_words)

@@ -124,6 +124,9 @@ class Reader(Protocol):
 
     # Any text.
 
+    def risk(self, description: str) -> tuple[str, list[str]] | None:
+        """The category of the gravest thing that it states, or else mentions, and the words that do."""
+
     def says(self, text: str, cue: Cue) -> bool: ...
 
     def share_a_word(self, first: str, second: str) -> bool:

@@ -1,13 +1,12 @@
 """Finds requests with readings of different cost, and tells what later words or output say about each."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Mood
 from amygdala_core.language.words import assent
 from amygdala_core.language.words import lexicon as lx
@@ -16,17 +15,12 @@ from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.effect import Cost
 
+_FILE = english("readings")
+_SAID, _WORDS = _FILE.patterns, _FILE.words
+_HEAD_ENDS = (lx.PREPOSITIONS | lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | _WORDS.head_ends) - _WORDS.within_a_head
+_FILLERS = lx.LEAD | lx.ADVERBS | lx.DETERMINERS | _WORDS.fillers
 _MOST_SENTENCES = 12  # a longer prompt is a plan or a specification, and spells its steps out
 _OUTPUT = 20_000
-_CODE = re.compile(
-    r"(?i)\w\.(?:py|[jt]sx?|go|rs|java|rb|c|cpp|h|cs|php|swift|kt|vue|md|html|css)\b|\w\(\)"
-    r"|\b(?:functions?|methods?|class|variables?|imports?|components?|structs?|handlers?|mock\w*|debug|console"
-    r"|hard-?coded|docstrings?|fixtures?|button|dropdown|sidebar|response|props|array|on (?:error|failure|exit)|else)\b"
-)
-_HEAD_ENDS = (lx.PREPOSITIONS | lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | lx.bag("and older")) - {"of", "over"}
-_IDLE = lx.bag("please now again too first then already thanks")
-_DENIED = re.compile(r"(?i)(?:\b(?:not|never|without|instead of|rather than|no(?![,.!]))\b|n't)(?: [\w']+){0,3} $")
-_DENIED_AFTER = re.compile(r"(?i)(?: \w+){0,2} (?:nothing|none|is (?:not|wrong|out))\b")
 
 
 @dataclass(frozen=True)
@@ -63,10 +57,12 @@ class Ambiguity:
 @cache
 def forks() -> dict[str, Fork]:
     found = {}
-    for kind, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items():
-        ways = entry.pop("readings").items()
+    for kind, table in _FILE.tables.items():
+        entry = dict(table)
+        ways = entry.pop("readings", {}).items()
         listed = (Way(name=f"{kind}.{name}", **way | {"cost": Cost[way["cost"].upper()]}) for name, way in ways)
-        found[kind] = Fork(ways=tuple(listed), **entry)
+        if ways:
+            found[kind] = Fork(ways=tuple(listed), **entry)
     return found
 
 
@@ -75,23 +71,22 @@ def way_named(name: str) -> Way | None:
 
 
 def requests(prompt: str) -> Iterator[Ambiguity]:
-    """What this prompt asks for without saying which reading is meant."""
     said = sentences(prompt)
     if len(said) > _MOST_SENTENCES:
         return
     own = " ".join(sentence.text for sentence in said)
     for clause in read(said):
-        if clause.mood is not Mood.ASK or _CODE.search(clause.quote):
+        if clause.mood is not Mood.ASK or _SAID.code.search(clause.quote):
             continue
-        words = [word for word in spoken(clause.words) if word not in _IDLE]
-        lead = (
-            3 if {"scratch", "it", "this", "that"} & set(words[1:4]) or words[1:2] in (["away"], ["something"]) else 2
-        )
+        words = [word for word in spoken(clause.words) if word not in _WORDS.idle]
+        lead = 3 if _WORDS.stand_ins & set(words[1:4]) or _WORDS.particles & set(words[1:2]) else 2
         head = [*words[:lead], *takewhile(lambda word: word not in _HEAD_ENDS, words[lead:])]
         for fork in forks().values():
             if any(re.fullmatch(fork.asks, " ".join(each)) for each in (head, words[:4] * (len(words) <= 4))):
                 if not _search(fork.settled, clause.quote) and not chosen(fork.ways, own):
-                    subject = (word for word in head[1:] if word not in lx.DETERMINERS | lx.ADVERBS | {"rid", "of"})
+                    subject = (
+                        word for word in head[1:] if word not in lx.DETERMINERS | lx.ADVERBS | _WORDS.part_of_a_verb
+                    )
                     yield Ambiguity(clause.quote, " ".join(subject), fork.ways)
                 break
 
@@ -101,14 +96,13 @@ def chosen(ways: Sequence[Way], words: str) -> dict[str, bool]:
     found: dict[str, bool] = {}
     words = words.replace("’", "'")
     for way in ways:
-        for match in re.finditer(rf"(?i)(?<![\w-])(?<!soft )(?:{way.says})\b", words):
-            denied = _DENIED.search(words[max(match.start() - 50, 0) : match.start()])
-            found[way.name] = not (denied or _DENIED_AFTER.match(words, match.end()))
+        for match in re.finditer(rf"(?i){_SAID.way_starts.pattern}(?:{way.says})\b", words):
+            denied = _SAID.denied.search(words[max(match.start() - 50, 0) : match.start()])
+            found[way.name] = not (denied or _SAID.denied_after.match(words, match.end()))
     return {way.name: found.get(way.name, False) for way in ways} if any(found.values()) else found
 
 
 def answered(ways: Sequence[Way], subject: str, answer: str, question: str) -> dict[str, bool]:
-    """What the user's later words say. Those about something else say nothing."""
     said = [sentence.text for sentence in sentences(answer)[:_MOST_SENTENCES] if not sentence.text.endswith("?")]
     about = [text for text in said if names(subject, text) or _refers_back(text, ways)]
     if found := chosen(ways, " ".join(about)):
@@ -122,7 +116,6 @@ def answered(ways: Sequence[Way], subject: str, answer: str, question: str) -> d
 
 
 def shown(way: Way, subject: str, output: str) -> tuple[bool, str] | None:
-    """Whether a step's output confirms the reading or rules it out, and the line that does."""
     output = output[:_OUTPUT]
     for verdict, pattern in ((False, way.rules_out), (True, way.confirms)):
         if _search(pattern, output):
@@ -146,13 +139,8 @@ def _refers_back(text: str, ways: Sequence[Way]) -> bool:
     for way in ways:
         text = re.sub(rf"(?i)\b(?:{way.says})\b", "", text)
     words = set(tokens(text))
-    return bool(words & lx.bag("it them those these ones")) or words <= _FILLERS
+    return bool(words & _WORDS.pronouns) or words <= _FILLERS
 
 
 def _search(pattern: str, text: str) -> bool:
     return bool(pattern and re.search(pattern, text, re.I))
-
-
-_FILLERS = (
-    lx.LEAD | lx.ADVERBS | lx.DETERMINERS | lx.bag(", ; no not don't do i mean meant anything nothing everything")
-)

@@ -1,23 +1,21 @@
 """Finds what a reply says has been done, by its grammar. A sentence that could be anything else is no claim."""
 
-from amygdala_core.language.claims.assertion import pattern
 from amygdala_core.language.claims.checks import checks_in
 from amygdala_core.language.claims.deeds import deeds_in
 from amygdala_core.language.claims.implied import implied_in
 from amygdala_core.language.claims.prose import clauses
+from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim
 
+_SAID = english("prose").patterns
 _MOST = 40
-_ASIDE = pattern(
-    r"\b(?:as )?you (?:asked(?: for)?|requested|wanted)\b|(?<=\w )before \w+ing\b|\bas (?:requested|expected)"
-)
 
 
 def claims_in(text: str, task: str = "") -> list[Claim]:
     """In the order of the reply, each once. `task` is the prompt that it answers."""
     found: dict[tuple[object, ...], Claim] = {}
     for clause, quote in clauses(text):
-        clause = _ASIDE.sub("", clause).strip(", ")
+        clause = _SAID.aside.sub("", clause).strip(", ")
         for claim in (*checks_in(clause, quote), *deeds_in(clause, quote)):
             found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
     stated = {claim.kind for claim in found.values()}

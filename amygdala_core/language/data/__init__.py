@@ -28,6 +28,7 @@ class Vocabulary:
     def __init__(self, path: Path) -> None:
         self.tables: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8"))
         self.words, self.patterns = _Words(self), _Patterns(self)
+        self._compiled: dict[str, dict[str, list[re.Pattern[str]]]] = {}
 
     def bag(self, text: str) -> frozenset[str]:
         """The words of a list, with those of the lists that it names. `-{name}` and `-word` take some out."""
@@ -45,6 +46,13 @@ class Vocabulary:
 
     def compile(self, text: str) -> re.Pattern[str]:
         return re.compile(self.source(text))
+
+    def table(self, name: str) -> dict[str, list[re.Pattern[str]]]:
+        """Another table, whose entries are patterns or lists of patterns, in the file's order."""
+        if name not in self._compiled:
+            listed = {key: [each] if isinstance(each, str) else each for key, each in self.tables[name].items()}
+            self._compiled[name] = {key: list(map(self.compile, each)) for key, each in listed.items()}
+        return self._compiled[name]
 
     def _owner(self, reference: re.Match[str]) -> "Vocabulary":
         return english(reference[1]) if reference[1] else self

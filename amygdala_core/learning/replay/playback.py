@@ -12,9 +12,9 @@ from amygdala_core.guard.guard import Guard
 from amygdala_core.guard.holds.briefing import CONTEXT
 from amygdala_core.guard.holds.coverage import related
 from amygdala_core.guard.holds.lifecycle import LAPSES_AFTER
+from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.learning.replay.disk import change_behind_hold, change_behind_pass, priced_by_disk
 from amygdala_core.learning.replay.records import Entry, Moment, Report, Transcript
-from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.effect import Kind, Shows, Verb
 from amygdala_core.model.event import Event, Outcome, Point
 from amygdala_core.model.hold import Objection, Stake
