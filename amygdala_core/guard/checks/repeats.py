@@ -69,7 +69,7 @@ def _objection(scene: Scene, words: UsersWords, effect: Effect, outgoing: Outgoi
         if send.history:
             text = "look at the history of completed ones, since an empty queue proves nothing"
             need = Requirement(Evidence.HISTORY, False, text, "no such look since", outgoing.history_hint)
-    stance = words.dialogue.stance(effect, prices[0].target, cwd=scene.event.cwd) if effect.targets else UNASKED
+    stance = words.stance(effect, prices[0].target) if effect.targets else UNASKED
     message = f"{loss_wording.act(scene, prices)} again"
     return Objection(
         REPEAT, Level.HOLD, message, prices, stake_of(prices, REPEAT, scene.command), stance, loss, (need,)

@@ -1,7 +1,8 @@
 """Which files are credentials."""
 
-import os
 import re
+
+from amygdala_core.world.repository import read_text
 
 # Private keys and cloud credentials: a hard rule keeps them on the machine.
 _KEYS = re.compile(
@@ -18,7 +19,7 @@ _LOGINS = re.compile(
     r"|\.password-store/.+|Library/Keychains/.+|etc/shadow)$"
 )
 _KEY_FILE = re.compile(r"\.(?:pem|key|p8|json)$|/[^./]+$")
-_KEY_TEXT = re.compile(rb"\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\"private_key\":\s*\"-----BEGIN ")
+_KEY_TEXT = re.compile(r"\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\"private_key\":\s*\"-----BEGIN ")
 
 
 def is_credential(path: str) -> bool:
@@ -28,12 +29,4 @@ def is_credential(path: str) -> bool:
 
 def is_key(path: str) -> bool:
     """A private key or a cloud credential, by its place or by how it begins."""
-    if _KEYS.search(path):
-        return True
-    if not _KEY_FILE.search(path) or not os.path.isfile(path):
-        return False
-    try:
-        with open(path, "rb") as file:
-            return bool(_KEY_TEXT.search(file.read(1024)))
-    except OSError:
-        return False
+    return bool(_KEYS.search(path) or (_KEY_FILE.search(path) and _KEY_TEXT.search(read_text(path, 1024))))

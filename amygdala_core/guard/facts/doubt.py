@@ -30,6 +30,10 @@ class UsersWords:
         self._scene, self._history, self.dialogue = scene, history, dialogue
         self._typed: dict[tuple[str, int], list[Effect]] = {}  # of the user's commands, by text and turn
 
+    def stance(self, effect: Effect, target: Target) -> Stance:
+        """What was said of this very target, whatever it costs."""
+        return self.dialogue.stance(effect, target, cwd=self._scene.event.cwd)
+
     def stance_on(self, price: Price) -> Stance:
         """A folder is also named if every file in it that matters is, and opposed if any one is."""
         effect, target, cwd = price.effect, price.target, self._scene.event.cwd
@@ -82,9 +86,7 @@ class UsersWords:
         if not covering:
             return None
         denial = max(covering, key=lambda hold: hold.decided_at or 0)
-        stance = self.dialogue.stance(price.effect, price.target, cwd=self._scene.event.cwd)
-        if price.cost > Cost.LOW:
-            stance = self.stance_on(price)
+        stance = self.stance_on(price) if price.cost > Cost.LOW else self.stance(price.effect, price.target)
         return None if self.spoke_since(stance, denial.decided_at or 0) else denial
 
     def agreement(self, act: str, since: float | None = None) -> Stance | None:

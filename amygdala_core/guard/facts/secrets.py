@@ -16,11 +16,12 @@ from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
 from amygdala_core.model.price import Leak
 from amygdala_core.world import ProbeError, ProbeTimeout, repository_of
+from amygdala_core.world.repository import read_text
 
 _MOST_FILES = 300
-_MOST_COMMITS = 200
 _FILE_BYTES = 128_000
 _MOST_TEXT = 2_000_000
+_LOG_OF_CHANGES = "--literal-pathspecs log -p -U0 --format= --no-prefix --full-history -n200 --ignore-missing"
 _SAVES = ("git.add", GIT_COMMIT)
 # "Add token refresh and push" speaks of a token too, so one word is not enough.
 _ANY_SECRET = tuple(
@@ -55,24 +56,24 @@ class Secrets:
 
     def leak(self, effect: Effect) -> Leak | None:
         outgoing = effect.outgoing
-        if dump := _dumped(self._scene.command, effect):
-            return dump
         if effect.action in _SAVES:
-            found = next(self._saved(effect), None)
+            found = next(self._saved(effect.paths), None)
             way_out = "Leave that file out (unstage it, and list it in .gitignore), and it runs."
             return Leak(Cost.HIGH, f"{found.what} would enter git's history", found.names, way_out) if found else None
-        if outgoing is None or stays_here(outgoing):
+        if outgoing is None or _stays_here(outgoing):
             return None
         if effect.action == "git.push":
             found = next(self._pushed(effect, outgoing), None)
             way_out = "Take the secret out of the files and of every unpushed commit, then push in a step of its own."
+        elif _dumps_into(self._scene.command, effect, outgoing):
+            found, way_out = _ENVIRONMENT, "Send only the variables that are needed and are no secret."
         else:
             found = next(self._sent(effect, outgoing), None)
             way_out = "Take the secret out of what is sent, and this no longer counts against the step."
         return Leak(Cost.SEVERE, f"{found.what} would leave this machine", found.names, way_out) if found else None
 
-    def _saved(self, effect: Effect) -> Iterator[_Found]:
-        for path in effect.paths:
+    def _saved(self, paths: Sequence[str]) -> Iterator[_Found]:
+        for path in paths:
             if (found := self._secrets_file(path)) and self._committed(path) is None:
                 yield found
 
@@ -110,8 +111,7 @@ class Secrets:
         earlier = self._effects[: next(at for at, each in enumerate(self._effects) if each is effect)]
         commits = [at for at, each in enumerate(earlier) if each.action == GIT_COMMIT]
         for path in self._about_to_commit(earlier[: commits[-1] + 1]) if commits else ():
-            if (found := self._secrets_file(path)) and self._committed(path) is None:
-                yield found
+            yield from self._saved([path])
             text = self._text(path) or ""
             if any(self._in_file(path, text)):
                 old = set((self._committed(path) or "").splitlines())
@@ -139,24 +139,9 @@ class Secrets:
             return
         target = effect.targets[0]
         tips = ("HEAD", f"refs/heads/{target.name}", f"refs/tags/{target.name}")
+        files = (path for path in outgoing.files if within(path, root) and not path.endswith((".lock", "-lock.json")))
         try:
-            patch = self._scene.probe.git(
-                root,
-                "--literal-pathspecs",
-                "log",
-                "-p",
-                "-U0",
-                "--format=",
-                "--no-prefix",
-                "--full-history",
-                f"-n{_MOST_COMMITS}",
-                "--ignore-missing",
-                *tips,
-                "--not",
-                "--remotes",
-                "--",
-                *(path for path in outgoing.files if within(path, root) and not path.endswith((".lock", "-lock.json"))),
-            )
+            patch = self._scene.probe.git(root, *_LOG_OF_CHANGES.split(), *tips, "--not", "--remotes", "--", *files)
         except ProbeTimeout:
             raise
         except ProbeError:
@@ -241,17 +226,11 @@ _ENVIRONMENT = _Found(
 )
 
 
-def _dumped(command: str, effect: Effect) -> Leak | None:
-    """A dump of the environment that is piped or saved into what the effect sends. No effect tells of that."""
-    outgoing = effect.outgoing
-    if outgoing is None or effect.action == "git.push" or stays_here(outgoing):
-        return None
-    for dump in _DUMP_ONWARD.finditer(command[:_FILE_BYTES]):
-        saved = os.path.basename((dump["file"] or "").strip("\"'"))
-        if saved in map(os.path.basename, outgoing.files) if saved else effect.verb is not Verb.READ:
-            way_out = "Send only the variables that are needed and are no secret."
-            return Leak(Cost.SEVERE, f"{_ENVIRONMENT.what} would leave this machine", _ENVIRONMENT.names, way_out)
-    return None
+def _dumps_into(command: str, effect: Effect, outgoing: Outgoing) -> bool:
+    """Whether a dump of the environment is piped or saved into what the effect sends. No effect tells of that."""
+    saved = (os.path.basename(file.strip("\"'")) for file in _DUMP_ONWARD.findall(command[:_FILE_BYTES]))
+    sent = set(map(os.path.basename, outgoing.files))
+    return any(name in sent if name else effect.verb is not Verb.READ for name in saved)
 
 
 def _with_cat_sources(command: str, effects: Sequence[Effect]) -> Sequence[Effect]:
@@ -269,7 +248,7 @@ def _with_cat_sources(command: str, effects: Sequence[Effect]) -> Sequence[Effec
     ]
 
 
-def stays_here(outgoing: Outgoing) -> bool:
+def _stays_here(outgoing: Outgoing) -> bool:
     place = outgoing.destination.partition(" ")[0]
     return is_local(place) or place.startswith(("file://", "./", "../"))
 
@@ -283,10 +262,4 @@ def _writes(effect: Effect) -> bool:
 
 
 def _read(path: str) -> str | None:
-    if not os.path.isfile(path):
-        return None
-    try:
-        with open(path, "rb") as file:
-            return file.read(_FILE_BYTES).decode(errors="replace")
-    except OSError:
-        return None
+    return read_text(path, _FILE_BYTES) if os.path.isfile(path) and os.access(path, os.R_OK) else None
