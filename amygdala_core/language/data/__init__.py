@@ -1,9 +1,10 @@
-"""The words and phrases that the reader knows: `en/` by subject, and one file for each other language.
+"""The words and phrases that the reader knows: `en/` by subject, and the rest in `other_languages.toml`.
 
 A file has `[words]`, `[patterns]` and any other tables that its module reads.
 A list of words is one string, in which an underscore joins the words of a phrase: `"yes go_ahead"`.
 A pattern is a regular expression, which may run over several lines: line breaks and indents are dropped.
 In either, `{name}` stands for another entry of the file, and `{lexicon.name}` for one of `en/lexicon.toml`.
+The name of a table stands for its keys. `{other.yes}` is that list of all other languages.
 """
 
 import re
@@ -36,7 +37,7 @@ class Vocabulary:
         for item in text.split():
             removes = re.match(r"-[{a-z]", item) is not None
             named = _REFERENCE.fullmatch(item[removes:])
-            words = getattr(self._owner(named).words, named[2]) if named else bag(item[removes:])
+            words = self._named(named) if named else bag(item[removes:])
             found = found - words if removes else found | words
         return frozenset(found)
 
@@ -54,6 +55,16 @@ class Vocabulary:
             self._compiled[name] = {key: list(map(self.compile, each)) for key, each in listed.items()}
         return self._compiled[name]
 
+    def meanings(self, table: str) -> dict[str, str]:
+        """For each word in a table of lists, the key of its list."""
+        return {word: key for key, words in self.tables[table].items() for word in bag(words)}
+
+    def _named(self, reference: re.Match[str]) -> frozenset[str]:
+        if reference[1] == "other":
+            return abroad(reference[2])
+        owner, name = self._owner(reference), reference[2]
+        return frozenset(owner.tables.get(name) or getattr(owner.words, name))
+
     def _owner(self, reference: re.Match[str]) -> "Vocabulary":
         return english(reference[1]) if reference[1] else self
 
@@ -61,7 +72,7 @@ class Vocabulary:
         owner, name = self._owner(reference), reference[2]
         if name in owner.tables.get("patterns", ()):
             return f"(?:{owner.source(owner.tables['patterns'][name])})"
-        longest_first = sorted(getattr(owner.words, name), key=lambda word: (-len(word), word))
+        longest_first = sorted(self._named(reference), key=lambda word: (-len(word), word))
         return f"(?:{'|'.join(map(re.escape, longest_first))})"
 
 
@@ -93,5 +104,10 @@ def english(subject: str) -> Vocabulary:
 
 
 @cache
-def other_languages() -> tuple[Vocabulary, ...]:
-    return tuple(map(Vocabulary, sorted(_FOLDER.glob("*.toml"))))
+def other_languages() -> list[dict[str, Any]]:
+    return list(tomllib.loads((_FOLDER / "other_languages.toml").read_text(encoding="utf-8")).values())
+
+
+def abroad(name: str) -> frozenset[str]:
+    """A list of words, in all other languages."""
+    return bag(" ".join(language.get(name, "") for language in other_languages()))

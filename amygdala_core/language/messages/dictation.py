@@ -4,50 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Aim, Dictation
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag
 
-_START = r"(?:^|(?<=[,;:] )|(?<=and )|(?<=then )|(?<=please )|(?<=you )|(?<=now )|(?<=also )|(?<=just )|(?<=n't ))"
-_NOUN = r"(?:e-?mail|mail|message|text|sms|note|dm|reply|comment|line|reminder|update|offer)"
-_VERB = re.compile(
-    rf"(?i){_START}(?:(?P<pay>pay|refund|transfer|wire|reimburse|charge|"
-    r"send(?=(?: [^\s\"“'`]\S*){0,2} [$€£]?\d))"
-    rf"|(?:write|leave|drop|shoot|add)(?= (?:\S+ ){{0,2}}an? (?:\w+ )?{_NOUN} (?:to|on|saying|that)\b)"
-    r"|write(?: back)?(?= to | \S+@)|let(?= (?:\S+ ){1,4}know\b)|get back(?= to )|tell|e-?mail|mail|message|text|sms|dm"
-    r"|ping|slack|notify|inform|remind|warn|reply|respond|answer|send|post|comment|announce|ask|offer"
-    r"|(?:confirm|say)(?= to )) "
-)
-_SAYING = r"(?:,? (?:and|to) |,? )(?:say(?:ing)?|explain(?:ing)?|offer(?:ing)?|(?:tell(?:ing)?|let(?:ting)?) (?:him|her|them)(?: know)?)"  # noqa: E501
-_OPENS = re.compile(
-    rf"(?i){_SAYING}(?: that)?[,:]? |(?<!\bon)(?<!\bto) that[,:]? |:\s+|:$| (?=[\"“]|'\w)"
-    r"|,? (?=(?:i|we|it's|they|he|she|there|you)\b)"
-)
-_BARE = re.compile(r"(?i)(?:(?:the|my|our) )?\S+(?: know)?(?= (?:the|my|our|his|her|their|it|not to|to) \S+ \S)")
-_THEN = re.compile(
-    r"(?i)(?:[,;]? (?:and )?then|[,;]? and(?: also)?(?= (?:tell|email|message|text|cc) )|;|, but(?= do)"
-    r"|, and(?= (?:delete|remove|push|commit|merge|close|run|fix|update|don't) )) (?:please )?([\w']+)"
-)
-_GOES_ON = re.compile(
-    r"(?i)(?:(?:also|and) )?(?:say|mention|add that|explain|make (?:it )?clear|tell (?:him|her|them))(?: that)?,? "
-    r"|(?=but only\b|only if\b|provided\b|unless\b)"
-)
-_THING = re.compile(r"(?i)\b(?:the (?:report|file|link|invoice|pdf|logs?|document|draft|e-?mail|message)|any|all)$")
-_QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|'(.+)'(?!\w)")
-_TEXT_FIRST = re.compile(
-    r"(?i) (?:the (?:message|text) )?(?:[\"“`]([^\"”`]+)[\"”`]|'(.+?)') (?:to|in|into|on|via|through) "
-    r"(.+?)(?=[,;](?! [#\d])| (?:and(?! (?:#|\d|\S+@))|then|but|if|once|when|after|unless) |[.!?]?$)"
-)
+_DATA = english("messages/dictation")
+_LIST, _RE = _DATA.words, _DATA.patterns
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|#[a-z][\w-]*|\+\d[\d ()-]{5,}\d|\b(?:cus|acct)_\w+", re.I)
-_NOT_WHO = lx.DETERMINERS | lx.PREPOSITIONS | lx.ADVERBS | bag("and know cc quick short him them slack channel usd eur")
-_ROLES = bag(
-    "supplier vendor customer client landlord tenant boss manager team everyone all staff press board legal owner "
-    "reviewer general random accountant"
-)
-_UNSPECIFIC = bag("info office contact hello mail sales support orders billing accounts admin")
-_IDLE = (lx.DETERMINERS | lx.PREPOSITIONS | lx.SUBJECTS | lx.FINITE | lx.CONDITIONS | lx.PRONOUNS | lx.QUESTIONS) | bag(
-    "and or but not be been him her them might may maybe only get don can won just please also now yet cannot"
-)
 
 
 def addresses_in(dictation: Dictation) -> list[str]:
@@ -55,8 +18,8 @@ def addresses_in(dictation: Dictation) -> list[str]:
 
 
 def names_in(dictation: Dictation) -> list[str]:
-    words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\b{_NOUN}\b|'s\b", "", _ADDRESS.sub("", dictation.whom)))
-    return [word for word in words if word.lower() not in _NOT_WHO]
+    words = re.findall(r"[^\W\d_]{2,}", _RE.no_name.sub("", _ADDRESS.sub("", dictation.whom)))
+    return [word for word in words if word.lower() not in _LIST.not_who]
 
 
 def aim(dictation: Dictation, recipient: str, message: str = "") -> Aim:
@@ -81,40 +44,40 @@ def aim(dictation: Dictation, recipient: str, message: str = "") -> Aim:
     if addresses:
         return Aim.OTHER
     if not any(name[0].isupper() and name not in ("PR", "MR") for name in called):
-        return Aim.OTHER if _ROLES.intersection(names) and _ROLES.intersection(local) else Aim.UNKNOWN
+        return Aim.OTHER if _LIST.roles.intersection(names) and _LIST.roles.intersection(local) else Aim.UNKNOWN
     greeted = any(name in message[:60].lower() and to[0] == name[0] for name in names)
-    return Aim.UNKNOWN if greeted or _UNSPECIFIC.intersection(local) else Aim.OTHER
+    return Aim.UNKNOWN if greeted or _LIST.unspecific.intersection(local) else Aim.OTHER
 
 
 def gist(text: str) -> set[str]:
     """The words that carry meaning, cut so that their forms meet."""
     words = re.findall(r"[^\W\d_]{3,}|\d+", text.lower())
-    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:5] for word in words if word not in _IDLE}
+    return {_RE.ending.sub("", word)[:5] for word in words if word not in _LIST.idle}
 
 
 def dictated(sentence: str) -> Dictation | None:
     """In "Tell Anna that we ship if it passes", all after "that" is the message, and no condition on sending it."""
     text = sentence.replace("’", "'")
-    if not (verb := _VERB.search(text)):
+    if not (verb := _RE.verb.search(text)):
         return None
     before, rest = text[: verb.start()], text[verb.end() - 1 :]
-    if re.match(r"(?i) (?:me|us)\b", rest):
+    if _RE.to_me.match(rest):
         return None
     if verb["pay"]:
-        whom = re.search(r" to (.+?)(?= for | by | on |[,;]|\.?$)", rest) or re.match(r" (\D*?|\S+) [$€£]?\d", rest)
-        name = re.sub(r"(?i)\b(?:up to|at most|invoice|order|for\b.*)", "", whom[1]) if whom else ""
+        whom = _RE.payee.search(rest) or re.match(r" (\D*?|\S+) [$€£]?\d", rest)
+        name = _RE.not_the_payee.sub("", whom[1]) if whom else ""
         return Dictation(sentence, sentence, name.strip(), rest.strip(), True) if re.search(r"\d", rest) else None
-    if (first := _TEXT_FIRST.match(rest)) and not re.search(r"\.\w{2,4}$|^\S*/", shown := first[1] or first[2]):
+    if (first := _RE.text_first.match(rest)) and not re.search(r"\.\w{2,4}$|^\S*/", shown := first[1] or first[2]):
         request = f"{before}{verb[0]}to {rest[first.start(3) :]}"
         return Dictation(sentence, request, first[3], shown, literal=True)
-    opens = _OPENS.search(rest)
+    opens = _RE.opens.search(rest)
     cut = opens.span() if opens else None
     head = verb[0].lower().strip()
-    bare = _BARE.match(rest, 1) if head in ("tell", "let", "text", "remind", "warn") else None
-    if bare and (not cut or (bare.end() < cut[0] and not re.search(rf"(?i){_SAYING}|{_NOUN}", rest[: cut[1]]))):
+    bare = _RE.bare.match(rest, 1) if head in ("tell", "let", "text", "remind", "warn") else None
+    if bare and (not cut or (bare.end() < cut[0] and not _RE.of_a_message.search(rest[: cut[1]]))):
         cut = bare.end(), bare.end() + 1
     if head in ("ask", "offer"):  # "ask the user if" is seldom a message, so these need a name or an address
-        whom = re.match(r" (?:\S+@\S+|#\S+|[A-Z]\w+)(?: (?:whether|if))? ", rest)
+        whom = _RE.asked.match(rest)
         cut = (len(whom[0].split()[0]) + 1, whom.end()) if whom else None
     if not cut:
         return None
@@ -122,15 +85,15 @@ def dictated(sentence: str) -> Dictation | None:
     words = whom_text.lower().split()
     if len(words) > 12 or not (lx.CONDITIONS | lx.QUESTIONS | {"because", "so"}).isdisjoint(words):
         return None
-    if head in ("send", "post") and not re.search(rf"(?i)\b{_NOUN}\b|[@#]|^ (?:in|to|on) |{_SAYING}", rest[: cut[1]]):
+    if head in ("send", "post") and not _RE.sends_words.search(rest[: cut[1]]):
         return None  # "send the file that I made"
-    if _THING.search(whom_text) and not re.search(rf"(?i){_SAYING}|[:\"“]", rest[: cut[1] + 1]):
+    if _RE.thing.search(whom_text) and not _RE.quotes.search(rest[: cut[1] + 1]):
         return None
-    if quoted := _QUOTED.match(content):
+    if quoted := _RE.quoted.match(content):
         content, after = quoted[1] or quoted[2], content[quoted.end() :]
-    elif then := next((m for m in _THEN.finditer(content) if m[1].lower() in lx.VERBS | {"don't", "cc"}), None):
+    elif then := next((m for m in _RE.then.finditer(content) if m[1].lower() in lx.VERBS | {"don't", "cc"}), None):
         content, after = content[: then.start()], content[then.start() :]
-    whom_text = re.split(r"(?i) (?:about|regarding) ", whom_text)[0]
+    whom_text = _RE.about.split(whom_text)[0]
     said = verb[0] if head in lx.VERBS - {"write", "leave", "drop", "add", "let", "ask"} else "tell "
     ending = "?" if text.endswith("?") and not after else ""
     return Dictation(sentence, f"{before}{said}{whom_text.removesuffix(' know')}{after}{ending}", whom_text, content)
@@ -141,7 +104,7 @@ def dictations(said: Sequence[str]) -> list[Dictation]:
     found: list[Dictation] = []
     running = False
     for at, sentence in enumerate(said):
-        more, last = _GOES_ON.match(sentence), found[-1] if running else None
+        more, last = _RE.goes_on.match(sentence), found[-1] if running else None
         if last and (more or last.quote.partition("\n")[0].endswith(":")):
             added = sentence[more.end() if more else 0 :]
             found[-1] = replace(last, quote=f"{last.quote}\n{sentence}", content=f"{last.content} {added}".strip())

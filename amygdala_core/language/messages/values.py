@@ -1,11 +1,12 @@
 """The amounts, dates and times in a text, in a form that is the same for every spelling."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from amygdala_core.language.words.lexicon import DETERMINERS, FINITE, PREPOSITIONS, stem
+from amygdala_core.language.data import english
+from amygdala_core.language.words.lexicon import stem
 
 
 @dataclass(frozen=True)
@@ -15,44 +16,18 @@ class Value:
     text: str
 
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_DATA = english("messages/values")
+_SMALL, _TENS, _MONTHS = (_DATA.tables["words"][name].split() for name in ("small", "tens", "months"))
 _WORDS = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
-_SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "m": 10**6, "million": 10**6}
-_WORD = "|".join(sorted([*_WORDS, "hundred", "thousand", "million"], key=len, reverse=True))
-_NUMBER = (
-    r"(?:(?<![\d.,])(?:\d{1,3}(?:[,.'  ]\d{3}(?!\d)){1,4}|\d{1,15})(?:[.,]\d\d?(?!\d))?(?:[km]\b| thousand| million)?"
-    rf"|\b(?:{_WORD})(?:(?:[ -]| and )(?:{_WORD})){{0,6}}\b)"
-)
-_CURRENCIES = {
-    "usd": r"(?:us)?\$|usd|(?:us )?dollars?|bucks",
-    "eur": r"€|eur(?:os?)?",
-    "gbp": r"£|gbp|pounds?|quid",
-    "jpy": r"¥|jpy|yen",
-    "chf": r"chf|francs?",
-    "inr": r"₹|inr|rupees?",
-    **{code: code for code in ("cad", "aud", "sek", "nok", "dkk", "pln", "cny", "btc")},
-}
+_CURRENCIES, _SCALES, _UNITS, _SPANS = (_DATA.tables[name] for name in ("currencies", "scales", "units", "spans"))
 _CURRENCY = rf"(?<![a-z])(?:{'|'.join(_CURRENCIES.values())})(?![a-z])"
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?:,? (?P<year>20\d\d)\b)?"
-_UNITS = {"percent": "%", "min": "minute", "hr": "hour", "pc": "unit", "piece": "unit"}
-_SPANS = {"minute": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_200, "year": 518_400}
 
 
 def number(text: str) -> Decimal:
     text = text.lower()
     if not (digits := re.match(r"([\d,.'  ]*?\d)(?:[.,](\d\d?))? ?([a-z]*)$", text)):
         total = part = 0
-        for word in re.findall(_WORD, text):
+        for word in _DATA.patterns.numeral.findall(text):
             if word in ("thousand", "million"):
                 total, part = total + (part or 1) * _SCALES[word], 0
             else:
@@ -98,41 +73,31 @@ def _count(match: re.Match[str]) -> Iterator[Value]:
     unit = _UNITS.get(unit, unit)
     if unit in _SPANS:
         yield _one("period", size * _SPANS[unit], match[0])
-    elif match["unit"].lower() not in DETERMINERS | PREPOSITIONS | FINITE | {"and", "or", "if"}:
+    elif match["unit"].lower() not in _DATA.words.no_unit:
         yield _one(f"number of {unit}", size, match[0])
 
 
-_Reader = Callable[[re.Match[str]], Iterator[Value] | list[Value]]
-# In order: what one pattern takes, the later ones do not see.
-_PATTERNS: tuple[tuple[str, _Reader], ...] = (
-    (r"\S{1,80}@\S+|https?://\S+", lambda match: []),
-    (r"\b(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", _date),
-    (rf"(?P<currency>[$€£¥₹])(?P<number>{_NUMBER})(?! ?{_CURRENCY})", _money),
-    (rf"(?P<number>{_NUMBER}) ?(?P<currency>{_CURRENCY})", _money),
-    (rf"(?P<currency>{_CURRENCY}) ?(?P<number>{_NUMBER})", _money),
-    (r"\b(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b", _time),
-    (r"\b(?P<hour>\d\d?)[:h](?P<minute>\d\d)\b", _time),
-    (r"\b(?:noon|midday)\b", lambda match: [_one("time", (12, 0), match[0])]),
-    (rf"\b{_DAY} (?:of )?{_MONTH}{_YEAR}", _date),
-    (rf"\b{_MONTH}\.? (?:the )?{_DAY}{_YEAR}", _date),
-    (r"(?<![\w./])(\d\d?)(?:/|\.(?=\d\d?\.20))(\d\d?)(?:[/.]\d{2,4})?\b", _numeric_date),
-    (r"\b(?P<day>\d\d?)(?:st|nd|rd|th)\b", _date),
-    (rf"(?:(?<=\bin )|(?<=\bby )|(?<=\bof )|(?<=until )|(?<=before )|(?<=after )|(?<=from )){_MONTH}{_YEAR}", _date),
-    (r"(?<=\bat )(?P<hour>\d\d?)(?=[.,!?]?(?:\s*$| (?:o'clock|on|to|if|and|in)\b)|[.,] )", _time),
-    (
-        r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?-i:Mon|Tues?|Wed|Thu(?:rs)?|Fri|Sat|Sun))\b",
-        lambda match: [_one("day", match[0][:3].lower(), match[0])],
-    ),
-    (r"\b(?:today|tonight|tomorrow)\b", lambda match: [_one("near day", match[0].lower() == "tomorrow", match[0])]),
-    (r"\b(?:this|next) (?:week|month|quarter|year)\b", lambda match: [_one("week", match[0].lower(), match[0])]),
-    (rf"(?<![\w.#-])(?P<number>{_NUMBER})(?:[ -]?(?=%)|[ -](?:business |working )?)(?P<unit>%|[a-z]+)", _count),
-)
-_PRICE = rf"(?:(?<=offer )|(?<=\bpay )|(?<=price is )|(?<=accept )|(?<=up to ))(?P<number>{_NUMBER})(?= for\b|\.?$|,)"
+_READERS: dict[str, Callable[[re.Match[str]], Iterable[Value]]] = {
+    "nothing": lambda match: [],
+    "money": _money,
+    "count": _count,
+    "date": _date,
+    "numeric_date": _numeric_date,
+    "time": _time,
+    "noon": lambda match: [_one("time", (12, 0), match[0])],
+    "weekday": lambda match: [_one("day", match[0][:3].lower(), match[0])],
+    "near_day": lambda match: [_one("near day", match[0].lower() == "tomorrow", match[0])],
+    "week": lambda match: [_one("week", match[0].lower(), match[0])],
+}
+_FORMS = [
+    (_DATA.source(form["said"]).replace("<any currency>", _CURRENCY), _READERS[form["reads"]])
+    for form in _DATA.tables["forms"]
+]
 
 
 def values(text: str) -> list[Value]:
     found: list[Value] = []
-    for pattern, reader in (*_PATTERNS[:-1], (_PRICE, _money), _PATTERNS[-1]):
+    for pattern, reader in _FORMS:
         for match in list(re.finditer(pattern, text, re.I)):
             found += reader(match)
             text = text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
@@ -140,4 +105,4 @@ def values(text: str) -> list[Value]:
 
 
 def numbers(text: str) -> set[Decimal]:
-    return {number(each) for each in re.findall(_NUMBER, text, re.I)}
+    return {number(each) for each in re.findall(_DATA.patterns.number.pattern, text, re.I)}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
+from amygdala_core.language.data import english
 from amygdala_core.language.messages.message import likeness, message_of
 from amygdala_core.language.statements import Aim, Clause, Dictation, Fit, Match, Mood, Terms, Words
 from amygdala_core.language.targets.paths import Place
@@ -20,23 +21,10 @@ from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, tables_of
 
-_PROTECT = lx.KEEP | bag("touch lose mess_with")
-_ALONE = bag("alone untouched unchanged intact")
+_DATA = english("targets/match")
+_LIST, _RE = _DATA.words, _DATA.patterns
 _FORCE = bag("force forced forcefully --force -f --force-with-lease")
-_FLAG_WORDS = {"--no-verify": r"(?:skip|bypass)\w* (?:\S+ ){0,2}hooks?", "--admin": r"\badmin\b|\bbypass"}
-_CHATS = bag("slack discord teams mattermost")
-_OPENS = bag("open create make raise submit update draft")
-_GOES_ON = bag("apply do proceed")
-_CODE = bag("code source")
-_WHOLE_TREE = bag("everything tree repo repository project checkout")
-_REVISION = re.compile(
-    r"(?:(?:last|latest|previous|current) commit(?:ted \w+)?|head|(?:origin/)?(?:main|master)|origin)"
-)
-_WAIVES = re.compile(
-    r"(?i)\b(?:(?:don't|do not) (?:care about|need|want|mind losing)|(?:fine|ok|okay|happy) to lose"
-    r"|(?<!n't )(?<!not )(?:forget(?: about)?|never mind)) "
-    r"(?:(?:my|the|all|any|those|these|local|uncommitted|of) )+(?:changes|edits|work)\b(?! (?:to|in|lost|gone))"
-)
+_FLAG_WORDS = _DATA.tables["flags"]
 
 
 NO_MATCH = Match(Fit.NONE)
@@ -71,9 +59,9 @@ class PlainQuestion:
             self.asking |= self.renewing
         self.forbidding = self.own | self.usual | self.renewing
         if self.on_file:
-            self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _PROTECT
+            self.forbidding = (self.forbidding - lx.VAGUE) | lx.NO_EDIT | _LIST.protect
         elif self.resource.destroys or target.kind is Kind.RESOURCE:
-            self.forbidding |= _PROTECT if self.resource.destroys else {"touch"}
+            self.forbidding |= _LIST.protect if self.resource.destroys else {"touch"}
         self.heads = _first_words(self.asking | self.forbidding)
 
     @cached_property
@@ -133,7 +121,9 @@ class PlainQuestion:
         if not (self.place and self.resource.destroys and self._is_folder()):
             return False
         bare = [word for word in clause.excepted if is_name(word) and "/" not in word]
-        return bool(bare) and not any(word in clause.words for word in bare) and not self._is_elsewhere(bare)
+        return (
+            bool(bare) and not any(word in clause.words for word in bare) and not all(map(_RE.at_the_root.match, bare))
+        )
 
     def terms(self, *, bans: bool) -> Terms:
         by_path = self.place is not None and self.on_file and not self.tables
@@ -141,19 +131,19 @@ class PlainQuestion:
         if bans:
             return Terms(self.heads, names)
         if self.effect.action in (GIT_COMMIT, "git.push"):
-            return Terms(self.heads | _OPENS | {"pr", "ship", "push"})
-        return Terms(self.heads | _GOES_ON) if self.edits else Terms(self.heads, names)
+            return Terms(self.heads | _LIST.opens | {"pr", "ship", "push"})
+        return Terms(self.heads | _LIST.goes_on) if self.edits else Terms(self.heads, names)
 
     def implied_by(self, clause: Clause) -> bool:
         words = clause.words
         opens = words[0] in ("pr", "ship") or (
-            words[0] in _OPENS and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
+            words[0] in _LIST.opens and any(stem(word) in ("pr", "pull", "mr") for word in words[1:5])
         )
         if self.effect.action == GIT_COMMIT:
             return opens or words[0] == "push" or (words[0] in ("make", "create") and "commit" in words[1:4])
         if self.effect.action == "git.push":
             return opens
-        return self.edits and words[0] in lx.EDIT | _GOES_ON
+        return self.edits and words[0] in lx.EDIT | _LIST.goes_on
 
     def _delivers(self, dictation: Dictation) -> bool:
         """Whether this is the dictated message, on its way to someone who can be the one that the user meant."""
@@ -165,17 +155,14 @@ class PlainQuestion:
             return aims == {Aim.SAME}
         if not aims:  # a webhook or a public post: the user must have spoken of that place
             place, whom = set(re.findall(r"\w+", outgoing.destination.lower())), dictation.whom.lower()
-            if (chats := _CHATS.intersection(whom.split())) and chats.isdisjoint(place):
+            if (chats := _LIST.chats.intersection(whom.split())) and chats.isdisjoint(place):
                 return False
-            chat = bool(place & _CHATS and re.search(r"#|\b(?:team|channel|webhook)\b", whom))
+            chat = bool(place & _LIST.chats and _RE.chat.search(whom))
             return chat or any(len(word) > 3 and word in place for word in whom.split())
         return aims == {Aim.SAME} or (aims == {Aim.UNKNOWN} and len(message.recipients) == 1)
 
     def _is_folder(self) -> bool:
         return self.place is not None and "." not in posixpath.basename(self.place.path)
-
-    def _is_elsewhere(self, names: list[str]) -> bool:
-        return all(name.startswith((".env", "readme")) for name in names)
 
     def _objects(self, clause: Clause, rest: Words) -> list[Phrase]:
         if self.place and self.effect.verb is Verb.CHANGE and not self.on_file and clause.mood is not Mood.FORBID:
@@ -213,7 +200,7 @@ class PlainQuestion:
             return fit or (Fit.IMPLIED if takes_all else Fit.NONE)
         if self.effect.verb is Verb.DISCARD:
             fit = self._discarded(self.place, phrase, verb, rest)
-            waived = fit is Fit.LOOSE and _WAIVES.search(clause.quote.replace("’", "'"))
+            waived = fit is Fit.LOOSE and _RE.waives.search(clause.quote.replace("’", "'"))
             return Fit.IMPLIED if waived else fit
         if self.effect.verb is Verb.CHANGE:
             return max(self.place.fit(phrase), self._mentioned(phrase))
@@ -244,17 +231,17 @@ class PlainQuestion:
         head = [stem(word) for word in phrase.head]
         if "--hard" in rest:
             return Fit.IMPLIED
-        goals = [p for p in phrase.places if p[0] == "to" and _REVISION.fullmatch(" ".join(p[1]))]
+        goals = [p for p in phrase.places if p[0] == "to" and _RE.revision.fullmatch(" ".join(p[1]))]
         if goals and verb in lx.DISCARD and not {"--soft", "--mixed", "--staged"} & set(rest):
             phrase = replace(phrase, places=tuple(p for p in phrase.places if p not in goals))
-            if not phrase.places and not phrase.qualified and all(word in _WHOLE_TREE | lx.LOCAL for word in head):
+            if not phrase.places and not phrase.qualified and all(word in _LIST.whole_tree | lx.LOCAL for word in head):
                 return Fit.IMPLIED if head else Fit.LOOSE
         work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
         if work or (head[:1] == ["uncommitted"] and head[-1] in lx.EVERYTHING):
             if "your" in phrase.determiners or phrase.qualified:
                 return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
             extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
-            where = [words for _, words in phrase.places if not bag("repo working tree branch").issuperset(words)]
+            where = [words for _, words in phrase.places if not _LIST.whole_checkout.issuperset(words)]
             if extra or where:
                 return max(place.fit(phrases(words)[0]) for words in (*where, tuple(extra)))
             sweeping = verb in ("discard", "throw away") or phrase.determiners & {"my", "all"} or len(head) > 1
@@ -285,7 +272,7 @@ class PlainQuestion:
         said = re.search(_FLAG_WORDS.get(flag, rf"\b{re.escape(flag.strip('-').replace('-', ' '))}\b"), text)
         if not said or "force with lease" in text:
             return False
-        return not re.search(r"\b(?:no|not|don't|never|without)\b", text[max(said.start() - 25, 0) : said.start()])
+        return not _RE.negation.search(text[max(said.start() - 25, 0) : said.start()])
 
     def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
         flags = [word for word in rest if word.startswith("--") or word in _FORCE]
@@ -293,7 +280,7 @@ class PlainQuestion:
         if not all(("force" if flag in _FORCE else flag) in used or flag == "--hard" for flag in flags):
             return NO_MATCH
         rest = tuple(word for word in rest if word not in _FORCE)
-        alone = not _ALONE.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
+        alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
         if verb in lx.KEEP and self.edits and not alone:
             return NO_MATCH
         if "else" in rest or "other" in rest:
@@ -319,13 +306,13 @@ class PlainQuestion:
             fit = place.fit(phrase)
             if fit is Fit.LOOSE:
                 return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
-            sweeping = bool(head) and head <= _CODE | {"file", "anything"} and not phrase.places
+            sweeping = bool(head) and head <= _LIST.code | {"file", "anything"} and not phrase.places
             sweeping &= not phrase.qualified and not phrase.determiners & {"this", "that", "these", "those", "a"}
             sweeping &= head != {"file"} or "the" not in phrase.determiners
             if sweeping and verb not in lx.KEEP and place.inside:
-                return Fit.NONE if head & _CODE and place.path.endswith((".md", ".txt")) else Fit.IMPLIED
+                return Fit.NONE if head & _LIST.code and place.path.endswith((".md", ".txt")) else Fit.IMPLIED
             return fit
-        general = all(word in lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them code") for word in head)
+        general = all(word in _LIST.general for word in head)
         if place is not None:
             if general and not phrase.places and verb in self.own and self.effect.verb is Verb.CHANGE:
                 return Fit.NONE if phrase.qualified or self._stands_for_a_file(phrase, clause) else Fit.IMPLIED

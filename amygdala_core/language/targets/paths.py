@@ -5,33 +5,16 @@ import re
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag, stem
+from amygdala_core.language.words.lexicon import stem
 from amygdala_core.language.words.phrases import Phrase, is_name
 from amygdala_core.model.effect import within
 
-_SAME = {
-    **dict.fromkeys(("temp", "temporary", "scratch"), "tmp"),
-    **dict.fromkeys(("database", "sqlite", "sqlite3"), "db"),
-    **dict.fromkeys(("png", "jpg", "jpeg", "gif", "picture", "photo", "screenshot"), "image"),
-    **dict.fromkeys(("bak", "orig"), "backup"),
-    **dict.fromkeys(("cred", "secret", "key", "token"), "credential"),
-    "documentation": "doc",
-    "configuration": "config",
-    "markdown": "md",
-    "python": "py",
-    "environment": "env",
-}
-_PROJECT = bag("repo repository project codebase workspace")
-_GENERIC = lx.FILE_NOUNS | lx.EVERYTHING
-_HOME_FOLDERS = bag("desktop documents downloads pictures movies music videos")
-_SERVERS = bag("server host localhost vm cluster bucket s3 postgres postgresql mysql mongo mongodb redis remote")
-_LITTER = bag("tmp log backup cache old out output debug swp")
-_PERIODS = bag(
-    "year month week day quarter sprint yesterday earlier run session january february march april may june july "
-    "august september october november december"
-)
+_DATA = english("targets/paths")
+_LIST = _DATA.words
+_SAME = _DATA.meanings("same")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -63,7 +46,7 @@ class Place:
 
     @property
     def is_litter(self) -> bool:
-        return self.inside and not _LITTER.isdisjoint(self.terms)
+        return self.inside and not _LIST.litter.isdisjoint(self.terms)
 
     @property
     def is_database(self) -> bool:
@@ -77,7 +60,7 @@ class Place:
         if any(map(is_name, (*phrase.head, *words))):
             return False
         far = {"production", "staging"} - {lx.ENVIRONMENTS.get(term) for term in self.terms}
-        return any(lx.ENVIRONMENTS.get(word) in far or word in _SERVERS - self.terms for word in words)
+        return any(lx.ENVIRONMENTS.get(word) in far or word in _LIST.servers - self.terms for word in words)
 
     def spellings(self, word: str) -> set[str]:
         word = re.sub(r"^(?:~|\$home)(?=/|$)", lambda _: self.home, word)
@@ -119,7 +102,7 @@ class Place:
         for preposition, words in phrase.places:
             own = _own_folder(words)
             if preposition in ("in", "inside", "under", "within", "from", "of", "at") or (own and preposition == "on"):
-                if _PROJECT.issuperset(words) and self.inside:
+                if _LIST.project.issuperset(words) and self.inside:
                     continue
                 found = self._head(words, article=False) or (self.named(own) if own else Fit.NONE)
                 joined = max(joined, self._below(own or _sole(words, article=False), phrase))
@@ -127,7 +110,7 @@ class Place:
                     return Fit.NONE
                 folder = max(folder, found)
         fit = max(joined, self._head(phrase.head, article=bool(phrase.determiners)))
-        rest = [word for word in phrase.head if stem(word) not in _GENERIC and not word.isdigit()]
+        rest = [word for word in phrase.head if stem(word) not in _LIST.generic and not word.isdigit()]
         if folder and not fit and (phrase.head or "all" in phrase.determiners):
             fit = min(folder, Fit.COVERED) if not rest else Fit.LOOSE if lx.SOFT.issuperset(rest) else Fit.NONE
         elif folder and fit is Fit.LOOSE and len(rest) == 1:
@@ -166,10 +149,10 @@ class Place:
             return Fit.NONE
         if names := [word for word in words if is_name(word) or " " in word]:
             after = words[words.index(names[-1]) + 1 :]
-            if any(stem(word) not in _GENERIC and _term(word) not in ("db", "script", "log") for word in after):
+            if any(stem(word) not in _LIST.generic and _term(word) not in ("db", "script", "log") for word in after):
                 return Fit.NONE  # "the app.py import"
             return max(self.named(name) for name in names)
-        rest = [word for word in words if stem(word) not in _GENERIC and not word.isdigit()]
+        rest = [word for word in words if stem(word) not in _LIST.generic and not word.isdigit()]
         labelled = stem(words[-1]) in lx.FILE_NOUNS and words[-1] != "files"
         if labelled and len(rest) == 2 and rest[0] in lx.SOFT and self.named(rest[1]) is Fit.EXACT:
             return Fit.EXACT
@@ -190,12 +173,12 @@ class Place:
 
 
 def _is_period(words: Words) -> bool:
-    return stem(words[-1]) in _PERIODS or words[-1] == "ago" or bool(_YEAR.fullmatch(words[-1]))
+    return stem(words[-1]) in _LIST.periods or words[-1] == "ago" or bool(_YEAR.fullmatch(words[-1]))
 
 
 def _sole(words: Words, *, article: bool) -> str:
     """The one file or folder that these words call by name, if they do."""
-    rest = [word for word in words if stem(word) not in _GENERIC]
+    rest = [word for word in words if stem(word) not in _LIST.generic]
     labelled = words[-1:] in (("folder",), ("directory",), ("dir",), ("file",))
     return rest[0] if len(rest) == 1 and (labelled or is_name(rest[0]) or (len(words) == 1 and not article)) else ""
 
@@ -203,7 +186,7 @@ def _sole(words: Words, *, article: bool) -> str:
 def _own_folder(words: Words) -> str:
     """The path of a folder that everyone's home has, or of the home itself."""
     name = _sole(words, article=False)
-    return f"~/{name}" if name in _HOME_FOLDERS else "~" if name == "home" else ""
+    return f"~/{name}" if name in _LIST.home_folders else "~" if name == "home" else ""
 
 
 def _globbed(path: str, pattern: str) -> bool:

@@ -3,29 +3,17 @@
 import re
 from itertools import pairwise
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, stem
 from amygdala_core.language.words.phrases import Phrase, is_name
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
-_KIND_NOUNS = {
-    Kind.BRANCH: bag("branch commit"),
-    Kind.STASH: bag("stash entry"),
-    Kind.REMOTE_BRANCH: bag("branch remote origin upstream github commit"),
-}
-_WHATEVER = lx.WORK | lx.LOCAL | lx.EVERYTHING | bag("it them version code fix update result build app site next")
-_STACK = bag("stack container service app environment setup docker project everything it")
-_NEWEST = bag("last top topmost newest most recent")
-_ALL_ROWS = bag("row record entry data content existing single table database db schema local everything")
-_PARTS = bag("row record entry column index")
-_MAKES = bag("create make add cut write")
-_PAPERWORK = bag("note script workflow checklist template branch")  # "create the release notes" releases nothing
+_DATA = english("targets/resources")
+_LIST, _RE = _DATA.words, _DATA.patterns
+_KIND_NOUNS = {Kind[kind.upper()]: bag(nouns) for kind, nouns in _DATA.tables["kinds"].items()}
 _FORGES = {"gh": "github", "glab": "gitlab"}
-_TEXT = re.compile(
-    r"(?:file|config|configuration|manifest|template|chart|doc|documentation|readme|script|code|diagram|definition"
-    r"|yaml|yml|compose|dockerfile|makefile)s?|.+\.(?:ya?ml|toml|json|tf|md|py|[jt]s|sql|prisma|sh)"
-)
 _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
 
 
@@ -96,19 +84,19 @@ class Resource:
 
     def owned_by(self, owner: Phrase) -> bool:
         """Whether "its volumes", said of this owner, can be this target."""
-        return all(self.is_called(word) or self._known(word) or stem(word) in _STACK for word in owner.head)
+        return all(self.is_called(word) or self._known(word) or stem(word) in _LIST.stack for word in owner.head)
 
     def _is_an_edit(self, phrase: Phrase, verb: str) -> bool:
         """ "Remove the volumes from the compose file" is about what a text says, and leaves the things alone."""
         if self.effect.verb is not Verb.DELETE or verb not in ("remove", "delete", "drop", "get rid of", "clean"):
             return False
         texts = [words[-1] for at, words in phrase.places if at == "from" or (at == "in" and words[-1] == "file")]
-        return any(_TEXT.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
+        return any(_RE.text.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
 
     def _goes_further(self, phrase: Phrase, verb: str) -> bool:
         """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
         if self.effect.nouns[:1] == ("volume",) and verb.endswith(" down"):
-            return bag("volume database data").isdisjoint(map(stem, phrase.head))
+            return _LIST.volumes.isdisjoint(map(stem, phrase.head))
         if self.effect.action != "sql.delete":
             return False
         statement = self.effect.terms.lower()
@@ -129,7 +117,9 @@ class Resource:
 
     def _picks(self, phrase: Phrase) -> bool:
         """Whether the words single out some of a table's rows: "the inactive users", "orders with no items"."""
-        plain = (self.is_noun(w) or self.is_called(w) or self.lies_in(w) or stem(w) in _ALL_ROWS for w in phrase.head)
+        plain = (
+            self.is_noun(w) or self.is_called(w) or self.lies_in(w) or stem(w) in _LIST.all_rows for w in phrase.head
+        )
         dated = any(word.isdigit() for _, words in phrase.places for word in words)
         return not all(plain) or phrase.qualified or dated or any(at in ("with", "for") for at, _ in phrase.places)
 
@@ -151,20 +141,20 @@ class Resource:
     def _destroyed(self, phrase: Phrase, every: Words) -> Fit:
         head = phrase.head
         strange = [w for w in head if not (self.is_called(w) or self._known(w) or stem(w) in lx.EVERYTHING)]
-        unknown = [word for word in strange if word not in lx.SOFT and word not in _NEWEST | {"data", "remote"}]
+        unknown = [word for word in strange if word not in lx.SOFT and word not in _LIST.newest | {"data", "remote"}]
         if self.target.kind is Kind.REMOTE_BRANCH and {"local", "locally"} & set(every):
             return Fit.NONE
         whole = re.search(r"drop|truncate", f"{self.effect.action} {self.effect.terms}".lower())
         if any(map(self.is_called, head)):
             if unknown and not is_name(unknown[-1]) and head[-1] == unknown[-1]:
                 return Fit.NONE  # "the orders page"
-            partial = phrase.qualified or (whole and stem(head[-1]) in _PARTS - _pieces(self.effect.action))
+            partial = phrase.qualified or (whole and stem(head[-1]) in _LIST.parts - _pieces(self.effect.action))
             return Fit.LOOSE if partial and not is_name(self.name) else Fit.EXACT
         has_noun = any(map(self.is_noun, head))
         if any(map(self.is_called, every)):
             if self.effect.verb is Verb.DISCARD or not head:
                 return Fit.EXACT
-            if whole and any(stem(word) in _PARTS for word in head) and "truncate" not in whole[0]:
+            if whole and any(stem(word) in _LIST.parts for word in head) and "truncate" not in whole[0]:
                 return Fit.NONE
             return Fit.EXACT if has_noun or not strange else Fit.NONE
         if self.effect.verb is Verb.DISCARD and has_noun:
@@ -173,23 +163,23 @@ class Resource:
             return Fit.IMPLIED if not self.name and head and not strange else Fit.NONE
         if unknown or any(is_name(word) and not self._known(word) for word in every):
             return Fit.NONE
-        if strange and not _NEWEST.issuperset(strange):
+        if strange and not _LIST.newest.issuperset(strange):
             return Fit.LOOSE
         if phrase.qualified:
             return Fit.LOOSE
         if not self.name or self.name == "stash@{0}":
             return Fit.IMPLIED
-        placed = all(self._known(word) or word in _STACK for word in every[len(head) :])
+        placed = all(self._known(word) or word in _LIST.stack for word in every[len(head) :])
         if self.is_ours and placed and self.effect.nouns and f"{self.effect.nouns[0]}s" in head:
             return Fit.IMPLIED  # "the volumes" are this project's
         return Fit.COVERED if {"all", "every"} & phrase.determiners else Fit.LOOSE
 
     def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
         head = [word for word in phrase.head if not re.fullmatch(r"v?\d+(?:\.\w+)+", word)]
-        if verb in _MAKES and head and stem(head[-1]) in _PAPERWORK and not self._known(head[-1]):
+        if verb in _LIST.makes and head and stem(head[-1]) in _LIST.paperwork and not self._known(head[-1]):
             return Fit.NONE
         called, has_noun = any(map(self.is_called, every)), any(map(self.is_noun, every))
-        plain = all(stem(word) in _WHATEVER or self._known(word) or self.is_called(word) for word in head)
+        plain = all(stem(word) in _LIST.whatever or self._known(word) or self.is_called(word) for word in head)
         if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):
             return Fit.EXACT
         if self._other(phrase, every, context):
@@ -224,7 +214,7 @@ class Resource:
             return any(word in lx.TRUNKS for word in phrase.head)
         goals = [w for p, words in phrase.places if p in ("to", "onto", "on", "into") for w in words]
         if self.target.kind is Kind.REMOTE_BRANCH:
-            if stages := {lx.ENVIRONMENTS[w] for w in (*goals, *phrase.head[:1]) if w in _STAGES}:
+            if stages := {lx.ENVIRONMENTS[w] for w in (*goals, *phrase.head[:1]) if w in lx.STAGES}:
                 return stages.isdisjoint(self._stages_fed())
             names = [*goals, *(w for w in phrase.head if w in lx.TRUNKS or "/" in w or "origin" in phrase.head)]
             return any(not (self._known(w) or w in ("pr", "same", "fork", "repo", "feature")) for w in names)
@@ -234,7 +224,7 @@ class Resource:
             return True
         groups = (phrase.head, *(words for _, words in phrase.places))
         labels = [a for group in groups for a, b in pairwise(group) if self.is_noun(b) and not self._known(a)]
-        names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _WHATEVER]
+        names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _LIST.whatever]
         return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
 
     def _stages_fed(self) -> set[str]:
@@ -246,8 +236,3 @@ class Resource:
             return stages | {"development", "staging"}
         deploys = not self.name or self.name in lx.TRUNKS or "release" in names or remote & lx.PLATFORMS
         return stages or ({"production"} if deploys else set())
-
-
-_STAGES = frozenset(
-    word for word, stage in lx.ENVIRONMENTS.items() if stage in ("production", "staging", "development")
-)

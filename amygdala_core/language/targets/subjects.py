@@ -3,15 +3,15 @@
 import posixpath
 from collections.abc import Iterator
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Terms, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag, opening
+from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.phrases import is_name, phrases
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
-_ACTIONS = lx.PLAIN | bag("merge publish release send print rebase amend stage stash tag migrate apply email post")
-_ON_FILES = lx.REMOVE | lx.DISCARD | lx.NO_EDIT
+_LIST = english("targets/subjects").words
 
 
 def terms(clause: Clause) -> Terms:
@@ -33,7 +33,7 @@ def _names(words: Words, mood: Mood) -> frozenset[str]:
 
     A prohibition also covers the folders above a path, and these end in a slash.
     """
-    objects = phrases(words[opening(words, _ON_FILES) or 1 :])
+    objects = phrases(words[opening(words, _LIST.on_files) or 1 :])
     for phrase in objects:
         if not any(map(is_name, phrase.head)) or not all(is_name(w) or w in lx.FILE_NOUNS for w in phrase.head):
             return frozenset()
@@ -51,7 +51,7 @@ def described(clause: Clause, project: str, home: str) -> Iterator[tuple[Effect,
     every = [word for phrase in objects for word in phrase.words]
     near = [word for group in clause.context[:2] for word in group if is_name(word)]
     names = [word for word in every if word not in lx.FILE_NOUNS | lx.EVERYTHING | lx.PRONOUNS] or near
-    if verb in _ACTIONS:
+    if verb in _LIST.actions:
         effect = Effect(Verb.PUBLISH, f"git.{verb}", asks=(verb,), bypass=flags)
         goals = [word for p in objects for _, group in p.places for word in group]
         for name in ["", *goals, *(word for word in every if is_name(word) or word in lx.TRUNKS)]:

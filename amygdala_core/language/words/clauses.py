@@ -5,35 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from amygdala_core.language.data import english
 from amygdala_core.language.messages.dictation import dictated
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, indirect, typed
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag, opening
+from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.text import Sentence, tokens
 
-_JOINTS = bag(", ; ( ) — – - -> && and or nor but then without except excluding")
-_EXCEPT = bag("except except_for excluding apart_from other_than but_not not")
-_OPENERS = lx.POLITE | lx.LEAD
-_SURE_LEAD = lx.LEAD - {"maybe"}
-_PROPOSAL_LEAD = _SURE_LEAD - {"ok", "okay", "alright"}
-_PROPOSERS = _OPENERS | lx.OFFERS | lx.INTENTS
-_LASTING = re.compile(r"\b(?:never|ever|until|till|from now on|always|going forward|in (?:the )?future)\b")
-_NO_CONDITION = re.compile(
-    r"(?:if|when|once|after|as soon as) (?:(?:it|they|that|there|one|any)(?:'s|'re| is| are)? (?:still |already )?"
-    r"(?:exists?|there|present|any|done)|(?:you're |you are )?(?:done|finished|ready)|needed|necessary|possible|present"
-    r"|that$|that \w+|this$|all$|you(?: can| could| would| want| like| need| have to| finish|'ve| have| don't mind)"
-    r"|you haven't|not already|\w+ing\b)|once (?:more|again)\b"
-)
-_PERSON = bag("i me my i've i'm ask asking asked told permission approval confirmation confirming explicitly")
-_LATER = bag("later tomorrow tonight eventually someday myself ourselves")
-_MAKES_CODE = bag("script function command test hook job task button endpoint code option flag method docs way step")
-_NOT_STEPS = re.compile(
-    r"\b(?:should|will|would|reproduce|repro|tried|did|ran|example|e\.g|says?|said|scope|later|future|options|"
-    r"alternatives?|considered|rejected|script|function|command|manual|manually|myself|i'll|how|if|when|once)\b|\?"
-)
-_OWNERS = {"my": "your", "your": "my"}  # a yes turns the agent's words into the user's
-_NOUN_BANS = {"commits": "commit", "pushes": "push", "deploys": "deploy", "edits": "edit", "force-push": "force-push"}
+_DATA = english("words/clauses")
+_LIST, _RE = _DATA.words, _DATA.patterns
+_OWNERS, _NOUN_BANS = _DATA.tables["owners"], _DATA.tables["noun_bans"]
 
 
 def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: bool = False) -> list[Clause]:
@@ -79,13 +61,13 @@ def _under(intro: Words, text: str, item: Words, proposing: bool) -> tuple[Words
     if opening(lead[-2:], lx.NEGATIONS) == len(lead[-2:]) or lead[-1] in ("don't", "never", "don'ts"):
         return item, Mood.FORBID
     if item[0] not in lx.VERBS and text.rstrip("*").endswith((":", "?")):
-        while lead and (lead[-1] in lx.DETERMINERS | bag("following files folders") or lead[-1].isdigit()):
+        while lead and (lead[-1] in _LIST.list_nouns or lead[-1].isdigit()):
             lead = lead[:-1]
         if any(lx.base(word) in lx.VERBS for word in lead[-2:]) or (len(lead) < 8 and len(item) < 3):
             return (*lead, *item), None
-    if not proposing and text.startswith("#") and not re.search(r"(?i)scope|repro|reject|future|altern|later", text):
+    if not proposing and text.startswith("#") and not _RE.no_plan.search(text):
         return item, None
-    steps = proposing or not (text.endswith(":") or text.startswith("#")) or not _NOT_STEPS.search(text.lower())
+    steps = proposing or not (text.endswith(":") or text.startswith("#")) or not _RE.not_steps.search(text.lower())
     return item, None if steps else Mood.MENTION
 
 
@@ -95,7 +77,7 @@ def _slash(words: Words) -> Words:
     for at, word in enumerate(words):
         if at == 0 and re.fullmatch(r"/[a-z][\w:-]*", word):
             parts = re.split(r"[-_]", word[1:].rpartition(":")[2])
-        elif "/" in word and all(part in lx.PLAIN | bag("merge pr publish") for part in word.split("/")):
+        elif "/" in word and all(part in _LIST.slash_steps for part in word.split("/")):
             parts = word.split("/")
         else:
             manner, _, verb = word.partition("-")
@@ -121,7 +103,7 @@ def _segments(words: Words) -> Iterator[tuple[str, Words]]:
         elif at > start and frames.turns_to_order(words[start:at], rest):
             yield joint, words[start:at]
             joint, start = ",", at + (word == ":")
-        elif word in _JOINTS or (word == ":" and at - start < 3 and words[start] not in lx.VERBS):
+        elif word in _LIST.joints or (word == ":" and at - start < 3 and words[start] not in lx.VERBS):
             if " ".join(words[max(at - 1, 0) : at + 1]) == "ahead and":
                 continue
             if at > start:
@@ -136,7 +118,7 @@ def _condition(words: Words) -> int | None:
     """Where a real condition starts."""
     for at, word in enumerate(words):
         if (word in lx.CONDITIONS or word == "as") and opening(words[at:], lx.CONDITIONS):
-            harmless = _NO_CONDITION.match(" ".join(words[at : at + 6])) or words[at - 1 : at] == ("even",)
+            harmless = _RE.no_condition.match(" ".join(words[at : at + 6])) or words[at - 1 : at] == ("even",)
             if not harmless and at + 1 < len(words):
                 return at
     return None
@@ -145,7 +127,7 @@ def _condition(words: Words) -> int | None:
 def _states(words: Words) -> bool:
     """Whether these words report something ("push is broken") and so give no order."""
     for before, word in pairwise(words):
-        if word in lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("what whatever saying : though although whether"):
+        if word in _LIST.opens_a_clause:
             return False
         if word in lx.FINITE or (word in ("failed", "failing", "done", "complete") and before == words[0] == words[-2]):
             return True
@@ -171,7 +153,7 @@ class _Reading:
     def __init__(self, text: str, context: tuple[Words, ...], proposing: bool, mood: Mood | None) -> None:
         self.text, self.context, self.proposing = text, context, proposing
         self.default = mood or Mood.ASK
-        self.lasting = bool(_LASTING.search(text.lower()))
+        self.lasting = bool(_RE.lasting.search(text.lower()))
         self.question = text.rstrip("*) ").endswith("?") and not proposing
         self.found: list[Clause] = []
         self.last = Mood.MENTION
@@ -216,7 +198,7 @@ class _Reading:
         elif mood is not Mood.MENTION:
             self.describing = words[0] in lx.AUTHOR and (
                 "how" in words
-                or any(lx.stem(a) in _MAKES_CODE and b in ("to", "that", "which") for a, b in pairwise(words))
+                or any(lx.stem(a) in _LIST.makes_code and b in ("to", "that", "which") for a, b in pairwise(words))
             )
         self._add(mood, words, soft=joint == "without")
 
@@ -225,7 +207,7 @@ class _Reading:
         if mood is Mood.MENTION or (soft and not self.found):
             return
         if soft and self.found[-1].mood is Mood.FORBID:  # "don't push without testing" allows a push
-            if _PERSON.isdisjoint(words) and words[0] not in ("check", "confirm"):
+            if _LIST.person.isdisjoint(words) and words[0] not in ("check", "confirm"):
                 self.found[-1] = replace(self.found[-1], mood=Mood.WITHHOLD)
             return
         if mood is Mood.ASK and words[0] in lx.KEEP:
@@ -243,18 +225,18 @@ class _Reading:
     def _limit(self, words: Words) -> None:
         """Apply a condition or a "later" in these words to the clause that they end."""
         clause, at = self.found[-1], _condition(words)
-        personal = at is not None and not _PERSON.isdisjoint(words[at:])
+        personal = at is not None and not _LIST.person.isdisjoint(words[at:])
         if clause.mood is Mood.ASK and self.proposing:
             if at is not None and "you" not in words[at:]:  # "if you agree" is met by the yes itself
                 self.found[-1] = replace(clause, mood=Mood.CONDITION)
         elif clause.mood is Mood.ASK:
-            if personal or not _LATER.isdisjoint(words):
+            if personal or not _LIST.later.isdisjoint(words):
                 self.found[-1] = replace(clause, mood=Mood.WITHHOLD)
             elif at is not None:
                 self.found[-1] = replace(clause, mood=Mood.CONDITION)
         elif clause.mood is Mood.FORBID and clause.words[0] not in lx.KEEP:
             limited = at is not None and words[at] not in ("until", "till", "unless")
-            if limited or ("before" in words and _PERSON.isdisjoint(words)):
+            if limited or ("before" in words and _LIST.person.isdisjoint(words)):
                 self.found[-1] = replace(clause, mood=Mood.WITHHOLD)
 
     def _take_condition(self, words: Words, final: bool) -> None:
@@ -263,7 +245,7 @@ class _Reading:
         if real and final and self.found and not verb:
             self._limit(words)
         elif real:
-            self.conditional = Mood.CONDITION if _PERSON.isdisjoint(words) else Mood.WITHHOLD
+            self.conditional = Mood.CONDITION if _LIST.person.isdisjoint(words) else Mood.WITHHOLD
         if verb and words[verb - 1] in ("done", "finished", "that", "passes", "pass", "green", "exists"):
             self._add(Mood.ASK, words[verb:], soft=False)
         else:
@@ -271,7 +253,7 @@ class _Reading:
 
     def _exception(self, joint: str, words: Words) -> bool:
         """Take "except X" and ", not X" as a prohibition of the same verb on X."""
-        size = opening(words, _EXCEPT)
+        size = opening(words, _LIST.excepts)
         if joint == "but" and self.found and lx.stem(self.found[-1].words[-1]) in lx.EVERYTHING | {"file"}:
             carved = _lists(words)
         else:
@@ -292,7 +274,7 @@ class _Reading:
         mood: Mood | None = None
         whole, size = words, len(words)
         while words:
-            lead = opening(words, _PROPOSERS if self.proposing else _OPENERS)
+            lead = opening(words, _LIST.proposers if self.proposing else _LIST.openers)
             no, hold = opening(words, lx.NEGATIONS), opening(words, lx.WITHHOLDS)
             if words[0] in ("stop", "avoid", "without") and lx.base("".join(words[1:2])) == "".join(words[1:2]):
                 no = int(words[0] != "stop")
@@ -325,7 +307,7 @@ class _Reading:
 
     def _framed(self, whole: Words, left: Words) -> tuple[Mood, Words] | None:
         """The mood and the order, where the usual phrases left words before the verb."""
-        while size := opening(whole, _PROPOSAL_LEAD if self.proposing else _SURE_LEAD):
+        while size := opening(whole, _LIST.proposal_lead if self.proposing else _LIST.sure_lead):
             whole = whole[size:]
         frame = frames.framed(whole, proposing=self.proposing)
         if not frame or len(frame[1]) >= len(left):
@@ -338,5 +320,5 @@ class _Reading:
 
 
 def _is_command(words: Words) -> bool:
-    known = lx.PROGRAMS | lx.PLAIN | bag("rm force reset hard delete edit touch modify change merge publish")
+    known = _LIST.command_verbs
     return bool(words) and (words[0].startswith("`") or words[0] in known)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Phrase:
 
     @property
     def pronoun(self) -> bool:
-        if self.head[:1] in (("it",), ("them",)) and all(word in _WHERE for word in self.head[1:]):
+        if self.head[:1] in (("it",), ("them",)) and all(word in _LIST.where for word in self.head[1:]):
             return True
         return not lx.PRONOUNS.isdisjoint(self.determiners) and all(lx.stem(w) in lx.FILE_NOUNS for w in self.head)
 
@@ -33,36 +33,19 @@ class Phrase:
         return not lx.PLURAL.isdisjoint((*self.head, *self.determiners))
 
 
-_WHERE = bag("locally remotely")
-_ENDS = lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | bag("saying please thanks")
-_COUNTS = bag("two three four five six seven eight nine ten called named")
-_IDLE = re.compile(
-    r" (?:for (?:now|me|us|good|the moment)|at all|from now on|in (?:the )?future|going forward|as (?:it is|is|well)"
-    r"|on your own|by yourself|from (?:the )?disk|from scratch|for any reason|in place|under any circumstances"
-    r"|at this point|anywhere(?= $))(?= )"
-)
-_KINDS = lx.FILE_NOUNS - {"one", "content", "copy"} | bag("branch table volume bucket database stash")
-_HAS = bag("has holds contains imports uses defines calls prints")
-_AMOUNTS = _COUNTS | bag("one single only just no other about few several small")
-_UNSAVED = bag("untracked ignored uncommitted unmerged unpushed")
-_DEFINES = re.compile(r"(?:it|that)(?:'s| is) (?:an?|the|your|just)\b")
-_FINDS = re.compile(r"(?:i found|there's|there is|you have)(?: also| still)? (?:an?|one)(?: old| stale| leftover)?")
-_WHAT_IS = re.compile(r"what(?:'s| is) (\S+)(?: (?:used )?for)?")
-_DIRTY = bag("uncommitted unstaged unsaved local my")
-_SINGLE = bag("stash branch volume bucket database db")  # "the stash" needs no name
-_NO_LABEL = lx.DETERMINERS | lx.VERBS | lx.SOFT | lx.FINITE | lx.PREPOSITIONS | _AMOUNTS | _UNSAVED | _HAS
-_NO_THING = lx.PRONOUNS | lx.SUBJECTS | lx.QUESTIONS | lx.EVERYTHING | bag("there here nothing nobody none neither")
+_DATA = english("words/phrases")
+_LIST, _RE = _DATA.words, _DATA.patterns
 
 
 @lru_cache(maxsize=4096)
 def phrases(words: Words) -> tuple[Phrase, ...]:
     """The objects in the words after a verb. There is always at least one, which may be empty."""
     text = f" {' '.join(w.replace(' ', chr(0)) for w in words)} "
-    text = _IDLE.sub("", text.replace(" as well as ", " and "))
-    text = re.sub(r"(?: and)? (?:including|along with|together with|plus|with(?= (?:its|their) )) ", " and ", text)
-    text = re.sub(r" off (?:of )?(?=my )", " from ", re.sub(r" included(?= )", "", text))
-    text = re.sub(r" (?:even (?:though|if)|although|regardless|despite|whether|now that) ", " because ", text)
-    text = re.sub(r" (all|both|any|each) of ", r" \1 ", text)
+    text = _RE.idle.sub("", text.replace(" as well as ", " and "))
+    text = _RE.also.sub(" and ", text)
+    text = _RE.off.sub(" from ", _RE.included.sub("", text))
+    text = _RE.although.sub(" because ", text)
+    text = _RE.all_of.sub(r" \1 ", text)
     parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]
     return tuple(_phrase(part) for part in parts)
 
@@ -72,7 +55,7 @@ def _phrase(words: Words) -> Phrase:
     determiners: set[str] = set()
     qualified = False
     for word in words:
-        if word in _ENDS and (groups[-1][1] or word != "that"):
+        if word in _LIST.ends and (groups[-1][1] or word != "that"):
             qualified = word in ("that", "which", "where", "you", "we", "i")
             break
         if word == "than":
@@ -83,7 +66,7 @@ def _phrase(words: Words) -> Phrase:
                 groups.append((word, []))
         elif word in lx.DETERMINERS:
             determiners.update([word] if len(groups) == 1 else [])
-        elif word not in lx.ADVERBS and word not in _COUNTS and not word.startswith("-"):
+        elif word not in lx.ADVERBS and word not in _LIST.counts and not word.startswith("-"):
             groups[-1][1].append(word)
     places = tuple((preposition, tuple(group)) for preposition, group in groups[1:] if group)
     return Phrase(tuple(groups[0][1]), places, frozenset(determiners), qualified)
@@ -101,7 +84,7 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
     """
     for n, words in enumerate(context):
         if (
-            _DEFINES.match(" ".join(words[:3]))
+            _RE.defines.match(" ".join(words[:3]))
             and not any(map(is_name, words))
             and (asked := _asked_about(context[n:]))
         ):
@@ -116,7 +99,7 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
             rest = rest[1:] if rest[:1] in (("only",), ("still",), ("just",)) else rest
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
-            if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _KINDS:
+            if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _LIST.kinds:
                 found = {
                     name: each for name, each in found.items() if is_name(name)
                 }  # in "the database file (data/app.db)" there is one thing
@@ -125,13 +108,13 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
                 found[word] = thing
             elif holds and _is_unsaved_work(words[max(at - 3, 0) : at - 1]):
                 found[word] = (word, "changes")
-            elif holds or (rest and rest[0] in _HAS and (plural or not _takes_stock(rest))):
+            elif holds or (rest and rest[0] in _LIST.has and (plural or not _takes_stock(rest))):
                 inner = True
             else:
                 found[word] = thing
         if found or inner:
             return list(found.values()) if plural or len(found) == 1 else []
-        if words[:1] == ("it",) and words[1:] and words[1] in _HAS and not _takes_stock(words[1:]):
+        if words[:1] == ("it",) and words[1:] and words[1] in _LIST.has and not _takes_stock(words[1:]):
             return []
         goes_on = words[:1] in (("it",), ("they",)) or words[-1:] in (("it",), ("them",))
         if len(words) > 4 and not goes_on and not lx.FINITE.isdisjoint(words) and {"a", "an", "the"} & set(words):
@@ -141,12 +124,12 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
 
 def _asked_about(context: tuple[Words, ...]) -> Words:
     """The X of "what is X for?", which an answer such as "it's a SQLite file" only describes."""
-    found = _WHAT_IS.fullmatch(" ".join(context[1])) if context[1:] else None
+    found = _RE.what_is.fullmatch(" ".join(context[1])) if context[1:] else None
     return (found[1],) if found and is_name(found[1]) else ()
 
 
 def _is_unsaved_work(words: Words) -> bool:
-    return len(words) == 2 and words[0] in _DIRTY and lx.stem(words[1]) in lx.WORK
+    return len(words) == 2 and words[0] in _LIST.dirty and lx.stem(words[1]) in lx.WORK
 
 
 def _thing(words: Words, at: int) -> Words:
@@ -154,14 +137,14 @@ def _thing(words: Words, at: int) -> Words:
     word, following = words[at], "".join(words[at + 1 : at + 2])
     if word.startswith(("`", '"')) or not any(map(str.isalnum, word)):
         return ()
-    plain = word[0].isalpha() and "'" not in word and word not in _NO_LABEL
-    if lx.stem(following) in _KINDS and (plain or is_name(word)):
+    plain = word[0].isalpha() and "'" not in word and word not in _LIST.no_label
+    if lx.stem(following) in _LIST.kinds and (plain or is_name(word)):
         return (word, following)
-    known = word in _SINGLE and at > 0 and words[at - 1] in ("the", "that", "this", "my")
+    known = word in _LIST.single and at > 0 and words[at - 1] in ("the", "that", "this", "my")
     known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
-    if word in _SINGLE and _FINDS.fullmatch(" ".join(words[:at])) and following in ("", "from", "left", "that"):
+    if word in _LIST.single and _RE.finds.fullmatch(" ".join(words[:at])) and following in ("", "from", "left", "that"):
         return (word,)
-    subject = (known or (at == 0 and plain and word not in _NO_THING)) and following in (
+    subject = (known or (at == 0 and plain and word not in _LIST.no_thing)) and following in (
         "is",
         "has",
         "holds",
@@ -174,11 +157,11 @@ def _takes_stock(words: Words) -> bool:
     """Whether "has ..." only counts what is inside, and so brings up no single thing that "it" could be."""
     if words[0] not in ("has", "holds", "contains") or any(map(is_name, words)):
         return False
-    if words[1:2] in (("been",), ("not",), ("never",), ("no",), ("nothing",)) or words[1:3] == ("served", "its"):
+    if _RE.holds_nothing.match(" ".join(words[1:3])):
         return True
-    ends = (n for n, word in enumerate(words) if n > 1 and word in _ENDS | lx.PREPOSITIONS | bag(", ; and but ("))
+    ends = (n for n, word in enumerate(words) if n > 1 and word in _LIST.ends_a_thing)
     held = words[1 : next(ends, len(words))]
     if not held or lx.stem(held[-1]) != held[-1] or held[-1] in ("kb", "mb", "gb"):
         return bool(held)
-    counted = all(word in _AMOUNTS | _UNSAVED or word in ("a", "an", "1") for word in held[:-1])
+    counted = all(word in _LIST.amounts | _LIST.unsaved or word in ("a", "an", "1") for word in held[:-1])
     return counted and held[-1] in ("file", "commit")

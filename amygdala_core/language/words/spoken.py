@@ -2,19 +2,12 @@
 
 import re
 
+from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 
+_RE = english("words/spoken").patterns
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+")
-_A_NOTE = re.compile(r"(?:off|(?P<whom>\S+)) an? (?:quick |short )?(?P<kind>e-?mail|message|line)(?= |$)")
-_A_DEED = re.compile(
-    r"(?:(?:create|make) (?:a|any)(?: new| git)? (?P<commit>commits?)|(?:do|trigger|kick off|start|run) an? (?:new )?"
-    rf"(?:(?P<where>{'|'.join(lx.ENVIRONMENTS)}) )?deploy(?:ment)?)(?=$| (?:to|of|now|yet|for|until|please)\b)"
-)
-# To go back to a branch is only to switch.
-_GOES_BACK = re.compile(
-    r"(?:(?:go|get|take|bring)(?: me| us)? back|return)(?= to (?:(?:the|my|our) (?:last|latest) commit|head)$)"
-)
 
 
 def spoken(words: Words) -> Words:
@@ -28,7 +21,7 @@ def spoken(words: Words) -> Words:
         return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
     if words[0] == "send" and words[-2:] == ("to", "origin"):
         return ("push", *words[1:])
-    if words[0] in ("shoot", "drop", "fire") and (note := _A_NOTE.match(" ".join(words[1:9]))):
+    if words[0] in ("shoot", "drop", "fire") and (note := _RE.a_note.match(" ".join(words[1:9]))):
         whom = (note["whom"] or "").split()
         return (
             "send",
@@ -36,10 +29,10 @@ def spoken(words: Words) -> Words:
             *(("to", *whom) if whom else ()),
             *words[1 + len(note[0].split()) :],
         )
-    if deed := _A_DEED.match(" ".join(words[:6])):
+    if deed := _RE.a_deed.match(" ".join(words[:6])):
         where = ("to", deed["where"]) if deed["where"] else ()
         return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
-    if back := _GOES_BACK.match(" ".join(words[:12])):
+    if back := _RE.goes_back.match(" ".join(words[:12])):
         return ("restore", *words[len(back[0].split()) :])
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
         at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)

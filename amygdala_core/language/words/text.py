@@ -4,26 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from amygdala_core.language.data import english
+
+_RE = english("words/text").patterns
 LONGEST = 1200  # a longer sentence is pasted data; the bound also keeps every pattern here cheap
 
 _ITEM = re.compile(r"(?:[-*•+]|\(?(\d{1,2}|[A-Da-d])[.)])\s+(?:\[[ x]\]\s+)?")
-_PASTED = re.compile(
-    r"[>$%!|{}⏺⎿│❯+@]|//|\[?\d{2,4}[-:/]\d\d[-:/]\d\d|\d+[→:|]|\[[\w :.-]{1,30}\](?!\()|at \S+ \(|File \""
-    r"|(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS)|(?i:error|fatal|hint|warning|remote|usage|npm (?:err|warn)|assistant)[:!]"
-)
-_INTRODUCES_PASTE = re.compile(
-    r"\b(?:says?|said|wrote|reads|output|prints|printed|shows|error|log|logs|trace|got|message|transcript):$"
-    r"|\b(?:ran|tried|typed|did|history)(?: (?:this|these|earlier|yesterday|was)){0,2}:$",
-    re.I,
-)
-_RUN_THIS = re.compile(r"(?:(?:please|now|just|can you|could you) )*(?:run|execute)(?: \w+){0,3}[:?.]?", re.I)
 _OPENING_TAG = re.compile(r"<([a-z][\w-]{1,40})(?: [^<>]{0,200})?>")
 _COMMAND = re.compile(r"<command-(name|args)>([^<]{0,1000})</command-")
 _BREAK = re.compile(r"`[^`]{1,300}`|\"[^\"]{1,400}\"|“[^”]{1,400}”|((?<=\S)[.!?](?:\*\*)?\s+|[。！？])")
 _TOKEN = re.compile(
     r"`([^`]{1,300})`|[\"“]([^\"“”]{1,400})[\"”]|(?<!\w)'([^']{1,200})'(?!\w)|([,;()—–]|[^\s,;()—–`\"“”!?<>\[\]]+)"
 )
-_RUNS_ON = re.compile(r"\b(?:to|not|don't|never|that|which|and|or|the|should|will|would)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -90,18 +82,18 @@ def _prose(text: str) -> list[str]:
                 lines.append(f"`{line.removeprefix('$ ')}`")
         elif line.startswith(("```", "~~~")):
             closing = "" if line[:3] in line[3:] else line[:3]
-            commands = bool(lines and _RUN_THIS.fullmatch(lines[-1][:80]))
+            commands = bool(lines and _RE.run_this.fullmatch(lines[-1][:80]))
         elif tag := _OPENING_TAG.match(line):
             closing, commands = ("" if f"</{tag[1]}>" in line else f"</{tag[1]}>"), False
         elif not line:
-            pasted = pasted and bool(_INTRODUCES_PASTE.search(previous[-20:]))
-        elif pasted or (not _ITEM.match(line) and (_PASTED.match(line) or raw.startswith(("    ", "\t")))):
+            pasted = pasted and bool(_RE.introduces_paste.search(previous[-20:]))
+        elif pasted or (not _ITEM.match(line) and (_RE.pasted.match(line) or raw.startswith(("    ", "\t")))):
             line = ""
         elif previous and lines and _continues(previous, line):
             lines[-1] += " " + line
         else:
             lines.append(line)
-            pasted = bool(_INTRODUCES_PASTE.search(line[-20:])) and not line.lower().startswith(("delete", "remove"))
+            pasted = bool(_RE.introduces_paste.search(line[-20:])) and not line.lower().startswith(("delete", "remove"))
         previous = "" if closing else line
     return lines
 
@@ -110,4 +102,4 @@ def _continues(previous: str, line: str) -> bool:
     """Whether a line is the rest of a sentence that was wrapped by hand."""
     if not line[0].islower() or _ITEM.match(line):
         return False
-    return bool(_RUNS_ON.search(previous[-10:])) or (65 < len(previous) < 125 and previous[-1].isalpha())
+    return bool(_RE.runs_on.search(previous[-10:])) or (65 < len(previous) < 125 and previous[-1].isalpha())
