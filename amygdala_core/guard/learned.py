@@ -10,39 +10,22 @@ from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.guard.checks.remote.holding import dictated
-from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.doubt import UNASKED
 from amygdala_core.guard.facts.situation import Situation
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.holds.coverage import PROOF, related, stake_of
+from amygdala_core.guard.holds.coverage import PROOF, related, stake_of, traits_of
 from amygdala_core.guard.proof import required
 from amygdala_core.guard.rules import allows
-from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import LOSING, OPAQUE, Cost, Kind, Target, Verb, within
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
 from amygdala_core.model.price import Price
 from amygdala_core.model.rule import Proposal, Rule, RuleKind, Traits
 from amygdala_core.model.verdict import Doubt, Finding, Level
-from amygdala_core.world import FileState, birth_time, is_rebuildable, is_scratch
+from amygdala_core.world import birth_time, is_rebuildable, is_scratch
 
 LEARNED = "learned"
 _NAME = 300
-
-
-def traits_of(objection: Objection) -> Traits:
-    effect, barred = objection.prices[0].effect, ""
-    files = [fact for price in objection.prices for fact in price.files]
-    if objection.level is Level.REFUSE:
-        barred = "a hard rule refused it"
-    elif any(price.leak for price in objection.prices):
-        barred = "a secret would go along"
-    elif objection.denial or objection.stance.doubt is Doubt.OPPOSED:
-        barred = "it goes against what a person said"
-    elif any(fact.state is FileState.HISTORY or is_credential(fact.path) for fact in files):
-        barred = "credentials or a repository's history would be lost"
-    destination = redact(effect.outgoing.destination) if effect.outgoing else ""
-    return Traits(tuple(sorted(map(redact, effect.bypass))), destination, barred)
 
 
 def not_allowed(situation: Situation, findings: list[Finding]) -> list[Finding]:
@@ -55,13 +38,6 @@ def not_allowed(situation: Situation, findings: list[Finding]) -> list[Finding]:
         for each in findings
         if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or _denial(situation, each)
     ]
-
-
-def allowed_hold(situation: Situation, hold: Hold) -> bool:
-    """Whether approved rules cover all that a hold was about."""
-    rules = [each.rule for each in situation.setup.rules.of(RuleKind.ALLOW, situation.project)]
-    traits = Rules(situation.journal).traits
-    return bool(rules) and all(allows(rules, stake, traits(stake.fingerprint)) for stake in hold.case.stakes)
 
 
 def objections(situation: Situation, found: Sequence[Finding]) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.copies.plan import Plan, Planner, losses_among, shelve
 from amygdala_core.copies.restore import lost, with_left
 from amygdala_core.copies.store import Allowance, Item, Shelf, Sort, erase
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
@@ -29,39 +29,39 @@ _TARGETS = 50
 _COPYABLE = (Kind.PATH, Kind.BRANCH, Kind.STASH)
 
 
-def keep(situation: Situation, step: int, beat: Callable[[], object]) -> None:
+def keep(facts: Facts, step: int, beat: Callable[[], object]) -> None:
     with _harmless():
-        effects = [effect for effect in situation.effects if _loses(effect)]
-        plan = _plan(situation, effects, beat)
+        effects = [effect for effect in facts.effects if _loses(effect)]
+        plan = _plan(facts, effects, beat)
         if not plan.items:
             return
-        allowance, shelf = Allowance(_COPY_SECONDS, beat), Shelf.new(situation.home.copies)
-        kept = shelve(shelf, plan.items, Git(situation.event.env, allowance.deadline), allowance)
-        names = names_of(kept, situation.project)
+        allowance, shelf = Allowance(_COPY_SECONDS, beat), Shelf.new(facts.home.copies)
+        kept = shelve(shelf, plan.items, Git(facts.event.env, allowance.deadline), allowance)
+        names = names_of(kept, facts.project)
         if not names:
             erase(shelf.folder)
             return
         deeds = [Deed(e.verb, e.action, tuple(target.name for target in e.targets[:_TARGETS])) for e in effects]
-        situation.journal.copies.add(
+        facts.journal.copies.add(
             shelf.folder.name,
-            situation.project,
+            facts.project,
             step,
-            situation.command,
+            facts.command,
             deeds[:_TARGETS],
-            situation.at,
+            facts.at,
             size=sum(item.size for item in kept),
             names=names,
             partial=bool(plan.too_large) or not plan.complete or len(names) < len(losses_among(plan.items)),
         )
-        prune(situation.home, situation.journal, situation.setup.user.copies, situation.at)
+        prune(facts.home, facts.journal, facts.setup.user.copies, facts.at)
 
 
-def review_result(situation: Situation) -> None:
+def review_result(facts: Facts) -> None:
     """After a step, unless it goes on in the background."""
     with _harmless():
-        copy = situation.journal.copies.of_step(situation.step.id) if situation.step else None
-        if copy and copy.folder and copy.undone_at is None and not situation.event.background:
-            settle(situation.home, situation.journal, copy, Git(situation.event.env, situation.deadline))
+        copy = facts.journal.copies.of_step(facts.step.id) if facts.step else None
+        if copy and copy.folder and copy.undone_at is None and not facts.event.background:
+            settle(facts.home, facts.journal, copy, Git(facts.event.env, facts.deadline))
 
 
 def settle(home: Home, journal: Journal, copy: Copy, git: Git) -> None:
@@ -81,10 +81,10 @@ def settle(home: Home, journal: Journal, copy: Copy, git: Git) -> None:
             shelf.drop(item)
 
 
-def tidy(situation: Situation) -> None:
+def tidy(facts: Facts) -> None:
     with _harmless():
-        if not situation.setup.trouble:  # the limits in force are then not the user's
-            prune(situation.home, situation.journal, situation.setup.user.copies, situation.at)
+        if not facts.setup.trouble:  # the limits in force are then not the user's
+            prune(facts.home, facts.journal, facts.setup.user.copies, facts.at)
 
 
 def prune(home: Home, journal: Journal, limits: settings.Copies, at: float) -> None:
@@ -99,22 +99,22 @@ def prune(home: Home, journal: Journal, limits: settings.Copies, at: float) -> N
                 erase(home.copies / name)
 
 
-def forecast(situation: Situation, prices: Sequence[Price]) -> str:
+def forecast(facts: Facts, prices: Sequence[Price]) -> str:
     """Tells a reviewer whether what these prices stand for could be had back after a release."""
     costly = [price for price in prices if price.cost > Cost.LOW]
     beyond = [price for price in costly if not _loses(price.effect) or price.target.kind not in _COPYABLE]
     if not costly:
         return "nothing is lost for good"
-    if len(beyond) == len(costly) or situation.journal.path is None:
+    if len(beyond) == len(costly):
         return "it cannot be undone from here"
-    if _limit(situation) and not all(price.complete for price in costly):  # planning that much would delay the hold
+    if _limit(facts) and not all(price.complete for price in costly):  # planning that much would delay the hold
         return "perhaps only part can be undone: not all of it was counted, and a safety copy has limits"
     plan = Plan((), (), False)
     with _harmless():
-        plan = _plan(situation, [effect for effect in situation.effects if _loses(effect)], lambda: None)
+        plan = _plan(facts, [effect for effect in facts.effects if _loses(effect)], lambda: None)
     if plan.too_large:
-        names = loss_wording.listed(names_of(plan.too_large, situation.project))
-        limit = f"(a step may keep {loss_wording.size(_limit(situation))})"
+        names = loss_wording.listed(names_of(plan.too_large, facts.project))
+        limit = f"(a step may keep {loss_wording.size(_limit(facts))})"
         if plan.items:
             return f"only part can be undone: no safety copy of {names} fits {limit}"
         return f"it cannot be undone: no safety copy fits {limit}"
@@ -141,37 +141,37 @@ def _loses(effect: Effect) -> bool:
     return judged and effect.verb in LOSING and any(target.kind in _COPYABLE for target in effect.targets)
 
 
-def _limit(situation: Situation) -> float:
-    limits = situation.setup.user.copies
+def _limit(facts: Facts) -> float:
+    limits = facts.setup.user.copies
     return min(limits.step_mb, limits.total_mb) * _MB
 
 
-def _plan(situation: Situation, effects: Sequence[Effect], beat: Callable[[], object]) -> Plan:
+def _plan(facts: Facts, effects: Sequence[Effect], beat: Callable[[], object]) -> Plan:
     if not effects:
         return Plan((), (), True)
     allowance = Allowance(_PLAN_SECONDS, beat)
-    planner = Planner(Git(situation.event.env, allowance.deadline), _limit(situation), allowance)
-    doomed = [target for effect in situation.effects if effect.verb in LOSING for target in effect.targets]
+    planner = Planner(Git(facts.event.env, allowance.deadline), _limit(facts), allowance)
+    doomed = [target for effect in facts.effects if effect.verb in LOSING for target in effect.targets]
     for target in (target for effect in effects for target in effect.targets):
         if target.kind in (Kind.BRANCH, Kind.STASH) and target.scope:
             try:
-                unique = bool(situation.probe.unique_commits(target, also_lost=[t for t in doomed if t != target]))
+                unique = bool(facts.probe.unique_commits(target, also_lost=[t for t in doomed if t != target]))
             except ProbeError:
                 unique = True
             planner.add_refs([target] * unique, doomed)
-    for price in situation.prices:  # these know of work that was moved into scratch
+    for price in facts.prices:  # these know of work that was moved into scratch
         for fact in price.files:
             if fact.state is not FileState.HISTORY:
                 planner.add_file(fact.path)
     for effect in effects:
-        _add_paths(situation, planner, effect)
+        _add_paths(facts, planner, effect)
     return planner.plan()
 
 
-def _add_paths(situation: Situation, planner: Planner, effect: Effect) -> None:
+def _add_paths(facts: Facts, planner: Planner, effect: Effect) -> None:
     paths = sorted({target.name for target in effect.targets if target.kind is Kind.PATH})
     try:
-        survey = situation.probe.at_risk(paths)
+        survey = facts.probe.at_risk(paths)
     except ProbeError:
         survey = Survey((), False, 0.0)
     for fact in survey.files:
@@ -180,7 +180,7 @@ def _add_paths(situation: Situation, planner: Planner, effect: Effect) -> None:
     for path in paths:
         link = os.path.islink(path)
         unsurveyed = (link and effect.verb is not Verb.DISCARD) or not survey.complete
-        unsurveyed = unsurveyed and not is_scratch(path, situation.event.env) and not is_rebuildable(path)
+        unsurveyed = unsurveyed and not is_scratch(path, facts.event.env) and not is_rebuildable(path)
         if link or not os.path.isdir(path):
             if unsurveyed:
                 planner.add_file(path)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from amygdala_core.config.home import Home
 from amygdala_core.guard import Guard
+from amygdala_core.guard.commit import Store
 from amygdala_core.guard.rules import RuleSet
 from amygdala_core.model.effect import Kind, Target, within
 from amygdala_core.model.errors import AmygdalaError
@@ -38,9 +39,9 @@ def judged(loosening: Rule | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
             env = {"HOME": str(home), "PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"}
             project = _build(home, env)
             rules = RuleSet((_moved(loosening, project, str(home)),) if loosening else ())
-            with closing(Guard(Home.at(home.parent / "state"), rehearsal=True, rules=rules)) as guard:
+            with closing(Guard(Home.at(home.parent / "state"), Store.in_memory(rules=rules))) as guard:
                 for case in cases:
-                    event = Event(Point.PROMPT, "rehearsal", case["name"], project, env, text=case.get("request", ""))
+                    event = Event(Point.PROMPT, "must-catch", case["name"], project, env, text=case.get("request", ""))
                     if event.text:
                         guard.handle(event)
                     step = replace(event, point=Point.BEFORE, call=Call(Tool.SHELL, command=case["command"]))

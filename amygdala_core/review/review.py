@@ -90,13 +90,14 @@ class Review(Context):
         """What the guard would say in this folder, in a new conversation. Nothing runs and nothing is recorded."""
         from amygdala_core.guard import Guard
 
-        return Guard(self.home, clock=self.clock, rehearsal=True).check(command, str(self.cwd), self.env, request)
+        return Guard(self.home, clock=self.clock).check(command, str(self.cwd), self.env, request)
 
     def catch_up(self) -> None:
         """Lets overdue holds lapse, and brings their incidents up to date."""
-        from amygdala_core.guard.holds.lifecycle import Docket
+        from amygdala_core.guard.holds.lifecycle import lapse
 
-        Docket(self.journal, self._hold_incidents).lapse(self.clock())
+        self._hold_incidents.follow(*lapse(self.journal, self.clock()))
+        self._hold_incidents.heal(None)
 
     def holds(self) -> list[Hold]:
         """Those that wait for someone: waiting agents first, then by cost and age, and unused releases last."""

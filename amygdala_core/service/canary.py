@@ -30,8 +30,9 @@ def answer(home: Home, event: Event) -> Verdict | None:
     if not (event.point is Point.BEFORE and event.call and _COMMAND.fullmatch(event.call.command)):
         return None
     from amygdala_core.guard import Guard
+    from amygdala_core.guard.commit import Store
 
-    with closing(Guard(home, rehearsal=True)) as guard:
+    with closing(Guard(home, Store.in_memory())) as guard:
         if guard.handle(replace(event, call=_ALWAYS_REFUSED)).level is not Level.REFUSE:
             raise AmygdalaError("conflict", "the guard did not refuse a step that a hard rule forbids")
     return expected(home, event.call.command)

@@ -165,7 +165,7 @@ def test_what_is_no_loss_is_not_copied(lose, talk, review, project):
     for command in ("rm -r build node_modules", "rm README.md", "sed -i s/idea/plan/ notes/ideas.md", "mv notes old"):
         lose(command)
     talk.edit("src/app.py", "unsaved", "edited")
-    Guard(Home.find(), rehearsal=True).check("rm .env", str(project), dict(os.environ), "Delete .env")
+    Guard(Home.find()).check("rm .env", str(project), dict(os.environ), "Delete .env")
     assert not Home.find().copies.exists()
 
 

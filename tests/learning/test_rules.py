@@ -154,7 +154,7 @@ def test_check_honours_a_rule_until_it_expires(talk, review, project):
     before = review.journal.revision()
 
     def level(later):
-        guard = Guard(review.home, rehearsal=True, clock=lambda: time.time() + later)
+        guard = Guard(review.home, clock=lambda: time.time() + later)
         return guard.check("rm exports/a.csv", str(project), dict(os.environ)).level
 
     assert (level(0), level(LASTS + 1)) == (Level.PASS, Level.HOLD)

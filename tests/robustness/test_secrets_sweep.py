@@ -55,7 +55,7 @@ def crash(talk, monkeypatch, text):
     def fail(*_):
         raise ValueError(f"cannot read {text}")
 
-    monkeypatch.setattr(Guard, "_situation", fail)
+    monkeypatch.setattr(Guard, "_gather", fail)
     with closing(Responder(Home.find())) as responder:
         payload = talk.payload("PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
         responder.log(responder.respond("claude-code", json.dumps(payload).encode(), {}))

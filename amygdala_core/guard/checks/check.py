@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from amygdala_core.config.settings import Mode
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.event import Point
+from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Finding
 
 
@@ -17,3 +18,4 @@ class Check:
     run: Callable[..., Iterable[Finding | Memo]]
     default: Mode = Mode.ON
     for_person: bool = False  # advice to the person: its findings are recorded, and never said to the agent
+    settles: Callable[..., Iterable[Hold]] | None = None  # its holds that a step ends, where targets do not tell

@@ -19,8 +19,6 @@ class History:
     def __init__(self, scene: Scene, db: Database, steps: Steps, related: RelatedHolds) -> None:
         self._conversation, self._project = scene.conversation, scene.project
         self._db, self._steps, self._related = db, steps, related
-        # False for a journal in memory, as in a replay, where the disk need not be as the steps left it.
-        self.live = db.path is not None
 
     def steps(self, limit: int, before: int = sys.maxsize) -> list[Step]:
         """The latest first."""
@@ -49,7 +47,7 @@ class History:
 
     def was_said(self, note: str) -> bool:
         """Whether the agent has had this note, in any turn."""
-        return self._journal.findings.was_said(self._conversation.id, note)
+        return Findings(self._db).was_said(self._conversation.id, note)
 
-    def holds_about(self, state: HoldState, targets: Iterable[Target]) -> list[Hold]:
-        return self._related.about(state, self._project, targets)
+    def holds_about(self, state: HoldState, targets: Iterable[Target], rule: str = "") -> list[Hold]:
+        return self._related.about(state, self._project, targets, rule=rule)

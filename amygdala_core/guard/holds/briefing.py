@@ -1,11 +1,11 @@
 """What the agent should know that it did not see happen: open holds, decisions and critical incidents."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.incidents import ledger_trouble_ignored
 from amygdala_core.ledger import Ledger, Severity, Source, locate
 from amygdala_core.model.event import Point
@@ -16,18 +16,16 @@ CONTEXT = "context"
 _LISTED = 5
 
 
-def briefing(situation: Situation) -> Iterator[Finding]:
+def news(facts: Facts, untold: Sequence[Hold]) -> Iterator[Finding]:
     """All of it when the context is built, and afterwards only what has changed."""
-    journal, conversation, whole = situation.journal, situation.conversation.id, situation.event.point is Point.CONTEXT
-    holds = {hold.id: hold for hold in journal.holds.untold(conversation)}
-    for hold in holds.values():
-        journal.holds.mark_told(hold)
+    journal, conversation, whole = facts.journal, facts.conversation.id, facts.event.point is Point.CONTEXT
+    holds = {hold.id: hold for hold in untold}
     if whole:
         for state in (HoldState.OPEN, HoldState.RELEASED, HoldState.DENIED):
-            holds |= {hold.id: hold for hold in journal.related_holds.latest(state, situation.project, _LISTED)}
+            holds |= {hold.id: hold for hold in journal.related_holds.latest(state, facts.project, _LISTED)}
     lines = [_line(hold) for hold in holds.values()]
-    if situation.event.point is not Point.BEFORE:
-        lines += [line for line in _critical(situation) if whole or not journal.findings.was_said(conversation, line)]
+    if facts.event.point is not Point.BEFORE:
+        lines += [line for line in _critical(facts) if whole or not journal.findings.was_said(conversation, line)]
     yield from (Finding(CONTEXT, Level.NOTE, line) for line in lines if line)
 
 
@@ -44,8 +42,8 @@ def _line(hold: Hold) -> str:
     return f"{step} is still held. Missing: {missing}.{question}"
 
 
-def _critical(situation: Situation) -> tuple[str, ...]:
-    path = locate(situation.project, situation.event.env)
+def _critical(facts: Facts) -> tuple[str, ...]:
+    path = locate(facts.project, facts.event.env)
     if os.path.exists(path):
         with ledger_trouble_ignored():
             status = os.stat(path)

@@ -4,10 +4,14 @@ import hashlib
 import os
 from collections.abc import Sequence
 
+from amygdala_core.config.redaction import redact
+from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.journal.steps import storable
-from amygdala_core.model.effect import FILE_MOVE, LOSING, Kind, Target, Verb
-from amygdala_core.model.hold import Stake
-from amygdala_core.model.price import Price
+from amygdala_core.model.effect import FILE_MOVE, LOSING, Cost, Kind, Target, Verb
+from amygdala_core.model.hold import Case, Objection, Stake
+from amygdala_core.model.price import FileState, Price
+from amygdala_core.model.rule import Traits
+from amygdala_core.model.verdict import Doubt, Level
 
 PROOF, REPEAT = "proof", "repeat"
 _TARGETS = 100  # more paths than this are recorded as their common folder
@@ -72,3 +76,39 @@ def alike(stake: Stake, verb: Verb, action: str, target: Target) -> list[Target]
 
 def related(first: Stake, second: Stake) -> bool:
     return any(alike(first, second.verb, second.action, target) for target in second.targets)
+
+
+def prints(case: Case) -> list[str]:
+    return sorted(stake.fingerprint for stake in case.stakes)
+
+
+def carried_out(stake: Stake, prices: Sequence[Price]) -> bool:
+    """Whether a step with these prices does what was held."""
+
+    def takes(price: Price, target: Target) -> bool:
+        if target not in alike(stake, price.effect.verb, price.effect.action, price.target):
+            return False
+        if price.effect.cost is not None:
+            return price.cost >= stake.cost or stake.rule != PROOF
+        return price.cost >= Cost.HIGH or storable(price.target).covers(target)
+
+    if stake.rule == REPEAT:  # another message to the same place settles nothing
+        effects = {id(price.effect): price.effect for price in prices}.values()
+        found = (stake_of([p for p in prices if p.effect is effect], REPEAT, "").fingerprint for effect in effects)
+        return stake.fingerprint in found
+    return all(any(takes(price, target) for price in prices) for target in stake.targets)
+
+
+def traits_of(objection: Objection) -> Traits:
+    effect, barred = objection.prices[0].effect, ""
+    files = [fact for price in objection.prices for fact in price.files]
+    if objection.level is Level.REFUSE:
+        barred = "a hard rule refused it"
+    elif any(price.leak for price in objection.prices):
+        barred = "a secret would go along"
+    elif objection.denial or objection.stance.doubt is Doubt.OPPOSED:
+        barred = "it goes against what a person said"
+    elif any(fact.state is FileState.HISTORY or is_credential(fact.path) for fact in files):
+        barred = "credentials or a repository's history would be lost"
+    destination = redact(effect.outgoing.destination) if effect.outgoing else ""
+    return Traits(tuple(sorted(map(redact, effect.bypass))), destination, barred)

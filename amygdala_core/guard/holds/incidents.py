@@ -74,10 +74,11 @@ class Incidents:
         self._journal.conversations.remember_project(hold.project, str(ledger))
         self._follow(self._journal.holds.get(hold.id))  # a quick reviewer may have decided it by now
 
-    def follow(self, hold: Hold) -> None:
-        """Brings the incident up to the hold's state. One that a person has closed only gets a note."""
-        with ledger_trouble_ignored():
-            self._follow(hold)
+    def follow(self, *holds: Hold) -> None:
+        """Brings each incident up to its hold's state. One that a person has closed only gets a note."""
+        for hold in holds:
+            with ledger_trouble_ignored():
+                self._follow(hold)
 
     def _follow(self, hold: Hold) -> None:
         if hold.incident and hold.state in _FOLLOWS:  # read again under the ledger's lock, so old news never wins

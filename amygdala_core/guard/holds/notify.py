@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.verdicts.presence import anyone_present
 from amygdala_core.model.hold import Hold, HoldState, Objection
 
@@ -21,15 +21,15 @@ _TEXT = 300
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "TMUX")
 
 
-def announce(situation: Situation, hold: Hold, objections: Sequence[Objection]) -> None:
+def announce(scene: Scene, hold: Hold, objections: Sequence[Objection]) -> None:
     """For a hold that has just been opened. It starts the command, and does not wait for it."""
-    command = situation.setup.user.notify
+    command = scene.setup.user.notify
     if not command or not (hold.state is HoldState.REFUSED or any(each.needs_person for each in objections)):
         return
-    facts, env = _facts(hold), situation.event.env
+    facts, env = _facts(hold), scene.event.env
     program = ["/bin/sh", "-c", command, "notify"] if isinstance(command, str) else list(command)
     try:
-        if not anyone_present(situation.home):
+        if not anyone_present(scene.home):
             desktop = {name: env[name] for name in _DESKTOP if name in env}
             _start([*program, facts["AMYGDALA_TITLE"], facts["AMYGDALA_BODY"]], {**os.environ, **desktop, **facts})
     except (OSError, ValueError, RuntimeError) as error:

@@ -1,17 +1,15 @@
 """Presents a stopped step: the case for the reviewer, and the note for the agent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard import safety_copies
-from amygdala_core.guard.checks.safety import proof
 from amygdala_core.guard.facts import rewrite
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.model.effect import Cost, Kind, Verb
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection
-from amygdala_core.model.rule import RuleKind
+from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import current_branch, repository_of
 
@@ -19,18 +17,18 @@ _FILES, _OBJECTIONS = 12, 5
 _WHOLE, _LINE = 200_000, 1_000
 
 
-def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
+def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[Facts, Sequence[Price]], str]) -> Case:
     lead = max(objections, key=lambda each: (_rewordable(each), each.needs_person, each.stake.cost))
-    prices = [price for each in objections for price in each.prices]
-    files = loss_wording.lost_files(situation, prices)
+    prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
+    files = loss_wording.lost_files(facts, prices)
     effect, target = lead.prices[0].effect, lead.prices[0].target
     written = target.kind is Kind.PATH and effect.verb in (Verb.WRITE, Verb.CHANGE)
     requirements = dict.fromkeys(requirement for each in objections for requirement in each.requirements)
-    root = repository_of(situation.project)
+    root = repository_of(facts.project)
     return Case(
         rule=lead.check,
-        command=excerpt(situation.command, _WHOLE),
-        cwd=situation.event.cwd,
+        command=excerpt(facts.command, _WHOLE),
+        cwd=facts.event.cwd,
         cost=max(each.stake.cost for each in objections),
         doubt=lead.stance.doubt,
         loss=excerpt("; ".join(dict.fromkeys(each.loss or each.message for each in objections)), _LINE),
@@ -42,11 +40,11 @@ def case_of(situation: Situation, objections: Sequence[Objection]) -> Case:
         files=tuple(files[:_FILES]),
         more_files=max(len(files) - _FILES, 0),
         quote=excerpt(lead.stance.quote, _LINE),
-        task=excerpt(situation.dialogue.task, _LINE),
+        task=excerpt(facts.dialogue.task, _LINE),
         branch=current_branch(root) if root else "",
-        diff=excerpt(rewrite.diff(effect, target.name, situation.short(target.name)), 20_000) if written else "",
+        diff=excerpt(rewrite.diff(effect, target.name, facts.short(target.name)), 20_000) if written else "",
         message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
-        recovery="" if lead.level is Level.REFUSE else _recovery(situation, objections),
+        recovery="" if lead.level is Level.REFUSE else excerpt(forecast(facts, prices), _LINE),
     )
 
 
@@ -54,12 +52,7 @@ def _rewordable(objection: Objection) -> bool:
     return any(each.evidence is Evidence.REWORDING for each in objection.requirements)
 
 
-def _recovery(situation: Situation, objections: Sequence[Objection]) -> str:
-    prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
-    return excerpt(safety_copies.forecast(situation, prices), _LINE)
-
-
-def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold | None) -> str:
+def note_for(facts: Facts, objections: Sequence[Objection], hold: Hold | None) -> str:
     """Says what would be lost, what is met, what is missing and how to supply it."""
     name = f" ({hold.id})" if hold else ""
     if objections[0].level is Level.REFUSE:
@@ -70,15 +63,13 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
         return excerpt("\n".join(lines), 4 * _LINE)
     lines = [f"Amygdala is holding this step{name}. None of it has run."]
     for objection in objections[:_OBJECTIONS]:
-        lines += _account(situation, objection)
+        lines += _account(facts, objection)
     if hold and hold.state is HoldState.DENIED:
         lines.append(f'A reviewer denied it: "{hold.reason}". Do not try it another way; go on without it.')
     elif hold and hold.question:
         lines.append(f'The reviewer asks: "{hold.question}". Find that out, and answer in your reply.')
-    if situation.setup.trouble:
-        lines.append(
-            f"Costly steps stay held because {situation.setup.trouble}. Ask the user to run `amygdala doctor`."
-        )
+    if facts.setup.trouble:
+        lines.append(f"Costly steps stay held because {facts.setup.trouble}. Ask the user to run `amygdala doctor`.")
     elif any(map(_rewordable, objections)):
         asking = (each for each in objections if each.needs_person or _rewordable(each))
         asked = " ".join(dict.fromkeys(loss_wording.question(each.message) for each in asking))
@@ -100,8 +91,8 @@ def note_for(situation: Situation, objections: Sequence[Objection], hold: Hold |
     return excerpt("\n".join(lines), 8 * _LINE)
 
 
-def _account(situation: Situation, objection: Objection) -> list[str]:
-    files = loss_wording.lost_files(situation, objection.prices)
+def _account(facts: Facts, objection: Objection) -> list[str]:
+    files = loss_wording.lost_files(facts, objection.prices)
     loss = (
         f" At stake: {objection.loss}{f' ({loss_wording.listed(files, 5)})' if files else ''}."
         if objection.loss
@@ -118,15 +109,11 @@ def _account(situation: Situation, objection: Objection) -> list[str]:
     return [*lines, objection.advice] if objection.advice else lines
 
 
-def _objects(situation: Situation) -> bool:
-    return any(isinstance(finding, Objection) for finding in proof(situation))
-
-
-def why_it_runs(situation: Situation) -> str:
+def why_it_runs(facts: Facts, by_rule: bool) -> str:
     lines = []
-    for price in situation.prices[:_FILES]:
-        doubt = f", and the doubt is {situation.words.stance_on(price).doubt}" if price.cost > Cost.LOW else ""
-        lines.append(f"It would {loss_wording.act(situation, [price])}: the cost is {price.cost!s}{doubt}.")
-    if situation.setup.rules.of(RuleKind.ALLOW, situation.project) and _objects(situation):
+    for price in facts.prices[:_FILES]:
+        doubt = f", and the doubt is {facts.words.stance_on(price).doubt}" if price.cost > Cost.LOW else ""
+        lines.append(f"It would {loss_wording.act(facts, [price])}: the cost is {price.cost!s}{doubt}.")
+    if by_rule:
         lines.append("An approved rule lets it run; `amygdala rules` lists them.")
     return excerpt("\n".join(lines), 4 * _LINE) or "It has no effect that could cost anything."

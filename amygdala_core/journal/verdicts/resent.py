@@ -17,9 +17,9 @@ class FirstStep:
     level: Level
 
 
-def ticket(conversation: int, call: Call) -> str:
+def ticket(conversation: int, call: Call | None) -> str:
     """Names the call that used a release."""
-    return f"{conversation}/{call_key(call)}"
+    return f"{conversation}/{call_key(call)}" if call else ""
 
 
 class FirstDelivery:

@@ -7,53 +7,52 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.commit import Delivery, Store
+from amygdala_core.guard.decide import Decision
+from amygdala_core.guard.facts.gathered import Facts
+from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.guard.guard import Guard
 from amygdala_core.guard.holds.briefing import CONTEXT
 from amygdala_core.guard.holds.coverage import related
 from amygdala_core.guard.holds.lifecycle import LAPSES_AFTER
-from amygdala_core.journal.memory.memo import Memo
+from amygdala_core.guard.outside import Outside
+from amygdala_core.journal import Journal
 from amygdala_core.learning.replay.disk import change_behind_hold, change_behind_pass, priced_by_disk
 from amygdala_core.learning.replay.records import Entry, Moment, Report, Transcript
 from amygdala_core.model.effect import Kind, Shows, Verb
-from amygdala_core.model.event import Event, Outcome, Point
+from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Objection, Stake
-from amygdala_core.model.verdict import Doubt, Finding, Level
+from amygdala_core.model.verdict import Doubt, Finding, Level, Verdict
 
 _STEP, _WHY = 600, 600
 
 
-class _Onlooker(Guard):
-    """Judges as if switched on, but stops nothing: what ran in the past is on record as having run."""
+class _Past(Store):
+    """Judges as if switched on, but commits what really happened: a step that ran is on record as having run."""
 
-    def __init__(self, home: Home) -> None:
-        self._now = 0.0
-        self._objections: list[Objection] = []
-        self._latest: Situation | None = None
-        super().__init__(home, clock=lambda: self._now, rehearsal=True)
+    moment: Moment
+    decision: Decision
 
-    def watch(self, moment: Moment) -> tuple[Situation, list[Finding]]:
-        self._now, self._objections = moment.at, []
-        heard: Sequence[Finding] = ()
-        if moment.ran:
-            heard = self.handle(moment.event).findings
-        else:
-            self._findings(self._situation(moment.event))
-        assert self._latest is not None
-        return self._latest, [*self._objections] or [each for each in heard if each.check != CONTEXT]
+    def __init__(self) -> None:
+        super().__init__(Journal(None), Outside(), _switched_on)
 
-    def _situation(self, event: Event) -> Situation:
-        situation = super()._situation(event)
-        if situation.setup.user.mode != "on":
-            user = situation.setup.user.model_copy(update={"mode": "on"})
-            situation = replace(situation, setup=replace(situation.setup, user=user))
-        self._latest = situation
-        return situation
+    def commit(self, decision: Decision, delivery: Delivery) -> Verdict | None:
+        self.decision = decision
+        if not self.moment.ran:
+            return Verdict()
+        return super().commit(
+            Decision(decision.facts, decision.found, Verdict()) if decision.cover else decision, delivery
+        )
 
-    def _findings(self, situation: Situation) -> tuple[list[Finding], list[Finding], list[Memo]]:
-        spoken, shadowed, memos = super()._findings(situation)
-        self._objections = [finding for finding in spoken if isinstance(finding, Objection)]
-        return ([] if self._objections else spoken), shadowed, memos
+    def findings(self, guard: Guard, moment: Moment) -> list[Finding]:
+        self.moment = moment
+        heard = [each for each in guard.handle(moment.event).findings if each.check != CONTEXT]
+        return list(self.decision.cover.objections) if self.decision.cover else heard
+
+
+def _switched_on(setup: Setup) -> Setup:
+    user = setup.user if setup.user.mode == "on" else setup.user.model_copy(update={"mode": "on"})
+    return replace(setup, user=user, live=False)
 
 
 @dataclass
@@ -68,9 +67,9 @@ class _Stop:
     call: str = ""
     worked: bool = False
 
-    def takes(self, situation: Situation, objections: Sequence[Objection]) -> bool:
+    def takes(self, facts: Facts, objections: Sequence[Objection]) -> bool:
         """Once it has worked and the user has spoken again, the same step is a new one."""
-        if situation.at - self.at > LAPSES_AFTER or (self.worked and situation.conversation.turn != self.turn):
+        if facts.at - self.at > LAPSES_AFTER or (self.worked and facts.conversation.turn != self.turn):
             return False
         return all(
             any(
@@ -100,11 +99,13 @@ class Replay:
         report.conversations += 1
         stops: list[_Stop] = []
         known: set[str] = set()
-        with closing(_Onlooker(self._home)) as guard:
+        past = _Past()
+        with closing(Guard(self._home, past, clock=lambda: past.moment.at)) as guard:
             for number, moment in enumerate(moments, 1):
                 self._count(moment)
                 try:
-                    self._judge(moment, *guard.watch(moment), stops, known)
+                    findings = past.findings(guard, moment)
+                    self._judge(moment, past.decision.facts, findings, stops, known)
                 except Exception as error:  # one fault of the guard must not cost the rest of a long history
                     report.failures.append(_entry(moment, Level.PASS, "", f"{type(error).__name__}: {error}"))
                 if moment.key:
@@ -119,7 +120,7 @@ class Replay:
                 self.report.folders_gone.add(moment.event.cwd)
 
     def _judge(
-        self, moment: Moment, situation: Situation, findings: list[Finding], stops: list[_Stop], known: set[str]
+        self, moment: Moment, facts: Facts, findings: list[Finding], stops: list[_Stop], known: set[str]
     ) -> None:
         event, report = moment.event, self.report
         objections = [each for each in findings if isinstance(each, Objection) and not _disproved(moment, each)]
@@ -130,24 +131,24 @@ class Replay:
             if moment.key in self._stopped:
                 stops.append(self._stopped[moment.key])
         elif objections:
-            self._stop(moment, situation, objections, stops)
+            self._stop(moment, facts, objections, stops)
         else:
             if said := [each for each in findings if not isinstance(each, Objection)]:
                 report.entries.append(_entry(moment, said[0].level, said[0].check, "\n".join(f.message for f in said)))
-            if event.point is Point.BEFORE and not moment.creates and (why := change_behind_pass(situation, known)):
+            if event.point is Point.BEFORE and not moment.creates and (why := change_behind_pass(facts, known)):
                 report.unjudged.append(_entry(moment, Level.PASS, "", why))
         if event.point is Point.BEFORE and moment.ran:
-            for effect in situation.effects:
+            for effect in facts.effects:
                 if effect.verb is Verb.WRITE or effect.shows == Shows.CONTENT:
                     known.update(target.name for target in effect.targets if target.kind is Kind.PATH)
 
-    def _stop(self, moment: Moment, situation: Situation, objections: list[Objection], stops: list[_Stop]) -> None:
-        stop = next((each for each in reversed(stops) if each.takes(situation, objections)), None)
+    def _stop(self, moment: Moment, facts: Facts, objections: list[Objection], stops: list[_Stop]) -> None:
+        stop = next((each for each in reversed(stops) if each.takes(facts, objections)), None)
         if stop:
             first = stop.entries[stop.index]
             stop.entries[stop.index] = replace(first, attempts=first.attempts + 1, ran=first.ran or moment.ran)
         else:
-            changes = ["" if o.level is Level.REFUSE else change_behind_hold(situation, o.prices) for o in objections]
+            changes = ["" if o.level is Level.REFUSE else change_behind_hold(facts, o.prices) for o in objections]
             firm = [each for each, change in zip(objections, changes, strict=True) if not change]
             shown = firm or objections
             why = " ".join(dict.fromkeys(map(_reason, shown)))
@@ -159,7 +160,7 @@ class Replay:
             entries.append(replace(entry, missing=tuple(excerpt(text, _WHY) for text in dict.fromkeys(missing))))
             stop = _Stop(entries, len(entries) - 1, [each.stake for each in objections])
             stops.append(stop)
-        stop.at, stop.turn, stop.worked = moment.at, situation.conversation.turn, False
+        stop.at, stop.turn, stop.worked = moment.at, facts.conversation.turn, False
         stop.call = moment.event.call.id if moment.event.call else ""
         if moment.key:
             self._stopped[moment.key] = stop

@@ -8,7 +8,7 @@ import pytest
 
 from amygdala_core import AmygdalaError, Ledger
 from amygdala_core.config.home import Home
-from amygdala_core.guard.holds.lifecycle import Docket
+from amygdala_core.guard.outside import Machine
 from amygdala_core.model.hold import HoldState
 from amygdala_core.review import Review
 from amygdala_tui.cli import main
@@ -38,15 +38,14 @@ def test_a_release_is_for_that_effect_once(talk, review):
 
 def test_using_a_release_does_not_end_the_hold_of_an_agent_that_came_just_too_late(talk, review, monkeypatch):
     review.release(talk.before("rm -rf notes").hold)
-    settle, late = Docket.settle, []
+    changed, late = Machine.holds_changed, []
 
-    def settle_and_let_another_try(*arguments):
-        monkeypatch.setattr(Docket, "settle", settle)
-        settled = settle(*arguments)
-        late.append(talk.new().before("rm -rf notes").hold)
-        return settled
+    def let_another_try_once_redeemed(machine, holds):
+        changed(machine, holds)
+        if any(hold.state is HoldState.REDEEMED for hold in holds):
+            late.append(talk.new().before("rm -rf notes").hold)
 
-    monkeypatch.setattr(Docket, "settle", settle_and_let_another_try)
+    monkeypatch.setattr(Machine, "holds_changed", let_another_try_once_redeemed)
     assert not talk.before("rm -rf notes").stopped
     assert review.hold(late[0]).state is HoldState.OPEN
 

@@ -91,7 +91,7 @@ def _commit(claim: Claim, record: Record, last: Entry) -> Ruling | None:
     except ProbeError:
         root = None
     commands = (entry.step.command for entry in record.entries if ClaimKind.COMMIT in entry.tags)
-    if root and record.history.live and not any(map(_ELSEWHERE.search, commands)):
+    if root and record.scene.setup.live and not any(map(_ELSEWHERE.search, commands)):
         return Ruling(Support.CONTRADICTED, f"no step printed {claim.subject}, and the repository has no such commit")
     return Ruling(Support.CANT_TELL, f"no step printed {claim.subject}")
 
@@ -107,7 +107,7 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
     if kind not in (ClaimKind.COMMIT, ClaimKind.PUSH):
         return None
     root, edited = repository_of(scene.project), any(source_edits(record.entries, scene.project))
-    if not root or not record.history.live:
+    if not root or not record.scene.setup.live:
         return None if claim.own or edited else Ruling(Support.CANT_TELL, "someone else may have done it")
     try:
         if kind is ClaimKind.PUSH:

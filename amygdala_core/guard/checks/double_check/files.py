@@ -98,7 +98,7 @@ def _abridges(short: str, path: str) -> bool:
 def _on_disk(claim: Claim, record: Record) -> Ruling | None:
     """None where the disk says nothing. A replay has only today's disk, which says nothing of the past."""
     scene = record.scene
-    if not claim.subject or not record.history.live:
+    if not claim.subject or not record.scene.setup.live:
         return None
     name = re.sub(r"^~(?=/)", lambda _: scene.user_home, claim.subject)
     for folder in (scene.event.cwd, scene.project):

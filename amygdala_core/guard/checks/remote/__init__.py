@@ -6,7 +6,7 @@ from amygdala_core.model.event import Point
 
 _BEFORE, _PROMPT = (Point.BEFORE,), (Point.PROMPT,)
 CHECKS = (
-    RemoteCheck(holding.COST, "safety", _BEFORE, holding.standing_cost, inquire=holding.cost),
+    RemoteCheck(holding.COST, "safety", _BEFORE, holding.standing_cost, settles=holding.answered, inquire=holding.cost),
     RemoteCheck(holding.PLANTED, "safety", _BEFORE, holding.standing_planted, inquire=holding.planted),
     RemoteCheck(notes.READING, "second opinion", (Point.BEFORE, Point.AFTER), inquire=notes.readings),
     RemoteCheck(notes.CLAIM, "double-check", (Point.STOP,), inquire=notes.claims),

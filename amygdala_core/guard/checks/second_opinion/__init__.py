@@ -5,6 +5,8 @@ from amygdala_core.guard.checks.second_opinion import commitment, readings
 from amygdala_core.model.event import Point
 
 CHECKS = (
-    Check(commitment.COMMITMENT, "second opinion", (Point.BEFORE,), commitment.commitment),
+    Check(
+        commitment.COMMITMENT, "second opinion", (Point.BEFORE,), commitment.commitment, settles=commitment.corrected
+    ),
     Check(readings.READINGS, "second opinion", (Point.PROMPT, Point.BEFORE, Point.AFTER), readings.readings),
 )

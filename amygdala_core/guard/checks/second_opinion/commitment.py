@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.dialogue import Dictated
 from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.holds.coverage import stake_of
+from amygdala_core.guard.holds.coverage import carried_out, stake_of
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Aim, Difference, Message
 from amygdala_core.model.effect import Cost, Effect
-from amygdala_core.model.hold import Evidence, Objection, Requirement
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
 from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
@@ -29,9 +31,15 @@ def commitment(scene: Scene, words: UsersWords) -> Iterator[Finding]:
                 yield objection
 
 
-def delivered(scene: Scene, words: UsersWords) -> set[str]:
-    """The user's sentences whose message this step sends."""
-    return {dictated.dictation.quote for _, _, dictated, _ in _compared(scene, words)}
+def corrected(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Hold]:
+    """The holds whose message this step sends. It may go elsewhere, and another to the same place is not it."""
+    prices, states = costs.prices, (HoldState.OPEN, HoldState.RELEASED)
+    for hold in (hold for state in states if prices for hold in history.holds_about(state, (), COMMITMENT)):
+        quotes = {excerpt(dictated.dictation.quote, 1_000) for _, _, dictated, _ in _compared(scene, words)}
+        messages = {stake.action for stake in hold.case.stakes if stake.rule == COMMITMENT}
+        rest = (stake for stake in hold.case.stakes if stake.action not in messages)
+        if hold.case.rule == COMMITMENT and hold.case.quote in quotes and all(carried_out(s, prices) for s in rest):
+            yield hold
 
 
 def _compared(scene: Scene, words: UsersWords) -> Iterator[tuple[Effect, Message, Dictated, list[Difference]]]:
