@@ -53,10 +53,7 @@ class ReviewApp(App[None]):
     def on_mount(self) -> None:
         self.set_keymap(self.keymap.changes)
         self._write(f"{_SAVE_TITLE}\x1b]2;{self.title}\x07")
-        try:
-            self._presence.enter_context(self.review.presence())
-        except (AmygdalaError, OSError) as error:
-            self._warn(f"Agents will not wait for you: {error}")
+        self._presence.enter_context(self.review.presence())
         self.call_after_refresh(self._begin)
 
     def on_unmount(self) -> None:

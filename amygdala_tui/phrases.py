@@ -1,7 +1,6 @@
 """Text, times and paths as the screens show them."""
 
 import time
-from pathlib import Path
 
 from textual.content import Content
 
@@ -44,10 +43,6 @@ def diff(unified: str, *, headers: bool = True) -> Content:
     return stack(*map(styled, lines))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def age(seconds: float) -> str:
     """At most three characters."""
     for unit, length in (("y", 365 * 86400), ("w", 7 * 86400), ("d", 86400), ("h", 3600), ("m", 60)):
@@ -64,8 +59,3 @@ def moment(at: float, now: float) -> str:
     """The local time, with the date unless it is today's."""
     then = time.localtime(at)
     return time.strftime("%H:%M" if then[:3] == time.localtime(now)[:3] else "%Y-%m-%d %H:%M", then)
-
-
-def short_path(path: str) -> str:
-    home = str(Path.home())
-    return "~" + path.removeprefix(home) if path == home or path.startswith(home + "/") else path

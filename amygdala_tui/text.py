@@ -1,6 +1,7 @@
-"""The one sanitiser. Every text from an agent, a user or a file passes through it before a terminal sees it."""
+"""Plain text for the app and the command line. Anyone else's text passes `visible` before a terminal sees it."""
 
 import unicodedata
+from pathlib import Path
 
 _HIDDEN = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp"})
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # letters and symbols that draw nothing
@@ -21,3 +22,12 @@ def _shown(character: str, lines: bool) -> str:
     if character in _BLANKS or unicodedata.category(character) in _HIDDEN:
         return f"<U+{ord(character):04X}>"
     return character
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def short_path(path: str) -> str:
+    home = str(Path.home())
+    return "~" + path.removeprefix(home) if path == home or path.startswith(home + "/") else path

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import islice
 from pathlib import PurePath
 
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
 
 
 class EntryKind(StrEnum):
@@ -30,9 +30,9 @@ class Entry:
     agent: str
     project: str
     turn: int
-    at: float
     text: str
     verdict: str  # a step's or a finding's level, a claim's support, an utterance's voice
+    at: float
     check: str
     result: str  # a step's outcome, a claim's fate
     detail: str  # a step's output, a finding's step, what the record shows about a claim
@@ -180,10 +180,7 @@ class _Terms:
                 self.require(f"{column} GLOB {self.bind(f'*{cases}*')}")
 
 
-class ActivityLog:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class ActivityLog(Table):
     def conversations(self, search: Search, limit: int) -> list[Summary]:
         """The latest to be active first."""
         if search.kind or search.verdict:
@@ -288,24 +285,8 @@ class ActivityLog:
 
 
 def _entry(row: Row) -> Entry:
-    kind, id, conversation, agent, project, turn, text, verdict, at, check, result, detail, step, number, hold = row
-    return Entry(
-        EntryKind(kind),
-        id,
-        conversation,
-        agent,
-        project,
-        turn,
-        at,
-        text,
-        verdict,
-        check,
-        result,
-        detail,
-        step,
-        number,
-        f"hold-{hold}" if hold else "",
-    )
+    """The columns are in the order of the fields."""
+    return Entry(*(EntryKind(row[0]), *row[1:-1], f"hold-{row[-1]}" if row[-1] else ""))
 
 
 def _in_time(entry: Entry) -> tuple[float, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.database import Table
 from amygdala_core.model.event import Call, Event, Utterance, Voice
 
 _LIMITS = {Voice.REPLY: 4_000}
@@ -48,10 +48,7 @@ def _digest(prompt: str) -> str:
     return hashlib.sha256(" ".join(prompt.split()).encode(errors="replace")).hexdigest()
 
 
-class Conversations:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Conversations(Table):
     def enter(self, event: Event, project: str, at: float) -> Conversation:
         """The event's conversation, which begins in `project` if it is new."""
         find = "SELECT * FROM conversations WHERE agent = ? AND key = ?"

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
+from amygdala_core.journal.steps import deeds_of
 from amygdala_core.journal.verdicts.holds import hold_number
-from amygdala_core.model.effect import Deed, Verb
+from amygdala_core.model.effect import Deed
 
 _COMMAND, _NAMES = 2_000, 12
 
@@ -35,10 +36,7 @@ class Copy:
         return int(self.id.removeprefix("copy-"))
 
 
-class Copies:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Copies(Table):
     def add(
         self,
         folder: str,
@@ -153,7 +151,7 @@ def _copy(row: Row) -> Copy:
     return Copy(
         id=f"copy-{row['id']}",
         holds=tuple(f"hold-{number}" for number in json.loads(row["holds"])),
-        deeds=tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"])),
+        deeds=deeds_of(row),
         names=tuple(json.loads(row["names"])),
         partial=bool(row["partial"]),
         settled=bool(row["settled"]),

@@ -164,6 +164,13 @@ class ReadOnly(Database):
         raise TypeError("this handle on the journal only reads")
 
 
+class Table:
+    """The queries about one subject."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 

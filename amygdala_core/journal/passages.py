@@ -2,13 +2,10 @@
 
 from contextlib import suppress
 
-from amygdala_core.journal.database import Database, JournalError
+from amygdala_core.journal.database import JournalError, Table
 
 
-class Passages:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Passages(Table):
     def get(self, key: bytes) -> bytes:
         row = self._db.row("SELECT CAST(record AS BLOB) FROM passages WHERE key = ?", key)
         return bytes(row[0]) if row else b""

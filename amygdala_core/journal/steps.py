@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
 from amygdala_core.model.effect import Deed, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Outcome, Tool
 from amygdala_core.model.verdict import Level
@@ -48,10 +48,7 @@ class Look:
     command: str
 
 
-class Steps:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Steps(Table):
     def begin(
         self,
         conversation: Conversation,
@@ -197,15 +194,18 @@ def _deeds(effects: Sequence[Effect]) -> str:
     return json.dumps(deeds[:_DEEDS], separators=(",", ":"))
 
 
+def deeds_of(row: Row) -> tuple[Deed, ...]:
+    return tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
+
+
 def _step(row: Row) -> Step:
-    deeds = tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
     return Step(
         row["id"],
         row["number"],
         row["turn"],
         Tool(row["tool"]),
         row["command"],
-        deeds,
+        deeds_of(row),
         Level(row["level"]),
         bool(row["carries"]),
         row["started"],

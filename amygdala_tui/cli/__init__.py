@@ -1,4 +1,4 @@
-"""The `amygdala` command. Each module registers its commands and imports the core only when one runs."""
+"""The `amygdala` command. `root.py` lists the commands, and each imports the core only when it runs."""
 
 import io
 import os
@@ -6,9 +6,6 @@ import sys
 from collections.abc import Sequence
 
 from amygdala_core.model.errors import AmygdalaError
-
-# In the order of the help.
-_MODULES = ("app", "setup", "doctor", "holds", "undo", "replay", "ledger", "rules", "judge", "reread", "hook", "mcp")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -48,4 +45,4 @@ def _run(arguments: Sequence[str]) -> int:
         return open_app()
     from amygdala_tui.cli.root import build, run
 
-    return run(build(_MODULES), arguments)
+    return run(build(), arguments)

@@ -3,13 +3,9 @@
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.places import open_review
-
-if TYPE_CHECKING:
-    import typer
 
 # At Python's usual pace, the collector walks every loaded incident often enough to make keys stutter.
 _COLLECT_AFTER = (20_000, 10, 100)
@@ -42,10 +38,6 @@ def demo() -> None:
     if status := run_demo():
         raise typer.Exit(status)
     print("The demo's files are gone. To guard your agent: amygdala install")
-
-
-def register(cli: "typer.Typer") -> None:
-    cli.command(rich_help_panel="Setting up")(demo)
 
 
 def _require_terminal(complaint: str) -> None:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from amygdala_tui.cli.output import AsJson, counted, show, show_json
+from amygdala_tui.cli.output import AsJson, show, show_json
 from amygdala_tui.cli.places import project_root
-from amygdala_tui.text import visible
+from amygdala_tui.text import counted, visible
 
 if TYPE_CHECKING:
     from amygdala_core.review.doctor.result import Result
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 Repair = Annotated[bool, typer.Option("--repair", help="Move a corrupt journal aside and start a new one.")]
 
 _MARGIN = 21
-
-
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Setting up")(doctor)
 
 
 def doctor(repair: Repair = False, as_json: AsJson = False) -> None:

@@ -15,13 +15,6 @@ Revision = Annotated[
 ]
 
 
-def register(cli: typer.Typer) -> None:
-    for command in (holds, release, deny):
-        cli.command(rich_help_panel="Holds")(command)
-    unquoted = {"allow_extra_args": True, "ignore_unknown_options": True}  # so that `check` can say what is wrong
-    cli.command(rich_help_panel="Holds", context_settings=unquoted)(check)
-
-
 def holds(
     count: Annotated[bool, typer.Option("--count", help="Print only how many wait for a decision.")] = False,
     decided: Annotated[bool, typer.Option("--decided", help="List the latest decided ones instead.")] = False,

@@ -12,10 +12,6 @@ from amygdala_tui.cli.output import warn
 Agent = Annotated[str, typer.Argument(help="claude-code, codex, gemini, pi or generic.", show_default=False)]
 
 
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Run by agents")(hook)
-
-
 def hook(agent: Agent) -> None:
     """Answer one event from stdin, without the resident process."""
     from contextlib import closing

@@ -2,16 +2,10 @@
 
 from dataclasses import asdict
 
-import typer
-
 from amygdala_tui.cli.output import AsJson, local_time, show, show_json
 from amygdala_tui.cli.places import open_review
 
 _TO_THE_SECOND = "%Y-%m-%d %H:%M:%S"
-
-
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Rules and judges")(judge)
 
 
 def judge(as_json: AsJson = False) -> None:

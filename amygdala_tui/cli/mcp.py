@@ -3,13 +3,7 @@
 import os
 import sys
 
-import typer
-
 from amygdala_core.model.errors import AmygdalaError
-
-
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Run by agents")(mcp)
 
 
 def mcp() -> None:

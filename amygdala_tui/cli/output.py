@@ -48,10 +48,6 @@ def local_time(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
     return time.strftime(form, time.localtime(at))
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def cause_of(error: Exception) -> str:
     if not (isinstance(error, OSError) and error.strerror):
         return str(error)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from amygdala_core.model.verdict import Level
-from amygdala_tui.cli.output import AsJson, counted, local_time, show, show_json
-from amygdala_tui.text import visible
+from amygdala_tui.cli.output import AsJson, local_time, show, show_json
+from amygdala_tui.text import counted, short_path, visible
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 _VERDICTS = {Level.REFUSE: "refused", Level.HOLD: "held", Level.SEND_BACK: "sent back", Level.NOTE: "noted"}
 _LISTED, _LISTED_ASIDE = 20, 5
 _SHORT = 200
-
-
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Holds")(replay)
 
 
 def replay(
@@ -83,11 +79,11 @@ def _steps(report: "Report", everything: bool) -> Iterator["RenderableType"]:
 
 def _entry(entry: "Entry", whole: bool) -> str:
     step = entry.step if whole or len(entry.step) <= _SHORT else f"{entry.step[:_SHORT]}…"
-    facts = [local_time(entry.at), _short(entry.folder), entry.rule]
+    facts = [local_time(entry.at), short_path(entry.folder), entry.rule]
     facts += [f"{entry.attempts} attempts"] if entry.attempts > 1 else []
     facts += [] if entry.ran else ["turned down at the time"]
     lines = [entry.why, *(f"Missing: {text}" for text in entry.missing)]
-    lines += [" · ".join(filter(None, facts)), f"{_short(entry.transcript)}:{entry.line}"]
+    lines += [" · ".join(filter(None, facts)), f"{short_path(entry.transcript)}:{entry.line}"]
     return f"  {visible(step)}\n" + "".join(f"    {visible(line)}\n" for line in lines)
 
 
@@ -117,7 +113,7 @@ def _limits(report: "Report") -> Iterator[str]:
             if entries:
                 yield f"  {counted(len(entries), 'step')} {what} ({report.per_thousand(len(entries))} per 1,000)"
     if report.folders_gone:
-        folders = _few([_short(folder) for folder in sorted(report.folders_gone)])
+        folders = _few([short_path(folder) for folder in sorted(report.folders_gone)])
         yield f"Folders that are gone, with any scripts that steps ran from them: {folders}."
     if report.failures:
         yield f"The guard failed on {counted(len(report.failures), 'event')}."
@@ -132,8 +128,3 @@ def _limits(report: "Report") -> Iterator[str]:
 
 def _few(names: Sequence[str]) -> str:
     return visible(", ".join(names[:3])) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
-
-
-def _short(path: str) -> str:
-    home = str(Path.home())
-    return f"~{path.removeprefix(home)}" if path.startswith(f"{home}/") else path

@@ -9,10 +9,6 @@ from amygdala_tui.cli.output import AsJson, show, show_json, warn
 from amygdala_tui.cli.places import open_review
 
 
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Rules and judges")(reread)
-
-
 def reread(
     limit: Annotated[int, typer.Option(min=0, max=10_000, help="The most flags to label in this run.")] = 20,
     as_json: AsJson = False,

@@ -1,11 +1,11 @@
-"""The command line's own options, and what becomes of its errors."""
+"""Every command, the command line's own options, and what becomes of its errors."""
 
-import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
+from amygdala_tui.cli import app, doctor, holds, hook, judge, ledger, mcp, replay, reread, rules, setup, undo
 from amygdala_tui.cli.output import warn
 
 
@@ -25,16 +25,26 @@ def _root(
 ) -> None:
     """Makes a coding agent stop and look. With no command, opens the review app."""
     if context.invoked_subcommand is None:
-        from amygdala_tui.cli.app import open_app
-
-        raise typer.Exit(open_app())
+        raise typer.Exit(app.open_app())
 
 
-def build(modules: Iterable[str]) -> typer.Typer:
+def build() -> typer.Typer:
+    """In the order of the help."""
     cli = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
     cli.callback(invoke_without_command=True)(_root)
-    for name in modules:
-        importlib.import_module(f"{__package__}.{name}").register(cli)
+
+    def add(panel: str, *commands: Callable[..., None], **settings: Any) -> None:
+        for command in commands:
+            cli.command(rich_help_panel=panel, context_settings=settings)(command)
+
+    add("Setting up", app.demo, setup.install, setup.uninstall, setup.stop, doctor.doctor)
+    add("Holds", holds.holds, holds.release, holds.deny)
+    add("Holds", holds.check, allow_extra_args=True, ignore_unknown_options=True)  # it explains an unquoted command
+    add("Holds", undo.undo, replay.replay)
+    ledger.register(cli)
+    cli.add_typer(rules.group, name="rules", rich_help_panel="Rules and judges")
+    add("Rules and judges", judge.judge, reread.reread)
+    add("Run by agents", hook.hook, mcp.mcp)
     return cli
 
 

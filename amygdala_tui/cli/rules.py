@@ -15,16 +15,10 @@ if TYPE_CHECKING:
 
 ProposalId = Annotated[str, typer.Argument(metavar="PROPOSAL", help="Such as proposal-3.")]
 
-
-def register(cli: typer.Typer) -> None:
-    group = typer.Typer()
-    group.callback(invoke_without_command=True)(rules)
-    group.command("show")(show_one)
-    for command in (approve, reject, revert, propose):
-        group.command()(command)
-    cli.add_typer(group, name="rules", rich_help_panel="Rules and judges")
+group = typer.Typer()
 
 
+@group.callback(invoke_without_command=True)
 def rules(context: typer.Context, as_json: AsJson = False) -> None:
     """List the changes to the rules, and decide on proposals."""
     if context.invoked_subcommand:
@@ -38,26 +32,31 @@ def rules(context: typer.Context, as_json: AsJson = False) -> None:
         show("\n".join(f"{_headline(each)}\n  {visible(each.cause)}" for each in found) or "The rules have no changes.")
 
 
+@group.command("show")
 def show_one(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Show a change with its diff and its rehearsal."""
     _report(context, _caught_up().get(proposal), as_json, whole=True)
 
 
+@group.command()
 def approve(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Put a proposal in force."""
     _report(context, open_review().rules.approve(proposal), as_json)
 
 
+@group.command()
 def reject(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Turn a proposal down."""
     _report(context, open_review().rules.reject(proposal), as_json)
 
 
+@group.command()
 def revert(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Take back a change that is in force."""
     _report(context, open_review().rules.revert(proposal), as_json)
 
 
+@group.command()
 def propose(context: typer.Context, hold: HoldId, as_json: AsJson = False) -> None:
     """Propose to stop asking about a hold's step in its project."""
     _report(context, open_review().rules.stop_asking(hold), as_json, whole=True)

@@ -124,8 +124,3 @@ def _for_each(action: _Action, adapters: Sequence["Adapter"], setup: "Setup", as
 
 def _record(agent: str, change: "Change") -> dict[str, object]:
     return {"agent": agent, "path": str(change.path), "changed": change.changed, "notes": change.notes}
-
-
-def register(cli: typer.Typer) -> None:
-    for command in install, uninstall, stop:
-        cli.command(rich_help_panel="Setting up")(command)

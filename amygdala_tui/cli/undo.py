@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _SHOWN = 20
 
 
-def register(cli: typer.Typer) -> None:
-    cli.command(rich_help_panel="Holds")(undo)
-
-
 def undo(
     id: Annotated[str, typer.Argument(help="Such as copy-3 or hold-12. Without it, this project's latest loss.")] = "",
     listing: Annotated[bool, typer.Option("--list", help="List this project's safety copies instead.")] = False,

@@ -111,6 +111,9 @@ class Confirm(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, binding("dialog.confirm", priority=False)]
 
+    MUST_READ: ClassVar[tuple[str, ...]] = ()  # the labels of the fields whose end must have been in view
+    UNREAD: ClassVar[str]  # the complaint until then, with the `{keys}` that scroll
+
     def __init__(
         self, keymap: Keymap, title: str, fields: Sequence[Field], verb: str, work: Callable[[], object]
     ) -> None:
@@ -122,7 +125,10 @@ class Confirm(Dialog):
         return [hint(self.keymap["dialog.confirm"], self.verb, "confirm")]
 
     async def action_confirm(self) -> None:
-        await self.attempt(self._work)
+        if all(map(self.sheet.reached, self.MUST_READ)):
+            await self.attempt(self._work)
+        elif self.sheet.size.height:  # before the first paint there is nothing to confirm
+            self.complain(self.UNREAD.format(keys=f"{self.keymap['list.down']} or {self.keymap['list.last']}"))
 
 
 class Prompt(Dialog):

@@ -20,9 +20,14 @@ from amygdala_tui.widgets.bar import Item, hint
 class Release(Confirm):
     BINDINGS: ClassVar[list[BindingType]] = [binding("dialog.widen", priority=False)]
 
+    MUST_READ = (hold_view.WILL_RUN,)
+    UNREAD = "The command goes on below. Read to its end ({keys}) to release it."
+
     def __init__(self, keymap: Keymap, hold: Hold, release: Callable[[bool], object]) -> None:
         title = f"Release {hold_view.title(hold)}"
-        super().__init__(keymap, title, hold_view.stakes(hold), "release once", lambda: release(self._conversation))
+        super().__init__(
+            keymap, title, hold_view.confirmation(hold), "release once", lambda: release(self._conversation)
+        )
         self._hold = hold
         self._conversation = False
         self._can_widen = hold.case.cost < Cost.SEVERE
@@ -42,13 +47,6 @@ class Release(Confirm):
         if self._can_widen:
             self._conversation = not self._conversation
             self._show_scope()
-
-    async def action_confirm(self) -> None:
-        if self.sheet.reached(hold_view.WILL_RUN):
-            await super().action_confirm()
-        elif self.sheet.size.height:  # before the first paint there is nothing to confirm
-            down, last = self.keymap["list.down"], self.keymap["list.last"]
-            self.complain(f"The command goes on below. Read to its end ({down} or {last}) to release it.")
 
     def _show_scope(self) -> None:
         if self._conversation:

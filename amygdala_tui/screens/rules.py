@@ -18,16 +18,12 @@ _STRICT_FIRST = list(rule_view.MODES)
 
 
 class Approve(Confirm):
+    MUST_READ = (rule_view.SCOPE, rule_view.CHANGE)
+    UNREAD = "The change goes on below. Read to its end ({keys}) to approve it."
+
     def __init__(self, keymap: Keymap, proposal: Proposal, now: float, approve: Callable[[], object]) -> None:
         title = f"Approve {rule_view.title(proposal)}"
-        super().__init__(keymap, title, rule_view.stakes(proposal, now), "approve", approve)
-
-    async def action_confirm(self) -> None:
-        if self.sheet.reached(rule_view.SCOPE) and self.sheet.reached(rule_view.CHANGE):
-            await super().action_confirm()
-        elif self.sheet.size.height:  # before the first paint there is nothing to confirm
-            down, last = self.keymap["list.down"], self.keymap["list.last"]
-            self.complain(f"The change goes on below. Read to its end ({down} or {last}) to approve it.")
+        super().__init__(keymap, title, rule_view.confirmation(proposal, now), "approve", approve)
 
 
 class ChooseMode(Dialog):

@@ -3,8 +3,9 @@
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Copy, Review
 from amygdala_tui.keys import Keymap
-from amygdala_tui.phrases import block, count, line, short_path, stack
+from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.screens.dialog import Confirm
+from amygdala_tui.text import counted, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.sheet import Field
 
@@ -31,7 +32,7 @@ class Undo(Confirm):
         if failed := undone.failed:
             raise AmygdalaError("storage", f"{failed[0].name} did not come back: {failed[0].trouble}")
         beside = [each.beside for each in undone.restored if each.beside]
-        self.account = f"Undid {undone.copy.id}: restored {count(len(undone.restored), 'item')}."
+        self.account = f"Undid {undone.copy.id}: restored {counted(len(undone.restored), 'item')}."
         if beside:
             more = f" and {len(beside) - _NAMED:,} more" if len(beside) > _NAMED else ""
             self.account += f" Beside something newer: {', '.join(beside[:_NAMED])}{more}."

@@ -1,4 +1,4 @@
-"""One module a tab. To add one, subclass `Tab`, give it a scope in `keys.py` and list it twice here."""
+"""One module a tab. To add one, subclass `Tab`, give it a scope in `keys.toml` and list it twice here."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -1,6 +1,5 @@
 """The Activity tab: every conversation, opened into what happened in it, one page at a time."""
 
-import asyncio
 from dataclasses import replace
 from typing import ClassVar
 
@@ -9,16 +8,15 @@ from textual.binding import BindingType
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
-from amygdala_core.review import Review
+from amygdala_core.review import Copy, Review
 from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing, Summary
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
 from amygdala_tui.screens.dialog import Confirm, Reader
-from amygdala_tui.screens.undo import Undo
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.tabs import hold_view
-from amygdala_tui.tabs.activity_reading import Reading, Wish, read
+from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
@@ -41,18 +39,18 @@ class ActivityTab(Tab[Item]):
     def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(review, keymap)
         self.plot = Plot()
-        self._wish = Wish()
-        self._met: Wish | None = None
-        self._read_for: Reading | None = None
-        self._landing = ""  # where the cursor goes once the wish is met: a row's key, _FIRST or _LAST
-        self._way_back = (Wish(), "", "")  # the list, the filter and the row that a conversation was opened from
+        self._listing = Listing()
+        self._shown: Listing | None = None
+        self._loaded_page: LoadedPage | None = None
+        self._landing = ""  # where the cursor goes once the listing is loaded: a row's key, _FIRST or _LAST
+        self._way_back = (Listing(), "", "")  # the list, the filter and the row that a conversation was opened from
         self.pane.box.placeholder = "words, verdict:hold, kind:claim, project:shop"
         self.pane.styles.min_height = 9
 
     @property
     def settled(self) -> bool:
         """Whether the rows are those that were last asked for."""
-        return self._met is self._wish
+        return self._shown is self._listing
 
     def compose(self) -> ComposeResult:
         yield self.plot
@@ -66,33 +64,35 @@ class ActivityTab(Tab[Item]):
             self.loaded = True
 
     def load(self) -> list[Row[Item]]:
-        rows, self._read_for = read(self.review, self._wish)
+        rows, self._loaded_page = read(self.review, self._listing)
         return rows
 
     def cells(self, row: Row[Item]) -> Cells:
-        return view.cells(row.item, self.review.clock(), self._score(row.item), placed=self._wish.conversation is None)
+        return view.cells(
+            row.item, self.review.clock(), self._score(row.item), placed=self._listing.conversation is None
+        )
 
     def detail(self, item: Item) -> tuple[str, list[Field]]:
         now = self.review.clock()
         if isinstance(item, Summary):
             return view.conversation(item, now)
-        dropped = view.drops(self._read_for.dropped if self._read_for else (), now)
+        dropped = view.drops(self._loaded_page.dropped if self._loaded_page else (), now)
         if isinstance(item, Standing):
             return "a standing prohibition", [*view.prohibition(item), dropped]
         title, fields = view.entry(item, now, self._score(item))
         return title, [*fields, dropped] if item.kind is EntryKind.PROMPT else fields
 
     def idle(self) -> list[Field]:
-        if self._read_for is None:
+        if self._loaded_page is None:
             return []
-        if self._wish.conversation is not None:
+        if self._listing.conversation is not None:
             back = line(f"Press {self.keymap['activity.leave_level']} for all conversations.", MUTED)
             return [Field("", stack(line("Nothing has happened in this conversation.", "bold"), back))]
         calm = line("Each conversation will be listed here, with every step and its verdict.", MUTED)
         return [Field("", stack(line("No agent has been heard from yet.", "bold"), calm)), HOW_TO_GUARD]
 
     def hints(self) -> list[str]:
-        item, inside = self.current, self._wish.conversation is not None
+        item, inside = self.current, self._listing.conversation is not None
         level = ["activity.leave_level"] if inside else ["activity.enter_level"] if item else []
         own = ["activity.drop"] if isinstance(item, Standing) else []
         if isinstance(item, Entry):
@@ -109,12 +109,12 @@ class ActivityTab(Tab[Item]):
 
     def tick(self) -> None:
         super().tick()
-        if reading := self._read_for:
-            series = reading.series
+        if loaded := self._loaded_page:
+            series = loaded.series
             ended = self.review.clock() >= series.start + series.seconds * len(series.steps)
-            if ended and not reading.opened:
+            if ended and not loaded.opened:
                 self.reload()
-            self._show_plot(reading)
+            self._show_plot(loaded)
 
     def on_show(self) -> None:
         self.reload()
@@ -126,19 +126,21 @@ class ActivityTab(Tab[Item]):
         query = Query.parse(self.pane.box.value, self.FACETS)
         typed = self.pane.box.value.lower().split()  # the store has `ß`, which the query has folded to `ss`
         search = Search(tuple(word for word in typed if word.casefold() in query.words), **dict(query.facets))
-        if search != self._wish.search:
-            self._go(Wish(self._wish.conversation, search), self.rows.current.key if self.rows.current else _FIRST)
+        if search != self._listing.search:
+            self._go(
+                Listing(self._listing.conversation, search), self.rows.current.key if self.rows.current else _FIRST
+            )
 
     def on_tab_loaded(self) -> None:
-        reading, rows = self._read_for, self.rows.rows
-        if reading is None or reading.wish is not self._wish:
+        loaded, rows = self._loaded_page, self.rows.rows
+        if loaded is None or loaded.listing is not self._listing:
             return
-        self._show_plot(reading)
+        self._show_plot(loaded)
         self.rows.redraw()  # a vote changes how a row reads, and not the row
-        opened = reading.opened
+        opened = loaded.opened
         title = f"{view.project(opened)} · {opened.agent}" if opened else self.LIST_TITLE
-        self.pane.border_title = line("Everywhere" if not opened and not reading.wish.overview else title)
-        landing, self._landing, self._met = self._landing, "", reading.wish
+        self.pane.border_title = line("Everywhere" if not opened and not loaded.listing.overview else title)
+        landing, self._landing, self._shown = self._landing, "", loaded.listing
         if rows and (landing or self.current is None):
             self.select(landing if self.rows.find(landing) else rows[-1 if landing == _LAST else 0].key)
 
@@ -159,14 +161,14 @@ class ActivityTab(Tab[Item]):
             super().action_page_up()
 
     def action_first(self) -> None:
-        if self._wish.place:
-            self._go(replace(self._wish, place=None, newer=False), _FIRST)
+        if self._listing.place:
+            self._go(replace(self._listing, place=None, newer=False), _FIRST)
         else:
             super().action_first()
 
     def action_last(self) -> None:
-        if self._read_for and self._read_for.page.older:
-            self._go(replace(self._wish, place=OLDEST, newer=True), _LAST)
+        if self._loaded_page and self._loaded_page.page.older:
+            self._go(replace(self._listing, place=OLDEST, newer=True), _LAST)
         else:
             super().action_last()
 
@@ -184,34 +186,31 @@ class ActivityTab(Tab[Item]):
 
     def action_enter_level(self) -> None:
         row = self.rows.current
-        if row is None or self._wish.conversation is not None:
+        if row is None or self._listing.conversation is not None:
             return
         try:
             place = self.review.activity.place_of(row.item) if isinstance(row.item, Entry) else None
         except AmygdalaError as error:
             self.say(str(error), trouble=True)
             return
-        self._way_back = (self._wish, self.pane.box.value, row.key)
+        self._way_back = (self._listing, self.pane.box.value, row.key)
         self._set_filter("")
         if isinstance(row.item, Entry):
-            self._go(Wish(row.item.conversation, place=place), row.key)
+            self._go(Listing(row.item.conversation, place=place), row.key)
         elif isinstance(row.item, Summary):
-            self._go(Wish(row.item.id), _FIRST)
+            self._go(Listing(row.item.id), _FIRST)
 
     def action_leave_level(self) -> None:
-        if self._wish.conversation is not None:
-            wish, text, key = self._way_back
+        if self._listing.conversation is not None:
+            listing, text, key = self._way_back
             self._set_filter(text)
-            self._go(replace(wish), key)
+            self._go(replace(listing), key)
 
     async def action_open_link(self) -> None:
         if not (isinstance(item := self.current, Entry) and item.hold):
             self.say("Only a step that was held or refused has a hold.", trouble=True)
             return
-        try:
-            hold = await asyncio.to_thread(self.review.hold, item.hold)
-        except AmygdalaError as error:
-            self.say(str(error), trouble=True)
+        if not (hold := await self.fetch(lambda: self.review.hold(item.hold))):
             return
         if any(row.key == hold.id for tab in self.siblings if isinstance(tab, HeldTab) for row in tab.everything):
             self.post_message(self.Jump("held", hold.id, hold.id))
@@ -245,16 +244,13 @@ class ActivityTab(Tab[Item]):
         if not isinstance(step, Entry) or step.kind is not EntryKind.STEP:
             self.say("Only a step can be undone.", trouble=True)
             return
-        try:
-            copy = await asyncio.to_thread(self.review.copy_of_step, step.id)
-            if copy is None:
-                raise AmygdalaError("not_found", f"No safety copy was kept for {view.name(step)}.")
-            copy = await asyncio.to_thread(self.review.undoable, copy.id)
-        except AmygdalaError as error:
-            self.say(str(error), trouble=True)
-        else:
-            dialog = Undo(self.keymap, self.review, copy)
-            await self.ask(dialog, lambda: self.say(dialog.account))
+
+        def find() -> Copy:
+            if copy := self.review.copy_of_step(step.id):
+                return self.review.undoable(copy.id)
+            raise AmygdalaError("not_found", f"No safety copy was kept for {view.name(step)}.")
+
+        await self.offer_undo(find)
 
     async def action_drop(self) -> None:
         standing = self.current
@@ -280,38 +276,38 @@ class ActivityTab(Tab[Item]):
         else:
             self.say("A vote is on a note, a send-back, a shadow finding or a held step.", trouble=True)
 
-    def _go(self, wish: Wish, landing: str) -> None:
-        self._wish, self._landing = wish, landing
+    def _go(self, listing: Listing, landing: str) -> None:
+        self._listing, self._landing = listing, landing
         self.reload()
 
     def _turn_older(self) -> bool:
-        reading, rows = self._read_for, self.rows.rows
-        if not (reading and reading.wish is self._wish and rows and self.rows.current is rows[-1]):
+        loaded, rows = self._loaded_page, self.rows.rows
+        if not (loaded and loaded.listing is self._listing and rows and self.rows.current is rows[-1]):
             return False
-        if reading.page.older:
-            self._go(replace(self._wish, place=reading.page.older, newer=False), _FIRST)
-        elif self._wish.overview and len(rows) == self._wish.conversations:
-            self._go(replace(self._wish, conversations=len(rows) + PAGE), "")
-        return reading.wish is not self._wish
+        if loaded.page.older:
+            self._go(replace(self._listing, place=loaded.page.older, newer=False), _FIRST)
+        elif self._listing.overview and len(rows) == self._listing.conversations:
+            self._go(replace(self._listing, conversations=len(rows) + PAGE), "")
+        return loaded.listing is not self._listing
 
     def _turn_newer(self) -> bool:
-        reading, rows = self._read_for, self.rows.rows
-        if not (reading and reading.wish is self._wish and reading.page.newer and rows):
+        loaded, rows = self._loaded_page, self.rows.rows
+        if not (loaded and loaded.listing is self._listing and loaded.page.newer and rows):
             return False
         if self.rows.current is rows[0]:
-            self._go(replace(self._wish, place=reading.page.newer, newer=True), _LAST)
-        return reading.wish is not self._wish
+            self._go(replace(self._listing, place=loaded.page.newer, newer=True), _LAST)
+        return loaded.listing is not self._listing
 
-    def _show_plot(self, reading: Reading) -> None:
-        self.plot.show(reading.series, view.hooks(reading.hooks, self.review.clock()))
+    def _show_plot(self, loaded: LoadedPage) -> None:
+        self.plot.show(loaded.series, view.hooks(loaded.hooks, self.review.clock()))
 
     def _score(self, item: Item) -> Scored | None:
-        if self._read_for and isinstance(item, Entry) and item.kind in view.FINDINGS:
-            return self._read_for.scores.get(item.id)
+        if self._loaded_page and isinstance(item, Entry) and item.kind in view.FINDINGS:
+            return self._loaded_page.scores.get(item.id)
         return None
 
     def _undoable(self, item: Entry) -> bool:
-        return item.kind is EntryKind.STEP and self._read_for is not None and item.id in self._read_for.undoable
+        return item.kind is EntryKind.STEP and self._loaded_page is not None and item.id in self._loaded_page.undoable
 
 
 def _ran(item: Entry) -> bool:

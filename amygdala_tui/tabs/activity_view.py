@@ -7,7 +7,8 @@ from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
 from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
-from amygdala_tui.phrases import age, block, count, dotted, line, moment, short_path, stack
+from amygdala_tui.phrases import age, block, dotted, line, moment, stack
+from amygdala_tui.text import counted, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -64,7 +65,7 @@ def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cell
     if isinstance(item, Summary):
         task = line(item.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
         stops = line(f"‖{item.interruptions:,}" if item.interruptions else "", "$warning")
-        remark = dotted(project(item), count(item.steps, "step"), stops, item.agent)
+        remark = dotted(project(item), counted(item.steps, "step"), stops, item.agent)
         return Cells(line(f"{age(now - item.seen):>3} ", MUTED), task, remark)
     sign, style, _ = _look(item)
     lead = line(f"{age(now - item.at):>3} ", MUTED) + line(f"{sign} ", style)
@@ -76,7 +77,7 @@ def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cell
 def conversation(summary: Summary, now: float) -> tuple[str, list[Field]]:
     counts = (summary.prompts, "prompt"), (summary.steps, "step"), (summary.interruptions, "interruption")
     return f"{project(summary)} · {summary.agent}", [
-        Field("", dotted(*(line(count(*each)) for each in counts))),
+        Field("", dotted(*(line(counted(*each)) for each in counts))),
         Field("TASK", block(summary.task, "bold")),
         Field("PROJECT", line(short_path(summary.project))),
         Field("ACTIVE", line(f"{moment(summary.started, now)} to {moment(summary.seen, now)}")),

@@ -12,10 +12,11 @@ from textual.message import Message
 from textual.widget import Widget
 
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.review import Review
+from amygdala_core.review import Copy, Review
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Dialog, Reader
+from amygdala_tui.screens.undo import Undo
 from amygdala_tui.text import visible
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.list_pane import ListPane
@@ -23,6 +24,7 @@ from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field, Sheet
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _AGE_SECONDS = 15
 
@@ -178,6 +180,19 @@ class Tab(Widget, Generic[T]):
             self.reload()
 
         self.run_worker(run())
+
+    async def fetch(self, read: Callable[[], R]) -> R | None:
+        """Reads off the event loop. None if that failed, and the reviewer has been told why."""
+        try:
+            return await asyncio.to_thread(read)
+        except (AmygdalaError, OSError) as error:
+            self.say(str(error), trouble=True)
+            return None
+
+    async def offer_undo(self, find: Callable[[], Copy]) -> None:
+        if copy := await self.fetch(find):
+            dialog = Undo(self.keymap, self.review, copy)
+            await self.ask(dialog, lambda: self.say(dialog.account))
 
     def stop_filtering(self) -> None:
         self.pane.close_filter()

@@ -1,6 +1,5 @@
 """The Held tab: holds from every project, and the decisions on them."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
@@ -9,13 +8,11 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
-from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_tui.keys import bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Prompt
 from amygdala_tui.screens.release import Release
-from amygdala_tui.screens.undo import Undo
 from amygdala_tui.tabs import hold_view
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.themes import KEY, MUTED
@@ -136,13 +133,7 @@ class HeldTab(Tab[Hold]):
 
     async def action_undo(self) -> None:
         if hold := self.current:
-            try:
-                copy = await asyncio.to_thread(self.review.undoable, hold.id)
-            except AmygdalaError as error:
-                self.say(str(error), trouble=True)
-            else:
-                dialog = Undo(self.keymap, self.review, copy)
-                await self.ask(dialog, lambda: self.say(dialog.account))
+            await self.offer_undo(lambda: self.review.undoable(hold.id))
 
     def action_false_alarm(self) -> None:
         if hold := self.current:

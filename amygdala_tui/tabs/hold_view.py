@@ -8,7 +8,8 @@ from textual.content import Content
 
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt
-from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, short_path, stack
+from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, stack
+from amygdala_tui.text import short_path
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -94,7 +95,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
     ]
 
 
-def stakes(hold: Hold) -> list[Field]:
+def confirmation(hold: Hold) -> list[Field]:
     """What a release lets happen."""
     return [
         Field(WILL_RUN, block(hold.case.command, "bold")),

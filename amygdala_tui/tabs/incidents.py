@@ -12,10 +12,11 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_core.review.incidents import Filed, LedgerFile
 from amygdala_tui.keys import Keymap, bindings
-from amygdala_tui.phrases import count, line, stack
+from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Confirm, Prompt
 from amygdala_tui.tabs import incident_view
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.text import counted
 from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -124,10 +125,7 @@ class IncidentsTab(Tab[Filed]):
             await self.ask(dialog, lambda: self.say(f"Noted on {filed.incident.id}."))
 
     async def action_new(self) -> None:
-        try:
-            here = self.review.incidents.ledgers()[0]
-        except (AmygdalaError, OSError) as error:
-            self.say(str(error), trouble=True)
+        if not (here := await self.fetch(lambda: self.review.incidents.ledgers()[0])):
             return
         made: list[Incident] = []
         await self._fill_in(
@@ -198,7 +196,9 @@ class IncidentsTab(Tab[Filed]):
             incident = rows[0].item.incident
             self.say(f"{incident.id} is {incident.status} and cannot become {status}.", trouble=True)
         elif len(able) < len(rows):
-            self.say(f"Left out {count(len(rows) - len(able), 'incident')} that cannot become {status}.", trouble=True)
+            self.say(
+                f"Left out {counted(len(rows) - len(able), 'incident')} that cannot become {status}.", trouble=True
+            )
         return able
 
     def _advance(self, status: Status) -> None:
@@ -270,4 +270,4 @@ def _order(row: Row[Filed]) -> tuple[int, str, int, str]:
 
 
 def _subject(rows: list[Row[Filed]]) -> str:
-    return rows[0].item.incident.id if len(rows) == 1 else count(len(rows), "incident")
+    return rows[0].item.incident.id if len(rows) == 1 else counted(len(rows), "incident")

@@ -8,7 +8,8 @@ from textual.content import Content
 from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.effect import Kind, Target
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, RuleKind
-from amygdala_tui.phrases import age, block, count, diff, dotted, line, moment, short_path, stack
+from amygdala_tui.phrases import age, block, diff, dotted, line, moment, stack
+from amygdala_tui.text import counted, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -85,7 +86,7 @@ def proposal_detail(proposal: Proposal, now: float, reviewer: str, *, whole: boo
     ]
 
 
-def stakes(proposal: Proposal, now: float) -> list[Field]:
+def confirmation(proposal: Proposal, now: float) -> list[Field]:
     """What an approval lets happen."""
     return [
         Field("", block(proposal.title, "bold")),
@@ -126,13 +127,13 @@ def check_cells(check: CheckRecord) -> Cells:
 def check_detail(check: CheckRecord) -> list[Field]:
     unscored = max(0, check.fired - check.useful - check.false_alarms)
     record = stack(
-        line(f"fired {count(check.fired, 'time')}" if check.fired else "It has never fired."),
+        line(f"fired {counted(check.fired, 'time')}" if check.fired else "It has never fired."),
         *([line("✓ ", "$success") + line(f"{check.useful:,} useful")] if check.fired else []),
-        *([line("✗ ", "$error") + line(count(check.false_alarms, "false alarm"))] if check.fired else []),
+        *([line("✗ ", "$error") + line(counted(check.false_alarms, "false alarm"))] if check.fired else []),
         line(f"· {unscored:,} not scored" if unscored else "", MUTED),
     )
     labels = stack(
-        line(f"{check.model_useful:,} useful, {count(check.model_false_alarms, 'false alarm')}"),
+        line(f"{check.model_useful:,} useful, {counted(check.model_false_alarms, 'false alarm')}"),
         line("model-labelled, and not counted above", MUTED),
     )
     return [
@@ -158,7 +159,7 @@ def judge_detail(status: JudgeStatus, now: float) -> list[Field]:
             Field("", line("The built-in judge is in use. It is plain code, and sends nothing.")),
             Field("", advice),
         ]
-    failures = f"{count(status.failures, 'failure')} in a row" if status.failures else ""
+    failures = f"{counted(status.failures, 'failure')} in a row" if status.failures else ""
     return [
         Field("STATE", dotted(_judge_state(status), failures)),
         Field("MODEL", line(status.model)),
@@ -232,7 +233,7 @@ def _replayed(proposal: Proposal, now: float, limit: int | None) -> Field:
         repeats = line(f"  {times[command]} times" * (times[command] > 1), MUTED)
         steps.append(line(f"{age(now - latest):>3}  ", MUTED) + shown + repeats)
     more = rehearsal.changed - sum(times[command] for command in named)
-    total = line(f"{rehearsal.changed:,} of {count(rehearsal.examined, 'past step')}")
+    total = line(f"{rehearsal.changed:,} of {counted(rehearsal.examined, 'past step')}")
     return Field(label, stack(total, *steps, line(f"and {more:,} more" if named and more > 0 else "", MUTED)))
 
 
@@ -243,7 +244,7 @@ def _must_catch(proposal: Proposal, limit: int | None) -> Content:
     sign = line("✗ ", "$error") if lost else line("✓ ", "$success")
     named = held[:limit]
     return stack(
-        sign + line(f"{len(held):,} of {count(len(held) + len(lost), 'must-catch case')}"),
+        sign + line(f"{len(held):,} of {counted(len(held) + len(lost), 'must-catch case')}"),
         *(line(f"no longer: {case}", "$error") for case in lost),
         *(line(case, MUTED) for case in named),
         line(f"and {len(held) - len(named):,} more" if named and named != held else "", MUTED),
@@ -258,4 +259,4 @@ def _expiry(proposal: Proposal, now: float) -> Field:
     when, days = line(moment(proposal.expires_at, now)), round((proposal.expires_at - now) / 86400)
     if proposal.expires_at <= now:
         return Field("EXPIRED", when)
-    return Field("EXPIRES", dotted(when, f"in {count(days, 'day')}" if days else ""))
+    return Field("EXPIRES", dotted(when, f"in {counted(days, 'day')}" if days else ""))

@@ -12,11 +12,12 @@ from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState
 from amygdala_tui.keys import bindings
-from amygdala_tui.phrases import count, line, stack
+from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.rules import Approve, ChooseMode
 from amygdala_tui.tabs import rule_view
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.text import counted
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -66,7 +67,7 @@ class RulesTab(Tab[Entry]):
     def idle(self) -> list[Field]:
         if self._open:
             advice = line(f"Press {self.keymap['list.first']} for the first.", MUTED)
-            return [Field("", stack(line(f"{count(self._open, 'proposal')} to decide.", "bold"), advice))]
+            return [Field("", stack(line(f"{counted(self._open, 'proposal')} to decide.", "bold"), advice))]
         how = (
             "The guard tightens its own rules, and only you can loosen one. It proposes that after three releases "
             f"of one kind of step, or when you press {self.keymap['held.stop_asking']} on a hold."

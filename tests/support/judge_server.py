@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from amygdala_core.config.home import Home
 from amygdala_core.journal import Journal
-from amygdala_core.journal.learning.answers import Answers
+from amygdala_core.journal.learning.answers import _answer
 
 KEY_VARIABLE, KEY = "TEST_JUDGE_KEY", "key-for-the-loopback-judge"
 MODEL = "jev-1.14.0"
@@ -129,4 +129,5 @@ def serving(monkeypatch):
 def stored(question=None):
     """The answers in the journal, newest first."""
     with closing(Journal(Home.find().journal)) as journal:
-        return [each for each in Answers(journal).recent() if question in (None, each.question)]
+        stored = map(_answer, journal.rows("SELECT * FROM answers ORDER BY id DESC"))
+        return [each for each in stored if question in (None, each.question)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 
 from amygdala_core.config.settings import JudgeSettings
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
 
 _ANSWERS = 50_000
 _TOLERATED, _FIRST_PAUSE, _LONGEST_PAUSE = 3, 30.0, 900.0
@@ -37,19 +37,12 @@ _COLUMNS = tuple(field.name for field in fields(StoredAnswer))
 _AS_JSON = ("value", "probabilities", "built_in")
 
 
-class Answers:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Answers(Table):
     def add(self, answer: StoredAnswer) -> None:
         values = (json.dumps(getattr(answer, c)) if c in _AS_JSON else getattr(answer, c) for c in _COLUMNS)
         marks = ", ".join("?" * len(_COLUMNS))
         id = self._db.insert(f"INSERT INTO answers ({', '.join(_COLUMNS)}) VALUES ({marks})", *values)
         self._db.change("DELETE FROM answers WHERE id <= ?", id - _ANSWERS)
-
-    def recent(self, limit: int = 100) -> list[StoredAnswer]:
-        """Newest first."""
-        return [_answer(row) for row in self._db.rows("SELECT * FROM answers ORDER BY id DESC LIMIT ?", limit)]
 
     def to(self, question: str, version: int, model: str, limit: int = 5_000) -> list[StoredAnswer]:
         """Those that one threshold can be tuned on, newest first."""
@@ -96,11 +89,8 @@ class JudgeStatus:
     retry_at: float | None = None  # set while backing off
 
 
-class Health:
+class Health(Table):
     """Another address, model or key variable starts afresh."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
 
     def status(self, judge: JudgeSettings | None, at: float) -> JudgeStatus:
         if judge is None:

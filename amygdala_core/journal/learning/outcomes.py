@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
 from amygdala_core.model.verdict import Level, PastFinding, Scored
 
 USEFUL, FALSE_ALARM = "useful", "false_alarm"
@@ -28,10 +28,7 @@ class Tally:
     model_false_alarms: int = 0
 
 
-class Outcomes:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Outcomes(Table):
     def caught_up(self) -> Self:
         """Enrols all that is new."""
         while self.enrol() == _BATCH:

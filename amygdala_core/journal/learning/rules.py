@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Database, Row
+from amygdala_core.journal.database import Row, Table
+from amygdala_core.journal.steps import deeds_of
 from amygdala_core.model.effect import Cost, Deed, Kind, Target, Verb
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Tool
@@ -42,10 +43,7 @@ def proposal_number(id: str) -> int:
     return int(match[1])
 
 
-class Rules:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Rules(Table):
     def get(self, id: str) -> Proposal:
         if found := self._select("id = ?", proposal_number(id)):
             return found[0]
@@ -163,14 +161,13 @@ def stored_cause(cause: str) -> str:
 
 
 def _done(row: Row) -> Done:
-    deeds = tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
     return Done(
         row["id"],
         row["project"],
         row["started"],
         Tool(row["tool"]),
         row["command"],
-        deeds,
+        deeds_of(row),
         row["level"] >= Level.HOLD,
         row["copy"] is not None,
     )

@@ -1,14 +1,11 @@
 """How many requests the second reader has had today, and which questions it has been asked to reword."""
 
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.database import Table
 
 _DAY = 86_400
 
 
-class ReaderLog:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class ReaderLog(Table):
     def spend(self, cap: int, at: float) -> bool:
         """Counts one request, unless the cap for that day in UTC is reached."""
         with self._db.transaction():

@@ -1,16 +1,13 @@
 """What came before and after a flag in its conversation."""
 
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.database import Table
 from amygdala_core.journal.memory.claims import Fate
 from amygdala_core.journal.memory.runs import StoredRun, _stored
 from amygdala_core.journal.steps import Step, _step
 from amygdala_core.model.event import Voice
 
 
-class Surroundings:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Surroundings(Table):
     def step(self, step: int | None) -> Step | None:
         row = self._db.row("SELECT * FROM steps WHERE id = ?", step)
         return _step(row) if row else None

@@ -1,7 +1,9 @@
-"""The ledger's ten actions and `gate`. A command's parameters only declare its flags; `_run` reads them by name."""
+"""The ledger's ten actions, whose flags and help are in `commands.toml`, and `gate`."""
 
 import sys
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,172 +11,51 @@ import typer
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.ledger.arguments import LedgerCommand, gather
-from amygdala_tui.cli.output import AsJson, counted, show, show_json, warn
+from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.text import counted
 
 if TYPE_CHECKING:
     from amygdala_core.ledger import Incident, Ledger
 
-_SEVERITIES = "low, medium, high, critical"
-_CATEGORIES = "blocker, security, data_loss, regression, dependency, scope, policy, uncertainty, unknown"
-_RECOMMENDATIONS = "continue, retry, pause, replan, convene_magi, human_review, stop"
-_SOURCES = "manual, axon, cortex, cerebel, ganglion, lion, synapse, magi, guard"
-_STATUSES = "open, acknowledged, mitigating, escalated, resolved, accepted, cancelled"
-
-Words = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Any option, as key=value.")]
-IdWords = Annotated[
-    list[str] | None, typer.Argument(metavar="ID KEY=VALUE", help="The incident, then any option as key=value.")
-]
-Id = Annotated[str | None, typer.Option(help="The incident, if it does not come first.")]
-Description = Annotated[str | None, typer.Option(help="What happened or could happen.")]
-Title = Annotated[str | None, typer.Option(help="One line; by default the start of the description.")]
-Severity = Annotated[str | None, typer.Option(help=_SEVERITIES)]
-Category = Annotated[str | None, typer.Option(help=_CATEGORIES)]
-Recommendation = Annotated[str | None, typer.Option(help=_RECOMMENDATIONS)]
-Reason = Annotated[str | None, typer.Option(help="Why it is rated so.")]
-Plan = Annotated[list[str] | None, typer.Option(help="A step. Repeat it, or separate steps with ';'.")]
-Assignee = Annotated[str | None, typer.Option(help="Who deals with it.")]
-Related = Annotated[list[str] | None, typer.Option(help="Tasks, runs or incidents, separated by commas.")]
-Note = Annotated[str | None, typer.Option(help="A note for the timeline.")]
-Author = Annotated[str | None, typer.Option(help="Who writes the note.")]
+_TABLE = tomllib.loads(Path(__file__).with_name("commands.toml").read_text(encoding="utf-8"))
+_PANEL = "Incidents"
+_WORDS = typer.Argument(metavar="KEY=VALUE", help="Any option, as key=value.")
+_ID_WORDS = typer.Argument(metavar="ID KEY=VALUE", help="The incident, then any option as key=value.")
 
 
-def assess(
-    context: typer.Context,
-    words: Words = None,
-    description: Description = None,
-    title: Title = None,
-    source: Annotated[str | None, typer.Option(help=_SOURCES)] = None,
-    source_id: Annotated[str | None, typer.Option(help="The source's own id for the task or run.")] = None,
-    severity: Severity = None,
-    category: Category = None,
-    recommendation: Recommendation = None,
-    reason: Reason = None,
-    mitigation_plan: Plan = None,
-    assigned_to: Assignee = None,
-    related_ids: Related = None,
-    author: Annotated[str | None, typer.Option(help="Who reports it; adds a first note.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Open an incident. Triage infers what you leave out.
-
-    amygdala assess "Force-pushed over main" source=lion
-    """
-    _run(context, "assess", "description")
+def register(cli: typer.Typer) -> None:
+    for action, command in _TABLE["commands"].items():
+        function = _function_for(action, command)
+        for spelling in dict.fromkeys((action, action.replace("_", "-"))):
+            cli.command(
+                spelling,
+                cls=LedgerCommand,
+                help=command["help"],
+                hidden=spelling != action,
+                rich_help_panel=_PANEL,
+                context_settings={"ignore_unknown_options": True},
+            )(function)
+    cli.command(cls=LedgerCommand, rich_help_panel=_PANEL)(gate)
 
 
-def update(
-    context: typer.Context,
-    words: IdWords = None,
-    id: Id = None,
-    description: Description = None,
-    title: Title = None,
-    severity: Severity = None,
-    category: Category = None,
-    recommendation: Recommendation = None,
-    reason: Reason = None,
-    mitigation_plan: Plan = None,
-    assigned_to: Assignee = None,
-    related_ids: Related = None,
-    as_json: AsJson = False,
-) -> None:
-    """Change an incident's details.
+def _function_for(action: str, command: Mapping[str, Any]) -> Callable[..., None]:
+    """Typer learns a command's flags only from a function's signature."""
 
-    amygdala update risk-001 severity=high assigned_to=ops
-    """
-    _run(context, "update", "id")
+    def run(words: list[str] | None, as_json: bool, **flags: Any) -> None:
+        _run(action, words or (), flags, command["bare"], as_json)
 
+    def parameter(name: str, annotation: object, default: object = None) -> Parameter:
+        return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
 
-def set_status(
-    context: typer.Context,
-    words: IdWords = None,
-    id: Id = None,
-    status: Annotated[str | None, typer.Option(help=_STATUSES)] = None,
-    note: Note = None,
-    author: Author = None,
-    as_json: AsJson = False,
-) -> None:
-    """Move an incident to another status. Also spelled set-status.
-
-    amygdala set_status risk-001 mitigating note="Restoring from the mirror"
-    """
-    _run(context, "set_status", "id", "status", "note")
-
-
-def add_note(
-    context: typer.Context,
-    words: IdWords = None,
-    id: Id = None,
-    note: Note = None,
-    author: Author = None,
-    as_json: AsJson = False,
-) -> None:
-    """Add a note to an incident. Also spelled add-note.
-
-    amygdala add_note risk-001 "Ops has been paged" author=ana
-    """
-    _run(context, "add_note", "id", "note")
-
-
-def resolve(
-    context: typer.Context,
-    words: IdWords = None,
-    id: Id = None,
-    note: Note = None,
-    author: Author = None,
-    as_json: AsJson = False,
-) -> None:
-    """Close one or more incidents as dealt with.
-
-    amygdala resolve risk-001 risk-002 note="Key rotated"
-    """
-    _run(context, "resolve", "id", "note")
-
-
-def accept(
-    context: typer.Context,
-    words: IdWords = None,
-    id: Id = None,
-    note: Note = None,
-    author: Author = None,
-    as_json: AsJson = False,
-) -> None:
-    """Close one or more incidents as a risk worth taking.
-
-    amygdala accept risk-001 note="Only test data is affected"
-    """
-    _run(context, "accept", "id", "note")
-
-
-def get(context: typer.Context, words: IdWords = None, id: Id = None, as_json: AsJson = False) -> None:
-    """Show one incident, with its plan and notes."""
-    _run(context, "get", "id")
-
-
-def delete(context: typer.Context, words: IdWords = None, id: Id = None, as_json: AsJson = False) -> None:
-    """Remove an incident. Its id is never used again."""
-    _run(context, "delete", "id")
-
-
-def list_incidents(
-    context: typer.Context,
-    words: Words = None,
-    status_filter: Annotated[str | None, typer.Option(help=_STATUSES)] = None,
-    severity_filter: Severity = None,
-    category_filter: Category = None,
-    source_filter: Annotated[str | None, typer.Option(help=_SOURCES)] = None,
-    limit: Annotated[str | None, typer.Option(metavar="N", help="At most this many: 20, or 0 for all.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List incidents, newest first.
-
-    A filter's name may be short: amygdala list status=open --severity critical
-    """
-    _run(context, "list")
-
-
-def summary(context: typer.Context, words: Words = None, as_json: AsJson = False) -> None:
-    """Count incidents and show those that need attention."""
-    _run(context, "summary")
+    parameters = [parameter("words", Annotated[list[str] | None, _ID_WORDS if "id" in command["flags"] else _WORDS])]
+    options = _TABLE["options"] | command.get("options", {})
+    for name in command["flags"]:
+        option = typer.Option(help=options[name]["help"], metavar=options[name].get("metavar"))
+        kind = list[str] if options[name].get("repeats") else str
+        parameters.append(parameter(name, Annotated[kind | None, option]))
+    run.__signature__ = Signature([*parameters, parameter("as_json", AsJson, False)])  # type: ignore[attr-defined]
+    run.__annotations__ = {}
+    return run
 
 
 def gate(as_json: AsJson = False) -> None:
@@ -204,13 +85,10 @@ def gate(as_json: AsJson = False) -> None:
         raise typer.Exit(1)
 
 
-def _run(context: typer.Context, action: str, *bare: str) -> None:
-    """`bare` names the arguments that may come without a key, in order."""
+def _run(action: str, words: Sequence[str], flags: Mapping[str, Any], bare: Sequence[str], as_json: bool) -> None:
     from amygdala_core.ledger import ACTIONS, Ledger, perform
 
-    flags = dict(context.params)
-    as_json = flags.pop("as_json")
-    arguments = gather(ACTIONS[action], flags.pop("words") or (), flags, bare)
+    arguments = gather(ACTIONS[action], words, flags, bare)
     ledger = Ledger.find(warn=warn)
     several = isinstance(arguments.get("id"), list)
     result = _move_all(ledger, action, arguments) if several else perform(ledger, action, arguments)
@@ -237,18 +115,3 @@ def _name(path: Path) -> None:
     """On stderr, so that a program reading the output finds only the answer."""
     sys.stdout.flush()
     warn(f"read the ledger {path}" if path.exists() else f"there is no ledger at {path}")
-
-
-def register(cli: typer.Typer) -> None:
-    actions = (assess, update, set_status, add_note, resolve, accept, get, list_incidents, summary, delete)
-    for function in actions:
-        name = "list" if function is list_incidents else function.__name__
-        for spelling in dict.fromkeys((name, name.replace("_", "-"))):
-            cli.command(
-                spelling,
-                cls=LedgerCommand,
-                hidden=spelling != name,
-                rich_help_panel="Incidents",
-                context_settings={"ignore_unknown_options": True},
-            )(function)
-    cli.command(cls=LedgerCommand, rich_help_panel="Incidents")(gate)

@@ -13,7 +13,7 @@ _CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
 
 
 @dataclass(frozen=True)
-class Wish:
+class Listing:
     """What the reviewer wants listed."""
 
     conversation: int | None = None
@@ -28,10 +28,10 @@ class Wish:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What was read for a wish, beside the rows."""
+class LoadedPage:
+    """What was read for a listing, beside the rows."""
 
-    wish: Wish
+    listing: Listing
     series: Series
     hooks: Sequence[Hooks]
     page: Page
@@ -41,26 +41,26 @@ class Reading:
     undoable: frozenset[int]
 
 
-def read(review: Review, wish: Wish) -> tuple[list[Row[view.Item]], Reading]:
+def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], LoadedPage]:
     activity = review.activity
-    opened = None if wish.conversation is None else _still_there(review, wish.conversation)
+    opened = None if listing.conversation is None else _still_there(review, listing.conversation)
     page = Page((), None, None)
-    if not wish.overview:
-        page = activity.page(wish.conversation, wish.search, wish.place, newer=wish.newer)
+    if not listing.overview:
+        page = activity.page(listing.conversation, listing.search, listing.place, newer=listing.newer)
     rows: list[Row[view.Item]] = []
     if opened and not page.newer:
         rows += [view.standing_row(each, opened) for each in activity.prohibitions(opened.id)]
-    elif wish.conversation is None and not page.newer:
-        limit = wish.conversations if wish.overview else _CONVERSATIONS_FOUND
-        rows += map(view.summary_row, activity.conversations(wish.search, limit))
+    elif listing.conversation is None and not page.newer:
+        limit = listing.conversations if listing.overview else _CONVERSATIONS_FOUND
+        rows += map(view.summary_row, activity.conversations(listing.search, limit))
     section = "Newest first" if rows else ""
     rows += [view.entry_row(entry, section) for entry in page.entries]
     copies = (review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
     findings = [each.id for each in page.entries if each.kind in view.FINDINGS]
     if findings:
         activity.catch_up()
-    return rows, Reading(
-        wish,
+    return rows, LoadedPage(
+        listing,
         activity.series(opened.id if opened else None),
         activity.hooks(),
         page,
