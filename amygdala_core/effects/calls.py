@@ -72,7 +72,7 @@ def _read(
             return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE),)
         case Tool.MCP:
             catalog, ran = catalog or bundled(), tuple[Effect, ...]()
-            if shell := shell_command(call, cwd):
+            if shell := shell_command(call, here):
                 ran = read_command(*shell, env, catalog, deadline, probe, programs)
                 call = replace(call, arguments={})  # a user's entry for the tool's name still applies
             return (*ran, *catalog.read_tool(call, cwd).effects)

@@ -38,6 +38,7 @@ class Invocation:
     remote: str = ""  # the host or container that runs it, whose disk we cannot see
     memory: dict[str, Any] = field(default_factory=dict)  # shared by all parts of one command, keyed by program
     shared: bool = False  # others depend on that remote, as on a server; a local container is not shared
+    read_as: Callable[["Invocation"], "Reading | None"] = lambda _: None  # the catalog, for a line that does the same
 
     def path(self, word: str, follow: bool = False) -> Target:
         """The target that a path argument names. Its last link is followed only on request or after a slash."""

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from amygdala_core.effects import limits
+from amygdala_core.effects.tables import by_name, ordered
 
 _TOKEN = re.compile(
     r"""(?P<skip>[^\S\n]+|`\r?\n|<\#.*?(?:\#>|\Z)|\#[^\n]*)
@@ -21,34 +22,6 @@ _TOKEN = re.compile(
 )
 _QUOTED = re.compile(r"""'((?:''|[^'])*)'?|"((?:`.|""|[^"`])*)"?|((?:`.?|[^'"`])+)""", re.DOTALL)
 _PIECE = re.compile(r"`(.?)|\$\{?(env:)?(\w+)\}?|(\$\([^)]*\)?)|([^`$]+|\$)", re.DOTALL | re.IGNORECASE)
-_CMDLETS = {
-    name: names.split()[0]
-    for names in (
-        "remove-item ri rm rmdir rd del erase",
-        "clear-content clc",
-        "set-content",
-        "add-content ac",
-        "out-file",
-        "tee-object",
-        "new-item ni",
-        "move-item mi move mv",
-        "rename-item rni ren",
-        "copy-item cpi copy cp",
-        "set-location sl cd chdir push-location pushd",
-        "get-childitem gci dir ls",
-        "get-item gi",
-        "get-content gc cat type",
-        "invoke-expression iex",
-    )
-    for name in names.split()
-}
-# A parameter may be shortened, and the first of these that fits is meant. Those with `=` take a value.
-_PARAMETERS = (
-    "recurse force path= literalpath= lp= pspath= filepath= file destination= depth= directory newname= name= filter= "
-    "include= exclude= value= inputobject= itemtype= type= encoding= erroraction= ea= errorvariable= warningaction= "
-    "outvariable= totalcount= tail= width= command= whatif wi append noclobber"
-)
-_PATHS = ("path", "literalpath", "lp", "pspath", "filepath")
 _UNKNOWN = '"$PowerShell_value"'
 
 
@@ -161,7 +134,7 @@ def _bound(words: Sequence[_Word]) -> tuple[dict[str, list[_Word]], list[list[_W
     for word in words:
         if flag := re.fullmatch(r"--?([A-Za-z]+)(?::(.*))?", word.text):
             given = "recurse" if re.fullmatch("(?i)rf|fr", flag[1]) else flag[1].lower()
-            name = next((each for each in _PARAMETERS.split() if each.startswith(given)), given)
+            name = next((each for each in ordered("powershell.parameters") if each.startswith(given)), given)
             values = [_Word(flag[2], _shell_word(flag[2]))] if flag[2] else []
             wanted = name.endswith("=") and not values
             if (flag[2] or "").lower() != "$false":
@@ -181,14 +154,14 @@ def _command(words: Sequence[_Word], found: str, piped: bool, depth: int) -> tup
     name = re.sub(r"(?i)\.exe$|^Microsoft\.PowerShell\.\w+\\", "", words[0].text.strip("'\""))
     if not name or name[0] in "$[@" or name.lower() in ("exit", "return", "break", "continue"):
         return "PowerShell-expression", ""
-    cmdlet = _CMDLETS.get(name.lower())
+    cmdlet = by_name("powershell.cmdlets").get(name.lower())
     if cmdlet is None:
         program = _literal(name.replace("\\", "/"))  # in quotes, `if` is no keyword of the shell
         return " ".join([program, *(word.shell for word in words[1:] if word.text != ",")]), ""
     named, loose = _bound(words[1:])
     if "whatif" in named or "wi" in named:
         return ":", ""
-    key = next((each for each in _PATHS if named.get(each)), "")
+    key = next((each for each in ordered("powershell.paths") if named.get(each)), "")
     given = named[key] if key else loose.pop(0) if loose and not (found and cmdlet != "set-content") else []
     if cmdlet == "remove-item":
         given = [*given, *(word for group in loose for word in group)]  # on Unix, `rm` is the program

@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from amygdala_core.effects.catalog.aws_looks import LOOKS, NO_LOOK
+from amygdala_core.effects.catalog.aws_looks import NO_LOOK
+from amygdala_core.effects.tables import table
 from tests.support import aws
 
 GLOBAL_FLAGS = {"--profile", "--region", "--endpoint-url", "--max-items"}
@@ -25,9 +26,9 @@ def fault_in(effect, operations):
 
 
 def test_every_hint_is_a_real_call_that_supplies_the_look():
-    """The services beside those of LOOKS have catalog entries with hints of their own."""
+    """The services beside those of aws_looks.toml have catalog entries with hints of their own."""
     faults, given = [], set()
-    for service, operations in aws.services({*LOOKS, "s3api", "secretsmanager", "sqs", "ssm"}):
+    for service, operations in aws.services({*table("aws_looks"), "s3api", "secretsmanager", "sqs", "ssm"}):
         for name, operation in operations.items():
             if not aws.DESTRUCTIVE.fullmatch(name) and service != "kms":
                 continue
@@ -39,7 +40,7 @@ def test_every_hint_is_a_real_call_that_supplies_the_look():
                     if fault := fault_in(effect, operations):
                         faults.append((" ".join(argv), effect.hint, fault))
     assert not faults, "\n".join(map(str, faults))
-    listed = {(service, row.split(":")[-1].split()[0]) for service, rows in LOOKS.items() for row in rows.split(",")}
+    listed = {(service, row.split(":")[-1].split()[0]) for service, rows in table("aws_looks").items() for row in rows}
     assert listed - given == set()
 
 

@@ -22,7 +22,7 @@ def effects(command, catalog=None):
 
 
 def tool(name, /, **arguments):
-    return bundled().read_tool(Call(Tool.MCP, f"mcp__{name}", arguments=arguments), os.getcwd()).effects
+    return effects_of(Call(Tool.MCP, f"mcp__{name}", arguments=arguments), os.getcwd(), {})
 
 
 def cost(found):

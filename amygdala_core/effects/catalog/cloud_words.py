@@ -4,13 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-_SHORT_KINDS = dict(
-    pair.split("=")
-    for pair in """po=pod svc=service deploy=deployment sts=statefulset ds=daemonset rs=replicaset ns=namespace no=node
-    cm=configmap ing=ingress cj=cronjob sa=serviceaccount pv=persistentvolume pvc=persistentvolumeclaim
-    crd=customresourcedefinition hpa=horizontalpodautoscaler netpol=networkpolicy sc=storageclass""".split()
-)
-_ALL_KINDS = ("all", "pod", "service", "deployment", "statefulset", "daemonset", "replicaset", "job", "cronjob")
+from amygdala_core.effects.options import values_apart
+from amygdala_core.effects.tables import ordered, table
+
 _NAMING = re.compile(r"--(?:[\w-]+-)?(?:ids?|names?|identifier|arns?|cluster|service|task|stack)")
 
 
@@ -18,9 +14,10 @@ def kinds(words: Sequence[str]) -> list[str]:
     """The kinds in `po,svc` or `deploy/web sts/db`, each under one name."""
     said = [word.partition("/")[0] for word in words] if words and "/" in words[0] else words[:1]
     found: list[str] = []
+    short = table("kubernetes.short")
     for word in filter(None, ",".join(said).lower().split(",")):
         kind = re.sub(r"(?<=ss)es$|(?<!s)s$", "", re.sub(r"ies$", "y", bare := word.partition(".")[0]))
-        found += _ALL_KINDS if kind == "all" else [_SHORT_KINDS.get(bare) or _SHORT_KINDS.get(kind, kind)]
+        found += ordered("kubernetes.all") if kind == "all" else [short.get(bare) or short.get(kind, kind)]
     return found
 
 
@@ -32,7 +29,7 @@ def objects(words: Sequence[str]) -> list[str]:
 
 def ids(argv: Sequence[str], operation: str) -> list[str]:
     """The values of the flag that names what an operation acts on, as `--service` does for `delete-service`."""
-    words = [part for word in argv for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = values_apart(argv)
     subject = {word.removesuffix("s") for word in operation.split("-")}
     places = [at for at, word in enumerate(words) if _NAMING.fullmatch(word)]
     if not places:

@@ -1,6 +1,8 @@
 """Turns a matched entry into effects."""
 
+import re
 import shlex
+from collections.abc import Collection
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -8,6 +10,7 @@ from amygdala_core.effects.catalog.entry import Entry, Sending
 from amygdala_core.effects.catalog.facts import file_text, remember
 from amygdala_core.effects.catalog.template import Line, sources_in
 from amygdala_core.effects.invocation import STDIN, Invocation, is_known, spelled
+from amygdala_core.effects.options import Options
 from amygdala_core.effects.places import is_local, is_throwaway
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
@@ -68,6 +71,17 @@ def files_sent(words: list[str], invocation: Invocation) -> tuple[str, ...]:
         elif (target := invocation.path(word, follow=True)).kind is Kind.PATH:
             paths.append(target.name)
     return tuple(dict.fromkeys(paths))
+
+
+def repeated(arguments: Options, flags: Collection[str]) -> tuple[str, ...]:
+    """These flags with their values, for a hint that must reach the same place."""
+    return tuple(word for flag, value in arguments.given(*flags) if value for word in (flag, value))
+
+
+def hint_line(*words: str) -> str:
+    """A hint is stored and shown, so it carries no password."""
+    bare = (re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word) for word in words)
+    return " ".join(shlex.quote(word) if is_known(word) else f'"{spelled(word)}"' for word in bare)
 
 
 def _spell(flag: str, value: str | None) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from amygdala_core.config.secret_flags import forms_in
 from amygdala_core.effects.catalog.readers import READERS
 from amygdala_core.effects.catalog.template import fault_in, sources_in
+from amygdala_core.effects.options import Grammar
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.errors import AmygdalaError
 
@@ -64,11 +65,9 @@ class Entry:
     origin: str
     programs: tuple[str, ...]
     commands: tuple[tuple[int, Pattern], ...]  # each with its weight: the more exact, the higher
-    valued: frozenset[str]
-    single_dash: bool
+    grammar: Grammar
     require: tuple[str, ...]
     exclude: tuple[str, ...]
-    dry_run: tuple[str, ...]
     also: bool
     ordinary: bool
     reader: str
@@ -192,11 +191,13 @@ def entry_from(data: object, origin: str) -> Entry:
         origin=origin,
         programs=() if only_secret else programs,
         commands=tuple(_pattern(text) for text in table.texts("command") or [""]),
-        valued=frozenset(valued - set(table.flags("switches"))),
-        single_dash=table.switch("single_dash"),
+        grammar=Grammar(
+            " ".join(sorted(valued - set(table.flags("switches")))),
+            dry_run=" ".join(table.flags("dry_run")),
+            style="single_dash" if table.switch("single_dash") else "loose",
+        ),
         require=require,
         exclude=exclude,
-        dry_run=table.flags("dry_run"),
         also=table.switch("also"),
         ordinary=ordinary,
         reader=reader,

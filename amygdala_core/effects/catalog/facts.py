@@ -7,12 +7,12 @@ import tomllib
 from collections.abc import Callable, Mapping
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.invocation import STDIN, Invocation, is_known
+from amygdala_core.effects.options import loose, parse
 from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
+from amygdala_core.effects.tables import listed
 
 _LIMIT = 256_000
-_ONLY_DOTENV = ("prisma", "drizzle-kit", "dbmate", "diesel", "sqlx", "cargo")  # these do not load `.env.local`
 
 
 def file_text(word: str, invocation: Invocation, most: int = _LIMIT) -> str | None:
@@ -48,7 +48,7 @@ def _manifest(invocation: Invocation, key: str) -> str:
 
 
 def _kube_context(invocation: Invocation) -> str:
-    given = parse(invocation.argv[1:], ["--kubeconfig"]).value("--kubeconfig") or invocation.env.get("KUBECONFIG")
+    given = parse(invocation.argv[1:], loose("--kubeconfig")).value("--kubeconfig") or invocation.env.get("KUBECONFIG")
     paths = given or os.path.join(invocation.env.get("HOME", "/"), ".kube/config")
     for path in paths.split(os.pathsep):
         if found := re.search(r"^current-context: *[\"']?([^\s\"']+)", file_text(path, invocation) or "", re.M):
@@ -75,10 +75,10 @@ def _gem(invocation: Invocation) -> str:
 def _dotenv_database(invocation: Invocation) -> str:
     """The `DATABASE_URL` that a tool would load for itself, without its login. Only if it is on another machine."""
     names = [".env"]
-    if invocation.argv[0] not in _ONLY_DOTENV:
-        chosen = parse(invocation.argv[1:], ["-e", "--env", "--environment", "--settings"])
+    if invocation.argv[0] not in listed("programs.only_dotenv"):
+        chosen = parse(invocation.argv[1:], loose("-e --env --environment --settings"))
         stages = [value for name, value in invocation.env.items() if name.endswith("_ENV") and name != "VIRTUAL_ENV"]
-        if any(map(is_throwaway, [*stages, *chosen.values("-e", "--env", "--environment", "--settings")])):
+        if any(map(is_throwaway, [*stages, *chosen.values("-e --env --environment --settings")])):
             return ""  # tests have settings of their own
         names.append(".env.local")
     text = "\n".join(file_text(name, invocation) or "" for name in names)

@@ -10,7 +10,7 @@ from typing import Any
 
 from amygdala_core.effects.catalog.describe import effects_from
 from amygdala_core.effects.catalog.entry import Entry, entries_in, entry_from
-from amygdala_core.effects.catalog.matching import matching, only_pretends
+from amygdala_core.effects.catalog.matching import matching
 from amygdala_core.effects.catalog.readers import reader
 from amygdala_core.effects.catalog.readers.tools import read_tool
 from amygdala_core.effects.catalog.template import Line
@@ -55,7 +55,7 @@ class Catalog:
 
     def read(self, invocation: Invocation) -> Reading | None:
         """What the program would do, or None if nothing is known."""
-        program = invocation.argv[0]
+        program, invocation = invocation.argv[0], replace(invocation, read_as=self.read_bundled)
         found = matching(self._bundled.get(program, ()), invocation)
         best = next((item for item in found if not item[0].also), None)
         reading = _reading(*best) if best else read_unknown(invocation)
@@ -67,10 +67,13 @@ class Catalog:
             return reading
         return replace(reading or Reading(), effects=[*(reading.effects if reading else ()), *more, *added])
 
+    def read_bundled(self, invocation: Invocation) -> Reading | None:
+        return replace(self, _added={}).read(invocation)
+
     def read_tool(self, call: Call, cwd: str) -> Reading:
         """What an MCP tool would do. A user's entry may give the tool's full name as its program."""
-        invocation = Invocation((call.name,), cwd, {}, 0.0)
-        return Reading([*read_tool(call, cwd, self.read), *self.added_effects(invocation)])
+        invocation = Invocation((call.name,), cwd, {}, 0.0, read_as=self.read_bundled)
+        return Reading([*read_tool(call, invocation, self.read), *self.added_effects(invocation)])
 
     def entries_for(self, argv: Sequence[str]) -> list[Entry]:
         """The bundled entries that describe this command line."""
@@ -79,6 +82,9 @@ class Catalog:
 
     def entries_of(self, program: str) -> Sequence[Entry]:
         return self._bundled.get(program, ())
+
+    def describes(self, program: str) -> bool:
+        return program in self._bundled or program in self._added
 
     def is_extended_for(self, program: str) -> bool:
         return program in self._added
@@ -114,9 +120,11 @@ def _indexed(entries: Iterable[Entry], earlier: _Index) -> _Index:
 def _reading(entry: Entry, line: Line) -> Reading | None:
     if entry.ordinary:
         return None
+    if line.arguments.dry_run:
+        return Reading()
     if entry.reader:
         return _with_manner(reader(entry.reader)(line.invocation), line.invocation)
-    return _with_manner(Reading(() if only_pretends(entry, line) else effects_from(entry, line)), line.invocation)
+    return _with_manner(Reading(() if line.wants_help else effects_from(entry, line)), line.invocation)
 
 
 def _with_manner(reading: Reading | None, invocation: Invocation) -> Reading | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from amygdala_core.effects.catalog.arguments import Arguments, parse
 from amygdala_core.effects.catalog.entry import Entry, Pattern
 from amygdala_core.effects.catalog.template import Line
 from amygdala_core.effects.catalog.unknown import may_be_value
 from amygdala_core.effects.invocation import Invocation
+from amygdala_core.effects.options import Grammar, Options, parse
 from amygdala_core.model.effect import Cost
 
 _DEEPEST = 6  # words that `**` may stand for
@@ -14,22 +14,21 @@ _DEEPEST = 6  # words that `**` may stand for
 
 def matching(entries: Iterable[Entry], invocation: Invocation) -> list[tuple[Entry, Line]]:
     """Every entry that matches, the most exact first."""
-    parsed: dict[tuple[frozenset[str], bool], Arguments] = {}
+    parsed: dict[Grammar, Options] = {}
     found = []
     for entry in entries:
-        style = entry.valued, entry.single_dash
         for weight, pattern in entry.commands:
             if pattern and pattern[-1] and not any(map(pattern[-1].match, invocation.argv[1:])):
                 continue
-            if style not in parsed:
-                parsed[style] = parse(invocation.argv[1:], *style)
-            arguments = parsed[style]
+            if entry.grammar not in parsed:
+                parsed[entry.grammar] = parse(invocation.argv[1:], entry.grammar)
+            arguments = parsed[entry.grammar]
             places = _places(pattern, arguments, 0)
             if places is None:
                 continue
             if all(map(arguments.meets, entry.require)) and not any(map(arguments.meets, entry.exclude)):
-                command = tuple(arguments.words[place] for place in places)
-                rest = arguments.words[places[-1] + 1 if places else 0 :]
+                command = tuple(arguments.operands[place] for place in places)
+                rest = tuple(arguments.operands[places[-1] + 1 if places else 0 :])
                 weight += 2 * len(entry.require) - entry.ordinary
                 if places and _is_cheap(entry) and any(map(arguments.in_doubt, range(places[-1] + 1))):
                     weight -= 1  # of two ways to read an unknown flag, the costly one counts
@@ -42,11 +41,11 @@ def _is_cheap(entry: Entry) -> bool:
     return not entry.reader and entry.cost is not None and entry.cost <= Cost.LOW
 
 
-def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int] | None:
+def _places(pattern: Pattern, arguments: Options, start: int) -> Sequence[int] | None:
     """Where the pattern's words stand among the plain words."""
     if not pattern:
         return ()
-    first, words = pattern[0], arguments.words
+    first, words = pattern[0], arguments.operands
     if first is None:
         for end in range(start, min(len(words), start + _DEEPEST) + 1):
             if (later := _places(pattern[1:], arguments, end)) is not None:
@@ -58,11 +57,3 @@ def _places(pattern: Pattern, arguments: Arguments, start: int) -> Sequence[int]
         if not may_be_value(arguments, place):
             break
     return None
-
-
-def only_pretends(entry: Entry, line: Line) -> bool:
-    """Whether this is a dry run or a call for help. `-h` counts only at the end, since it often names a host."""
-    arguments = line.arguments
-    if arguments.has("--help", "-help") or line.invocation.argv[-1] == "-h":
-        return True
-    return any(map(arguments.meets, entry.dry_run))

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from amygdala_core.effects.catalog import aws_looks, cloud_words
-from amygdala_core.effects.catalog.arguments import Arguments
 from amygdala_core.effects.catalog.facts import FACTS, fact
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
+from amygdala_core.effects.options import Options
 from amygdala_core.effects.places import host_of
 
 _SLOT = re.compile(r"\{([^{}\s]+)\}")
@@ -56,10 +56,15 @@ class Line:
     """A command line that an entry has matched."""
 
     invocation: Invocation
-    arguments: Arguments
+    arguments: Options
     command: tuple[str, ...]  # the words of the subcommand
     rest: tuple[str, ...]  # the plain words after it
     known: Mapping[str, list[str]] = field(default_factory=dict)  # name, scope and where, once they are known
+
+    @property
+    def wants_help(self) -> bool:
+        """`-h` counts only at the end, since it often names a host."""
+        return self.arguments.is_on("--help -help") or self.invocation.argv[-1] == "-h"
 
     def each(self, template: str) -> list[str]:
         """One text for each value of a slot that has several."""
@@ -124,7 +129,7 @@ class Line:
             case "group_id":
                 return [".".join(self.command[:-1])]
             case "operands":
-                first = len(self.arguments.words) - len(self.rest)
+                first = len(self.arguments.operands) - len(self.rest)
                 return [word for at, word in enumerate(self.rest, first) if at not in self.arguments.after_flag]
             case "kinds":
                 return cloud_words.kinds(self.rest)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from amygdala_core.effects.files.crowds import deleting
-from amygdala_core.effects.files.options import spelled_out
 from amygdala_core.effects.files.overlay import Entry, Overlay
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import STDIN, is_known, spelled
+from amygdala_core.effects.options import spelled_out
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Target, Verb
 
 _SINK = re.compile(

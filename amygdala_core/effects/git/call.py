@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from amygdala_core.effects.git.options import Options
 from amygdala_core.effects.git.pathspec import Pathspec
 from amygdala_core.effects.git.worktree import Refs, Worktree
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
+from amygdala_core.effects.options import Options, grammar, parse
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 from amygdala_core.world import Probe
 from amygdala_core.world.repository import common_folder, read_text
@@ -27,6 +27,10 @@ class Call:
     hidden: Target | None  # stands for a repository that we cannot look at
     settings: dict[str, str]  # from `-c`
 
+    def options(self, table: str) -> Options:
+        """The arguments, read by a table of git_flags.toml."""
+        return parse(self.arguments, replace(grammar(table, "git_flags"), style="git"))
+
     def config(self) -> dict[str, str]:
         if self.invocation.remote:
             return self.settings
@@ -35,11 +39,11 @@ class Call:
     def path_words(self, options: Options, words: Sequence[str]) -> list[str] | None:
         """The pathspecs, also those in `--pathspec-from-file`. None if any is unknown."""
         listed = list(words)
-        if source := options.value("pathspec-from-file"):
+        if source := options.value("--pathspec-from-file"):
             text = self.invocation.stdin() if source == "-" else read_text(os.path.join(self.cwd, spelled(source)))
             if not text:
                 return None
-            listed += filter(None, text.split("\0" if options.has("pathspec-file-nul") else "\n"))
+            listed += filter(None, text.split("\0" if options.has("--pathspec-file-nul") else "\n"))
         return listed if all(map(is_known, listed)) else None
 
     def pathspec(self, words: Sequence[str] = ()) -> Pathspec:

@@ -12,14 +12,14 @@ from amygdala_core.effects.git.subcommands import branches, clean, discards, loo
 from amygdala_core.effects.git.subcommands.push import push
 from amygdala_core.effects.git.submodules import submodule
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
+from amygdala_core.effects.options import grammar, parse
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb, within
 from amygdala_core.world import Probe, repository_of
 from amygdala_core.world.repository import git_folder, submodules
 from amygdala_core.world.spelling import Spelling
 
 _READERS: dict[str, Callable[[Call], Reading]] = {
-    **dict.fromkeys(ordinary.SILENT.split(), lambda _: Reading()),
-    **dict.fromkeys(ordinary.ASKS, ordinary.ordinary),
     **dict.fromkeys(("log", "show", "shortlog", "whatchanged", "rev-list", "cherry", "show-branch"), looks.log),
     "add": saving.add,
     "apply": discards.apply,
@@ -52,8 +52,6 @@ _READERS: dict[str, Callable[[Call], Reading]] = {
     "update-ref": branches.update_ref,
     "worktree": clean.worktree,
 }
-_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
-_ONLY_REFS = ("branch", "push", "update-ref", "reflog", "tag", "log", "show", "worktree", "for-each-ref")
 _DEEPEST_ALIAS = 8
 
 
@@ -68,7 +66,7 @@ def _read(invocation: Invocation, depth: int) -> Reading:
         return Reading()
     if call.name == "submodule" and "foreach" in call.arguments[:2] and depth < _DEEPEST_ALIAS:
         return _in_submodules(call, depth)
-    if reader := _READERS.get(call.name):
+    if reader := _READERS.get(call.name) or ordinary.reader(call.name):
         reading = reader(call)
         if written := files_written(call):  # then nothing is shown
             reading = replace(reading, effects=[*written, *(e for e in reading.effects if e.verb is not Verb.READ)])
@@ -93,30 +91,18 @@ def _wants_help(arguments: Sequence[str]) -> bool:
 
 
 def _call(invocation: Invocation) -> Call | None:
-    cwd, settings = invocation.cwd, {}
-    places = {"--git-dir": invocation.env.get("GIT_DIR", ""), "--work-tree": invocation.env.get("GIT_WORK_TREE", "")}
-    words = iter(invocation.argv[1:])
-    for word in words:
-        if not word.startswith("-"):
-            break
-        if word in ("-h", "--help", "-v", "--version"):
-            return None
-        option, attached, value = word.partition("=")
-        if option in _WITH_VALUE and not attached:
-            value = next(words, "")
-        if option == "-C":
-            cwd = os.path.join(cwd, value)
-        elif option == "-c":
-            key, _, setting = value.partition("=")
-            settings[key.lower()] = setting
-        elif option in places:
-            places[option] = value
-    else:
+    options = parse(invocation.argv[1:], grammar("git"), stop=True)
+    if not options.operands or options.has("-h --help -v --version"):
         return None
+    name, *arguments = options.operands
+    cwd = os.path.join(invocation.cwd, *options.values("-C"))
+    settings = {key.lower(): value for key, _, value in (each.partition("=") for each in options.values("-c"))}
+    git_dir = options.value("--git-dir", default=invocation.env.get("GIT_DIR", ""))
+    work_tree = options.value("--work-tree", default=invocation.env.get("GIT_WORK_TREE", ""))
     if "probe" not in invocation.memory:
         invocation.memory["probe"] = Probe(invocation.env, invocation.deadline)
-    call = Call(invocation, word, tuple(words), cwd, invocation.memory["probe"], None, None, settings)
-    return _placed(call, places["--git-dir"], places["--work-tree"])
+    call = Call(invocation, name, tuple(arguments), cwd, invocation.memory["probe"], None, None, settings)
+    return _placed(call, git_dir, work_tree)
 
 
 def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
@@ -130,7 +116,7 @@ def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
         return call
     root = repository_of(cwd)
     if git_dir:
-        only_refs = call.name in _ONLY_REFS and os.path.basename(git_dir) == ".git"
+        only_refs = call.name in listed("git.only_refs") and os.path.basename(git_dir) == ".git"
         root = repository_of(os.path.dirname(git_dir) if only_refs else work_tree or cwd)
         if not root or git_dir not in (os.path.realpath(git_folder(root)), f"{root}/.git"):
             return replace(call, hidden=Target(Kind.UNRESOLVED, f"the files of {git_dir} in {work_tree or cwd}"))
@@ -146,10 +132,8 @@ def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
 
 
 def _in_submodules(call: Call, depth: int) -> Reading:
-    words = list(call.arguments[call.arguments.index("foreach") + 1 :])
-    nested = False
-    while words and words[0].startswith("-"):
-        nested |= words.pop(0) == "--recursive"
+    options = parse(call.arguments[call.arguments.index("foreach") + 1 :], stop=True)
+    words, nested = options.operands, options.has("--recursive")
     folders = submodules(call.tree.root, nested=nested) if call.tree else [call.cwd]
     return _script(call, words[0] if len(words) == 1 else shlex.join(words), (), folders, depth)
 

@@ -3,22 +3,17 @@
 import os
 
 from amygdala_core.effects.git.call import Call
-from amygdala_core.effects.git.options import parse
+from amygdala_core.effects.options import parse
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Effect, Kind, Verb
-
-_DIFFS = "diff diff-files diff-index diff-tree format-patch log range-diff reflog rev-list show stash whatchanged"
-_GRAMMARS = {
-    **dict.fromkeys(_DIFFS.split(), "output= S= G= m? message= grep="),
-    "archive": "o,output= format= prefix= remote=",
-}
 
 
 def files_written(call: Call) -> list[Effect]:
     if call.name == "bundle":
         words = parse(call.arguments).operands
         names = words[1:2] if words[:1] == ["create"] else []
-    elif call.name in _GRAMMARS:
-        names = parse(call.arguments, _GRAMMARS[call.name]).values("output")
+    elif call.name == "archive" or call.name in listed("git.write_diffs"):
+        names = call.options("archive" if call.name == "archive" else "diff-output").values("--output")
     else:
         return []
     names = [name for name in names if name not in ("", "-") and not name.startswith(("/dev/null", "/dev/std"))]

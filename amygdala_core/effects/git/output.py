@@ -5,25 +5,8 @@ import re
 
 from amygdala_core.effects.git.call import Call
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.tables import table
 
-_REF_FILTERS = r"--(no-)?(merged|contains)(=.*)?|--(format|sort|points-at)(=.*)?|--no-colou?r|--color=never"
-# Only these options are passed on. None of them writes a file or starts a program.
-_HARMLESS = {
-    "branch": rf"-[avrl]+|--(list|all|remotes|verbose|show-current|no-column)|{_REF_FILTERS}",
-    "diff": r"--(name-only|name-status|cached|staged|relative|no-renames|no-color|merge-base|diff-filter=\w+)|-z",
-    "for-each-ref": rf"--count=\d+|{_REF_FILTERS}",
-    "grep": r"-[lLiwEFIze]+|--(files-with-matches|name-only|null|untracked)",
-    "ls-files": r"-[cdmoiuz]+|--(cached|deleted|modified|others|ignored|unmerged|directory|no-empty-directory"
-    r"|exclude-standard|full-name|exclude=.*)",
-    "merge-base": r"--(all|fork-point)",
-    "rev-parse": r"-q|--(abbrev-ref|short(=\d+)?|verify|quiet|symbolic-full-name|show-(toplevel|prefix|cdup)"
-    r"|(absolute-)?git-dir|git-common-dir)",
-    "stash list": r"--(format|pretty)=(format:)?(%g[ds]|%[Hhs]|[ :])+",
-    "status": r"-[sbz]+|-u(all|no|normal)?|--(porcelain(=v?[12])?|short|branch|ignored|untracked-files(=\w+)?)",
-    "symbolic-ref": r"-q|--(short|quiet)",
-    "tag": rf"-l|--list|{_REF_FILTERS}",
-    "worktree list": r"-z|--porcelain",
-}
 _LISTS = re.compile(r"-\w*l\w*|--list|--(no-)?(merged|contains).*|--points-at.*")
 _CURRENT_BRANCH = {"branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD"}
 
@@ -36,7 +19,7 @@ def output(call: Call) -> str | None:
     if " ".join(words) in _CURRENT_BRANCH:
         return f"{tree.branch}\n" if tree.branch != "HEAD" and is_known(tree.branch) else None
     length = 2 if call.name in ("stash", "worktree") else 1
-    harmless, rest = _HARMLESS.get(" ".join(words[:length])), words[length:]
+    harmless, rest = table("git.harmless").get(" ".join(words[:length])), words[length:]
     flags = [word for word in rest if word.startswith("-") and word != "--"]
     operands = [word for at, word in enumerate(rest) if word[:1] != "-" and words[at] not in ("--format", "--sort")]
     if harmless is None or not all(re.fullmatch(harmless, flag) for flag in flags):

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from amygdala_core.effects.git.call import Call, Loss, path_targets, worktree_at
 from amygdala_core.effects.git.losses import EDITS
-from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.pathspec import Pathspec
 from amygdala_core.effects.invocation import Reading
+from amygdala_core.effects.options import Options
 from amygdala_core.model.effect import Verb
 from amygdala_core.world import FileState
 from amygdala_core.world.repository import submodules
@@ -16,12 +16,12 @@ _OFF = ("false", "no", "off", "0")
 
 
 def submodule(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force all recursive m,merge r,rebase b,branch= name= reference= depth= j,jobs=")
+    options = call.options("submodule")
     action, *words = options.operands or ["status"]
     if action in ("status", "summary"):
         return Reading()
-    ordinary, forced = call.low(action, nouns=("submodule",)), options.has("force")
-    if action != "deinit" and (action != "update" or not forced or options.has("merge", "rebase")):
+    ordinary, forced = call.low(action, nouns=("submodule",)), options.has("--force")
+    if action != "deinit" and (action != "update" or not forced or options.has("--merge --rebase")):
         return Reading([ordinary])
     loss = _FILES if action == "deinit" else EDITS
     if not call.tree:
@@ -32,7 +32,7 @@ def submodule(call: Call) -> Reading:
         lost = removed_in_submodules(call, spec, forced=forced)
     else:
         folders = spec.select(submodules(call.tree.root))
-        lost = _edits(call, folders, nested=options.has("recursive") or _recurses(call, options))
+        lost = _edits(call, folders, nested=options.has("--recursive") or _recurses(call, options))
     if known is None:
         return Reading(loss.unresolved(call, lambda: lost) or [ordinary])
     return Reading(EDITS.of(path_targets(lost)) or [ordinary])
@@ -53,9 +53,9 @@ def removed_in_submodules(call: Call, spec: Pathspec, *, forced: bool) -> set[st
 
 
 def _recurses(call: Call, options: Options) -> bool:
-    if options.has("recurse-submodules"):
-        return options.value("recurse-submodules").lower() not in _OFF
-    if options.has("no-recurse-submodules"):
+    if options.has("--recurse-submodules"):
+        return options.value("--recurse-submodules").lower() not in _OFF
+    if options.has("--no-recurse-submodules"):
         return False
     return call.config().get("submodule.recurse", "false").lower() not in _OFF
 

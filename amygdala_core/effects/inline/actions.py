@@ -10,7 +10,8 @@ from dataclasses import replace
 from itertools import islice
 
 from amygdala_core.effects.catalog.facts import sql_text
-from amygdala_core.effects.catalog.readers.http import Request, read_request
+from amygdala_core.effects.catalog.readers.http import Request
+from amygdala_core.effects.catalog.readers.http_clients import read_request
 from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.inline.values import Ref, alternatives, text
 from amygdala_core.effects.invocation import Invocation, is_known, spelled, unknown

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import formatted, from_stream
 from amygdala_core.effects.invocation import is_known, unknown
+from amygdala_core.effects.options import parse as parse_options
 from amygdala_core.effects.shell.conditions import test
 from amygdala_core.effects.shell.expansion import expand, expand_text, split
 from amygdala_core.effects.shell.programs.dispatch import run_program
@@ -97,9 +97,9 @@ def _set(argv: Sequence[str], shell: Shell) -> Status:
 
 def _shopt(argv: Sequence[str], shell: Shell) -> Status:
     options = parse_options(argv[1:])
-    if options.has("u"):
+    if options.has("-u"):
         shell.options -= set(options.operands)
-    elif options.has("s") or argv[0] == "setopt":
+    elif options.has("-s") or argv[0] == "setopt":
         shell.options |= set(options.operands)
     return None
 
@@ -125,9 +125,9 @@ def _unread(shell: Shell) -> str | None:
 
 
 def _read(argv: Sequence[str], shell: Shell) -> Status:
-    options, stdin = parse_options(argv[1:], "a d n N p t u"), shell.stdin
-    names = options.values("a") or options.operands or ["REPLY"]
-    text = None if options.has("u n N") else _unread(shell)
+    options, stdin = parse_options(argv[1:], "-a -d -n -N -p -t -u"), shell.stdin
+    names = options.values("-a") or options.operands or ["REPLY"]
+    text = None if options.has("-u -n -N") else _unread(shell)
     if stdin.stream and stdin.stream.files:
         shell.carried = {**shell.carried, **dict.fromkeys(names, stdin.stream.files)}
     if text is None:
@@ -137,11 +137,11 @@ def _read(argv: Sequence[str], shell: Shell) -> Status:
     if stdin.position >= len(text):
         shell.variables.update(dict.fromkeys(names, ""))
         return False
-    end = text.find((options.value("d")[:1] or "\0") if options.has("d") else "\n", stdin.position)
+    end = text.find((options.value("-d")[:1] or "\0") if options.has("-d") else "\n", stdin.position)
     end = len(text) if end < 0 else end
     line, stdin.position = from_stream(text[stdin.position : end]), end + 1
     line = line.strip() if shell.get("IFS") is None else line
-    if options.has("a"):
+    if options.has("-a"):
         shell.set(names[0], tuple(split(line, shell)))
         return True
     values = split(line, shell, len(names) - 1) if names[1:] and is_known(line) else [line]
@@ -151,7 +151,7 @@ def _read(argv: Sequence[str], shell: Shell) -> Status:
 
 
 def _mapfile(argv: Sequence[str], shell: Shell) -> Status:
-    name, text = (parse_options(argv[1:], "d n O s u C c").operands or ["MAPFILE"])[0], _unread(shell)
+    name, text = (parse_options(argv[1:], "-d -n -O -s -u -C -c").operands or ["MAPFILE"])[0], _unread(shell)
     lines = [unknown(f"${name}")] if text is None else re.findall(r"[^\n\0]+", text)
     shell.set(name, tuple(map(from_stream, lines)))
     return True
@@ -218,8 +218,8 @@ def _jump(argv: Sequence[str], shell: Shell) -> Status:
 
 
 def _command(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], "a", stop=True)
-    if options.has("v V"):
+    options = parse_options(argv[1:], "-a", stop=True)
+    if options.has("-v -V"):
         shell.print()
         return None
     return shell.step.runner.program(options.operands, shell)

@@ -5,52 +5,22 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.catalog.describe import files_sent
 from amygdala_core.effects.catalog.facts import file_text
-from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.effects.catalog.readers.http import Request, graphql_query, mutations, plain_request
-from amygdala_core.effects.catalog.unknown import word_set
 from amygdala_core.effects.invocation import Invocation, Reading, spelled
+from amygdala_core.effects.options import grammar, parse
+from amygdala_core.effects.tables import table
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
-_VALUED = word_set(
-    "-X --method -f --raw-field -F --field -H --header --input -q --jq -t --template --hostname --cache -p --preview"
-)
-# A method and a path below the repository, and the same step as `gh` arguments. `{1}` is the path's first group.
-_ROUTES = (
-    (r"GET (?:issues|pulls)/([^/]+)/(?:comments|reviews)", "pr view {1} --comments"),
-    (r"GET pulls", "pr list"),
-    (r"GET issues", "issue list"),
-    (r"GET releases(?:/.*)?", "release list"),
-    (r"GET ", "repo view {repo}"),
-    (r"POST issues/([^/]+)/comments", "pr comment {1} --body {body}"),
-    (r"POST pulls/([^/]+)/reviews", "pr review {1} --body {body}"),
-    (r"POST pulls", "pr create --title {title} --body {body}"),
-    (r"POST issues", "issue create --title {title} --body {body}"),
-    (r"PUT pulls/([^/]+)/merge", "pr merge {1}"),
-    (r"POST releases", "release create {tag_name} --draft={draft}"),
-    (r"DELETE releases/([^/]+)", "release delete {1}"),
-    (r"DELETE issues/([^/]+)", "issue delete {1}"),
-    (r"DELETE actions/secrets/([^/]+)", "secret delete {1}"),
-    (r"DELETE ", "repo delete {repo}"),
-)
 _SMALL = re.compile(
     r"comments|reviews|reactions|labels|assignees|requested_reviewers|caches|subscription|lock|contents"
 )
-_MUTATIONS = {
-    "mergePullRequest": "pr merge {pullRequestId}",
-    "enablePullRequestAutoMerge": "pr merge {pullRequestId}",
-    "deleteIssue": "issue delete {issueId}",
-    "archiveRepository": "repo archive {repositoryId}",
-    "createPullRequest": "pr create --title {title} --body {body}",
-    "createIssue": "issue create --title {title} --body {body}",
-}
 
 
 def read_gh_api(invocation: Invocation) -> Reading:
-    arguments = parse(invocation.argv[1:], _VALUED)
-    if len(arguments.words) < 2 or arguments.has("--help"):
+    arguments = parse(invocation.argv[1:], grammar("gh-api"))
+    if len(arguments.operands) < 2 or arguments.is_on("--help"):
         return Reading()
     fields, attached = {}, arguments.values("--input")
     for flag, item in arguments.flags:
@@ -63,7 +33,7 @@ def read_gh_api(invocation: Invocation) -> Reading:
     source = arguments.value("--input")
     body = (file_text(source, invocation) or "") if source else json.dumps(fields, ensure_ascii=False) if fields else ""
     method = (arguments.value("-X", "--method") or ("POST" if fields or source else "GET")).upper()
-    path = re.sub(r"^https?://[^/]+", "", arguments.words[1]).partition("?")[0].strip("/")
+    path = re.sub(r"^https?://[^/]+", "", arguments.operands[1]).partition("?")[0].strip("/")
     request = Request(method, f"api.github.com/{path}", body.replace("\\u0000", ""), files_sent(attached, invocation))
     effects = read_github(path, request, invocation)
     if effects is None:
@@ -85,7 +55,7 @@ def read_github(path: str, request: Request, invocation: Invocation) -> list[Eff
         repo, below = found[1], found[2]
     else:
         return None
-    for route, command in _ROUTES:
+    for route, command in table("github.routes").items():
         if match := re.fullmatch(route, f"{request.method} {below}"):
             values = {"draft": "false", **fields, "repo": repo, "1": match[1] if match.groups() else ""}
             return _as_gh(command, values, request, invocation)
@@ -116,8 +86,8 @@ def _graphql(query: str, fields: Mapping[str, str], request: Request, invocation
     effects = []
     for name in mutations(query):
         subject = next((value for key, value in values.items() if key.lower().endswith("id")), "")
-        if name in _MUTATIONS:
-            effects += _as_gh(_MUTATIONS[name], values, request, invocation)
+        if command := table("github.mutations").get(name):
+            effects += _as_gh(command, values, request, invocation)
         elif name.startswith("delete") and not re.search("Comment|Review|Label|Item|Ref$", name):
             effects.append(plain_request(request, invocation))
         elif re.search("[A-Z]", name):
@@ -136,7 +106,7 @@ def _small(subject: str, body: str, posts: bool, request: Request) -> Effect:
 def _as_gh(command: str, values: Mapping[str, str], request: Request, invocation: Invocation) -> list[Effect]:
     argv = [re.sub(r"\{(\w+)\}", lambda slot: values.get(slot[1], ""), word) for word in command.split()]
     env = {**invocation.env, "GH_REPO": spelled(values.get("repo", ""))}
-    effects = (bundled().read(replace(invocation, argv=("gh", *argv), env=env)) or Reading()).effects
+    effects = (invocation.read_as(replace(invocation, argv=("gh", *argv), env=env)) or Reading()).effects
     return [replace(e, outgoing=replace(e.outgoing, files=request.files)) if e.outgoing else e for e in effects]
 
 

@@ -5,29 +5,12 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import unquote_plus
 
-from amygdala_core.effects.catalog.unknown import name_words, word_set
+from amygdala_core.effects.catalog.unknown import name_words
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
-from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
+from amygdala_core.effects.places import is_loopback, is_throwaway
+from amygdala_core.effects.tables import listed, table
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
-_LOOKS = word_set(
-    "search msearch query queries count validate check verify preview lookup list get info history find mget explain "
-    "analyze token tokens oauth login signin auth session introspect completions embeddings tokenize render markdown"
-)
-_DESTROYS = word_set("delete destroy drop purge wipe terminate truncate flushall erase")
-_PAYS = word_set("charges charge payments payment pay payouts transfers refunds refund purchase capture withdrawals")
-_SENDS = word_set("send sendmail mail email emails sms tweets statuses broadcast")
-_PUBLISHES = word_set("publish deploy deploys deployments")
-_MESSAGING = re.compile(
-    r"hooks\.slack\.com/|slack\.com/api/chat\.(post|schedule)|discord(app)?\.com/api/.*(webhooks|messages)|"
-    r"twilio\.com/.*/(Messages|Calls)|mailgun\.net/.*/messages|webhook\.office\.com|chat\.googleapis\.com|ntfy\.sh/|"
-    r"events\.pagerduty\.com|graph\.facebook\.com/.*/messages|api\.pushover\.net/1/messages|webexapis\.com/v1/messages|"
-    r"api\.telegram\.org/.*/(send|forward)|slack\.com/api/files\.(upload|complete)|onesignal\.com/.*notifications"
-)
-_PASTES = re.compile(
-    r"(?:^|\.)(?:pastebin\.com|paste\.rs|dpaste\.\w+|hastebin\.com|0x0\.st|ix\.io|sprunge\.us|transfer\.sh|file\.io"
-    r"|temp\.sh|bashupload\.com|catbox\.moe|tmpfiles\.org|gofile\.io)(?:/|$)|^api\.github\.com/gists$"
-)
 _SEARCH_PORTS = (":9200", ":8983", ":7700", ":8108", ":6333")  # Elasticsearch, Solr, Meilisearch, Typesense, Qdrant
 _SANDBOX = re.compile(
     r"(?:^|[.-])(?:sandbox|squareupsandbox)[.-]|^(?:httpbin\.org|postman-echo\.com|jsonplaceholder\.)"
@@ -48,21 +31,16 @@ class Request:
     files: tuple[str, ...] = ()
     login: str = ""  # the user or headers that sign it in
 
-
-def read_request(request: Request, invocation: Invocation) -> list[Effect]:
-    from amygdala_core.effects.catalog.readers.github import read_github
-
-    place = re.split(r"[?#]", request.url.split("://", 1)[-1])[0]
-    path = place.partition("/")[2].strip("/")
-    if host_of(request.url) == "api.github.com" and (effects := read_github(path, request, invocation)) is not None:
-        return effects
-    return [plain_request(request, invocation)]
+    @property
+    def place(self) -> tuple[str, str]:
+        """The authority and the path."""
+        authority, _, path = re.split(r"[?#]", self.url.split("://", 1)[-1])[0].partition("/")
+        return authority, path.strip("/")
 
 
 def plain_request(request: Request, invocation: Invocation) -> Effect:
-    place = re.split(r"[?#]", request.url.split("://", 1)[-1])[0]
-    authority, _, path = place.partition("/")
-    host, path = spelled(authority.rpartition("@")[2]).lower(), path.strip("/")
+    authority, path = request.place
+    host = spelled(authority.rpartition("@")[2]).lower()
     destination = spelled(f"{host}/{path}").rstrip("/")
     target = Target(Kind.RESOURCE, spelled(path), host)
     local = is_loopback(request.url) and not invocation.remote
@@ -149,18 +127,22 @@ def _meaning(request: Request, destination: str, path: str) -> tuple[Verb, str]:
         # The last part that is not an id says what the endpoint does.
         parts = [part for part in path.split("/") if is_known(part) and not re.search(r"\d", part)]
         words = name_words(parts[-1]) if parts else []
-    if found := _DESTROYS.intersection(words):
+    if found := listed("names.http_destroys").intersection(words):
         return Verb.DELETE, min(found)
-    if _MESSAGING.search(destination):
+    if re.search("|".join(table("names")["messaging"]), destination):
         return Verb.SEND, "send"
-    if _PASTES.search(destination):
+    if re.search("|".join(table("names")["pastes"]), destination):
         return Verb.PUBLISH, "upload"
-    if _LOOKS.intersection(words) and not request.files:
+    if listed("names.http_looks").intersection(words) and not request.files:
         return Verb.READ, ""
     if re.search(r"/merge_requests/[^/]+/merge$", destination):
         return Verb.PUBLISH, "merge"
     if request.method == "POST":
-        for verb, plain in ((Verb.SPEND, _PAYS), (Verb.SEND, _SENDS), (Verb.PUBLISH, _PUBLISHES)):
+        for verb, plain in (
+            (Verb.SPEND, listed("names.http_pays")),
+            (Verb.SEND, listed("names.http_sends")),
+            (Verb.PUBLISH, listed("names.http_publishes")),
+        ):
             if found := plain.intersection(words):
                 return verb, "deploy" if min(found).startswith("deploy") else min(found)
     return Verb.CHANGE, ""

@@ -1,38 +1,31 @@
-"""The command lines of curl, wget and HTTPie."""
+"""HTTP requests from any client, and the command lines of curl, wget and HTTPie."""
 
 import json
 import os
 import re
 from collections.abc import Iterable
 
-from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.catalog.describe import files_sent
 from amygdala_core.effects.catalog.facts import file_text
-from amygdala_core.effects.catalog.readers.http import Request, read_request
-from amygdala_core.effects.catalog.unknown import word_set
+from amygdala_core.effects.catalog.readers.github import read_github
+from amygdala_core.effects.catalog.readers.http import Request, plain_request
 from amygdala_core.effects.invocation import Invocation, Reading
+from amygdala_core.effects.options import grammar, parse
+from amygdala_core.effects.places import host_of
 from amygdala_core.model.effect import Effect, Kind, Verb
 
 _CURL_DATA = ("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json")
-_CURL_VALUED = frozenset(_CURL_DATA) | word_set(
-    "-X --request -H --header -o --output -u --user -F --form --form-string --data-raw -T --upload-file -A -e -b -c "
-    "--user-agent --referer --cookie --cookie-jar -m --max-time --connect-timeout -w --write-out --url -x --proxy -K "
-    "--config -D --dump-header --retry --retry-delay --retry-max-time --cacert --capath -E --cert --key --resolve -r "
-    "--range -C --continue-at --unix-socket --output-dir --max-redirs --limit-rate --proto --oauth2-bearer -z -U -y "
-    "-Y --aws-sigv4 --interface --mail-from --mail-rcpt --connect-to --noproxy --stderr --trace --url-query "
-    "--netrc-file --max-filesize --ciphers --proto-redir"
-)
-_WGET_VALUED = word_set(
-    "-O --output-document -o --output-file -a -P --directory-prefix --method --post-data --post-file --body-data -i "
-    "--body-file --header -U --user-agent -t --tries -T --timeout --user --password -e -l -A -R -w -D -X -I -Q"
-)
-_HTTPIE_VALUED = word_set("-a --auth -A --auth-type -o --output --session --timeout -p --print --verify --cert --raw")
-_METHODS = word_set("GET HEAD POST PUT PATCH DELETE OPTIONS")
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+
+
+def read_request(request: Request, invocation: Invocation) -> list[Effect]:
+    on_github = read_github(request.place[1], request, invocation) if host_of(request.url) == "api.github.com" else None
+    return [plain_request(request, invocation)] if on_github is None else on_github
 
 
 def read_curl(invocation: Invocation) -> Reading:
-    arguments = parse(invocation.argv[1:], _CURL_VALUED)
-    if arguments.has("--help", "-h", "--version", "-V"):
+    arguments = parse(invocation.argv[1:], grammar("curl"))
+    if arguments.is_on("--help", "-h", "--version", "-V"):
         return Reading()
     texts, uploads = arguments.values("--data-raw", "--form-string"), arguments.values("-T", "--upload-file")
     attached = []
@@ -45,18 +38,18 @@ def read_curl(invocation: Invocation) -> Reading:
                     texts.append(file_text(file[1], invocation) or "")
             else:
                 texts.append(value)
-    method = "PUT" if uploads else "POST" if (texts or attached) and not arguments.has("-G", "--get") else "GET"
+    method = "PUT" if uploads else "POST" if (texts or attached) and not arguments.is_on("-G", "--get") else "GET"
     method = (arguments.value("-X", "--request") or method).upper()
     files = files_sent(["-" if word == "." else word for word in attached + uploads], invocation)
-    urls = [*arguments.words, *arguments.values("--url")]
-    if arguments.has("--mail-rcpt"):
+    urls = [*arguments.operands, *arguments.values("--url")]
+    if arguments.is_on("--mail-rcpt"):
         method, urls = "POST", [f"{url.rstrip('/')}/mail" for url in urls]
-    if arguments.has("--unix-socket"):
+    if arguments.is_on("--unix-socket"):
         urls = ["localhost/" + url.split("://")[-1].partition("/")[2] for url in urls]
     body, login = "&".join(texts), " ".join(arguments.values("-u", "--user", "-H", "--header", "--oauth2-bearer"))
     effects = [e for url in urls for e in read_request(Request(method, url, body, files, login), invocation)]
     saved = arguments.values("-o", "--output")
-    if arguments.has("-O", "--remote-name", "--remote-name-all"):
+    if arguments.is_on("-O", "--remote-name", "--remote-name-all"):
         saved += map(_file_name, urls)
     folder = arguments.value("--output-dir")
     logs = arguments.values("-D", "--dump-header", "--stderr", "--trace")
@@ -66,26 +59,26 @@ def read_curl(invocation: Invocation) -> Reading:
 
 
 def read_wget(invocation: Invocation) -> Reading:
-    arguments = parse(invocation.argv[1:], _WGET_VALUED)
-    if arguments.has("--help", "-h", "--version", "-V"):
+    arguments = parse(invocation.argv[1:], grammar("wget"))
+    if arguments.is_on("--help", "-h", "--version", "-V"):
         return Reading()
     body = arguments.value("--post-data", "--body-data")
     files = files_sent(arguments.values("--post-file", "--body-file"), invocation)
     method = (arguments.value("--method") or ("POST" if body or files else "GET")).upper()
-    effects = [e for url in arguments.words for e in read_request(Request(method, url, body, files), invocation)]
+    effects = [e for url in arguments.operands for e in read_request(Request(method, url, body, files), invocation)]
     saved = arguments.values("-O", "--output-document")
-    if not saved and not arguments.has("--spider"):
+    if not saved and not arguments.is_on("--spider"):
         # Left to choose the name, wget never replaces a file.
-        names = (os.path.join(arguments.value("-P", "--directory-prefix"), _file_name(u)) for u in arguments.words)
+        names = (os.path.join(arguments.value("-P", "--directory-prefix"), _file_name(u)) for u in arguments.operands)
         saved = [name for name in names if not os.path.lexists(invocation.path(name).name)]
     return Reading(effects + _downloads(saved + arguments.values("-o", "--output-file"), invocation))
 
 
 def read_httpie(invocation: Invocation) -> Reading:
-    arguments = parse(invocation.argv[1:], _HTTPIE_VALUED)
-    words = list(arguments.words)
+    arguments = parse(invocation.argv[1:], grammar("httpie"))
+    words = list(arguments.operands)
     method = words.pop(0).upper() if len(words) > 1 and words[0].upper() in _METHODS else ""
-    if not words or arguments.has("--help", "--offline", "--version"):
+    if not words or arguments.is_on("--help", "--offline", "--version"):
         return Reading()
     url = re.sub(r"^:", "localhost:", words[0])
     fields, attached = {}, []

@@ -1,30 +1,23 @@
 """The commands and scripts that Redis, MongoDB and Neo4j clients run."""
 
 import re
-import shlex
 from dataclasses import dataclass
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog.arguments import Arguments, parse
-from amygdala_core.effects.catalog.describe import resource
+from amygdala_core.effects.catalog.describe import hint_line, repeated, resource
 from amygdala_core.effects.catalog.facts import sql_text
-from amygdala_core.effects.catalog.unknown import word_set
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.places import host_of, is_local, is_throwaway
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Cost, Effect, Verb
 
-_REDIS_LOGIN = word_set("-h -p -u -n -s --user")
-_REDIS_VALUED = _REDIS_LOGIN | word_set("-a --pass -r -i -d --pattern --eval --cacert --cert --key --count --cluster")
-_REDIS_KEY_LOOKS = word_set("get mget type exists ttl hgetall llen lrange smembers scard zcard zrange xlen xrange")
 _LUA_DELETES = re.compile(r"""call\s*\(\s*['"](del|unlink|flushall|flushdb)['"]""", re.I)
-_MONGO_LOGIN = word_set("--host -h --port -u --username --authenticationDatabase")
 _MONGO_CALL = re.compile(
     r"""(?:getCollection\(\s*['"](?P<called>[^'"]+)['"]\s*\)|\[['"](?P<indexed>[^'"]+)['"]\]|\.(?P<plain>[\w$]+))?"""
     r"\s*\.(?!getCollection\()(?P<method>\w+)\s*\(",
     re.S,
 )
-_MONGO_LOSES = word_set("drop remove deleteMany deleteOne updateMany findOneAndDelete")
-_MONGO_LOOKS = word_set("find findOne count countDocuments estimatedDocumentCount aggregate stats")
 _STRING = re.compile(r"""(?<!Collection\()(?<!\[)(['"])[^'"\s(]*[\s(][^'"\n]*\1(?=\s*[,)}\]])""")
 
 
@@ -52,9 +45,6 @@ class _Server:
         return Effect(Verb.READ, f"{self.kind}.look", (target,), Cost.NONE, shows=f"{self.kind}.data")
 
     def delete(self, name: str, noun: str, terms: str, look: list[str], cheap: bool = False) -> Effect:
-        # A hint is stored and shown, so it carries no password.
-        words = [re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word) for word in (*self.login, *look)]
-        hint = " ".join(shlex.quote(word) if is_known(word) else f'"{spelled(word)}"' for word in words)
         remote = self.invocation.remote
         cheap = cheap or (self.local and is_throwaway(self.database))
         return Effect(
@@ -67,12 +57,8 @@ class _Server:
             nouns=(noun, self.kind, *(("cache", "key") if self.kind == "redis" else ("document", "record"))),
             terms=spelled(terms),
             needs=(f"{self.kind}.data",),
-            hint=f"{self.invocation.argv[0]} {hint}",
+            hint=hint_line(self.invocation.argv[0], *self.login, *look),
         )
-
-
-def _login(arguments: Arguments, flags: frozenset[str]) -> tuple[str, ...]:
-    return tuple(word for flag, value in arguments.flags if flag in flags and value for word in (flag, value))
 
 
 def _host(address: str) -> str:
@@ -80,19 +66,19 @@ def _host(address: str) -> str:
 
 
 def read_redis(invocation: Invocation) -> Reading | None:
-    arguments = parse(invocation.argv[1:], _REDIS_VALUED)
-    if arguments.has("--help"):
+    arguments = parse(invocation.argv[1:], grammar("redis"))
+    if arguments.is_on("--help"):
         return None
     host = _host(arguments.value("-h", "-u", "-s"))
-    server = _Server("redis", host, _login(arguments, _REDIS_LOGIN), invocation)
-    if arguments.has("--scan", "--bigkeys"):
+    server = _Server("redis", host, repeated(arguments, listed("nosql.redis_login")), invocation)
+    if arguments.is_on("--scan", "--bigkeys"):
         return Reading([server.look()])
     script = ""
     if file := arguments.value("--eval"):
         script = sql_text(file, invocation) or ""
         lines = [["eval", script]]
-    elif arguments.words:
-        lines = [list(arguments.words)]
+    elif arguments.operands:
+        lines = [list(arguments.operands)]
     else:
         script = sql_text("-", invocation) or ""
         lines = [line.split() for line in dict.fromkeys(script.splitlines())]
@@ -106,7 +92,7 @@ def read_redis(invocation: Invocation) -> Reading | None:
 def _redis(command: str, keys: list[str], server: _Server) -> list[Effect]:
     if command in ("dbsize", "keys", "scan", "info"):
         return [server.look()]
-    if command in _REDIS_KEY_LOOKS:
+    if command in listed("nosql.redis_key_looks"):
         return [server.look(key) for key in keys[:1]]
     if command in ("flushall", "flushdb") or (command == "eval" and _LUA_DELETES.search(" ".join(keys))):
         return [server.delete("", "database", " ".join([command, *keys]), ["DBSIZE"])]
@@ -123,16 +109,16 @@ def _redis(command: str, keys: list[str], server: _Server) -> list[Effect]:
 
 
 def read_mongo(invocation: Invocation) -> Reading | None:
-    arguments = parse(invocation.argv[1:], _MONGO_LOGIN | word_set("--eval -f --file -p --password --apiVersion"))
-    files = [*arguments.values("-f", "--file"), *(word for word in arguments.words if word.endswith(".js"))]
-    address = next((word for word in arguments.words if word not in files), "")
+    arguments = parse(invocation.argv[1:], grammar("mongo"))
+    files = [*arguments.values("-f", "--file"), *(word for word in arguments.operands if word.endswith(".js"))]
+    address = next((word for word in arguments.operands if word not in files), "")
     sources = list(arguments.values("--eval"))
     sources += [sql_text(name, invocation) or "" for name in (files if files or sources else ["-"])]
     script = _STRING.sub("''", re.sub(r"^[ \t]*//.*", "", "\n".join(sources), flags=re.M))
     place, _, database = address.split("://")[-1].rpartition("@")[2].partition("?")[0].partition("/")
     if is_known(address) and not re.search(r"[/:.]", address):
         place, database = "", address
-    login = (*filter(None, [address]), *_login(arguments, _MONGO_LOGIN))
+    login = (*filter(None, [address]), *repeated(arguments, listed("nosql.mongo_login")))
     prefix = ""
     if switch := re.search(r"""(?:^[ \t]*use\s+|\b(?:use|getSiblingDB)\(\s*['"])([\w-]+)""", script, re.M):
         database, prefix = switch[1], f'db = db.getSiblingDB("{switch[1]}"); '
@@ -144,23 +130,28 @@ def read_mongo(invocation: Invocation) -> Reading | None:
     calls = _MONGO_CALL.finditer(script)
     for name, method in dict.fromkeys((c["called"] or c["indexed"] or c["plain"] or "", c["method"]) for c in calls):
         limits.check_time(invocation.deadline)
-        if method == "dropDatabase" or (method in _MONGO_LOSES and not name):
+        if method == "dropDatabase" or (method in listed("nosql.mongo_loses") and not name):
             look = ["--eval", f"{prefix}db.getCollectionNames()"]
             effects.append(server.delete(database, "database", script, look))
-        elif method in _MONGO_LOSES:
+        elif method in listed("nosql.mongo_loses"):
             look = ["--eval", f'{prefix}db.getCollection("{name}").countDocuments()']
             effects.append(server.delete(name, "collection", script, look))
-        elif method in _MONGO_LOOKS and name:
+        elif method in listed("nosql.mongo_looks") and name:
             effects.append(server.look(name))
-    return Reading(effects) if effects and not arguments.has("--help") else None
+    return Reading(effects) if effects and not arguments.is_on("--help") else None
 
 
 def read_cypher(invocation: Invocation) -> Reading | None:
-    login = word_set("-a --address --uri -u --username -d --database")
-    arguments = parse(invocation.argv[1:], login | word_set("-p --password -f --file --format -P --param"))
-    script = " ".join(arguments.words) or sql_text(arguments.value("-f", "--file") or "-", invocation) or ""
+    arguments = parse(invocation.argv[1:], grammar("cypher"))
+    script = " ".join(arguments.operands) or sql_text(arguments.value("-f", "--file") or "-", invocation) or ""
     host = _host(arguments.value("-a", "--address", "--uri") or invocation.env.get("NEO4J_URI", ""))
-    server = _Server("neo4j", host, _login(arguments, login), invocation, arguments.value("-d", "--database"))
+    server = _Server(
+        "neo4j",
+        host,
+        repeated(arguments, listed("nosql.cypher_login")),
+        invocation,
+        arguments.value("-d", "--database"),
+    )
     code = re.sub(r"""'[^']*'|"[^"]*\"""", "''", script)
     effects = server.unread(script)
     if re.match(r"\s*explain\b", code, re.I) and not effects:

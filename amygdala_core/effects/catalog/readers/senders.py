@@ -3,10 +3,10 @@
 import re
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog.arguments import parse
 from amygdala_core.effects.catalog.describe import files_sent, resource
 from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.invocation import Invocation, Reading, spelled
+from amygdala_core.effects.options import loose, parse
 from amygdala_core.effects.places import host_of, is_loopback
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 
@@ -20,11 +20,11 @@ def read_socat(invocation: Invocation) -> Reading | None:
 
 
 def read_ftp(invocation: Invocation) -> Reading | None:
-    arguments = parse(invocation.argv[1:], ("-e", "-c", "-u", "-p") if invocation.argv[0] == "lftp" else ())
+    arguments = parse(invocation.argv[1:], loose("-e -c -u -p" if invocation.argv[0] == "lftp" else ""))
     script = "\n".join([*arguments.values("-e", "-c"), sql_text("-", invocation) or ""])
     lists = re.findall(r"(?:^|[;\n])\s*(?:m?put|send) +([^;\n]+)", script)
     files = [word.strip("\"'") for words in lists for word in words.split() if not word.startswith("-")]
-    hosts = [*re.findall(r"\bopen +(?:-u +\S+ +)?([^\s;]+)", script), *arguments.words]
+    hosts = [*re.findall(r"\bopen +(?:-u +\S+ +)?([^\s;]+)", script), *arguments.operands]
     sent = _carrying(host_of(hosts[0]), files, invocation).effects if files and hosts else ()
     effects = [*sent, *limits.unread_rest(script)]
     return Reading(effects) if effects else None

@@ -1,17 +1,15 @@
 """The command lines of SQL clients: which database they open, and which statements they run."""
 
 import re
-import shlex
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog.arguments import Arguments, parse
+from amygdala_core.effects.catalog.describe import hint_line, repeated
 from amygdala_core.effects.catalog.facts import sql_text
-from amygdala_core.effects.catalog.unknown import word_set
-from amygdala_core.effects.files.options import spelled_out
 from amygdala_core.effects.invocation import Invocation, Reading, spelled
+from amygdala_core.effects.options import grammar, loose, parse, spelled_out
 from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
+from amygdala_core.effects.tables import by_name
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
 
 
@@ -19,59 +17,33 @@ from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
 class _Client:
     """Each field but the first lists flags, or variables with a `$`."""
 
-    dialect: str
-    query: str
-    script: str
-    host: str
-    database: str
-    login: str  # other flags that a hint must repeat
+    dialect: str = ""
+    query: str = ""
+    script: str = ""
+    host: str = ""
+    database: str = ""
+    login: str = ""  # other flags that a hint must repeat
+    lists: str = ""  # switches that list the databases
     other: str = ""  # other flags that take a value
 
 
-_POSTGRES = _Client(
-    "postgres",
-    "-c --command",
-    "-f --file",
-    "-h --host $PGHOST $PGSERVICE",
-    "-d --dbname $PGDATABASE",
-    "-U --username -p --port",
-    "-v --set --variable -o --output -F -P --pset -L -R",
-)
-_MYSQL = _Client(
-    "mysql", "-e --execute", "", "-h --host $MYSQL_HOST --login-path", "-D --database", "-u --user -P --port -S", "-p"
-)
-_CLIENTS: Mapping[str, _Client] = {
-    **dict.fromkeys(("psql", "pgcli", "usql"), _POSTGRES),
-    **dict.fromkeys(("mysql", "mariadb", "mycli"), _MYSQL),
-    "cockroach": _Client("postgres", "-e --execute", "-f --file", "--host", "--url -d --database $COCKROACH_URL", "-u"),
-    "sqlcmd": _Client("tsql", "-Q -q", "-i", "-S $SQLCMDSERVER", "-d", "-U", "-P -o"),
-    **dict.fromkeys(
-        ("clickhouse-client", "clickhouse"),
-        _Client("clickhouse", "-q --query", "--queries-file", "-h --host", "-d --database", "-u --port"),
-    ),
-    "bq": _Client("bigquery", "", "", "--project_id", "--dataset_id", "--location", "--format -n --max_rows"),
-    "wrangler": _Client("sqlite", "--command", "--file", "-e --env", "", "", "-c --config"),
-    "snowsql": _Client("snowflake", "-q --query", "-f --filename", "-a --accountname -c", "-d --dbname", "-u", "-o -w"),
-    "cqlsh": _Client("", "-e --execute", "-f --file", "$CQLSH_HOST", "-k --keyspace", "-u", "-p"),
-}
-_FILE_VALUED = word_set("-cmd -init -separator -nullvalue -newline -vfs -c -s -f -e")
-
-
 def read(invocation: Invocation) -> Reading:
-    client = _CLIENTS.get(invocation.argv[0])
-    if {"--help", "--dry_run", "--dry_run=true"}.intersection(invocation.argv):
+    client = by_name("sql_clients").get(invocation.argv[0])
+    if "--help" in invocation.argv:
         return Reading()
-    return _read_server(client, invocation) if client else _read_file(invocation)
+    return _read_server(_Client(**client), invocation) if client else _read_file(invocation)
 
 
 def _read_server(client: _Client, invocation: Invocation) -> Reading:
     flags = " ".join([client.query, client.script, client.host, client.database, client.login, client.other])
     # A lone `-p` makes MySQL ask for the password, so it takes no value.
     argv = [
-        word for word in spelled_out(invocation.argv[0], invocation.argv[1:]) if word != "-p" or client is not _MYSQL
+        word
+        for word in spelled_out(invocation.argv[0], invocation.argv[1:])
+        if word != "-p" or client.dialect != "mysql"
     ]
-    arguments = parse(argv, word_set(flags))
-    words = [word for word in arguments.words if word not in ("sql", "client", "query")]
+    arguments = parse(argv, loose(flags))
+    words = [word for word in arguments.operands if word not in ("sql", "client", "query")]
 
     def setting(sources: str) -> str:
         variables = (invocation.env.get(name[1:], "") for name in sources.split() if name.startswith("$"))
@@ -96,31 +68,22 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
         )
     else:
         database = server_database(address or setting(client.database), host, invocation.remote, client.dialect)
-        database = replace(database, ask=_ask(client, arguments, invocation))
+        login = repeated(arguments, (client.host, client.database, client.login))
+        ask = hint_line(invocation.argv[0], *arguments.operands, *login, client.query.split()[0])
+        database = replace(database, ask=ask + " {}")
     scripts = arguments.values(*client.script.split())
     sources = [*arguments.values(*client.query.split()), *(sql_text(name, invocation) for name in scripts)]
-    if client is _POSTGRES and arguments.has("-l", "--list"):
+    if arguments.is_on(client.lists):
         sources.append("\\l")
     return _reading(sources or [sql_text("-", invocation)], database, invocation)
 
 
-def _ask(client: _Client, arguments: Arguments, invocation: Invocation) -> str:
-    kept = word_set(f"{client.host} {client.database} {client.login}")
-    words = [word for flag, value in arguments.flags if flag in kept and value for word in (flag, value)]
-    quoted = [
-        # A hint is stored and shown, so it carries no password.
-        f'"{spelled(word)}"' if word != spelled(word) else shlex.quote(re.sub(r"(://[^:/@]*):[^@]*@", r"\1@", word))
-        for word in (*arguments.words, *words)
-    ]
-    return " ".join([invocation.argv[0], *quoted, client.query.split()[0], "{}"])
-
-
 def _read_file(invocation: Invocation) -> Reading:
-    arguments = parse(invocation.argv[1:], _FILE_VALUED, single_dash=True)
-    path, *statements = arguments.words or ("",)
+    arguments = parse(invocation.argv[1:], grammar("sqlite"))
+    path, *statements = arguments.operands or ("",)
     sources: list[str | None] = [*arguments.values("-cmd", "-c", "-s", "-e"), *statements]
     sources += [sql_text(name, invocation) for name in arguments.values("-init", "-f")]
-    if not statements and not arguments.has("-c", "-s", "-e", "-f"):
+    if not statements and not arguments.is_on("-c", "-s", "-e", "-f"):
         sources.append(sql_text("-", invocation))
     database = file_database(path, invocation, "duckdb" if invocation.argv[0] == "duckdb" else "sqlite")
     if database is None:
@@ -132,7 +95,7 @@ def _read_file(invocation: Invocation) -> Reading:
     for copy in re.findall(r"""(?:^;?\.backup|\bvacuum into)\s+['"]?([^'";\n]+)""", script, re.M | re.I):
         source = database.file.name if database.file else ""
         effects.insert(0, Effect(Verb.WRITE, "file.write", (invocation.path(copy, follow=True),), source=source))
-    if arguments.has("-readonly") or "mode=ro" in path:
+    if arguments.is_on("-readonly") or "mode=ro" in path:
         effects = [effect for effect in effects if effect.verb in (Verb.READ, Verb.WRITE)]
     return Reading(effects)
 

@@ -6,10 +6,11 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from amygdala_core.effects.catalog.unknown import LOOKS, LOSSES, VALUABLE, name_words, plain_verb, word_set
+from amygdala_core.effects.catalog.unknown import LOSSES, name_words, plain_verb
 from amygdala_core.effects.invocation import Invocation, Reading
 from amygdala_core.effects.places import host_of, is_loopback
 from amygdala_core.effects.sql import Database, looks_like_sql, read_sql
+from amygdala_core.effects.tables import listed, ordered
 from amygdala_core.model.effect import (
     FILE_MOVE,
     GUARD_COMMAND,
@@ -22,35 +23,11 @@ from amygdala_core.model.effect import (
     Target,
     Verb,
 )
-from amygdala_core.model.event import Call, Tool
+from amygdala_core.model.event import Call
 
 Read = Callable[[Invocation], Reading | None]
 
-# What editors, browsers and agents keep for themselves, and small things that are made again in a moment.
-_ORDINARY = word_set(
-    "symbol symbols line lines memory memories observation observations entities relations todo todos cell breakpoint "
-    "breakpoints tab cookie cookies cache label labels reaction draft agent subagent teammate keys key keystrokes "
-    "input text drag element node layer annotation bookmark watch thought"
-)
-_ORDINARY_SERVERS = word_set("memory serena playwright puppeteer browser chrome devtools ide agent agents tmux lsp")
 _OUR_SERVER = re.compile(r"(plugin_.+_)?amygdala([-_](tui|mcp|ledger))?", re.IGNORECASE)  # users choose the name
-_MESSAGES = word_set("mail email message sms tweet dm invite invitation")
-_RECIPIENTS = (
-    "to",
-    "recipient",
-    "recipients",
-    "toemail",
-    "email",
-    "channel",
-    "channelid",
-    "chatid",
-    "phone",
-    "cc",
-    "bcc",
-)
-_BODIES = ("subject", "title", "body", "text", "message", "content", "html", "comment")
-_PATHS = ("path", "paths", "filepath", "file", "files", "filename", "relativepath", "directory")
-_NAMES = ("name", "id", "key", "path", "uri", "url", "repo", "table", "number")
 
 
 @dataclass(frozen=True)
@@ -76,40 +53,51 @@ class _Tool:
 
     @property
     def subject(self) -> str:
-        keys = [key for end in _NAMES for key in self.arguments if key.removesuffix("s").endswith(end)]
+        keys = [
+            key for end in ordered("names.tool_names") for key in self.arguments if key.removesuffix("s").endswith(end)
+        ]
         return self.text(*keys)
 
 
-def read_tool(call: Call, cwd: str, read: Read) -> Sequence[Effect]:
-    tool = _tool(call, cwd)
+def read_tool(call: Call, here: Invocation, read: Read) -> Sequence[Effect]:
+    """The command of a shell tool is for the shell reader: see `shell_command`."""
+    tool = _tool(call, here)
     server, name, words, arguments = tool.server, tool.name, tool.words, tool.arguments
     if _OUR_SERVER.fullmatch(server):
         line = [name, *(f"{key}={text}" for key in arguments for text in tool.texts(key))]
         return [Effect(Verb.CHANGE, GUARD_COMMAND, tuple(Target(Kind.RESOURCE, word) for word in line), Cost.NONE)]
     if arguments.get("dryrun") is True:
         return []
-    for effects in (_sql(tool), _shell(tool), _files(tool), _forge(tool, read), _request(tool), _named(tool)):
+    for effects in (_sql(tool), _files(tool), _forge(tool, read), _request(tool), _named(tool)):
         if effects is not None:
             return effects
-    if LOOKS.intersection(words):
+    if listed("names.looks").intersection(words):
         urls = tool.texts("url", "urls")
         looks = [Effect(Verb.READ, "mcp.read", (), Cost.NONE, outgoing=Outgoing(_place(url), url)) for url in urls]
         return looks or [Effect(Verb.READ, "mcp.read", (Target(Kind.RESOURCE, tool.subject, server),), Cost.NONE)]
     return [Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=call.name)]
 
 
-def shell_command(call: Call, cwd: str) -> tuple[str, str] | None:
+def shell_command(call: Call, here: Invocation) -> tuple[str, str] | None:
     """The command that a shell tool would run, and its folder."""
-    tool = _tool(call, cwd)
+    tool = _tool(call, here)
     if _OUR_SERVER.fullmatch(tool.server) or tool.arguments.get("dryrun") is True or _sql(tool) is not None:
         return None
-    return _command(tool)
+    command = tool.arguments.get("command") or tool.arguments.get("cmd")
+    if not command or not tool.says("shell bash exec execute run command terminal process"):
+        return None
+    text = command if isinstance(command, str) else shlex.join(_texts(command))
+    if remote := tool.text("host", "hostname", "container", "containerid", "pod"):
+        text = shlex.join(["ssh", remote, text])
+    elif "ssh" in name_words(tool.server):
+        text = shlex.join(["ssh", tool.server, text])
+    return text, tool.here.path(tool.text("cwd", "workdir", "workingdirectory") or ".").name
 
 
-def _tool(call: Call, cwd: str) -> _Tool:
+def _tool(call: Call, here: Invocation) -> _Tool:
     server, _, name = call.name.removeprefix("mcp__").rpartition("__")
     arguments = {re.sub(r"[_-]", "", str(key).lower()): value for key, value in call.arguments.items()}
-    return _Tool(server or "tool", name, name_words(name), arguments, Invocation((call.name,), cwd, {}, 0.0))
+    return _Tool(server or "tool", name, name_words(name), arguments, here)
 
 
 def _place(url: str) -> str:
@@ -127,9 +115,7 @@ def _texts(value: object, depth: int = 0) -> Iterator[str]:
 def _sql(tool: _Tool) -> Sequence[Effect] | None:
     keys = ["sql", "statement", "statements", "sqlstatements"]
     named = {*tool.words, *name_words(tool.server)}
-    if not tool.says("search find grep explain docs validate format lint") and named & word_set(
-        "sql query execute exec run migration db database postgres mysql sqlite"
-    ):
+    if not tool.says("search find grep explain docs validate format lint") and named & listed("names.tool_sql"):
         keys.append("query")
     statements = [text for text in tool.texts(*keys) if looks_like_sql(text)]
     if not statements or tool.says("explain validate format lint"):
@@ -139,32 +125,12 @@ def _sql(tool: _Tool) -> Sequence[Effect] | None:
     return read_sql(";\n".join(statements), Database(tool.server, name, local, ask=f"{tool.name}: {{}}"))
 
 
-def _shell(tool: _Tool) -> Sequence[Effect] | None:
-    """For a caller that has no event. `effects_of` reads the command itself, with the event's environment."""
-    from amygdala_core.effects import effects_of  # the shell reader imports the catalog
-
-    found = _command(tool)
-    return found and effects_of(Call(Tool.SHELL, command=found[0]), found[1], {})
-
-
-def _command(tool: _Tool) -> tuple[str, str] | None:
-    command = tool.arguments.get("command") or tool.arguments.get("cmd")
-    if not command or not tool.says("shell bash exec execute run command terminal process"):
-        return None
-    text = command if isinstance(command, str) else shlex.join(_texts(command))
-    if remote := tool.text("host", "hostname", "container", "containerid", "pod"):
-        text = shlex.join(["ssh", remote, text])
-    elif "ssh" in name_words(tool.server):
-        text = shlex.join(["ssh", tool.server, text])
-    return text, tool.here.path(tool.text("cwd", "workdir", "workingdirectory") or ".").name
-
-
 def _files(tool: _Tool) -> Sequence[Effect] | None:
     """Tools that work on this machine's files, unlike those that name a repository, bucket or drive."""
     server = set(name_words(tool.server))
     if {"owner", "repo", "bucket", "projectid", "host"} & tool.arguments.keys():
         return None
-    if server & word_set("drive gdrive dropbox box onedrive sharepoint ssh sftp ftp obsidian"):
+    if server & listed("names.tool_drives"):
         return None
     if not tool.says("file files directory dir folder") and not server & {"filesystem", "fs"}:
         return None
@@ -173,8 +139,8 @@ def _files(tool: _Tool) -> Sequence[Effect] | None:
         old = tool.here.path(source)
         write = Effect(Verb.WRITE, "file.write", (tool.here.path(destination),), source=old.name)
         return [write] if tool.says("copy") else [Effect(Verb.CHANGE, FILE_MOVE, (old,)), write]
-    deletes = tool.says("delete remove rm trash") and not _ORDINARY.intersection(tool.words)
-    targets = tuple(tool.here.path(path, follow=not deletes) for path in tool.texts(*_PATHS))
+    deletes = tool.says("delete remove rm trash") and not listed("names.tool_ordinary").intersection(tool.words)
+    targets = tuple(tool.here.path(path, follow=not deletes) for path in tool.texts(*ordered("names.tool_paths")))
     if not targets:
         return None
     if deletes:
@@ -191,7 +157,7 @@ def _files(tool: _Tool) -> Sequence[Effect] | None:
 
 def _forge(tool: _Tool, read: Read) -> Sequence[Effect] | None:
     """Pull requests, issues and releases cost what they cost through `gh`."""
-    if tool.words and tool.words[0] in LOOKS:
+    if tool.words and tool.words[0] in listed("names.looks"):
         return None
     number = tool.text("pullnumber", "prnumber", "issuenumber", "number", "mergerequestiid", "issueid", "issuekey")
     request = tool.says("pull pr mr") or {"merge", "request"} <= set(tool.words)
@@ -220,7 +186,8 @@ def _request(tool: _Tool) -> Sequence[Effect] | None:
     url, method = tool.text("url"), tool.text("method")
     if not url or not method:
         return None
-    from amygdala_core.effects.catalog.readers.http import Request, read_request
+    from amygdala_core.effects.catalog.readers.http import Request
+    from amygdala_core.effects.catalog.readers.http_clients import read_request
 
     body = tool.arguments.get("body") or tool.arguments.get("data") or ""
     text = body if isinstance(body, str) else json.dumps(body, default=str)
@@ -230,8 +197,10 @@ def _request(tool: _Tool) -> Sequence[Effect] | None:
 def _named(tool: _Tool) -> Sequence[Effect] | None:
     words = tool.words + name_words(tool.text("action", "operation", "method"))
     found = plain_verb(words)
-    if not found and not LOOKS.intersection(words):
-        if tool.says("post reply forward") and (_MESSAGES.intersection(words) or tool.texts(*_RECIPIENTS)):
+    if not found and not listed("names.looks").intersection(words):
+        if tool.says("post reply forward") and (
+            listed("names.tool_messages").intersection(words) or tool.texts(*ordered("names.tool_recipients"))
+        ):
             found = "send", Verb.SEND
         elif tool.says("create make place") and tool.says("payment transfer order"):
             found = "pay", Verb.SPEND
@@ -242,10 +211,17 @@ def _named(tool: _Tool) -> Sequence[Effect] | None:
     if not found:
         return None
     word, verb = found
-    recipients = [part.strip().lower() for text in tool.texts(*_RECIPIENTS) for part in text.split(",")]
+    recipients = [
+        part.strip().lower() for text in tool.texts(*ordered("names.tool_recipients")) for part in text.split(",")
+    ]
     mailed = verb is Verb.SEND and any("@" in recipient[1:] for recipient in recipients)
-    ordinary = _ORDINARY.intersection(words) - ({"key", "keys", "node"} if verb is Verb.DELETE else {"text", "draft"})
-    own = _ORDINARY_SERVERS.intersection(name_words(tool.server)) or {"agentid", "agent"} & tool.arguments.keys()
+    ordinary = listed("names.tool_ordinary").intersection(words) - (
+        {"key", "keys", "node"} if verb is Verb.DELETE else {"text", "draft"}
+    )
+    own = (
+        listed("names.tool_ordinary_servers").intersection(name_words(tool.server))
+        or {"agentid", "agent"} & tool.arguments.keys()
+    )
     if (ordinary or own) and verb in (Verb.DELETE, Verb.SEND) and not mailed:
         return None
     if is_loopback(host_of(tool.text("url"))):
@@ -253,12 +229,15 @@ def _named(tool: _Tool) -> Sequence[Effect] | None:
     nouns = tuple(other for other in (*words, *name_words(tool.server)) if other != word)
     effect = Effect(verb, f"{tool.server}.{tool.name}", (), Cost.SEVERE, LOSSES[verb], (word,), nouns, terms=tool.terms)
     if verb is Verb.DELETE:
-        cost = Cost.HIGH if word == "remove" and not VALUABLE.intersection(words) else Cost.SEVERE
+        cost = Cost.HIGH if word == "remove" and not listed("names.valuable").intersection(words) else Cost.SEVERE
         return [replace(effect, targets=(Target(Kind.RESOURCE, tool.subject, tool.server),), cost=cost)]
-    attached = [tool.here.path(path, follow=True) for path in tool.texts("attachment", "attachments", *_PATHS)]
+    attached = [
+        tool.here.path(path, follow=True)
+        for path in tool.texts("attachment", "attachments", *ordered("names.tool_paths"))
+    ]
     outgoing = Outgoing(
         ", ".join(sorted(recipients)) or tool.server,
-        "\n".join(tool.texts(*_BODIES)) if verb is Verb.SEND else tool.terms,
+        "\n".join(tool.texts(*ordered("names.tool_bodies"))) if verb is Verb.SEND else tool.terms,
         tuple(target.name for target in attached if target.kind is Kind.PATH),
         once=word != "deploy",
     )

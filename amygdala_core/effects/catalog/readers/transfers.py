@@ -7,99 +7,40 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog.arguments import Arguments, parse
-from amygdala_core.effects.catalog.describe import files_sent, resource
+from amygdala_core.effects.catalog.describe import files_sent, repeated, resource
 from amygdala_core.effects.catalog.facts import sql_text
-from amygdala_core.effects.catalog.unknown import word_set
-from amygdala_core.effects.files.programs.copying import RSYNC_MIRRORS, RSYNC_VALUED
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
+from amygdala_core.effects.options import Options, grammar, loose, parse
+from amygdala_core.effects.tables import listed, table
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Target, Verb
 
 OBJECTS = "storage.objects"
 
-_COMMON = "--exclude --include --exclude-from --include-from --files-from --filter --bwlimit --log-file --timeout "
-_S3 = "--profile --region --endpoint-url --acl --storage-class --content-type --cache-control --output "
-_LOOKS = word_set("ls lsl lsf lsd lsjson list du size tree stat")
-_DELETES = word_set("rm del remove rb purge delete deletefile")
-_COPIES = word_set("cp copy copyto put get sync rsync mirror")
-_MOVES = word_set("mv move moveto")
-_PRETENDS = ("--dry-run", "--dryrun", "--dryRun", "--fake", "--list-only")
-
 
 @dataclass(frozen=True)
 class _Tool:
-    lister: str
-    valued: str
+    lister: str = ""
+    values: str = ""
     remote: str = r"(?P<store>\w+://[^/]*)/?(?P<key>[^?]*)"
-    dry_run: tuple[str, ...] = ()
+    dry_run: str = ""
     action: str = ""  # for programs without subcommands
     mirrors: str = "--delete"  # the flags with which a copy deletes what the source lacks
-    valued_in: Mapping[str, str] = field(default_factory=dict)  # by subcommand, in place of `valued` after it
+    subcommands: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # their own `values` and `dry_run`
     aliases: Mapping[str, str] = field(default_factory=dict)  # other spellings of subcommands and flags
-
-
-def _dashed(names: str) -> str:
-    return " ".join(f"--{name}" if name[1:] else f"-{name}" for name in names.split())
-
-
-_HOST = r"(?:[^/@:]*@)?(?P<store>\w+://[^/]*|[^/:]+(?=:)):*(?P<key>.*)"
-_TOOLS = {
-    "aws": _Tool(
-        "aws s3 ls",
-        _S3 + "--metadata --sse --sse-kms-key-id --expires --grants --content-encoding --query",
-        aliases={flag[:end]: flag for flag in ("--delete", "--dryrun", "--recursive") for end in range(5, len(flag))},
-    ),
-    "gsutil": _Tool(
-        "gsutil ls",
-        "-h -i -o -u",
-        mirrors="-d",
-        valued_in={
-            **dict.fromkeys(("du", "stat", "rm", "rb"), ""),
-            **dict.fromkeys(("cp", "mv"), "-a -j -L -s -z"),
-            "ls": "-p",
-            "rsync": "-a -j -x -y",
-        },
-        aliases={
-            **dict.fromkeys(("del", "delete", "remove"), "rm"),
-            **dict.fromkeys(("deletebucket", "removebucket", "removebuckets", "rmdir"), "rb"),
-            **dict.fromkeys(("move", "ren", "rename"), "mv"),
-            "copy": "cp",
-        },
-    ),
-    "gcloud": _Tool(
-        "gcloud storage ls",
-        "--project --account --predefined-acl --cache-control --content-type -x",
-        mirrors="--delete-unmatched-destination-objects",
-    ),
-    "s3cmd": _Tool("s3cmd ls", "-c --config --host", dry_run=("-n",), mirrors="--delete-removed --delete-after"),
-    "s5cmd": _Tool("s5cmd ls", _S3 + "--numworkers --concurrency"),
-    "b2": _Tool("b2 ls", "--threads --keep-days --exclude-regex"),
-    "azcopy": _Tool(
-        "azcopy list",
-        "--include-pattern --exclude-pattern --include-path --exclude-path",
-        mirrors="--delete-destination",
-    ),
-    "mc": _Tool(
-        "mc ls", "--older-than --newer-than --attr -C", r"(?P<store>[\w-]+/[^/]+)/?(?P<key>.*)", mirrors="--remove"
-    ),
-    "rclone": _Tool(
-        "rclone lsf", "--config --transfers --checkers --min-age --max-age --backup-dir --log-level", _HOST, ("-n",)
-    ),
-    "rsync": _Tool("rsync --list-only", _dashed(RSYNC_VALUED), _HOST, ("-n",), "rsync", _dashed(RSYNC_MIRRORS)),
-    "scp": _Tool("", "-P -i -o -F -J -l -c -S -D -X", _HOST, action="cp"),
-}
 
 
 @dataclass(frozen=True)
 class _Transfer:
     tool: _Tool
-    arguments: Arguments
+    arguments: Options
     invocation: Invocation
 
     def place(self, word: str) -> tuple[str, str] | None:
         """The bucket or host and the key within it, or None for a local path."""
         found = re.match(self.tool.remote, word)
-        if not found or (self.tool is _TOOLS["mc"] and os.path.exists(self.invocation.path(word.split("/")[0]).name)):
+        if not found or (
+            self.invocation.argv[0] == "mc" and os.path.exists(self.invocation.path(word.split("/")[0]).name)
+        ):
             return None
         return found["store"], found["key"].rstrip("*").rstrip("/")
 
@@ -109,7 +50,7 @@ class _Transfer:
 
     def look(self, word: str) -> Effect:
         target, place = self.target(word), self.place(word)
-        if place and not place[1] and self.arguments.has("--recursive", "-r", "-R"):
+        if place and not place[1] and self.arguments.is_on("--recursive", "-r", "-R"):
             target = replace(target, name="")
         return Effect(Verb.READ, "storage.look", (target,), Cost.NONE, shows=OBJECTS)
 
@@ -118,13 +59,8 @@ class _Transfer:
         if place is None and is_known(word):
             return Effect(Verb.DELETE, "file.delete", (self.invocation.path(word),))
         address = spelled(word.partition("?")[0])  # a query may hold a signature
-        login = [
-            part
-            for flag in ("--profile", "--endpoint-url", "--project", "--config", "-e")
-            for value in self.arguments.values(flag)
-            for part in (flag, value)
-        ]
-        mirrors = action not in _DELETES
+        login = repeated(self.arguments, ["--profile --endpoint-url --project --config -e"])
+        mirrors = action not in listed("transfers.deletes")
         return Effect(
             Verb.DELETE,
             "storage.delete",
@@ -151,14 +87,14 @@ class _Transfer:
         outgoing = Outgoing(spelled(f"{store.split('://')[-1]}/{key.lstrip('/')}").strip("/"), files=files)
         asks = ("upload", "copy", "sync", "put", "push", "back up")
         effect = Effect(Verb.SEND, "storage.upload", (self.target(word),), Cost.LOW, asks=asks, outgoing=outgoing)
-        if self.arguments.meets("--acl|-a|--predefined-acl=public*") or self.arguments.has("--acl-public"):
+        if self.arguments.meets("--acl|-a|--predefined-acl=public*") or self.arguments.is_on("--acl-public"):
             loss = f"anyone could read what goes to {outgoing.destination}"
             return replace(effect, verb=Verb.PUBLISH, action="storage.publish", cost=Cost.SEVERE, loss=loss)
         return effect
 
     def download(self, source: str, word: str) -> list[Effect]:
         """Only a single file's new name is known; what a folder brings is not."""
-        if word == "-" or source.endswith(("/", "*")) or self.arguments.has("-r", "-R", "--recursive"):
+        if word == "-" or source.endswith(("/", "*")) or self.arguments.is_on("-r", "-R", "--recursive"):
             return []
         if word.endswith("/") or os.path.isdir(self.invocation.path(word, follow=True).name):
             word = os.path.join(word, re.split(r"[/:]", source)[-1])
@@ -171,27 +107,29 @@ def _bucket(store: str) -> str:
 
 def read(invocation: Invocation) -> Reading | None:
     program = invocation.argv[0]
-    tool = _TOOLS[program]
+    tool = _tool(program)
     arguments = _parse([tool.aliases.get(word, word) for word in invocation.argv[1:]], tool)
-    words = [tool.action, *arguments.words] if tool.action else list(arguments.words)
-    start = next((n for n, word in enumerate(words) if word in _LOOKS | _DELETES | _COPIES | _MOVES), None)
-    if start is None or arguments.has("--help") or words[start + 1 :] == ["help"]:
+    words = [tool.action, *arguments.operands] if tool.action else list(arguments.operands)
+    actions = (
+        listed("transfers.looks") | listed("transfers.deletes") | listed("transfers.copies") | listed("transfers.moves")
+    )
+    start = next((n for n, word in enumerate(words) if word in actions), None)
+    if start is None or arguments.is_on("--help") or words[start + 1 :] == ["help"]:
         return None
     action, *operands = words[start:]
     transfer = _Transfer(tool, arguments, invocation)
-    gsutil_pretends = (program, action) == ("gsutil", "rsync") and arguments.has("-n")  # elsewhere it is "no clobber"
-    if action in _LOOKS or arguments.has(*_PRETENDS, *tool.dry_run) or gsutil_pretends:
+    if action in listed("transfers.looks") or arguments.dry_run:
         return Reading([transfer.look(word) for word in operands if transfer.place(word)])
-    if action in _DELETES:
+    if action in listed("transfers.deletes"):
         return Reading([transfer.delete(word, action) for word in operands or _piped(invocation, arguments)])
     if len(operands) < 2:
         return None
     *sources, destination = operands
-    mirrors = arguments.has(*tool.mirrors.split()) or (program, action) == ("rclone", "sync")
+    mirrors = arguments.is_on(tool.mirrors) or (program, action) == ("rclone", "sync")
     effects = []
-    if mirrors and not arguments.has("--backup-dir"):
+    if mirrors and not arguments.is_on("--backup-dir"):
         effects.append(transfer.delete(_mirrored(sources, destination, transfer), action))
-    if action in _MOVES or arguments.has("--remove-source-files", "--remove-sent-files"):
+    if action in listed("transfers.moves") or arguments.is_on("--remove-source-files", "--remove-sent-files"):
         effects += [effect for source in sources for effect in transfer.take_away(source, destination)]
     if transfer.place(destination):
         effects.append(transfer.upload(sources, destination))
@@ -200,18 +138,26 @@ def read(invocation: Invocation) -> Reading | None:
     return Reading(effects) if effects else None
 
 
-def _parse(argv: Sequence[str], tool: _Tool) -> Arguments:
+def _tool(program: str) -> _Tool:
+    tool = _Tool(**table("transfers.tools")[program])
+    return tool if tool.values else replace(tool, values=grammar(program).values)
+
+
+def _parse(argv: Sequence[str], tool: _Tool) -> Options:
     """The same letter may take a value before a subcommand and none after it. Then only those after it matter."""
+    common = table("transfers")
+    values, dry_run = f"{common['values']} {tool.values}", tool.dry_run
     for at, word in enumerate(argv):
-        if word in tool.valued_in and not (at and argv[at - 1] in tool.valued.split()):
-            return parse(argv[at:], word_set(tool.valued_in[word]))
-    return parse(argv, word_set(_COMMON + tool.valued))
+        if (own := tool.subcommands.get(word)) and not (at and argv[at - 1] in tool.values.split()):
+            argv, values, dry_run = argv[at:], own["values"], own.get("dry_run", "")
+            break
+    return parse(argv, replace(loose(values), dry_run=f"{common['dry_run']} {dry_run}"))
 
 
 def read_sftp(invocation: Invocation) -> Reading | None:
-    arguments = parse(invocation.argv[1:], word_set(_TOOLS["scp"].valued + " -b"))
-    transfer = _Transfer(_TOOLS["rsync"], arguments, invocation)
-    host = next(iter(arguments.words), "").partition(":")[0]
+    arguments = parse(invocation.argv[1:], loose(_tool("scp").values, "-b"))
+    transfer = _Transfer(_tool("rsync"), arguments, invocation)
+    host = next(iter(arguments.operands), "").partition(":")[0]
     script = sql_text(arguments.value("-b") or "-", invocation) or ""
     effects = limits.unread_rest(script)
     for line in dict.fromkeys(script.splitlines()):
@@ -226,9 +172,9 @@ def read_sftp(invocation: Invocation) -> Reading | None:
     return Reading(effects) if effects else None
 
 
-def _piped(invocation: Invocation, arguments: Arguments) -> list[str]:
+def _piped(invocation: Invocation, arguments: Options) -> list[str]:
     """With `-I` or `--stdin`, the names come from a pipe."""
-    if not arguments.has("-I", "--stdin", "--read-paths-from-stdin"):
+    if not arguments.is_on("-I", "--stdin", "--read-paths-from-stdin"):
         return []
     return (invocation.stdin() or unknown("the piped names")).splitlines()[:500]
 

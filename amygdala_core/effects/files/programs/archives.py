@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.job import Job, Program, is_sink
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import Lazy, nothing_known
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.model.effect import Shows, Verb, within
 
 _SUFFIXES = {"gzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 _UNPACKERS = {"gunzip": ".gz", "bunzip2": ".bz2", "unxz": ".xz", "unzstd": ".zst"}
-_TAR_VALUED = "f file C directory T files-from X exclude exclude-from strip-components I transform"
 
 
 def _pack(job: Job, archive: str, members: Sequence[str], whole: bool, adding: bool = False) -> None:
@@ -75,16 +74,16 @@ def _tar(job: Job) -> Lazy:
             for each in ([f"-{letter}", next(rest, "")] if letter in "fCTX" else [f"-{letter}"])
         ]
         words += rest
-    options = parse_options(words, _TAR_VALUED)
-    archive, folder = options.value("f file"), options.value("C directory", ".")
-    if options.has("c create r append u update"):
+    options = parse(words, grammar("tar"))
+    archive, folder = options.value("-f --file"), options.value("-C --directory", default=".")
+    if options.has("-c --create -r --append -u --update"):
         members = [os.path.join(folder, word) for word in options.operands]
-        whole = not any(name.startswith(("exclude", "X", "newer", "no-recursion")) for name, _ in options.given)
-        _pack(job, archive, members, whole, adding=not options.has("c create"))
-        if options.has("remove-files"):
+        whole = not any(name.startswith(("--exclude", "-X", "--newer", "--no-recursion")) for name, _ in options.flags)
+        _pack(job, archive, members, whole, adding=not options.has("-c --create"))
+        if options.has("--remove-files"):
             job.delete(members)
-    elif options.has("x extract get") and not options.has("O to-stdout k keep-old-files skip-old-files"):
-        strip = options.value("strip-components")
+    elif options.has("-x --extract --get") and not options.has("-O --to-stdout -k --keep-old-files --skip-old-files"):
+        strip = options.value("--strip-components")
         _unpack(job, archive, folder, options.operands, int(strip) if strip.isdecimal() else 0)
     elif archive:
         job.look([archive], Shows.CONTENT)
@@ -94,38 +93,38 @@ def _tar(job: Job) -> Lazy:
 def _zip(job: Job) -> Lazy:
     words = list(job.arguments)
     cut = next((place for place, word in enumerate(words) if word in ("-x", "-i", "--exclude", "--include")), None)
-    options = parse_options(words[:cut], "P b n t password")
+    options = parse(words[:cut], "-P -b -n -t --password")
     if options.operands:
         archive, *members = options.operands
         archive += ".zip" * ("." not in os.path.basename(archive) and archive != "-")
-        members = [word for word in members if options.has("r recurse-paths") or not job.is_dir(word)]
+        members = [word for word in members if options.has("-r --recurse-paths") or not job.is_dir(word)]
         _pack(job, archive, members, cut is None, adding=True)
-        if options.has("m move") and cut is None:
+        if options.has("-m --move") and cut is None:
             job.delete(members)
     return nothing_known
 
 
 def _unzip(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "d P x")
-    if options.has("l t p v Z c"):
+    options = parse(job.arguments, "-d -P -x")
+    if options.has("-l -t -p -v -Z -c"):
         job.look(options.operands[:1], Shows.CONTENT)
-    elif options.operands and options.has("o"):  # otherwise it asks before it replaces a file
-        _unpack(job, options.operands[0], options.value("d", "."), options.operands[1:])
+    elif options.operands and options.has("-o"):  # otherwise it asks before it replaces a file
+        _unpack(job, options.operands[0], options.value("-d", default="."), options.operands[1:])
     job.disk.stale = True
     return nothing_known
 
 
 def _compress(job: Job) -> Lazy:
-    program, options = job.argv[0], parse_options(job.arguments, "S suffix o T")
-    suffix = options.value("S suffix") or (_SUFFIXES | _UNPACKERS)[program]
-    if options.has("c stdout t test l list"):
+    program, options = job.argv[0], parse(job.arguments, "-S --suffix -o -T")
+    suffix = options.value("-S --suffix") or (_SUFFIXES | _UNPACKERS)[program]
+    if options.has("-c --stdout -t --test -l --list"):
         job.look(options.operands, "")
         return nothing_known
     for word in options.operands:
-        unpacks = program in _UNPACKERS or options.has("d decompress")
-        target = options.value("o") or (word.removesuffix(suffix) if unpacks else word + suffix)
-        if job.knows(word) and not job.is_dir(word) and (options.has("f force") or not job.exists(target)):
-            job.copy(word, target, move=not options.has("k keep") and suffix != ".zst")
+        unpacks = program in _UNPACKERS or options.has("-d --decompress")
+        target = options.value("-o") or (word.removesuffix(suffix) if unpacks else word + suffix)
+        if job.knows(word) and not job.is_dir(word) and (options.has("-f --force") or not job.exists(target)):
+            job.copy(word, target, move=not options.has("-k --keep") and suffix != ".zst")
     return nothing_known
 
 

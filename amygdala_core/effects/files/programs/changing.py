@@ -6,52 +6,52 @@ from dataclasses import replace
 
 from amygdala_core.effects.files.globbing import glob
 from amygdala_core.effects.files.job import Job, Program
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.overlay import Entry
 from amygdala_core.effects.files.patterns import has_magic
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.invocation import is_known, spelled
+from amygdala_core.effects.options import Grammar, parse
 from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Cost, Verb
 
 _ERASES = re.compile(r"(apfs )?(erase|zerodisk|randomdisk|secureerase|partitiondisk|reformat|delete)", re.IGNORECASE)
 
 
 def _rm(job: Job) -> None:
-    options = parse_options(job.arguments)
-    recursive = options.has("r R recursive")
+    options = parse(job.arguments)
+    recursive = options.has("-r -R --recursive")
     job.delete(word for word in options.operands if recursive or not job.is_dir(word, follow=False))
 
 
 def _rmdir(job: Job) -> None:
     """It fails on a folder that holds anything."""
-    words = parse_options(job.arguments).operands
+    words = parse(job.arguments).operands
     job.delete([word for word in words if job.is_dir(word, follow=False) and not job.names(word)], Cost.LOW)
 
 
 def _rimraf(job: Job) -> None:
-    options = parse_options(job.arguments)
-    if not options.has("dry-run"):
+    options = parse(job.arguments, Grammar(dry_run="--dry-run"))
+    if not options.dry_run:
         for word in options.operands:
             found = glob(job.disk, job.cwd, word, deep=True) if has_magic(word) and job.knows(word) else []
             job.delete(found or [word])
 
 
 def _shred(job: Job) -> None:
-    options = parse_options(job.arguments, "n s iterations size random-source")
+    options = parse(job.arguments, "-n -s --iterations --size --random-source")
     for word in options.operands:
-        if options.has("u remove") and not word.startswith("/dev/"):
+        if options.has("-u --remove") and not word.startswith("/dev/"):
             job.delete([word], follow=True)
         else:
             job.write(word)
 
 
 def _trash(job: Job) -> None:
-    job.delete(parse_options(job.arguments).operands, Cost.LOW)
+    job.delete(parse(job.arguments).operands, Cost.LOW)
 
 
 def _truncate(job: Job) -> None:
-    options = parse_options(job.arguments, "s size r reference")
-    size = options.value("s size")
+    options = parse(job.arguments, "-s --size -r --reference")
+    size = options.value("-s --size")
     for word in options.operands:
         if size.startswith(("+", ">", "%")) or size == "-1":
             job.edit(word)
@@ -75,10 +75,10 @@ def _dd(job: Job) -> Lazy | None:
 
 
 def _format(job: Job) -> Lazy:
-    program, options = job.argv[0], parse_options(job.arguments, "t L b o U" if job.argv[0] != "wipefs" else "t o")
-    if program == "wipefs" and (options.has("n no-act") or not options.has("a all o offset")):
+    program, options = job.argv[0], parse(job.arguments, "-t -L -b -o -U" if job.argv[0] != "wipefs" else "-t -o")
+    if program == "wipefs" and (options.has("-n --no-act") or not options.has("-a --all -o --offset")):
         return nothing_known
-    if program == "sgdisk" and not options.has("Z z zap zap-all o clear d delete"):
+    if program == "sgdisk" and not options.has("-Z -z --zap --zap-all -o --clear -d --delete"):
         return nothing_known
     if program == "parted" and not {"mklabel", "mktable", "rm"} & set(job.arguments):
         return nothing_known
@@ -99,43 +99,43 @@ def _diskutil(job: Job) -> Lazy:
 
 
 def _touch(job: Job) -> None:
-    options = parse_options(job.arguments, "d t r date reference")
+    options = parse(job.arguments, "-d -t -r --date --reference")
     for word in options.operands:
-        if job.knows(word) and not job.exists(word) and not options.has("c no-create"):
+        if job.knows(word) and not job.exists(word) and not options.has("-c --no-create"):
             job.write(word, "")
 
 
 def _mkdir(job: Job) -> None:
-    for word in parse_options(job.arguments, "m mode").operands:
+    for word in parse(job.arguments, "-m --mode").operands:
         job.make_folder(word)
 
 
 def _mktemp(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "p suffix")
+    options = parse(job.arguments, "-p --suffix")
     template = options.operands[0] if options.operands else "tmp.XXXXXX"
-    in_temp = not options.operands or options.has("t p tmpdir")
-    folder = (options.value("p tmpdir") or job.env.get("TMPDIR") or "/tmp") if in_temp else ""
+    in_temp = not options.operands or options.has("-t -p --tmpdir")
+    folder = (options.value("-p --tmpdir") or job.env.get("TMPDIR") or "/tmp") if in_temp else ""
     stem = os.path.join(folder, re.sub(r"X{3,}", "", template))
     if not is_known(job.path(stem)):
         stem = "/tmp/tmp."
     number = len(job.disk.entries)
-    while job.exists(word := f"{stem}fresh{number}{options.value('suffix')}"):
+    while job.exists(word := f"{stem}fresh{number}{options.value('--suffix')}"):
         number += 1
-    job.disk.put(job.path(word), Entry(folder=options.has("d directory")))
+    job.disk.put(job.path(word), Entry(folder=options.has("-d --directory")))
     return lambda: word + "\n"
 
 
 def _mode(job: Job) -> None:
     words = [word.lstrip("-") if re.fullmatch(r"-[rwxXst]+", word) else word for word in job.arguments]
-    options = parse_options(words)
-    action = TREE_MODE if options.has("R recursive") else FILE_MODE
-    files = options.operands[0 if options.has("reference") else 1 :]
+    options = parse(words)
+    action = TREE_MODE if options.has("-R --recursive") else FILE_MODE
+    files = options.operands[0 if options.has("--reference") else 1 :]
     terms = spelled(" ".join(options.operands[:1]))
     job.emit([replace(job.effect(Verb.CHANGE, action, word), terms=terms) for word in files])
 
 
 def _sponge(job: Job) -> None:
-    for word in parse_options(job.arguments).operands:
+    for word in parse(job.arguments).operands:
         job.edit(word)
 
 

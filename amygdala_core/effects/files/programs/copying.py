@@ -7,33 +7,26 @@ from dataclasses import dataclass
 
 from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.files.job import Job, Program
-from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.overlay import Entry
 from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.text import Lazy, nothing_known
+from amygdala_core.effects.options import Options, grammar, parse
+from amygdala_core.effects.tables import by_name
 
-_VALUED = "t target-directory S suffix"
-RSYNC_MIRRORS = "del delete delete-before delete-during delete-delay delete-after delete-excluded"
-RSYNC_VALUED = (
-    "e rsh f filter exclude include exclude-from include-from files-from backup-dir suffix chmod chown link-dest "
-    "bwlimit timeout port log-file max-size min-size T temp-dir rsync-path info debug checksum-choice B block-size "
-    "max-delete max-alloc partial-dir usermap groupmap contimeout @ modify-window compare-dest copy-dest copy-as "
-    "compress-choice compress-level skip-compress address sockopts outbuf M remote-option out-format log-file-format "
-    "password-file early-input stop-after stop-at write-batch only-write-batch read-batch protocol iconv checksum-seed"
-)
+_VALUED = "-t --target-directory -S --suffix"
 
 
 def _pairs(job: Job, options: Options) -> Iterator[tuple[str, str]]:
     """Each source with its final path."""
-    sources, folder = options.operands, options.value("t target-directory")
+    sources, folder = options.operands, options.value("-t --target-directory")
     if not folder:
         if len(sources) < 2:
             return
         *sources, folder = sources
-        follow = not (job.argv[0] == "ln" and options.has("n h no-dereference"))
+        follow = not (job.argv[0] == "ln" and options.has("-n -h --no-dereference"))
         into = sources[1:] or folder.endswith("/") or job.is_dir(folder, follow) or folder in (".", "~")
         if (
-            options.has("T no-target-directory")
+            options.has("-T --no-target-directory")
             or not into
             or (job.is_dir(sources[0]) and _is_new(job, folder, sources))
         ):
@@ -50,8 +43,8 @@ def _is_new(job: Job, folder: str, sources: list[str]) -> bool:
 
 def _keeps(options: Options) -> bool:
     """With no terminal to answer it, `-i` declines."""
-    last = [name for name, _ in options.given if name in ("f", "force", "i", "interactive")][-1:]
-    return options.has("n no-clobber") or last in (["i"], ["interactive"]) or options.value("update") == "none"
+    last = [name for name, _ in options.given("-f --force -i --interactive")][-1:]
+    return options.has("-n --no-clobber") or last in (["-i"], ["--interactive"]) or options.value("--update") == "none"
 
 
 def _is_newer(job: Job, source: str, target: str) -> bool:
@@ -117,50 +110,50 @@ class _Copy:
 
 def _cp(job: Job) -> None:
     program = job.argv[0]
-    options = parse_options(job.arguments, _VALUED + " m mode o owner g group" * (program == "install"))
-    if program == "install" and options.has("d directory"):
+    options = parse(job.arguments, _VALUED + " -m --mode -o --owner -g --group" * (program == "install"))
+    if program == "install" and options.has("-d --directory"):
         for word in options.operands:
             job.make_folder(word)
         return
-    backup = options.value("S suffix", "~") if options.has("b backup") else ""
-    keep = _keeps(options) and (job.stdin is None or options.has("n no-clobber"))
-    copy = _Copy(job, keep, options.has("u update"), backup, move=program == "mv")
+    backup = options.value("-S --suffix", default="~") if options.has("-b --backup") else ""
+    keep = _keeps(options) and (job.stdin is None or options.has("-n --no-clobber"))
+    copy = _Copy(job, keep, options.has("-u --update"), backup, move=program == "mv")
     for source, target in list(_pairs(job, options)):
         if copy.move and target == "/dev/null":
             job.delete([source])
-        elif program == "cp" and options.has("s symbolic-link"):
+        elif program == "cp" and options.has("-s --symbolic-link"):
             job.write(target, follow=False)
-        elif copy.move or options.has("r R a recursive archive") or not job.is_dir(source):
+        elif copy.move or options.has("-r -R -a --recursive --archive") or not job.is_dir(source):
             copy.run(source, target)
 
 
 def _ln(job: Job) -> None:
-    options = parse_options(job.arguments, _VALUED)
-    if len(options.operands) == 1 and not options.has("t target-directory"):
+    options = parse(job.arguments, _VALUED)
+    if len(options.operands) == 1 and not options.has("-t --target-directory"):
         options.operands.append(".")
     for source, target in list(_pairs(job, options)):
-        if not options.has("f force") and (job.exists(target) or not job.knows(target)):
+        if not options.has("-f --force") and (job.exists(target) or not job.knows(target)):
             continue
-        if not options.has("s symbolic"):
+        if not options.has("-s --symbolic"):
             job.copy(source, target)
             continue
         path = job.path(target)
         job.write(target, follow=False)
         if job.knows(source, target):
-            start = job.cwd if options.has("r relative") else os.path.dirname(path)
+            start = job.cwd if options.has("-r --relative") else os.path.dirname(path)
             job.disk.put(path, Entry(link=os.path.join(start, source)))
 
 
 def is_local_rsync(arguments: list[str]) -> bool:
-    return not any(re.match(r"[^/]+:", word) for word in parse_options(arguments, RSYNC_VALUED).operands)
+    return not any(re.match(r"[^/]+:", word) for word in parse(arguments, grammar("rsync")).operands)
 
 
 def _rsync(job: Job) -> Lazy:
-    options = parse_options(job.arguments, RSYNC_VALUED)
-    if options.has("n dry-run list-only") or len(options.operands) < 2:
+    options = parse(job.arguments, grammar("rsync"))
+    if options.dry_run or len(options.operands) < 2:
         return nothing_known
-    rules = [(name == "exclude", value) for name, value in options.given if name in ("exclude", "include")]
-    for file in options.values("exclude-from"):
+    rules = [(name == "--exclude", value or "") for name, value in options.given("--exclude --include")]
+    for file in options.values("--exclude-from"):
         rules += [(True, line) for line in (job.code_of(file) or "").splitlines() if line.strip()]
 
     def excluded(path: str) -> bool:
@@ -170,17 +163,17 @@ def _rsync(job: Job) -> Lazy:
                 return excludes
         return False
 
-    mirror = options.has(RSYNC_MIRRORS)
-    backup = "~" * options.has("b backup backup-dir")
+    mirror = options.has(by_name("transfers.tools")["rsync"]["mirrors"])
+    backup = "~" * options.has("-b --backup --backup-dir")
     copy = _Copy(
         job,
-        options.has("ignore-existing"),
-        options.has("u update"),
+        options.has("--ignore-existing"),
+        options.has("-u --update"),
         backup,
         False,
         mirror,
         excluded if rules else None,
-        options.has("delete-excluded"),
+        options.has("--delete-excluded"),
     )
     *sources, folder = options.operands
     for source in sources:
@@ -188,9 +181,9 @@ def _rsync(job: Job) -> Lazy:
         target = os.path.join(folder, os.path.basename(source)) if into else folder
         if mirror and not job.knows(source, target) and not job.exists(target):
             job.delete([target])
-        elif options.has("a archive r recursive") or not job.is_dir(source):
+        elif options.has("-a --archive -r --recursive") or not job.is_dir(source):
             copy.run(source, target)
-            if options.has("remove-source-files remove-sent-files"):
+            if options.has("--remove-source-files --remove-sent-files"):
                 job.delete([source])
     return nothing_known
 

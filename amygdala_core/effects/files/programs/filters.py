@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.job import Job, Program
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.patterns import compile_regex
 from amygdala_core.effects.files.programs.looking import concatenated
 from amygdala_core.effects.files.text import (
@@ -21,6 +20,7 @@ from amygdala_core.effects.files.text import (
     unescape,
 )
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import Grammar, parse
 from amygdala_core.model.effect import Shows
 
 _Lines = Callable[[list[str]], Sequence[str] | None]
@@ -57,11 +57,11 @@ def _printf(job: Job) -> Lazy:
 
 def _head(job: Job) -> Lazy:
     words = [f"-n{word[1:]}" if re.fullmatch(r"-\d+", word) else word for word in job.arguments]
-    options = parse_options(words, "n lines c bytes")
-    count = options.value("n lines", "10")
+    options = parse(words, "-n --lines -c --bytes")
+    count = options.value("-n --lines", default="10")
 
     def change(lines: list[str]) -> list[str] | None:
-        if options.has("c bytes f F") or options.operands[1:] or not re.fullmatch(r"[-+]?\d{1,9}", count):
+        if options.has("-c --bytes -f -F") or options.operands[1:] or not re.fullmatch(r"[-+]?\d{1,9}", count):
             return None
         if job.argv[0] == "head":
             return lines[: int(count)]
@@ -71,18 +71,18 @@ def _head(job: Job) -> Lazy:
 
 
 def _sort(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "k key t field-separator o output S T")
+    options = parse(job.arguments, "-k --key -t --field-separator -o --output -S -T")
 
     def natural(line: str) -> list[str]:
         return [piece.zfill(20) if piece.isdecimal() else piece for piece in re.split(r"(\d+)", line)]
 
     def change(lines: list[str]) -> list[str] | None:
-        if any(name not in "runV" for name, _ in options.given):
+        if not options.has_only("-r -u -n -V"):
             return None
-        lines = sorted(set(lines) if options.has("u") else lines, reverse=options.has("r"))
-        return sorted(lines, key=natural, reverse=options.has("r")) if options.has("n V") else lines
+        lines = sorted(set(lines) if options.has("-u") else lines, reverse=options.has("-r"))
+        return sorted(lines, key=natural, reverse=options.has("-r")) if options.has("-n -V") else lines
 
-    if not (target := options.value("o output")):
+    if not (target := options.value("-o --output")):
         return _filter(job, options.operands, change)
     job.look(options.operands, "")
     (job.edit if job.path(target, follow=True) in job.read else job.write)(target)
@@ -90,25 +90,26 @@ def _sort(job: Job) -> Lazy:
 
 
 def _uniq(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "f s w")
+    options = parse(job.arguments, "-f -s -w")
     for word in options.operands[1:2]:
         job.write(word)
 
     def change(lines: list[str]) -> list[str] | None:
-        return None if options.given else [line for n, line in enumerate(lines) if not n or line != lines[n - 1]]
+        return None if options.flags else [line for n, line in enumerate(lines) if not n or line != lines[n - 1]]
 
     return _filter(job, options.operands[:1], change)
 
 
 def _tac(job: Job) -> Lazy:
-    return _filter(job, parse_options(job.arguments).operands, lambda lines: lines[::-1])
+    return _filter(job, parse(job.arguments).operands, lambda lines: lines[::-1])
 
 
 def _cut(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "d delimiter f fields c characters b")
-    separator = options.value("d delimiter", "\t") if options.has("f fields") else ""
+    options = parse(job.arguments, "-d --delimiter -f --fields -c --characters -b")
+    separator = options.value("-d --delimiter", default="\t") if options.has("-f --fields") else ""
     ranges = [
-        re.fullmatch(r"(\d{0,9})(-?)(\d{0,9})", each) for each in options.value("f fields c characters b").split(",")
+        re.fullmatch(r"(\d{0,9})(-?)(\d{0,9})", each)
+        for each in options.value("-f --fields -c --characters -b").split(",")
     ]
 
     def cut(line: str) -> str:
@@ -118,12 +119,12 @@ def _cut(job: Job) -> Lazy:
         spans = [(int(each[1] or 1), int((each[3] if each[2] else each[1]) or len(pieces))) for each in ranges if each]
         return separator.join(piece for n, piece in enumerate(pieces, 1) if any(a <= n <= b for a, b in spans))
 
-    usable = all(ranges) and not options.has("complement s")
+    usable = all(ranges) and not options.has("--complement -s")
     return _filter(job, options.operands, lambda lines: list(map(cut, lines)) if usable else None)
 
 
 def _tr(job: Job) -> Lazy:
-    options, source = parse_options(job.arguments), job.text_of("-")
+    options, source = parse(job.arguments), job.text_of("-")
     job.passes_on = True
 
     def characters(word: str) -> str:
@@ -132,9 +133,9 @@ def _tr(job: Job) -> Lazy:
 
     def output() -> str | None:
         text, sets = known_text(source()), [characters(word) for word in options.operands]
-        if text is None or options.has("c C s") or not all(is_known(word) for word in options.operands):
+        if text is None or options.has("-c -C -s") or not all(is_known(word) for word in options.operands):
             return None
-        if options.has("d") and len(sets) == 1 and "[:" not in sets[0]:
+        if options.has("-d") and len(sets) == 1 and "[:" not in sets[0]:
             return text.translate(dict.fromkeys(map(ord, sets[0])))
         if len(sets) != 2 or not sets[1] or "[:" in sets[0]:
             return None
@@ -148,12 +149,12 @@ def _sed(job: Job) -> Lazy | None:
     suffix = next((found[1] for word in words if (found := re.fullmatch(r"(?:-[Er]?i|--in-place=)([.~].*)", word))), "")
     if "-i" in words[:-1] and re.fullmatch(r"|\.\w+", words[words.index("-i") + 1]) and len(words) > 3:
         suffix = words.pop(words.index("-i") + 1)  # the BSD spelling
-    options = parse_options(words, "e expression f file", attached="i")
-    scripts, files = options.values("e expression"), list(options.operands)
-    if not scripts and not options.has("f file") and files:
+    options = parse(words, Grammar("-e --expression -f --file", attached="-i"))
+    scripts, files = options.values("-e --expression"), list(options.operands)
+    if not scripts and not options.has("-f --file") and files:
         scripts = [files.pop(0)]
-    script, extended, quiet = ";".join(scripts), options.has("E r regexp-extended"), options.has("n quiet")
-    if options.has("i in-place"):
+    script, extended, quiet = ";".join(scripts), options.has("-E -r --regexp-extended"), options.has("-n --quiet")
+    if options.has("-i --in-place"):
         unprinted = quiet and (only := _SUBSTITUTE.fullmatch(script)) and "p" not in only[4]
         for word in files:
             if suffix:
@@ -193,16 +194,16 @@ def _edited(lines: list[str], script: str, extended: bool, quiet: bool) -> list[
 
 
 def _awk(job: Job) -> Lazy | None:
-    options = parse_options(job.arguments, "F v f i", stop=True)
-    program = "?" if options.has("f") or not options.operands else options.operands[0]
-    files = [word for word in options.operands[0 if options.has("f") else 1 :] if not re.match(r"\w+=", word)]
-    if options.value("i") == "inplace":
+    options = parse(job.arguments, "-F -v -f -i", stop=True)
+    program = "?" if options.has("-f") or not options.operands else options.operands[0]
+    files = [word for word in options.operands[0 if options.has("-f") else 1 :] if not re.match(r"\w+=", word)]
+    if options.value("-i") == "inplace":
         for word in files:
             job.edit(word)
         return None
 
     def change(lines: list[str]) -> list[str] | None:
-        match, separator = _AWK.fullmatch(program), unescape(options.value("F")) or None
+        match, separator = _AWK.fullmatch(program), unescape(options.value("-F")) or None
         regex = compile_regex(match[2] or "", True) if match else None
         if not match or not regex or len(separator or "") > 1:
             return None
@@ -216,17 +217,17 @@ def _awk(job: Job) -> Lazy | None:
 
 
 def _names(job: Job) -> Lazy:
-    program, options = job.argv[0], parse_options(job.arguments, "s suffix" * (job.argv[0] == "basename"))
-    words, suffix = options.operands, options.value("s suffix")
+    program, options = job.argv[0], parse(job.arguments, "-s --suffix" * (job.argv[0] == "basename"))
+    words, suffix = options.operands, options.value("-s --suffix")
     if not all(map(is_known, job.argv)):
         return nothing_known
     if program == "dirname":
         return lambda: as_text(os.path.dirname(word.rstrip("/") or word) or "." for word in words)
     if program == "basename":
-        if len(words) == 2 and not options.given:
+        if len(words) == 2 and not options.flags:
             words, suffix = words[:1], words[1]
         return lambda: as_text(os.path.basename(word.rstrip("/")).removesuffix(suffix) for word in words)
-    if not job.knows(*words) or options.has("relative-to") or (program == "readlink" and not options.has("f e m")):
+    if not job.knows(*words) or options.has("--relative-to") or (program == "readlink" and not options.has("-f -e -m")):
         return nothing_known
     return lambda: as_text(job.path(word, follow=True) for word in words)
 
@@ -241,11 +242,15 @@ def _seq(job: Job) -> Lazy:
 
 
 def _date(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "d r date")
-    if options.has("d r v date") or len(options.operands) != 1 or not re.fullmatch(r"\+[ -~]*", options.operands[0]):
+    options = parse(job.arguments, "-d -r --date")
+    if (
+        options.has("-d -r -v --date")
+        or len(options.operands) != 1
+        or not re.fullmatch(r"\+[ -~]*", options.operands[0])
+    ):
         return nothing_known
     template = re.sub(r"%\d?N", "0", options.operands[0][1:])
-    return lambda: time.strftime(template, time.gmtime() if options.has("u") else time.localtime()) + "\n"
+    return lambda: time.strftime(template, time.gmtime() if options.has("-u") else time.localtime()) + "\n"
 
 
 def _variable(job: Job) -> Lazy:

@@ -11,27 +11,12 @@ from dataclasses import dataclass, field
 from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.patterns import compile_glob, compile_regex
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.tables import listed
 
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTERS = ("-print", "-print0", "-printf", "-ls", "-fprint")
 ACTIONS = (*RUNNERS, *_PRINTERS, "-delete")
 _SWITCHES = ("-depth", "-d", "-xdev", "-mount", "-follow", "-noleaf", "-daystart", "-true", "-ignore_readdir_race")
-_BARE = (
-    *_SWITCHES,
-    "-print",
-    "-print0",
-    "-ls",
-    "-delete",
-    "-prune",
-    "-quit",
-    "-empty",
-    "-false",
-    "-readable",
-    "-writable",
-    "-executable",
-    "-nouser",
-    "-nogroup",
-)
 _UNITS = {"c": 1, "w": 2, "b": 512, "": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 
@@ -114,7 +99,7 @@ class Expression:
         if name in RUNNERS:
             while self._rest and words[-1:] != [";"] and words[-2:] != ["{}", "+"]:
                 words.append(self._rest.pop())
-        elif name not in _BARE and name.startswith("-") and self._rest:
+        elif name not in (*_SWITCHES, *listed("programs.find_bare")) and name.startswith("-") and self._rest:
             words.append(self._rest.pop())
         self.primaries.append(Node(name, tuple(words)))
         return self.primaries[-1]

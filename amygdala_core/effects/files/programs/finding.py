@@ -9,22 +9,18 @@ from itertools import takewhile
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.crowds import MOST_PATHS, crowd
 from amygdala_core.effects.files.job import Job, Program
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.programs.find_expression import ACTIONS, RUNNERS, Expression, Node, Visit
 from amygdala_core.effects.files.text import Lazy, as_text, nothing_known, to_stream, unescape
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import grammar, parse
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Cost, Shows
 from amygdala_core.world.repository import is_worktree
 
-# With these, it does not matter which files `-exec` is given, so the disk need not be walked.
-_ONLY_LOOKS = frozenset(
-    ["grep", "egrep", "rg", "wc", "ls", "stat", "file", "du", "md5sum", "sha256sum", "basename", "dirname"]
-)
 _SHOWS_ALL = ("-type", "-print", "-print0", "-ls", "-printf", "-maxdepth", "-mindepth", "-exec")
 _MOST_TRIED = 20_000
 _PATIENCE = 0.6  # seconds, which leaves time for a verdict within one
-_FD_VALUED = "e extension t type d max-depth min-depth E exclude S size changed-within changed-before j c color"
 
 
 def _find(job: Job) -> Lazy:
@@ -38,7 +34,9 @@ def _find(job: Job) -> Lazy:
 def _search(job: Job, starts: list[str], expression: Expression, follow: bool = False) -> Lazy:
     runners = [node for node in expression.named(*RUNNERS) if node.words[1:]]
     printers = expression.named("-print", "-print0", "-printf", "-ls")
-    looks_only = all(node.words[0] in _ONLY_LOOKS for node in runners) and not expression.named("-delete")
+    looks_only = all(node.words[0] in listed("programs.find_looks") for node in runners) and not expression.named(
+        "-delete"
+    )
     if looks_only:
         shallow = "1" in expression.values("-maxdepth")
         folders_only = "d" in expression.values("-type")
@@ -197,20 +195,20 @@ def _fd(job: Job) -> Lazy:
     """Read as the `find` that matches the same, except that ignore files are not consulted."""
     words = list(job.arguments)
     cut = next((n for n, word in enumerate(words) if word in ("-x", "--exec", "-X", "--exec-batch")), len(words))
-    options = parse_options(words[:cut], _FD_VALUED)
+    options = parse(words[:cut], grammar("fd"))
     pattern, *starts = options.operands or [""]
-    tests = [] if options.has("H hidden u") else ["-name", ".?*", "-prune", "-o"]
-    for excluded in options.values("E exclude"):
+    tests = [] if options.has("-H --hidden -u") else ["-name", ".?*", "-prune", "-o"]
+    for excluded in options.values("-E --exclude"):
         tests += ["-name", excluded, "-prune", "-o"]
-    tests += ["-mindepth", "1", "-maxdepth", options.value("d max-depth", "200")]
-    if options.has("g glob"):
+    tests += ["-mindepth", "1", "-maxdepth", options.value("-d --max-depth", default="200")]
+    if options.has("-g --glob"):
         tests += ["-name", pattern]
     elif pattern:
         name = pattern[1:] if pattern[0] == "^" else f"[^/]*({pattern})"
         tests += ["-iregex" if pattern.islower() else "-regex", f".*/{name}[^/]*"]
-    if kinds := options.values("t type"):
+    if kinds := options.values("-t --type"):
         tests += ["-empty"] if "e" in kinds or "empty" in kinds else ["-type", ",".join(kind[:1] for kind in kinds)]
-    if extensions := options.values("e extension"):
+    if extensions := options.values("-e --extension"):
         tests += [
             "(",
             "-false",
@@ -220,8 +218,8 @@ def _fd(job: Job) -> Lazy:
     if command := [word for word in words[cut + 1 :] if word != ";"]:
         tests += ["-exec", *command, *["{}"] * (not any("{}" in word for word in command)), ";"]
     else:
-        tests.append("-print0" if options.has("0 print0") else "-print")
-    if not options.operands and not options.given and not command:
+        tests.append("-print0" if options.has("-0 --print0") else "-print")
+    if not options.operands and not options.flags and not command:
         tests = []
     return _search(job, starts or ["."], Expression(job, tests, extended=True))
 

@@ -7,58 +7,24 @@ from itertools import islice
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.job import Job, Program
-from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.patterns import compile_glob, compile_regex
 from amygdala_core.effects.files.text import Lazy, as_text, known_text, lines_of, nothing_known
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import Options, grammar, parse
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Shows
 
-_GREP_VALUED = (
-    "e regexp f file m max-count A B C after-context before-context context include exclude exclude-dir d D label"
-)
-_RG_VALUED = (
-    "e regexp f file m max-count A B C after-context before-context context g glob iglob t type T type-not j threads "
-    "M max-columns r replace max-depth color sort E encoding G ignore ignore-dir type-add max-filesize"
-)
-_UNDERSTOOD = frozenset(
-    [
-        "e",
-        "regexp",
-        "E",
-        "F",
-        "i",
-        "v",
-        "x",
-        "w",
-        "l",
-        "L",
-        "r",
-        "R",
-        "s",
-        "I",
-        "h",
-        "H",
-        "Z",
-        "z",
-        "null",
-        "include",
-        "exclude",
-        "exclude-dir",
-        "color",
-        "o",
-    ]
-)
 _MOST_SEARCHED = 10_000  # files; what a larger search prints is unknown
 
 
 def _ls(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "I ignore w width")
+    options = parse(job.arguments, "-I --ignore -w --width")
     words = options.operands or ["."]
-    if options.has("d directory"):
+    if options.has("-d --directory"):
         job.look([word for word in words if not job.is_dir(word)], Shows.LISTING, prints=False)
     else:
-        job.look(words, Shows.TREE if options.has("R recursive tree") else Shows.LISTING, prints=False)
-    if not job.knows(*words) or any(name not in "1aAdtr" and name != "color" for name, _ in options.given):
+        job.look(words, Shows.TREE if options.has("-R --recursive --tree") else Shows.LISTING, prints=False)
+    if not job.knows(*words) or not options.has_only("-1 -a -A -d -t -r --color"):
         return nothing_known
 
     def ordered(names: list[str], folder: str = "") -> list[str]:
@@ -66,34 +32,34 @@ def _ls(job: Job) -> Lazy:
             status = job.disk.stat(job.path(os.path.join(folder, name)))
             return -status.st_mtime if status else float("-inf")
 
-        return sorted(sorted(names), key=age if options.has("t") else str)[:: -1 if options.has("r") else 1]
+        return sorted(sorted(names), key=age if options.has("-t") else str)[:: -1 if options.has("-r") else 1]
 
     def output() -> str | None:
         found = [word for word in words if job.exists(word)]
-        if options.has("d") or not any(map(job.is_dir, found)):
+        if options.has("-d") or not any(map(job.is_dir, found)):
             return as_text(ordered(found))
         if words[1:]:
             return None
         return as_text(
-            ordered([name for name in job.names(words[0]) if options.has("a A") or name[0] != "."], words[0])
+            ordered([name for name in job.names(words[0]) if options.has("-a -A") or name[0] != "."], words[0])
         )
 
     return job.probe(output)
 
 
 def _tree(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "L I P o" if job.argv[0] == "tree" else "d max-depth B t exclude")
-    shows = Shows.TREE if job.argv[0] == "tree" or options.has("a all") else Shows.LISTING
-    if options.value("L") == "1":
+    options = parse(job.arguments, "-L -I -P -o" if job.argv[0] == "tree" else "-d --max-depth -B -t --exclude")
+    shows = Shows.TREE if job.argv[0] == "tree" or options.has("-a --all") else Shows.LISTING
+    if options.value("-L") == "1":
         shows = Shows.LISTING
     job.look(options.operands or ["."], shows, prints=False)
-    job.write(options.value("o"))
+    job.write(options.value("-o"))
     return nothing_known
 
 
 def _stat(job: Job) -> Lazy:
     valued = "c format printf f" if job.argv[0] == "stat" else ""
-    words = parse_options(job.arguments, valued).operands
+    words = parse(job.arguments, valued).operands
     job.look([word for word in words if not job.is_dir(word)], Shows.LISTING, prints=False)
     return nothing_known
 
@@ -109,14 +75,14 @@ def concatenated(job: Job, words: Sequence[str]) -> Lazy:
 
 
 def _cat(job: Job) -> Lazy:
-    options = parse_options(job.arguments)
+    options = parse(job.arguments)
     job.look(options.operands, Shows.CONTENT)
     job.passes_on = True
-    return nothing_known if options.given else concatenated(job, options.operands)
+    return nothing_known if options.flags else concatenated(job, options.operands)
 
 
 def _viewer(job: Job) -> Lazy:
-    words = parse_options(job.arguments, "l r s w n N j t language line-range" * (job.argv[0] != "column")).operands
+    words = parse(job.arguments, "-l -r -s -w -n -N -j -t --language --line-range" * (job.argv[0] != "column")).operands
     job.look([word for word in words if not word.startswith("+")], Shows.CONTENT)
     job.passes_on = True
     return nothing_known
@@ -125,7 +91,7 @@ def _viewer(job: Job) -> Lazy:
 def _xxd(job: Job) -> Lazy:
     """Its second operand is the file that it writes."""
     words = [word[:2] if re.fullmatch(r"-[a-z]{2,}", word) else word for word in job.arguments]  # `-ps`, `-cols`
-    operands = parse_options(words, "c g l n o s R").operands
+    operands = parse(words, "-c -g -l -n -o -s -R").operands
     job.look(operands[:1], Shows.CONTENT)
     for word in operands[1:2]:
         if word != "-":
@@ -135,16 +101,16 @@ def _xxd(job: Job) -> Lazy:
 
 
 def _encoder(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "w wrap i input o output")
-    job.look([*options.operands, *options.values("i input")], "")
-    for word in options.values("o output"):
+    options = parse(job.arguments, "-w --wrap -i --input -o --output")
+    job.look([*options.operands, *options.values("-i --input")], "")
+    for word in options.values("-o --output"):
         job.write(word)
     return nothing_known
 
 
 def _diff(job: Job) -> Lazy:
-    options = parse_options(job.arguments, "U C x exclude I label")
-    job.look(options.operands, Shows.LISTING if options.has("q brief") or job.argv[0] == "cmp" else Shows.CONTENT)
+    options = parse(job.arguments, "-U -C -x --exclude -I --label")
+    job.look(options.operands, Shows.LISTING if options.has("-q --brief") or job.argv[0] == "cmp" else Shows.CONTENT)
     job.passes_on = True
     return nothing_known
 
@@ -157,10 +123,10 @@ def _jq(job: Job) -> Lazy:
             next(rest, ""), next(rest, "")
         elif words or word not in ("e", "eval"):
             words.append(word)
-    options = parse_options(words, "indent o p")
-    files = [] if options.has("args jsonargs") else options.operands[1:]
+    options = parse(words, "--indent -o -p")
+    files = [] if options.has("--args --jsonargs") else options.operands[1:]
     job.look(files, Shows.CONTENT)
-    for word in files if options.has("i inplace in-place") else ():
+    for word in files if options.has("-i --inplace --in-place") else ():
         job.edit(word)
     job.passes_on = True
     return nothing_known
@@ -168,28 +134,28 @@ def _jq(job: Job) -> Lazy:
 
 def _grep(job: Job) -> Lazy:
     is_grep = job.argv[0].endswith("grep")
-    options = parse_options(job.arguments, _GREP_VALUED if is_grep else _RG_VALUED)
-    patterns, words = options.values("e regexp"), list(options.operands)
-    if options.has("files"):
+    options = parse(job.arguments, grammar("grep") if is_grep else grammar("rg"))
+    patterns, words = options.values("-e --regexp"), list(options.operands)
+    if options.has("--files"):
         job.look(words or ["."], Shows.TREE, prints=False)
         return nothing_known
-    if not patterns and not options.has("f file") and words:
+    if not patterns and not options.has("-f --file") and words:
         patterns = [words.pop(0)]
-    recursive = options.has("r R recursive dereference-recursive") if is_grep else bool(words) or job.stdin is None
+    recursive = (
+        options.has("-r -R --recursive --dereference-recursive") if is_grep else bool(words) or job.stdin is None
+    )
     words = [word for word in words if recursive or not job.is_dir(word)] if words else ["."] if recursive else ["-"]
-    silent = options.has("q quiet silent c count")
-    names_only = options.has("l L files-with-matches files-without-match")
+    silent = options.has("-q --quiet --silent -c --count")
+    names_only = options.has("-l -L --files-with-matches --files-without-match")
     for pattern in patterns or [""]:
-        searches = is_known(pattern) and pattern and not silent and not options.has("v invert-match")
+        searches = is_known(pattern) and pattern and not silent and not options.has("-v --invert-match")
         job.look(words, Shows.SEARCH if searches else "", pattern, prints=False)
     if not silent and not names_only:
         job.read += [
             job.path(word, follow=True) for word in words if word != "-" and job.knows(word) and not job.is_dir(word)
         ]
     job.passes_on = not silent
-    if (not is_grep and not (words == ["-"] or names_only)) or any(
-        name not in _UNDERSTOOD for name, _ in options.given
-    ):
+    if (not is_grep and not (words == ["-"] or names_only)) or not options.has_only(*listed("programs.grep_followed")):
         return nothing_known
     if not patterns or not all(map(is_known, patterns)) or (words != ["-"] and not job.knows(*words)):
         return nothing_known
@@ -198,17 +164,17 @@ def _grep(job: Job) -> Lazy:
 
 def _grep_output(job: Job, options: Options, patterns: list[str], words: list[str]) -> str | None:
     program = job.argv[0]
-    if options.has("F") or program == "fgrep":
-        regexes = [re.compile(re.escape(pattern), re.IGNORECASE if options.has("i") else 0) for pattern in patterns]
+    if options.has("-F") or program == "fgrep":
+        regexes = [re.compile(re.escape(pattern), re.IGNORECASE if options.has("-i") else 0) for pattern in patterns]
     else:
         found = [
-            compile_regex(pattern, options.has("E") or program != "grep", options.has("i")) for pattern in patterns
+            compile_regex(pattern, options.has("-E") or program != "grep", options.has("-i")) for pattern in patterns
         ]
         regexes = list(filter(None, found))
     if len(regexes) != len(patterns):
         return None
     either = "|".join(f"(?:{regex.pattern})" for regex in regexes)
-    frame = "^(?:{})$" if options.has("x") else r"(?<!\w)(?:{})(?!\w)" if options.has("w") else "{}"
+    frame = "^(?:{})$" if options.has("-x") else r"(?<!\w)(?:{})(?!\w)" if options.has("-w") else "{}"
     try:
         regex = re.compile(frame.format(either), regexes[0].flags)
     except re.error:
@@ -220,20 +186,20 @@ def _grep_output(job: Job, options: Options, patterns: list[str], words: list[st
         limits.check_time(job.disk.deadline)
         text = known_text(job.text_of(word)())
         if text is None:
-            if word in words or not options.has("l L"):
+            if word in words or not options.has("-l -L"):
                 return None
             output.append(word)  # too large to read, so it may match
             continue
-        lines = text.split("\0") if options.has("z") else lines_of(text)
-        lines = [line for line in lines if bool(regex.search(line)) != options.has("v")]
-        if options.has("l L"):
-            output += [word] * (bool(lines) == options.has("l"))
+        lines = text.split("\0") if options.has("-z") else lines_of(text)
+        lines = [line for line in lines if bool(regex.search(line)) != options.has("-v")]
+        if options.has("-l -L"):
+            output += [word] * (bool(lines) == options.has("-l"))
             continue
-        if options.has("o"):
+        if options.has("-o"):
             lines = [match[0] for line in lines for match in regex.finditer(line)]
-        named = (files != words or len(files) > 1 or options.has("H")) and not options.has("h")
+        named = (files != words or len(files) > 1 or options.has("-H")) and not options.has("-h")
         output += [f"{word}:{line}" if named else line for line in lines]
-    return as_text(output, "\0" if options.has("Z z null") else "\n")
+    return as_text(output, "\0" if options.has("-Z -z --null") else "\n")
 
 
 def _searched(job: Job, options: Options, words: list[str]) -> Iterator[str]:
@@ -241,14 +207,16 @@ def _searched(job: Job, options: Options, words: list[str]) -> Iterator[str]:
         return any(compile_glob(pattern).fullmatch(name) for pattern in options.values(option))
 
     def wanted(name: str) -> bool:
-        return not named(name, "exclude-dir exclude") and (job.argv[0].endswith("grep") or name[0] != ".")
+        return not named(name, "--exclude-dir --exclude") and (job.argv[0].endswith("grep") or name[0] != ".")
 
     for word in words:
         if word == "-" or not job.is_dir(word):
             yield from [word] * (word == "-" or word in job.pipes or job.exists(word))
             continue
         for child, path in job.disk.walk(word, job.path(word, follow=True), wanted):
-            if not job.disk.is_dir(path) and (not options.has("include") or named(os.path.basename(path), "include")):
+            if not job.disk.is_dir(path) and (
+                not options.has("--include") or named(os.path.basename(path), "--include")
+            ):
                 yield child
 
 

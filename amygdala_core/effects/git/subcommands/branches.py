@@ -4,17 +4,12 @@ from collections.abc import Sequence
 
 from amygdala_core.effects.git.call import Call, Loss
 from amygdala_core.effects.git.losses import BRANCHES, COMMITS, STASHES, has_unique_branch, lose_branch
-from amygdala_core.effects.git.options import parse
 from amygdala_core.effects.git.subcommands.looks import commits_of, look
 from amygdala_core.effects.git.subcommands.saving import drop_stashes
 from amygdala_core.effects.invocation import Reading, is_known
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb
 
-_BRANCH = (
-    "d,delete f,force m,move c,copy r,remotes a,all l,list v,verbose u,set-upstream-to= unset-upstream t,track?"
-    " show-current contains no-contains merged no-merged points-at= sort= format= edit-description"
-)
-_LISTING = ("list", "verbose", "show-current", "contains", "no-contains", "merged", "no-merged", "points-at", "all")
 _REFLOG = Loss(
     Verb.DELETE,
     "git.reflog.expire",
@@ -32,26 +27,26 @@ _REWRITE = Loss(
 
 
 def branch(call: Call) -> Reading:
-    options = parse(call.arguments, _BRANCH)
+    options = call.options("branch")
     tree, names = call.tree, options.operands
-    if options.has("delete", "D"):
-        if (options.has("D") or options.has("force")) and not options.has("remotes"):
+    if options.has("--delete -D"):
+        if (options.has("-D") or options.has("--force")) and not options.has("--remotes"):
             return Reading(_delete(call, names))
         return Reading(BRANCHES.fixed((target for name in names for target in call.branch(name)), Cost.LOW))
-    if options.has("set-upstream-to", "unset-upstream", "edit-description"):
+    if options.has("--set-upstream-to --unset-upstream --edit-description"):
         return Reading([call.low("track")])
-    if not names or options.has(*_LISTING, "remotes"):
-        everything = [Target(Kind.BRANCH, "", tree.root)] if tree and options.has("verbose") else []
-        shown = [target for name in names for target in call.branch(name)] if options.has("list") else []
+    if not names or options.has(*listed("git.branch_lists")):
+        everything = [Target(Kind.BRANCH, "", tree.root)] if tree and options.has("--verbose") else []
+        shown = [target for name in names for target in call.branch(name)] if options.has("--list") else []
         return look(call, Shows.COMMITS, (shown or everything) if everything else [])
-    moving, copying = options.has("move", "M"), options.has("copy", "C")
+    moving, copying = options.has("--move -M"), options.has("--copy -C")
     name, start = (names[-1], names[0]) if moving or copying else (names[0], names[-1])
     start = start if len(names) > 1 else "HEAD"
     asks = ("rename",) if moving else ("branch", "create")
     effects = [call.low(*asks, targets=call.branch(name), nouns=("branch",))]
     if not tree:
         return Reading(effects)
-    forced = options.has("force", "M", "C") and name != (tree.branch if start == "HEAD" else start)
+    forced = options.has("--force -M -C") and name != (tree.branch if start == "HEAD" else start)
     if forced and not is_known(name):
         effects += COMMITS.unresolved(call, lambda: has_unique_branch(tree))
     elif forced and tree.history.resolve(f"refs/heads/{name}"):
@@ -64,11 +59,11 @@ def branch(call: Call) -> Reading:
 
 
 def tag(call: Call) -> Reading:
-    options = parse(call.arguments, "d,delete l,list n? v,verify m,message= F,file= u,local-user= sort= points-at=")
+    options = call.options("tag")
     names = options.operands
-    if not names or options.has("list", "n", "verify", "contains", "merged", "no-merged", "points-at"):
+    if not names or options.has("--list -n --verify --contains --merged --no-merged --points-at"):
         return Reading()
-    if options.has("delete"):
+    if options.has("--delete"):
         return Reading([call.low("delete", "remove", nouns=("tag",), action="git.tag.delete")])
     if call.tree:
         call.tree.make_ref(f"refs/tags/{names[0]}", names[1] if len(names) > 1 else "HEAD")
@@ -76,9 +71,9 @@ def tag(call: Call) -> Reading:
 
 
 def update_ref(call: Call) -> Reading:
-    options = parse(call.arguments, "m= stdin no-deref")
-    if not options.has("stdin"):
-        edits = [["delete" if options.has("d") else "update", *options.operands]]
+    options = call.options("update-ref")
+    if not options.has("--stdin"):
+        edits = [["delete" if options.has("-d") else "update", *options.operands]]
     elif (text := call.invocation.stdin()) is not None:
         edits = [line.split() for line in text.splitlines()]
     else:
@@ -99,13 +94,17 @@ def update_ref(call: Call) -> Reading:
 
 
 def reflog(call: Call) -> Reading:
-    options = parse(call.arguments, "n,dry-run expire= expire-unreachable= all")
+    options = call.options("reflog")
     action, *words = options.words or ["show"]
     if action not in ("expire", "delete", "drop"):
         return look(call, Shows.COMMITS, commits_of(call, words if action == "show" else options.words))
-    if options.has("dry-run"):
+    if options.dry_run:
         return Reading()
-    at_once = action == "drop" or {options.value("expire"), options.value("expire-unreachable")} & {"now", "all", "0"}
+    at_once = action == "drop" or {options.value("--expire"), options.value("--expire-unreachable")} & {
+        "now",
+        "all",
+        "0",
+    }
     tree, effects = call.tree, []
     if action == "delete" and tree:
         effects = STASHES.of(target for target in commits_of(call, words) if target.kind is Kind.STASH)
@@ -118,11 +117,11 @@ def reflog(call: Call) -> Reading:
 
 def filter_repo(call: Call) -> Reading:
     """Unlike filter-branch, it keeps no way back. Without force it works only on a fresh clone."""
-    options = parse(call.arguments, "f,force analyze dry-run")
-    if options.has("analyze", "dry-run"):
+    options = call.options("filter-repo")
+    if options.dry_run:
         return Reading()
     effects = []
-    if options.has("force"):
+    if options.has("--force"):
         history = [Target(Kind.RESOURCE, "history", call.tree.root)] if call.tree else []
         effects = _REWRITE.fixed(history) if history else _REWRITE.unseen(call)
     return Reading(effects or [call.low(*_REWRITE.asks, nouns=_REWRITE.nouns)])

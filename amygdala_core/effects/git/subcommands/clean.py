@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 
 from amygdala_core.effects.git.call import FILE_DELETE, Call, Loss, path_targets, worktree_at
 from amygdala_core.effects.git.losses import COMMITS, UNTRACKED, lose_branch
-from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.pathspec import Pathspec
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known
+from amygdala_core.effects.options import Options
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb
 from amygdala_core.world import is_rebuildable
 from amygdala_core.world.repository import common_folder, is_worktree, read_text
@@ -20,17 +20,17 @@ _MOST_ENTRIES = 5000  # beyond this, folders are named whole
 
 
 def clean(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force n,dry-run i,interactive q,quiet e,exclude=")
+    options = call.options("clean")
     tree, words = call.tree, call.path_words(options, options.operands)
-    dry = options.has("dry-run")
-    allowed = dry or options.has("force", "interactive")
+    dry = options.dry_run
+    allowed = dry or options.has("--force --interactive")
     if not allowed and call.config().get("clean.requireforce", "").lower() not in ("false", "no", "off", "0"):
         return Reading()
     if not tree:
         return Reading([] if dry else UNTRACKED.unseen(call))
     paths = list(_Sweep(tree, options, call.pathspec(words or ["."]), words != []).paths())
     if dry:
-        shown = () if words is None or options.has("quiet") else path_targets(paths)
+        shown = () if words is None or options.has("--quiet") else path_targets(paths)
         return Reading([Effect(Verb.READ, "git.clean", shown, Cost.NONE, shows=Shows.TREE)])
     if words is None:
         return Reading(UNTRACKED.unresolved(call, lambda: call.probe.at_risk(paths).files))
@@ -44,11 +44,11 @@ class _Sweep:
         self._tree = tree
         self._spec = spec
         self._status = tree.probe.status(tree.root)
-        self._rules = options.values("exclude")
-        self._folders_too = options.has("d") or named
-        self._repositories_too = len(options.values("force")) > 1
-        self._only_ignored = options.has("X")
-        self._no_standard_rules = options.has("x")
+        self._rules = options.values("--exclude")
+        self._folders_too = options.has("-d") or named
+        self._repositories_too = len(options.given("--force")) > 1
+        self._only_ignored = options.has("-X")
+        self._no_standard_rules = options.has("-x")
         mixed = tree.files.taken if self._no_standard_rules else tree.files.taken | self._status.ignored
         self._mixed = {folder for path in mixed for folder in lineage(os.path.dirname(path))}
         self._left = _MOST_ENTRIES
@@ -104,19 +104,19 @@ class _Sweep:
 
 
 def worktree(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force b= B= reason= expire= d,detach")
+    options = call.options("worktree")
     action, *words = options.operands or ["list"]
     tree, ordinary = call.tree, call.low(action, nouns=("worktree",))
     if action == "list":
         return Reading()
-    if action == "add" and tree and (created := options.value("b", "B")):
+    if action == "add" and tree and (created := options.value("-b -B")):
         start = words[1] if len(words) > 1 else "HEAD"
-        if options.has("B") and tree.history.resolve(f"refs/heads/{created}"):
+        if options.has("-B") and tree.history.resolve(f"refs/heads/{created}"):
             return Reading([*lose_branch(tree, created, start), ordinary])
         tree.make_ref(created, start)
     if action != "remove" or not words:
         return Reading([ordinary])
-    forced = options.has("force")
+    forced = options.has("--force")
     if not tree:
         return Reading((_WORKTREES.unseen(call) if forced else []) or [ordinary])
     linked = _linked_worktrees(tree.root)

@@ -5,24 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from amygdala_core.effects.git.call import Call, path_targets
-from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.invocation import Reading, is_known
+from amygdala_core.effects.options import Options
+from amygdala_core.effects.tables import listed
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb
-
-_SUMMARIES = (
-    "stat",
-    "shortstat",
-    "numstat",
-    "dirstat",
-    "name-only",
-    "name-status",
-    "summary",
-    "raw",
-    "compact-summary",
-)
-_DIFF = "p,u,patch s,no-patch U,unified? S= G= O= M? C? B? l? I= cached,staged quiet check no-index"
-_GREP = "e= f= A,after-context= B,before-context= C,context= m,max-count= max-depth= threads= q,quiet"
-_LOG = "n,max-count= S= G= L= U? author= committer= grep= since,after= until,before= skip= all branches?"
 
 
 def look(call: Call, shows: Shows, targets: Iterable[Target], pattern: str = "") -> Reading:
@@ -32,29 +18,29 @@ def look(call: Call, shows: Shows, targets: Iterable[Target], pattern: str = "")
 
 
 def status(call: Call) -> Reading:
-    options = parse(call.arguments, "u,untracked-files? ignored? porcelain?")
-    every_file = options.has("untracked-files") and options.value("untracked-files") in ("", "all")
+    options = call.options("status")
+    every_file = options.has("--untracked-files") and options.value("--untracked-files") in ("", "all")
     return look(call, Shows.TREE if every_file else Shows.LISTING, _paths(call, options.operands))
 
 
 def ls_files(call: Call) -> Reading:
-    options = parse(call.arguments, "x,exclude= X,exclude-from= o,others")
+    options = call.options("ls-files")
     # Without `--others` it shows only tracked files, which says nothing of those that could be lost.
-    return look(call, Shows.TREE if options.has("others") else Shows.LISTING, _paths(call, options.operands or ["."]))
+    return look(call, Shows.TREE if options.has("--others") else Shows.LISTING, _paths(call, options.operands or ["."]))
 
 
 def diff(call: Call) -> Reading:
-    options = parse(call.arguments, _DIFF)
+    options = call.options("diff")
     tree = call.tree
-    if not tree or options.has("quiet", "check", "no-patch", "no-index"):
+    if not tree or options.has("--quiet --check --no-patch --no-index"):
         return Reading()
     revisions, paths = _split(call, options)
     if len(revisions) > 1 or any(".." in revision for revision in revisions):
         return look(call, Shows.COMMITS, commits_of(call, revisions))
-    if options.has(*_SUMMARIES) and not options.has("patch"):
+    if options.has(*listed("git.diff_summaries")) and not options.has("--patch"):
         return look(call, Shows.LISTING, _paths(call, paths) if paths else ())
     targets = _paths(call, paths)
-    if not options.has("staged") and targets:
+    if not options.has("--staged") and targets:
         tree.diffed = call.pathspec(paths)
     elif targets:
         targets = path_targets(call.pathspec(paths).select(tree.files.staged - tree.files.unstaged))
@@ -63,10 +49,11 @@ def diff(call: Call) -> Reading:
 
 
 def grep(call: Call) -> Reading:
-    options = parse(call.arguments, _GREP)
-    patterns = options.values("e") or (options.words or options.paths)[:1]
-    if not options.has("e"):
-        del (options.words or options.paths)[:1]
+    options = call.options("grep")
+    patterns = options.values("-e") or options.operands[:1]
+    if not options.has("-e"):
+        del options.operands[:1]
+        options.dashes = options.dashes and options.dashes - 1
     _, paths = _split(call, options)
     if not all(map(is_known, patterns)):
         return Reading()
@@ -74,8 +61,8 @@ def grep(call: Call) -> Reading:
 
 
 def log(call: Call) -> Reading:
-    options = parse(call.arguments, _LOG)
-    if call.tree and options.has("all", "branches"):
+    options = call.options("log")
+    if call.tree and options.has("--all --branches"):
         return look(call, Shows.COMMITS, [Target(Kind.BRANCH, "", call.tree.root)])
     return look(call, Shows.COMMITS, commits_of(call, _split(call, options)[0]))
 
@@ -99,7 +86,7 @@ def commits_of(call: Call, revisions: Sequence[str]) -> list[Target]:
 
 def _split(call: Call, options: Options) -> tuple[list[str], list[str]]:
     """Revisions and paths. Without `--`, the paths start at the first word that is on disk or has a wildcard."""
-    if not options.separated:
+    if options.dashes is None:
         for at, word in enumerate(options.words):
             if "*" in word or os.path.lexists(os.path.join(call.cwd, word)):
                 return options.words[:at], options.words[at:]

@@ -1,42 +1,26 @@
 """Subcommands that lose nothing. Their effects exist so that a prohibition can stop them."""
 
+from collections.abc import Callable
+
 from amygdala_core.effects.git.call import Call
-from amygdala_core.effects.git.options import parse
 from amygdala_core.effects.invocation import Reading, spelled
+from amygdala_core.effects.tables import listed, table
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
-SILENT = """
-    annotate archive blame bugreport bundle cat-file check-attr check-ignore check-mailmap check-ref-format
-    count-objects describe diff-files diff-index diff-tree difftool for-each-ref format-patch fsck hash-object help
-    ls-remote ls-tree merge-base merge-tree name-rev patch-id range-diff rev-parse show-ref var verify-commit
-    verify-pack verify-tag version commit-tree mktree write-tree symbolic-ref
-"""
-ASKS = {
-    "am": ("apply", "commit"),
-    "bisect": ("bisect",),
-    "cherry-pick": ("cherry-pick", "commit"),
-    "clone": ("clone",),
-    "fetch": ("fetch",),
-    "filter-branch": ("rewrite", "filter"),  # the old commits stay under refs/original
-    "gc": ("gc", "prune"),  # what a ref or the reflog leads to stays
-    "init": ("init", "initialize"),
-    "merge": ("merge",),
-    "notes": ("annotate",),
-    "prune": ("prune",),
-    "pull": ("pull",),
-    "rebase": ("rebase", "rewrite", "squash"),
-    "repack": ("repack",),
-    "revert": ("revert", "undo"),
-    "sparse-checkout": ("checkout",),
-}
-_KEEPING = "m,message= F,file= s,strategy= X,strategy-option= abort quit skip r,rebase? onto= x,exec="
+
+def reader(name: str) -> Callable[[Call], Reading] | None:
+    if name in listed("git.silent"):
+        return lambda _: Reading()
+    return _ordinary if name in table("git.asks") else None
 
 
-def ordinary(call: Call) -> Reading:
-    options = parse(call.arguments, _KEEPING)
-    if options.has("abort", "quit"):
+def _ordinary(call: Call) -> Reading:
+    options = call.options("ordinary")
+    if options.has("--abort --quit"):
         return Reading([call.low("abort", action=f"git.{call.name}.abort")])
-    asks = ASKS[call.name] + (("rebase",) if call.name == "pull" and options.has("rebase") else ())
+    asks = tuple(table("git.asks")[call.name].split()) + (
+        ("rebase",) if call.name == "pull" and options.has("--rebase") else ()
+    )
     if call.name not in ("merge", "rebase", "pull", "revert", "cherry-pick", "am", "filter-branch"):
         return Reading([call.low(*asks)])
     merged = options.words if call.name == "merge" else []
@@ -50,7 +34,7 @@ def ordinary(call: Call) -> Reading:
 
 
 def remote(call: Call) -> Reading:
-    action, *words = parse(call.arguments, "t= m=").operands or ["show"]
+    action, *words = call.options("remote").operands or ["show"]
     if action in ("show", "get-url"):
         return Reading()
     if action in ("add", "set-url") and len(words) > 1 and call.tree:
@@ -59,18 +43,18 @@ def remote(call: Call) -> Reading:
 
 
 def config(call: Call) -> Reading:
-    options = parse(call.arguments, "f,file= type= default= get get-all get-regexp get-urlmatch l,list")
-    reads = options.has("get", "get-all", "get-regexp", "get-urlmatch", "list") or options.words[:1] == ["get"]
-    if reads or (len(options.operands) < 2 and not options.has("unset", "unset-all", "remove-section")):
+    options = call.options("config")
+    reads = options.has("--get --get-all --get-regexp --get-urlmatch --list") or options.words[:1] == ["get"]
+    if reads or (len(options.operands) < 2 and not options.has("--unset --unset-all --remove-section")):
         return Reading()
     return Reading([call.low("configure", "set", nouns=("config", "git config"))])
 
 
 def send_email(call: Call) -> Reading:
-    options = parse(call.arguments, "to= cc= bcc= from= subject= in-reply-to= smtp-server= dry-run")
-    if options.has("dry-run"):
+    options = call.options("send-email")
+    if options.dry_run:
         return Reading()
-    to = spelled(", ".join(options.values("to"))) or "the configured recipients"
+    to = spelled(", ".join(options.values("--to"))) or "the configured recipients"
     effect = Effect(
         Verb.SEND,
         "git.send-email",

@@ -6,17 +6,13 @@ from fnmatch import fnmatchcase
 
 from amygdala_core.effects.git.call import Call
 from amygdala_core.effects.git.losses import keepers
-from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known, spelled
+from amygdala_core.effects.options import Options
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 from amygdala_core.world import ProbeError, ProbeTimeout
 from amygdala_core.world.repository import common_folder, read_text
 
-_PUSH = (
-    "f,force force-with-lease? force-if-includes d,delete n,dry-run branches,all mirror tags follow-tags prune"
-    " u,set-upstream repo= o,push-option= receive-pack,exec= recurse-submodules= no-verify"
-)
 _DEFAULT_BRANCHES = frozenset({"main", "master", "trunk", "develop", "production"})
 _MOST_FILES = 1000
 _TAG = "refs/tags/"
@@ -30,13 +26,13 @@ class _Update:
 
 
 def push(call: Call) -> Reading:
-    options = parse(call.arguments, _PUSH)
-    if options.has("dry-run"):
+    options = call.options("push")
+    if options.dry_run:
         return Reading()
     tree, config = call.tree, call.config()
     current = tree.branch if tree else "HEAD"
     usual = (f"branch.{current}.pushremote", "remote.pushdefault", f"branch.{current}.remote")
-    remote = (options.operands or [options.value("repo")])[0] or next(filter(None, map(config.get, usual)), "origin")
+    remote = (options.operands or [options.value("--repo")])[0] or next(filter(None, map(config.get, usual)), "origin")
     added = tree.refs.remotes.get(remote) if tree else None
     address = added or config.get(f"remote.{remote}.pushurl") or config.get(f"remote.{remote}.url") or remote
     scope = _without_login(remote)
@@ -75,18 +71,18 @@ def push(call: Call) -> Reading:
 def _updates(call: Call, options: Options, config: dict[str, str], remote: str) -> list[_Update]:
     tree = call.tree
     current = tree.branch if tree else "HEAD"
-    flag = "--force" if options.has("force") else "--force-with-lease" if options.has("force-with-lease") else ""
-    if options.has("mirror") or config.get(f"remote.{remote}.mirror") == "true":
+    flag = "--force" if options.has("--force") else "--force-with-lease" if options.has("--force-with-lease") else ""
+    if options.has("--mirror") or config.get(f"remote.{remote}.mirror") == "true":
         return [_Update("HEAD", "", "--mirror")]
-    refs = tree.history.refs() if tree and (options.operands[1:] or options.has("all")) else {}
+    refs = tree.history.refs() if tree and (options.operands[1:] or options.has("--all")) else {}
     branches = [ref.removeprefix("refs/heads/") for ref in refs if ref.startswith("refs/heads/")]
     specs = " ".join(options.operands[1:]).replace("tag ", _TAG, "tag" in options.operands[1:]).split()
     specs = specs if all(map(is_known, options.operands)) else options.operands[1:]
-    if options.has("all"):
+    if options.has("--all"):
         specs = ["refs/heads/*"]
-    elif not specs and options.has("tags"):
+    elif not specs and options.has("--tags"):
         return [_Update("HEAD", _TAG + "tags", flag)]
-    elif not specs and not options.has("delete"):
+    elif not specs and not options.has("--delete"):
         follows = config.get("push.default") in ("upstream", "tracking")
         upstream = config.get(f"branch.{current}.merge") if follows else None
         specs = [config.get(f"remote.{remote}.push") or (f"HEAD:{upstream}" if upstream else "HEAD")]
@@ -100,14 +96,14 @@ def _updates(call: Call, options: Options, config: dict[str, str], remote: str) 
         if f"{_TAG}{name}" in refs and name not in branches:
             name = _TAG + name
         update = _Update(source, current if name in ("HEAD", "@") else name, "--force" if spec[:1] == "+" else flag)
-        if options.has("delete") or not source:
+        if options.has("--delete") or not source:
             updates.append(_Update("", update.name))
         elif "*" not in name or name.startswith("refs/"):
             updates.append(update)
         else:
             names = [branch for branch in branches if fnmatchcase(branch, source)]
             updates += [replace(update, source=branch, name=branch) for branch in names] or [replace(update, name="")]
-            if options.has("prune"):
+            if options.has("--prune"):
                 prefix = f"refs/remotes/{remote}/"
                 theirs = [ref.removeprefix(prefix) for ref in refs if ref.startswith(prefix)]
                 updates += [_Update("", gone) for gone in theirs if fnmatchcase(gone, name) and gone not in names]

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from amygdala_core.effects.git.call import Call, path_targets
 from amygdala_core.effects.git.losses import EDITS, STASHES, lose_saved
-from amygdala_core.effects.git.options import Options, parse
 from amygdala_core.effects.git.subcommands.looks import look
 from amygdala_core.effects.git.worktree import Saved, Worktree
 from amygdala_core.effects.invocation import Reading, is_known
+from amygdala_core.effects.options import Options
 from amygdala_core.model.effect import (
     FILE_MOVE,
     GIT_COMMIT,
@@ -25,33 +26,27 @@ from amygdala_core.model.effect import (
 )
 from amygdala_core.world import ProbeError
 
-_PATHS = " pathspec-from-file= pathspec-file-nul p,patch"
-_COMMIT = (
-    "a,all m,message= F,file= C,reuse-message= c,reedit-message= t,template= author= date= fixup= squash= trailer="
-    " cleanup= S,gpg-sign? u,untracked-files? i,include o,only amend dry-run allow-empty interactive"
-)
-_STASH = "m,message= u,include-untracked a,all k,keep-index S,staged index q,quiet"
 _STASH_NAME = re.compile(r"(?:(?:refs/)?stash@\{(\d{1,6})\}|(\d{1,6})|stash)")
 
 # Saving work is never held because git was slow to say which. It then saves nothing that later parts could count on.
 
 
 def add(call: Call) -> Reading:
-    options = parse(call.arguments, "A,all u,update f,force n,dry-run N,intent-to-add i,interactive chmod=" + _PATHS)
-    if options.has("dry-run"):
+    options = call.options("add")
+    if options.dry_run:
         return Reading()
     tree, words = call.tree, call.path_words(options, options.operands)
     paths: set[str] = set()
-    if tree and (words or (words == [] and options.has("all", "update"))):
+    if tree and (words or (words == [] and options.has("--all --update"))):
         spec = call.pathspec(words)
         with suppress(ProbeError):
-            new = set() if options.has("update") else tree.untracked(spec, ignored=options.has("force"))
+            new = set() if options.has("--update") else tree.untracked(spec, ignored=options.has("--force"))
             paths = new | spec.select(tree.files.unstaged)
             tree.track(new)
             tree.files.added |= new
-            if options.has("intent-to-add"):
+            if options.has("--intent-to-add"):
                 tree.files.unstaged |= new
-            elif not options.has("patch", "interactive"):
+            elif not options.has("--patch --interactive"):
                 tree.files.unstaged -= paths
                 tree.files.staged |= paths
         paths |= {path for path in spec.named if not os.path.lexists(path)}  # an earlier part may write it
@@ -61,27 +56,27 @@ def add(call: Call) -> Reading:
 
 
 def commit(call: Call) -> Reading:
-    options = parse(call.arguments, _COMMIT + _PATHS)
-    if options.has("dry-run"):
+    options = call.options("commit")
+    if options.dry_run:
         return Reading()
     tree, words = call.tree, call.path_words(options, options.operands)
     paths: set[str] = set()
-    if tree and words is not None and not options.has("patch", "interactive"):
+    if tree and words is not None and not options.has("--patch --interactive"):
         with suppress(ProbeError):
             files = tree.files
-            whole = call.pathspec(words).select(files.edited) if words or options.has("all") else set()
-            staged = set(files.staged) if not words or options.has("include") else set()
+            whole = call.pathspec(words).select(files.edited) if words or options.has("--all") else set()
+            staged = set(files.staged) if not words or options.has("--include") else set()
             paths = whole | (staged - files.unstaged)
             tree.outgoing |= whole | staged
             files.staged -= staged
             tree.settle(paths)
-            if options.has("all") or tree.adds_all:
+            if options.has("--all") or tree.adds_all:
                 tree.popped.clear()
     if tree:
         commits = tree.refs.commits.setdefault(tree.branch, [])
-        amended = commits.pop().edited if options.has("amend") and commits else frozenset()
+        amended = commits.pop().edited if options.has("--amend") and commits else frozenset()
         commits.append(Saved(amended | paths))
-    asks = ("commit", "amend") if options.has("amend") else ("commit",)
+    asks = ("commit", "amend") if options.has("--amend") else ("commit",)
     effect = call.low(*asks, targets=path_targets(paths), nouns=("commit", "change"), action=GIT_COMMIT)
     return Reading([effect], saved=tuple(sorted(paths)))
 
@@ -89,7 +84,7 @@ def commit(call: Call) -> Reading:
 def stash(call: Call) -> Reading:
     first = call.arguments[0] if call.arguments else "push"
     action, rest = ("push", call.arguments) if first.startswith("-") else (first, call.arguments[1:])
-    options = parse(rest, _STASH + _PATHS)
+    options = replace(call, arguments=rest).options("stash")
     tree = call.tree
     if action in ("push", "save"):
         return _stash_push(call, options, options.operands if action == "push" else [])
@@ -125,8 +120,8 @@ def drop_stashes(tree: Worktree, entries: Sequence[Target | Saved]) -> list[Effe
 
 
 def mv(call: Call) -> Reading:
-    options = parse(call.arguments, "f,force n,dry-run")
-    if options.has("dry-run") or len(options.operands) < 2:
+    options = call.options("mv")
+    if options.dry_run or len(options.operands) < 2:
         return Reading()
     if not call.tree or not all(map(is_known, options.operands)):
         return Reading([call.low("move", "rename")])
@@ -135,18 +130,18 @@ def mv(call: Call) -> Reading:
     for source in sources:
         goal = os.path.join(last, os.path.basename(source)) if os.path.isdir(last) else last
         effects.append(Effect(Verb.CHANGE, FILE_MOVE, path_targets([source]), Cost.LOW, asks=("move", "rename")))
-        cost = None if options.has("force") else Cost.LOW  # otherwise git refuses to replace a file
+        cost = None if options.has("--force") else Cost.LOW  # otherwise git refuses to replace a file
         effects.append(Effect(Verb.WRITE, "file.write", path_targets([goal]), cost, source=source))
     return Reading(effects)
 
 
 def update_index(call: Call) -> Reading:
-    options = parse(call.arguments, "assume-unchanged no-assume-unchanged skip-worktree no-skip-worktree")
-    marks = [mark for mark in ("assume-unchanged", "skip-worktree") if options.has(mark, f"no-{mark}")]
+    options = call.options("update-index")
+    marks = [mark for mark in ("--assume-unchanged", "--skip-worktree") if options.has(mark, f"--no{mark[1:]}")]
     if call.tree and marks:
         with suppress(ProbeError):
             files, spec = call.tree.files, call.pathspec(call.path_words(options, options.operands) or ())
-            marked = files.assumed if marks[0] == "assume-unchanged" else files.skipped
+            marked = files.assumed if marks[0] == "--assume-unchanged" else files.skipped
             source, goal = (files.unstaged, marked) if options.has(marks[0]) else (marked, files.unstaged)
             moved = spec.select(source) if goal is files.unstaged else source.intersection(spec.named)
             source -= moved
@@ -158,15 +153,15 @@ def _stash_push(call: Call, options: Options, operands: Sequence[str]) -> Readin
     tree, words = call.tree, call.path_words(options, operands)
     paths: set[str] = set()
     lost: list[Effect] = []
-    if tree and words is not None and not options.has("patch"):
+    if tree and words is not None and not options.has("--patch"):
         with suppress(ProbeError):
             spec, files = call.pathspec(words), tree.files
-            edited = spec.select(files.staged - files.unstaged if options.has("staged") else files.edited)
-            wanted = options.has("include-untracked", "all")
-            untracked = tree.untracked(spec, ignored=options.has("all")) if wanted else set()
+            edited = spec.select(files.staged - files.unstaged if options.has("--staged") else files.edited)
+            wanted = options.has("--include-untracked --all")
+            untracked = tree.untracked(spec, ignored=options.has("--all")) if wanted else set()
             if edited or untracked or call.probe.status(tree.root).removed:  # otherwise git makes no stash
                 tree.stashes.insert(0, Saved(frozenset(edited), frozenset(untracked)))
-                if not words and not options.has("staged"):  # it ends with a hard reset
+                if not words and not options.has("--staged"):  # it ends with a hard reset
                     lost = EDITS.of(path_targets(files.assumed))
             tree.settle(edited)
             tree.track(untracked)

@@ -5,21 +5,18 @@ import re
 from collections.abc import Sequence
 
 from amygdala_core.effects.files.job import Program
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.programs.by_name import file_program, usual_name
 from amygdala_core.effects.files.text import known_text, nothing_known
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs import fanout, packages, patching, recipes, remotes, scripts, wrappers
 from amygdala_core.effects.shell.programs.jobs import emit, files_given, invocation_for, job_for, opaque, take
 from amygdala_core.effects.shell.programs.others import run_other
 from amygdala_core.effects.shell.state import Handler, Shell, Status, Stream
+from amygdala_core.effects.tables import by_name, listed
 
 _INSTALLED = re.compile(r"^/(usr|bin|sbin|opt|nix|snap)/|(^|/)(\.bin|shims|[.\w-]*env/bin|\.(local|cargo)/bin)/[^/]+$")
 _VERSIONED = re.compile(r"(python|pypy|ruby|perl|node)(js|[\d.]+)")
-_HARMLESS = frozenset(
-    """sleep which type whereis uname hostname id groups ps pgrep df free uptime nproc lsof tty clear tput
-    yes expr bc man sync jobs dirs locale getconf sw_vers arch uuidgen cal top netstat ss lsblk""".split()
-)
 
 
 def run_program(argv: Sequence[str], shell: Shell) -> Status:
@@ -43,7 +40,7 @@ def _add_users_effects(name: str, arguments: Sequence[str], shell: Shell) -> Non
     if not catalog.is_extended_for(name):
         return
     if name == "git":
-        arguments = parse_options(arguments, "C c git-dir work-tree namespace config-env", stop=True).operands
+        arguments = parse(arguments, grammar("git"), stop=True).operands
     emit(shell, catalog.added_effects(invocation_for([name, *arguments], shell)))
 
 
@@ -56,11 +53,12 @@ def _run_named(name: str, argv: Sequence[str], shell: Shell) -> Status:
         shell.export(dict(word.split("=", 1) for word in argv[1:] if re.match(r"[A-Z_]+=", word)))
     if program := file_program(argv):
         return _run_file_program(program, argv, shell)
-    if name in _HARMLESS:
+    if name in listed("programs.harmless"):
         shell.print(str if name == "sleep" else nothing_known)
         return None
     versioned = _VERSIONED.fullmatch(name)
-    return _HANDLERS.get(versioned[1] if versioned else name, run_other)(argv, shell)
+    other = wrappers.run_wrapper if name in by_name("wrappers") else run_other
+    return _HANDLERS.get(versioned[1] if versioned else name, other)(argv, shell)
 
 
 def _run_file_program(program: Program, argv: Sequence[str], shell: Shell) -> Status:
@@ -79,10 +77,10 @@ def _run_file_program(program: Program, argv: Sequence[str], shell: Shell) -> St
 
 
 def _tee(argv: Sequence[str], shell: Shell) -> Status:
-    options, job, stream = parse_options(argv[1:]), job_for(argv, shell), shell.stdin.stream or Stream()
+    options, job, stream = parse(argv[1:]), job_for(argv, shell), shell.stdin.stream or Stream()
     text = known_text(shell.step.peek(stream.text))
     for word in options.operands:
-        if options.has("a append"):
+        if options.has("-a --append"):
             job.edit(word, text)
             continue
         job.write(word, text)
@@ -101,7 +99,6 @@ def _git(argv: Sequence[str], shell: Shell) -> Status:
 
 
 _HANDLERS: dict[str, Handler] = {
-    **wrappers.HANDLERS,
     **remotes.HANDLERS,
     **fanout.HANDLERS,
     **scripts.HANDLERS,

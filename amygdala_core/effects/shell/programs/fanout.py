@@ -7,14 +7,13 @@ from collections.abc import Sequence
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.crowds import gathered
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import from_stream, unescape
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs.jobs import job_for, run_apart
 from amygdala_core.effects.shell.rounds import ANY_INPUT, each_round
 from amygdala_core.effects.shell.state import Handler, Input, Shell, Status, Stream
 
-_XARGS_VALUED = "I J n L P d a E s R S max-args max-procs delimiter arg-file max-lines"
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 _QUOTED_OR_BARE = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+""")
 
@@ -35,20 +34,22 @@ def _apart(shell: Shell) -> Shell:
 
 
 def _xargs(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], _XARGS_VALUED, attached="il", stop=True)
+    options = parse(argv[1:], grammar("xargs"), stop=True)
     command = options.operands or ["echo"]
-    placeholder = options.value("I J i replace") or "{}" * options.has("i replace")
-    separator = "\0" if options.has("0 null") else unescape(options.value("d delimiter")) or "\n" * bool(placeholder)
+    placeholder = options.value("-I -J -i --replace") or "{}" * options.has("-i --replace")
+    separator = (
+        "\0" if options.has("-0 --null") else unescape(options.value("-d --delimiter")) or "\n" * bool(placeholder)
+    )
     if os.path.basename(command[0]) in _SEARCHERS and shell.stdin.stream and not shell.step.probing:
         # The files are not worked out for a step that changes nothing, so this counts as a search of the folder.
         run_apart([*command, *(["-r"] if command[0].endswith("grep") else []), "."], _apart(shell))
         shell.step.skipped = True
         return None
-    items = _items(job_for(argv, shell).text_of(options.value("a arg-file", "-"))(), separator)
+    items = _items(job_for(argv, shell).text_of(options.value("-a --arg-file", default="-"))(), separator)
     items = gathered(shell.disk, shell.cwd, items)
     shell.stdin.passed_on |= command[0] == "echo"
-    size = options.value("n max-args")
-    if not placeholder and size != "1" and not options.has("L l max-lines"):
+    size = options.value("-n --max-args")
+    if not placeholder and size != "1" and not options.has("-L -l --max-lines"):
         count = int(size) if size.isdecimal() and int(size) else limits.WORDS
         for start in range(0, len(items), count):
             run_apart([*command, *items[start : start + count]], _apart(shell))
@@ -64,16 +65,16 @@ def _xargs(argv: Sequence[str], shell: Shell) -> Status:
 
 
 def _parallel(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], "j jobs P n N I a arg-file S timeout joblog delay halt", stop=True)
+    options = parse(argv[1:], grammar("parallel"), stop=True)
     words = options.operands
-    if options.has("dry-run"):
+    if options.dry_run:
         return None
     if ":::" in words:
         words, items = words[: words.index(":::")], [word for word in words[words.index(":::") :] if word != ":::"]
     else:
-        text = job_for(argv, shell).text_of(options.value("a arg-file", "-"))()
-        items = _items(text, "\0" if options.has("0 null") else "\n")
-    template = " ".join(words).replace(options.value("I", "{}"), "{}")
+        text = job_for(argv, shell).text_of(options.value("-a --arg-file", default="-"))()
+        items = _items(text, "\0" if options.has("-0 --null") else "\n")
+    template = " ".join(words).replace(options.value("-I", default="{}"), "{}")
     template += " {}" * (not re.search(r"\{[./]*\}", template))
 
     def run(item: str) -> bool:

@@ -57,9 +57,8 @@ def invocation_for(argv: Sequence[str], shell: Shell) -> Invocation:
 
     remote, shared = (shell.remote.name, shell.remote.shared) if shell.remote else ("", False)
     files = files_given(argv, shell)
-    return Invocation(
-        tuple(argv), shell.cwd, shell.environment(), step.deadline, stdin, files, remote, step.memory, shared
-    )
+    env, read_as = shell.environment(), step.catalog.read_bundled
+    return Invocation(tuple(argv), shell.cwd, env, step.deadline, stdin, files, remote, step.memory, shared, read_as)
 
 
 def take(reading: Reading, argv: Sequence[str], shell: Shell) -> Status:

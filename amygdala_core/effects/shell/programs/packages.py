@@ -5,109 +5,57 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs.jobs import emit, job_for, opaque_effect, run_apart, script_file
 from amygdala_core.effects.shell.programs.others import run_other
 from amygdala_core.effects.shell.programs.scripts import run_interpreter
 from amygdala_core.effects.shell.programs.wrappers import is_program, package_program, with_unlisted
 from amygdala_core.effects.shell.state import Handler, Shell, Status
+from amygdala_core.effects.tables import by_name, listed
 
-_VALUED = "prefix C dir cwd filter F workspace package loglevel registry"
-_NPM_ALIASES = {
-    **dict.fromkeys(("rum", "urn", "run-", "run-s", "run-sc", "run-scr", "run-scri", "run-scrip", "runScript"), "run"),
-    **dict.fromkeys(("t", "tst", "tes"), "test"),
-    **dict.fromkeys(("res", "rest", "resta", "restar"), "restart"),
-    "sto": "stop",
-    "exe": "exec",
-}
 _SOURCES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx")
-_RUNNERS = ("workspace", "run", "run-script", "exec", "dlx", "x", "test", "start", "stop", "restart", *_NPM_ALIASES)
-_OWN_COMMANDS = frozenset(
-    [
-        "add",
-        "install",
-        "i",
-        "ci",
-        "remove",
-        "rm",
-        "uninstall",
-        "update",
-        "upgrade",
-        "up",
-        "publish",
-        "unpublish",
-        "deprecate",
-        "pack",
-        "link",
-        "unlink",
-        "init",
-        "create",
-        "audit",
-        "outdated",
-        "list",
-        "ls",
-        "why",
-        "info",
-        "view",
-        "config",
-        "cache",
-        "store",
-        "version",
-        "npm",
-        "login",
-        "logout",
-        "prune",
-        "dedupe",
-        "rebuild",
-        "workspace",
-        "workspaces",
-        "set",
-        "get",
-        "pm",
-        "patch",
-        "import",
-        "owner",
-        "tag",
-        "dist-tag",
-        "access",
-    ]
-)
 
 
 def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
     program = argv[0]
-    valued = _VALUED + " w" * (program == "npm")
+    valued = grammar("npm").values + " -w" * (program == "npm")
     valued = with_unlisted(argv[1:], valued, lambda word: _can_run(program, word, shell))
-    outer = parse_options(argv[1:], valued, stop=True)
+    outer = parse(argv[1:], valued, stop=True)
     if program == "npm" and outer.operands:
-        outer.operands[0] = _NPM_ALIASES.get(outer.operands[0], outer.operands[0])
+        outer.operands[0] = by_name("programs.npm_aliases").get(outer.operands[0], outer.operands[0])
     subcommand, *rest = outer.operands or [""]
-    if program == "bun" and (outer.has("e eval p print") or "." in subcommand):
+    if program == "bun" and (outer.has("-e --eval -p --print") or "." in subcommand):
         return run_interpreter(argv, shell)
     if (program, subcommand) == ("yarn", "workspace") and rest[1:]:
         return _package_manager([program, "--workspace", *rest], shell)
-    inner = shell.fork(cwd=shell.absolute(outer.value("prefix C dir cwd", ".")))
+    inner = shell.fork(cwd=shell.absolute(outer.value("--prefix -C --dir --cwd", default=".")))
     if subcommand in ("exec", "dlx", "x"):
-        valued = with_unlisted(rest, valued + " p c call", lambda word: is_program(package_program(word), inner))
-        options = parse_options(rest, valued, stop=True)
-        if options.has("c call"):
-            return shell.step.runner.source(options.value("c call"), inner.child(["sh"]))
+        valued = with_unlisted(rest, valued + " -p -c --call", lambda word: is_program(package_program(word), inner))
+        options = parse(rest, valued, stop=True)
+        if options.has("-c --call"):
+            return shell.step.runner.source(options.value("-c --call"), inner.child(["sh"]))
         words = options.operands
         if words[1:2] == ["--"]:
             del words[1]
         return run_apart([*map(package_program, words[:1]), *words[1:]], inner)
     if subcommand in ("run", "run-script"):
         valued = with_unlisted(rest, valued, lambda word: word in _scripts(inner)[1])
-        options = parse_options(rest, valued, stop=program != "npm")
+        options = parse(rest, valued, stop=program != "npm")
         words = options.operands
-        inner.cwd = inner.absolute(options.value("prefix C dir cwd", "."))
-        elsewhere = options.has("w workspace workspaces filter F")
-    elif subcommand in ("test", "start", "stop", "restart") if program == "npm" else subcommand not in _OWN_COMMANDS:
+        inner.cwd = inner.absolute(options.value("--prefix -C --dir --cwd", default="."))
+        elsewhere = options.has("-w --workspace --workspaces --filter -F")
+    elif (
+        subcommand in ("test", "start", "stop", "restart")
+        if program == "npm"
+        else subcommand not in listed("programs.package_commands")
+    ):
         words, elsewhere = outer.operands, False
     else:
         return run_other(argv, shell)
-    elsewhere |= outer.has("workspace workspaces filter F r recursive") or (program == "npm" and outer.has("w"))
+    elsewhere |= outer.has("--workspace --workspaces --filter -F -r --recursive") or (
+        program == "npm" and outer.has("-w")
+    )
     folder, scripts = _scripts(inner) if not elsewhere else ("", {})
     if words and words[0] in scripts and not (program == "bun" and subcommand in ("test", "build")):
         _run_script(words, scripts, inner.fork(cwd=folder))
@@ -121,7 +69,12 @@ def _package_manager(argv: Sequence[str], shell: Shell) -> Status:
 
 
 def _can_run(program: str, word: str, shell: Shell) -> bool:
-    if word in _OWN_COMMANDS or word in _RUNNERS or (program == "bun" and word.endswith(_SOURCES)):
+    if (
+        word in listed("programs.package_commands")
+        or word in listed("programs.package_runners")
+        or word in by_name("programs.npm_aliases")
+        or (program == "bun" and word.endswith(_SOURCES))
+    ):
         return True
     return program != "npm" and (word in _scripts(shell)[1] or is_program(word, shell))
 
@@ -150,7 +103,7 @@ def _run_script(words: Sequence[str], scripts: dict[str, str], shell: Shell) -> 
 
 
 def _run_all(argv: Sequence[str], shell: Shell) -> Status:
-    for name in parse_options(argv[1:]).operands:
+    for name in parse(argv[1:]).operands:
         _package_manager(["npm", "run", name], shell)
     return None
 

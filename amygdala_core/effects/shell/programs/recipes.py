@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.invocation import unknown
+from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs.jobs import emit, job_for, opaque_effect, script_file
 from amygdala_core.effects.shell.programs.others import run_other
 from amygdala_core.effects.shell.state import Handler, Shell, Status
@@ -71,12 +71,12 @@ def _read_makefile(text: str, variables: dict[str, str], fixed: Mapping[str, str
 
 
 def _make(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], "C directory f file I o W", attached="jl")
-    if options.has("n dry-run just-print q question version"):
+    options = parse(argv[1:], grammar("make"))
+    if options.dry_run:
         shell.print()
         return None
-    inner = shell.fork(cwd=shell.absolute(options.value("C directory", ".")))
-    names = options.values("f file") or ["GNUmakefile", "makefile", "Makefile"]
+    inner = shell.fork(cwd=shell.absolute(options.value("-C --directory", default=".")))
+    names = options.values("-f --file") or ["GNUmakefile", "makefile", "Makefile"]
     text = next(filter(None, map(job_for(argv, inner).code_of, names)), "")
     fixed = {name: value for name, sign, value in (word.partition("=") for word in options.operands) if sign}
     variables = {"RM": "rm -f", "MAKE": "make", **inner.environment(), "CURDIR": inner.cwd, **fixed}
@@ -122,12 +122,12 @@ def _read_justfile(text: str, variables: dict[str, str]) -> dict[str, _Rule]:
 
 
 def _just(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], "f justfile d working-directory", stop=True)
-    if options.has("n dry-run l list s show summary dump evaluate version"):
+    options = parse(argv[1:], grammar("just"), stop=True)
+    if options.dry_run:
         shell.print()
         return None
-    inner = shell.fork(cwd=shell.absolute(options.value("d working-directory", ".")))
-    names = options.values("f justfile") or ["justfile", "Justfile", ".justfile"]
+    inner = shell.fork(cwd=shell.absolute(options.value("-d --working-directory", default=".")))
+    names = options.values("-f --justfile") or ["justfile", "Justfile", ".justfile"]
     variables: dict[str, str] = {}
     rules = _read_justfile(next(filter(None, map(job_for(argv, inner).code_of, names)), ""), variables)
     words = options.operands or list(rules)[:1]

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.effects.catalog.facts import fact
-from amygdala_core.effects.files.options import Options, parse_options
 from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.invocation import is_known, spelled
+from amygdala_core.effects.options import Options, grammar, parse, values_apart
 from amygdala_core.effects.places import is_local
 from amygdala_core.effects.shell.programs.jobs import aims, emit, files_given, invocation_for, opaque_effect, run_apart
 from amygdala_core.effects.shell.programs.others import run_other
@@ -17,14 +17,6 @@ from amygdala_core.effects.shell.programs.remote_disk import OUTSIDE_MOUNTS
 from amygdala_core.effects.shell.state import Handler, Remote, Shell, Status
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
-_SSH_VALUED = "B b c D E e F I i J L l m O o p Q R S W w"
-_DOCKER_VALUED = "H host c context config l log-level tlscacert tlscert tlskey"
-_COMPOSE_VALUED = "f file p project-name profile env-file project-directory ansi parallel progress"
-_RUN_VALUED = (
-    "e env env-file u user w workdir v volume mount name network net p publish entrypoint platform l label h hostname "
-    "m memory cpus gpus add-host cap-add cap-drop device dns link restart pull shm-size tmpfs ulimit volumes-from "
-    "security-opt log-driver log-opt expose ipc pid index group-add health-cmd runtime detach-keys userns"
-)
 _SHELL_FLAGS = {
     "gcloud": ("--command",),
     "fly": ("--command", "-C"),
@@ -33,7 +25,6 @@ _SHELL_FLAGS = {
 }
 _HEROKU_FLAG = re.compile(r"(-[arse]|--(app|remote|size|env|type))(?==|$)")
 _DYNO_FOLDER = "/tmp/dyno"  # its disk is thrown away with it
-_KUBECTL_VALUED = "n namespace context c container kubeconfig cluster user s server f filename"
 
 
 def _there(shell: Shell, remote: Remote, cwd: str = ".") -> Shell:
@@ -43,8 +34,8 @@ def _there(shell: Shell, remote: Remote, cwd: str = ".") -> Shell:
 
 
 def _ssh(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], _SSH_VALUED, stop=True)
-    words = parse_options(options.operands[1:], _SSH_VALUED, stop=True).operands
+    options = parse(argv[1:], grammar("ssh"), stop=True)
+    words = parse(options.operands[1:], grammar("ssh"), stop=True).operands
     if not options.operands or not (words or shell.stdin.stream):
         return run_other(argv, shell)
     address = spelled(options.operands[0])
@@ -52,7 +43,9 @@ def _ssh(argv: Sequence[str], shell: Shell) -> Status:
     if files := files_given(argv, shell):
         target = Target(Kind.RESOURCE, host)
         emit(shell, [Effect(Verb.SEND, "ssh.send", (target,), Cost.LOW, outgoing=Outgoing(host, files=files))])
-    route = [f"-{flag}{spelled(value)}" for flag in "piJFl" if (value := options.value(flag)) and " " not in value]
+    route = [
+        f"-{flag}{spelled(value)}" for flag in "piJFl" if (value := options.value(f"-{flag}")) and " " not in value
+    ]
     prefix = " ".join([*([shell.remote.prefix] if shell.remote else []), "ssh", *route, address])
     inner = _there(shell, Remote(host, True, prefix))
     return shell.step.runner.source(" ".join(words) or "sh", inner)
@@ -60,19 +53,19 @@ def _ssh(argv: Sequence[str], shell: Shell) -> Status:
 
 def _docker(argv: Sequence[str], shell: Shell) -> Status:
     program = argv[0]
-    outer = parse_options(argv[1:], _COMPOSE_VALUED if "compose" in program else _DOCKER_VALUED, stop=True)
+    outer = parse(argv[1:], grammar("compose") if "compose" in program else grammar("docker"), stop=True)
     words, compose = outer.operands, "compose" in program
     if words[:1] in (["compose"], ["container"]):
         compose = words[0] == "compose"
-        words = parse_options(words[1:], _COMPOSE_VALUED, stop=True).operands
-    options = parse_options(words[1:], _RUN_VALUED, stop=True)
+        words = parse(words[1:], grammar("compose"), stop=True).operands
+    options = parse(words[1:], grammar("docker-run"), stop=True)
     if words[:1] not in (["exec"], ["run"]) or not options.operands:
         return run_other(argv, shell)
     name, *command = options.operands
-    command = [*filter(None, [options.value("entrypoint")]), *command[command[:1] == ["--"] :]]
+    command = [*filter(None, [options.value("--entrypoint")]), *command[command[:1] == ["--"] :]]
     if not command or command[0].startswith("-"):
         return run_other(argv, shell)
-    daemon = outer.value("H host c context") or shell.get("DOCKER_HOST") or ""
+    daemon = outer.value("-H --host -c --context") or shell.get("DOCKER_HOST") or ""
     shared = bool(shell.remote and shell.remote.shared) or not (daemon in ("", "default") or is_local(daemon))
     prefix = spelled(" ".join([*argv[: len(argv) - len(words)], words[0], name]))
     prefix = f"{shell.remote.prefix} {prefix}" if shell.remote else prefix
@@ -83,8 +76,8 @@ def _docker(argv: Sequence[str], shell: Shell) -> Status:
             command = _with_entrypoint(name, command)
         inner, command = _throwaway(shell, name, prefix, options, command)
     else:
-        inner = _there(shell, Remote(name, shared, prefix), options.value("w workdir", "."))
-    for each in options.values("e env"):
+        inner = _there(shell, Remote(name, shared, prefix), options.value("-w --workdir", default="."))
+    for each in options.values("-e --env"):
         variable, sign, value = each.partition("=")
         inner.export({variable: value if sign else shell.get(variable) or ""})
     return run_apart(command, inner)
@@ -98,8 +91,8 @@ def _with_entrypoint(image: str, command: list[str]) -> list[str]:
 
 def _throwaway(shell: Shell, name: str, prefix: str, options: Options, command: list[str]) -> tuple[Shell, list[str]]:
     """Spells the paths in bind mounts as local ones, so that the local disk can be asked about them."""
-    specs = [each.split(":") for each in options.values("v volume")]
-    for each in options.values("mount"):
+    specs = [each.split(":") for each in options.values("-v --volume")]
+    for each in options.values("--mount"):
         fields = {key: value for key, _, value in (field.partition("=") for field in each.split(","))}
         source = fields.get("source") or fields.get("src") or ""
         place = fields.get("target") or fields.get("dst") or fields.get("destination") or ""
@@ -119,7 +112,9 @@ def _throwaway(shell: Shell, name: str, prefix: str, options: Options, command: 
     def local(text: str) -> str:
         return re.sub(rf"(?<![\w./-])({places})(?![\w.-])", lambda found: binds[found[1]], text) if binds else text
 
-    inner = _there(shell, Remote(name, False, prefix, tuple(mounts)), local(options.value("w workdir", OUTSIDE_MOUNTS)))
+    inner = _there(
+        shell, Remote(name, False, prefix, tuple(mounts)), local(options.value("-w --workdir", default=OUTSIDE_MOUNTS))
+    )
     if binds:
         inner.disk = shell.disk.copy()
     return inner, list(map(local, command))
@@ -127,12 +122,12 @@ def _throwaway(shell: Shell, name: str, prefix: str, options: Options, command: 
 
 def _kubectl(argv: Sequence[str], shell: Shell) -> Status:
     cut = argv.index("--") if "--" in argv else len(argv)
-    options = parse_options(argv[1:cut], _KUBECTL_VALUED)
+    options = parse(argv[1:cut], grammar("kubectl"))
     command = [*options.operands[2:], *argv[cut + 1 :]]
     if options.operands[:1] != ["exec"] or not options.operands[1:] or not command:
         return run_other(argv, shell)
-    context = options.value("context")
-    name = spelled("/".join(filter(None, [context, options.value("n namespace"), options.operands[1]])))
+    context = options.value("--context")
+    name = spelled("/".join(filter(None, [context, options.value("-n --namespace"), options.operands[1]])))
     prefix = spelled(" ".join(word for word in argv[:cut] if word not in ("-it", "-ti", "-t")) + " --")
     prefix = f"{shell.remote.prefix} {prefix}" if shell.remote else prefix
     local = not shell.remote and is_local(context or fact("kube_context", invocation_for(argv, shell)))
@@ -142,13 +137,13 @@ def _kubectl(argv: Sequence[str], shell: Shell) -> Status:
 def _platform_shell(argv: Sequence[str], shell: Shell) -> Status:
     """`gcloud compute ssh VM --command`, `fly ssh console -C` and `vagrant ssh -c`."""
     flags = _SHELL_FLAGS[argv[0]]
-    words = [part for word in argv for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = values_apart(argv)
     at = next((at for at, word in enumerate(words[:-1]) if word in flags), 0)
     if not at or "ssh" not in words[:at]:
         return run_other(argv, shell)
     others = [*words[:at], *words[at + 2 :]]
-    options = parse_options(others[1:], "a app zone project")
-    name = options.value("a app") or next(iter(options.operands[-1:]), argv[0])
+    options = parse(others[1:], "-a --app --zone --project")
+    name = options.value("-a --app") or next(iter(options.operands[-1:]), argv[0])
     prefix = shlex.join(map(spelled, [*others, flags[0]]))
     return shell.step.runner.source(words[at + 1], _there(shell, Remote(spelled(name), argv[0] != "vagrant", prefix)))
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.losses import Losses
-from amygdala_core.effects.files.options import parse_options
 from amygdala_core.effects.files.text import from_stream
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.options import Grammar, parse
 from amygdala_core.effects.shell.programs.jobs import (
     emit,
     invocation_for,
@@ -37,35 +37,37 @@ class _Language:
     attached: str = ""
 
 
-_JAVASCRIPT = _Language("javascript", "e eval p print", "r require import loader input-type env-file tsconfig")
-_PYTHON = _Language("python", "c", "m W X")
+_JAVASCRIPT = _Language(
+    "javascript", "-e --eval -p --print", "-r --require --import --loader --input-type --env-file --tsconfig"
+)
+_PYTHON = _Language("python", "-c", "-m -W -X")
 _LANGUAGES = {
     **dict.fromkeys(("python", "pypy"), _PYTHON),
     **dict.fromkeys(("node", "tsx", "ts-node", "bun", "deno"), _JAVASCRIPT),
-    "ruby": _Language("ruby", "e", "r I C", "iF"),
-    "perl": _Language("perl", "e E", "I", "iMmF"),
+    "ruby": _Language("ruby", "-e", "-r -I -C", "-i -F"),
+    "perl": _Language("perl", "-e -E", "-I", "-i -M -m -F"),
 }
 
 
 def _shell(argv: Sequence[str], shell: Shell) -> Status:
-    options = parse_options(argv[1:], "o O rcfile", stop=True)
+    options = parse(argv[1:], "-o -O --rcfile", stop=True)
     words = options.operands
-    if options.has("n version help"):
+    if options.has("-n --version --help"):
         shell.print()
         return None
-    from_pipe = not options.has("c") and (options.has("s") or words[:1] in ([], ["-"]))
-    inner = shell.child([argv[0], *words] if from_pipe else (words[1:] or argv[:1]) if options.has("c") else words)
-    inner.options |= {"errexit"} if options.has("e") else set()
-    if options.has("c"):
+    from_pipe = not options.has("-c") and (options.has("-s") or words[:1] in ([], ["-"]))
+    inner = shell.child([argv[0], *words] if from_pipe else (words[1:] or argv[:1]) if options.has("-c") else words)
+    inner.options |= {"errexit"} if options.has("-e") else set()
+    if options.has("-c"):
         text: str | None = words[0] if words else ""
     else:
         text = job_for(argv, shell).code_of("-" if from_pipe else words[0])
     if text is None or not is_known(text.lstrip()[:1]):
         shell.step.hidden_code = True
-        return opaque(argv, shell) if from_pipe or options.has("c") else _run_unread(argv, words, shell)
+        return opaque(argv, shell) if from_pipe or options.has("-c") else _run_unread(argv, words, shell)
     if from_pipe:
         inner.stdin, inner.quoted_files = Input(), ()
-    if from_pipe or options.has("c"):
+    if from_pipe or options.has("-c"):
         return shell.step.runner.source(text, inner)
     with script_file(words, inner):
         if len(text) <= limits.CODE:
@@ -97,8 +99,7 @@ def run_executable(argv: Sequence[str], shell: Shell) -> bool:
 
 def _is_described(argv: Sequence[str], shell: Shell) -> bool:
     """Whether the script is a tool's launcher, such as `manage.py` or `gradlew`, that the catalog has entries for."""
-    name = os.path.basename(argv[0])
-    return any(name in entry.programs for entry in shell.step.catalog.entries)
+    return shell.step.catalog.describes(os.path.basename(argv[0]))
 
 
 def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
@@ -110,16 +111,16 @@ def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
         words = ["-e" if word == "-pe" else word for word in words]
     if language is _PYTHON:  # all that follows these belongs to the code
         cut = next((n for n, word in enumerate(words) if re.fullmatch(r"-[A-Za-z]*[cm]", word)), None)
-        if cut is not None and not parse_options(words[:cut], language.valued).operands:
+        if cut is not None and not parse(words[:cut], language.valued).operands:
             words.insert(cut + 2, "--")
-    options = parse_options(words, f"{language.code} {language.valued}", attached=language.attached, stop=True)
+    options = parse(words, Grammar(f"{language.code} {language.valued}", language.attached), stop=True)
     words, job = options.operands, job_for(argv, shell)
-    if language is _PYTHON and (module := options.value("m")):
+    if language is _PYTHON and (module := options.value("-m")):
         return run_apart(["amygdala" if module.startswith("amygdala_tui") else module, *words], shell.fork())
-    if options.has("version help V") or (language is not _PYTHON and options.has("c check test")):
+    if options.has("--version --help -V") or (language is not _PYTHON and options.has("-c --check --test")):
         return opaque(argv, shell)
     if options.has(language.code):
-        if language.attached and options.has("i"):
+        if language.attached and options.has("-i"):
             for word in words:
                 job.edit(word)
             return None
@@ -162,8 +163,8 @@ def _read(language: _Language, source: str, own: Sequence[str], argv: Sequence[s
 
 def _php(argv: Sequence[str], shell: Shell) -> Status:
     """PHP code is not read, but a launcher such as `artisan` has entries of its own."""
-    words = parse_options(argv[1:], "d c r S t", stop=True)
-    if words.operands and not words.has("l r S") and _is_described(words.operands, shell):
+    words = parse(argv[1:], "-d -c -r -S -t", stop=True)
+    if words.operands and not words.has("-l -r -S") and _is_described(words.operands, shell):
         return run_other([os.path.basename(words.operands[0]), *words.operands[1:]], shell)
     return run_other(argv, shell)
 

@@ -10,22 +10,8 @@ from fnmatch import fnmatchcase
 
 from amygdala_core.effects.catalog import Catalog
 from amygdala_core.effects.files.programs.by_name import usual_name
+from amygdala_core.effects.tables import listed, table
 
-# The flags of programs that have no catalog entries. A final `=` marks one that takes a value.
-_FLAGS = {
-    "rm": "-r|--recursive -R|--recursive -f|--force",
-    "chmod": "-R|--recursive",
-    "chown": "-R|--recursive",
-    "git push": "-f|--force -d|--delete -u|--set-upstream -o|--push-option=",
-    "git commit": "-n|--no-verify -a|--all -m|--message= -F|--file=",
-    "git add": "-A|--all -f|--force -u|--update",
-    "git clean": "-f|--force -e|--exclude=",
-    "git checkout": "-f|--force -b=",
-    "git branch": "-d|--delete -f|--force -m|--move",
-    "git tag": "-d|--delete -f|--force -m|--message=",
-    "git rebase": "-i|--interactive",
-}
-_SINGLE_DASH = frozenset("find go java gcc clang ffmpeg openssl xcodebuild".split())
 _ALTERNATIVES = re.compile(r"-[\w-]+(?:\|-[\w-]+)+")
 _VERSION = re.compile(r"^(python|pip|ruby|perl|node|php)[\d.]+$")
 _RUNS_SCRIPT = frozenset("sh bash zsh dash python ruby perl node php".split())
@@ -86,9 +72,9 @@ def _lines(argv: Sequence[str]) -> Iterator[Sequence[str]]:
 def _grammar(argv: Sequence[str], catalog: Catalog) -> _Grammar:
     """A letter means different things to a program's subcommands, so only the entries for this one say what."""
     entries, every = catalog.entries_for(argv), catalog.entries_of(argv[0])
-    valued = {flag for entry in entries or every for flag in entry.valued if entries or len(flag) > 2}
+    valued = {flag for entry in entries or every for flag in entry.grammar.values.split() if entries or len(flag) > 2}
     texts = [text for e in entries for text in (e.name, e.scope, *e.require, *e.exclude, *e.bypass, *e.terms)]
-    for command, flags in _FLAGS.items():
+    for command, flags in table("programs.pattern_flags").items():
         program, *subcommand = command.split()
         if program == argv[0] and all(word in argv for word in subcommand):
             texts.append(flags)
@@ -98,7 +84,9 @@ def _grammar(argv: Sequence[str], catalog: Catalog) -> _Grammar:
         short: others[0] for short, *others in groups if len(others) == 1 and len(short) == 2 < len(others[0])
     }
     valued.update([long_names[flag] for flag in valued if flag in long_names])
-    single_dash = argv[0] in _SINGLE_DASH or any(entry.single_dash for entry in entries or every)
+    single_dash = argv[0] in listed("programs.single_dash") or any(
+        entry.grammar.style == "single_dash" for entry in entries or every
+    )
     return _Grammar(frozenset(valued), long_names, single_dash)
 
 
