@@ -1,16 +1,18 @@
-"""What every agent's adapter offers."""
+"""What every agent's adapter offers, with the parts that follow from its `agent.toml`."""
 
+import json
+import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from string import Template
 
 from amygdala_core.agents.payload import Payload
+from amygdala_core.agents.transcripts import TranscriptReader
+from amygdala_core.config.agent_layouts import Layout
 from amygdala_core.model.event import Event
 from amygdala_core.model.verdict import Verdict
-
-if TYPE_CHECKING:
-    from amygdala_core.agents.transcripts import TranscriptReader
 
 
 @dataclass(frozen=True)
@@ -37,36 +39,47 @@ class Obstacle:
     cause: str
     cure: str
 
+    def __str__(self) -> str:
+        return f"{self.cause} {self.cure}"
 
-class Adapter(Protocol):
-    name: str
-    title: str
 
-    @property
-    def transcripts(self) -> "TranscriptReader | None":
-        """None for an agent whose transcripts cannot be replayed."""
+class Adapter(ABC):
+    transcripts: TranscriptReader | None = None  # None for an agent whose transcripts cannot be replayed
 
-    def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
-        """None for an event that is no entry point. Raises AmygdalaError for a malformed one."""
-
-    def answer(self, payload: Payload, verdict: Verdict) -> str:
-        """What the hook prints. It is empty for a pass, so the agent's own permission prompts still apply."""
-
-    def denial(self, reason: str) -> str:
-        """Stops a tool call whose payload may not have been readable."""
-
-    def install(self, setup: Setup) -> Change: ...
-
-    def uninstall(self, setup: Setup) -> Change: ...
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.name, self.title = layout, layout.name, layout.title
 
     def present(self, setup: Setup) -> bool:
         """Whether the agent's program is on the PATH, or its folder is there. It never runs the agent."""
+        found = shutil.which(self.layout.program, path=setup.env.get("PATH", ""))
+        return bool(self.layout.program) and (bool(found) or self.layout.user(setup.env).is_dir())
 
+    def denial(self, reason: str, event: str = "") -> str:
+        """Stops a tool call."""
+        return Template(self.layout.denial).substitute(event=event, reason=json.dumps(reason))
+
+    @abstractmethod
+    def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
+        """None for an event that is no entry point. Raises AmygdalaError for a malformed one."""
+
+    @abstractmethod
+    def answer(self, payload: Payload, verdict: Verdict) -> str:
+        """What the hook prints. It is empty for a pass, so the agent's own permission prompts still apply."""
+
+    @abstractmethod
+    def install(self, setup: Setup) -> Change: ...
+
+    @abstractmethod
+    def uninstall(self, setup: Setup) -> Change: ...
+
+    @abstractmethod
     def commands(self, setup: Setup) -> list[str]:
         """Our pre-tool hook commands at this setup's level. Raises AmygdalaError for settings that cannot be parsed."""
 
+    @abstractmethod
     def shell_payload(self, command: str, cwd: str) -> Payload:
         """A pre-tool payload for a shell command, as the agent would send it."""
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         """Each known way in which installed hooks are silently off there."""
+        return []

@@ -1,19 +1,18 @@
 """Our entries in a settings file of the shape `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`, which agents share."""
 
-import hashlib
 import json
 import os
 import re
-import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from amygdala_core.agents.installed_file import InstalledFile
 from amygdala_core.agents.payload import optional, record
 from amygdala_core.config import json_text
-from amygdala_core.config.text_files import decode, write_atomically
+from amygdala_core.config.text_files import decode
 from amygdala_core.model.errors import AmygdalaError
 
 Handler = Mapping[str, object]
@@ -23,7 +22,7 @@ _OURS = re.compile(r"amygdala_core/service/client\.py|(?:^|[/\s])amygdala['\"]? 
 
 @dataclass(frozen=True)
 class _Receipt:
-    """What the file cannot tell us at uninstall. It has none of the user's settings, which may hold keys."""
+    """It has none of the user's settings, which may hold keys."""
 
     made_file: bool = False
     made_folder: bool = False
@@ -31,25 +30,22 @@ class _Receipt:
     empty: dict[str, str] = field(default_factory=dict)  # containers that were there but empty, and their white space
 
 
-class HookSettings:
+class HookSettings(InstalledFile):
     """Raises AmygdalaError for a file that it cannot read, which is then never written.
 
     `comments` says that the agent allows them. `switches` are the keys in "hooks" that name no event.
     """
 
     def __init__(self, path: Path, receipts: Path, *, comments: bool = False, switches: tuple[str, ...] = ()) -> None:
-        self._path = path
-        self._receipt = receipts / f"{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]}.json"
+        super().__init__(path, receipts, os.path.realpath(path))
+        data = self.read()
         try:
-            data = path.read_bytes() if path.exists() else b""
             # The byte order mark is set aside and written back, so the file keeps its encoding and byte order.
             self._text = decode(data)
             self._mark = data[: len("".encode(json.detect_encoding(data)))] if self._text else b""
             self._codec = json.detect_encoding(data.removeprefix(self._mark))
             loads = json_text.loads if comments else json.loads
             self.values = loads(self._text) if self._text.strip() else {}
-        except OSError as error:
-            raise AmygdalaError("storage", f"cannot read {path}: {error.strerror}") from None
         except (ValueError, RecursionError) as error:
             raise AmygdalaError("config", f"{path} is not valid JSON ({error}); it is unchanged") from None
         if problem := _shape_problem(self.values, switches):
@@ -62,7 +58,7 @@ class HookSettings:
         present = [(event, hooks[event][group]) for event, group, _ in ours]
         if len(present) == len(handlers) and dict(present) == {e: {"hooks": [h]} for e, h in handlers.items()}:
             return False
-        earlier = self._read_receipt() if ours else _Receipt(not self._path.exists(), not self._path.parent.exists())
+        earlier = self._read_receipt() if ours else _Receipt(not self.path.exists(), not self.path.parent.exists())
         text = _without_ours(self._text, earlier)
         blank = earlier.blank if text.strip() else text
         text = text if text.strip() else "{}\n"
@@ -76,11 +72,7 @@ class HookSettings:
             else:
                 text = json_text.append(text, ("hooks",), [{"hooks": [handler]}], event)
         self._write(text)
-        with suppress(OSError):  # without a receipt, uninstall only leaves an empty file behind
-            for folder in self._receipt.parent.parent, self._receipt.parent:
-                folder.mkdir(0o700, parents=True, exist_ok=True)
-            receipt = _Receipt(earlier.made_file, earlier.made_folder, blank, empty)
-            write_atomically(self._receipt, json.dumps(asdict(receipt)).encode())
+        self.keep_receipt(asdict(_Receipt(earlier.made_file, earlier.made_folder, blank, empty)))
         return True
 
     def uninstall(self) -> bool:
@@ -92,14 +84,13 @@ class HookSettings:
         if json_text.loads(text) or json_text.has_comments(text):
             self._write(text)
         elif receipt.made_file:
-            self._path.resolve().unlink()
+            self.path.resolve().unlink()
             if receipt.made_folder:
                 with suppress(OSError):
-                    self._path.parent.rmdir()
+                    self.path.parent.rmdir()
         else:
             self._write(text if receipt.blank is None else receipt.blank)
-        with suppress(OSError):
-            self._receipt.unlink()
+        self.drop_receipt()
         return True
 
     def commands(self, event: str) -> list[str]:
@@ -109,19 +100,12 @@ class HookSettings:
 
     def _read_receipt(self) -> _Receipt:
         try:
-            return _Receipt(**json.loads(self._receipt.read_bytes()))
-        except (OSError, ValueError, TypeError):
+            return _Receipt(**self.receipt())
+        except TypeError:
             return _Receipt()
 
     def _write(self, text: str) -> None:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            mode = stat.S_IMODE(self._path.stat().st_mode) if self._path.exists() else 0o600
-            if not mode & stat.S_IWUSR:
-                raise AmygdalaError("storage", f"{self._path} is read-only; it is unchanged")
-            write_atomically(self._path, self._mark + text.encode(self._codec), mode)
-        except OSError as error:
-            raise AmygdalaError("storage", f"cannot write {self._path}: {error.strerror}") from None
+        self.write(self._mark + text.encode(self._codec))
 
 
 def _shape_problem(values: Any, switches: tuple[str, ...]) -> str:

@@ -1,6 +1,7 @@
 """Reads a hook's JSON, and names what is wrong with it."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -46,6 +47,12 @@ def required(fields: Payload, key: str) -> str:
     return value
 
 
+def absolute_cwd(fields: Payload) -> str:
+    if not os.path.isabs(cwd := required(fields, "cwd")) or "\0" in cwd:
+        raise malformed("has a cwd that is not an absolute path")
+    return cwd
+
+
 def optional(fields: Payload, key: str) -> str:
     value = fields.get(key)
     return value if isinstance(value, str) else ""
@@ -57,3 +64,11 @@ def record(value: object) -> Payload:
 
 def records(value: object) -> list[Payload]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def decoded(text: str | bytes) -> Payload:
+    """Empty for text that is no JSON object."""
+    try:
+        return record(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}

@@ -3,34 +3,132 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Protocol
+from typing import TextIO
 
-from amygdala_core.agents.payload import MAX_BYTES, Payload, parse
-from amygdala_core.learning.replay.records import Transcript
+from amygdala_core.agents.payload import MAX_BYTES, Payload, malformed, parse
+from amygdala_core.config.agent_layouts import Layout
+from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.event import Event
 
 _OPENING_ROWS = 200
 _HEAD = 4096
 _NOT_SEARCHED = (".git", "node_modules")
 
 
-class TranscriptReader(Protocol):
+Translate = Callable[[Payload, Mapping[str, str]], Event | None]
+
+
+class FileReading(ABC):
+    """One file of a conversation, as it turns back into the events that the agent's hooks would have sent."""
+
+    def __init__(
+        self, path: Path, conversation: str, env: Mapping[str, str], translate: Translate, seen: set[str]
+    ) -> None:
+        self.skipped, self.malformed = Counter[str](), 0
+        self._path, self._conversation, self._env, self._translate = path, conversation, env, translate
+        self._seen = seen  # the rows of the conversation's other files too, which a fork copies
+        self._moments: list[Moment | None] = []
+        self._calls: dict[str, tuple[int, Payload]] = {}  # those without a result yet, with their place in `_moments`
+        self._reply: Moment | None = None  # the turn's last text so far
+        self._again = False
+        self._at, self._line, self._cwd = 0.0, 0, ""
+        self._start()
+
+    def read(self) -> list[Moment]:
+        for line, row in self._rows():
+            self._line = line
+            try:
+                if row is None:
+                    raise malformed("is not JSON")
+                self._take(row)
+            except AmygdalaError:
+                self.malformed += 1
+        self._end_turn()
+        moments = [moment for moment in self._moments if moment]
+        start = next((moment.at for moment in moments if moment.at), None) or self._path.stat().st_mtime
+        return [moment if moment.at else replace(moment, at=start) for moment in moments]
+
+    @abstractmethod
+    def _start(self) -> None:
+        """Sets up what else the reading has to remember."""
+
+    @abstractmethod
+    def _take(self, row: Payload) -> None:
+        """Raises AmygdalaError for a malformed row."""
+
+    def _rows(self) -> Iterator[tuple[int, Payload | None]]:
+        return rows(self._path)
+
+    def _is_repeat(self, key: str) -> bool:
+        repeat = bool(key) and key in self._seen
+        self._seen.add(key)
+        return repeat
+
+    def _skip(self, kind: str) -> None:
+        self.skipped[kind[:40] or "untyped"] += 1
+
+    def _advance(self, row: Payload) -> None:
+        self._at = max(self._at, time_of(row.get("timestamp")) or 0.0)  # within a file, the order of rows decides
+
+    def _moment_of(self, payload: Payload, key: str) -> Moment:
+        event = self._translate(payload, self._env)
+        assert event is not None
+        return Moment(self._at, event, key, self._line)
+
+    def _hook(self, name: str, fields: Payload, key: str) -> Moment:
+        """For an agent that follows `hook_protocol`."""
+        common = {"session_id": self._conversation, "transcript_path": str(self._path), "cwd": self._cwd}
+        return self._moment_of({"hook_event_name": name, **common, **fields}, key)
+
+    def _open_call(self, key: str, call: Payload, before: Moment) -> None:
+        self._calls[key] = len(self._moments), call
+        self._moments.append(before)
+
+    def _turn_down(self, key: str) -> None:
+        index, _ = self._calls.pop(key)
+        self._moments[index] = (before := self._moments[index]) and replace(before, ran=False)
+
+    def _withdraw(self, key: str) -> None:
+        """For a call that was invalid or cancelled, so that no hook heard of it."""
+        self._moments[self._calls.pop(key)[0]] = None
+
+    def _end_turn(self) -> None:
+        self._moments.append(self._reply)
+        self._reply = None
+
+
+class TranscriptReader(ABC):
+    reading: type[FileReading]
+
+    def __init__(self, layout: Layout, translate: Translate) -> None:
+        self._layout, self._translate = layout, translate
+
     def folder(self, env: Mapping[str, str]) -> Path:
         """Where the agent keeps its transcripts."""
+        return self._layout.user(env) / self._layout.transcripts
 
     def companions(self, path: Path) -> list[Path]:
         """Other files of the same conversation, for when the user names only this one."""
+        return []
 
+    @abstractmethod
     def recognise(self, path: Path, row: Payload) -> str:
         """The id of the file's conversation, if this row shows that the file is this agent's."""
 
     def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
         """May raise OSError."""
+        seen: set[str] = set()
+        files = [self.reading(path, conversation, env, self._translate, seen) for path in paths]
+        moments = sorted((moment for file in files for moment in file.read()), key=lambda moment: moment.at)
+        return Transcript(moments, sum((f.skipped for f in files), Counter[str]()), sum(f.malformed for f in files))
 
 
 @dataclass(frozen=True)
@@ -77,7 +175,7 @@ def find(
 
 def rows(path: Path) -> Iterator[tuple[int, Payload | None]]:
     """Each line that is not blank, by number. None stands for one that is not a JSON object."""
-    with open(path, encoding=_encoding(path), errors="replace") as file:
+    with _opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES), ""), 1):
             if text := line.strip().strip("\ufeff\0\x1a"):
                 try:
@@ -95,9 +193,9 @@ def time_of(value: object) -> float | None:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment and 1970 < moment.year < 9999 else None
 
 
-def _encoding(path: Path) -> str:
+def _opened(path: Path) -> TextIO:
     with open(path, "rb") as file:
-        return json.detect_encoding(file.read(4))
+        return open(path, encoding=json.detect_encoding(file.read(4)), errors="replace")
 
 
 def _files(place: Path, unread: list[str]) -> Iterator[Path]:
@@ -112,7 +210,7 @@ def _files(place: Path, unread: list[str]) -> Iterator[Path]:
 def _why_unread(path: Path) -> str:
     if not path.is_file():
         return "not a regular file"
-    with open(path, encoding=_encoding(path), errors="replace") as file:
+    with _opened(path) as file:
         head = file.read(_HEAD).strip()
     if not head:
         return "it is empty"
@@ -124,7 +222,7 @@ def _why_unread(path: Path) -> str:
 def _recognised(path: Path, readers: Sequence[TranscriptReader]) -> tuple[TranscriptReader, str] | None:
     if not path.is_file():
         return None
-    with open(path, encoding=_encoding(path), errors="replace") as file:
+    with _opened(path) as file:
         if path.suffix != ".jsonl" and '{"' not in file.read(_HEAD).replace(" ", ""):
             return None
     for _, row in islice(rows(path), _OPENING_ROWS):

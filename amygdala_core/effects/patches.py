@@ -1,4 +1,4 @@
-"""The patch format of Codex."""
+"""The patch format of `apply_patch`."""
 
 import re
 
@@ -10,7 +10,7 @@ _MOVE = "*** Move to: "
 
 
 def read_patch(text: str) -> tuple[FileChange, ...]:
-    """More lenient than Codex, so that no patch which it accepts goes unread."""
+    """More lenient than `apply_patch`, so that no patch which it accepts goes unread."""
     sections: list[tuple[str, str, list[str]]] = []
     for line in text.replace("\r\n", "\n").split("\n"):
         # A header may be indented, except inside an update, where that makes it a line of context.

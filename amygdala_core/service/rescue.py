@@ -13,7 +13,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from glob import glob
+from string import Template
 from types import ModuleType
+from typing import Any
 
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _BOOT = (
@@ -24,14 +28,6 @@ _INHERITED = re.compile(
     r"HOME|PATH|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|TMPDIR|XDG_[A-Z]+_HOME|LD_LIBRARY_PATH|GIT_CONFIG_(NOSYSTEM|GLOBAL)"
     r"|HF_(HOME|ENDPOINT|HUB_[A-Z_]+)|SSL_CERT_(FILE|DIR)|(?i:(https?|no)_proxy)"  # to fetch the embedding model
 )
-_PRE_TOOL = {  # the payload's key that names the event, and the name of the one before a tool call
-    "claude-code": (b"hook_event_name", b"PreToolUse"),
-    "codex": (b"hook_event_name", b"PreToolUse"),
-    "gemini": (b"hook_event_name", b"BeforeTool"),
-    "pi": (b"type", b"tool_call"),
-    "generic": (b"event", b"before"),
-}
-_SKILL_COMMAND = b"PreSkillShellCommand"  # Claude Code's second event before a step
 _FAILURES = (OSError, ValueError, EOFError)
 _LOCK_SECONDS = 5
 
@@ -60,25 +56,29 @@ def rescue(
         return _ask_child(relay, relay.frame((*request, resent)))
     except _FAILURES as error:
         cause = f"the guard could not run: {error}"
-        return addressed(_denial(agent, cause), payload) if is_tool_call(agent, payload, before) else "", cause
+        if not _declared(agent):  # with no shape for an answer, the exit status has to stop the call
+            print(failure_note(cause), file=sys.stderr)
+            sys.exit(2 if before else 1)
+        return denial(agent, cause, payload) if is_tool_call(agent, payload, before) else "", cause
 
 
 def is_tool_call(agent: str, payload: bytes, before: bool) -> bool:
     """Goes by the event's name if that can be found, even in a payload that is cut short."""
-    key, name = _PRE_TOOL.get(agent, _PRE_TOOL["generic"])
-    names = re.findall(rb'"%s"\s*:\s*"(\w+)"' % key, payload)
-    if agent == "generic" and {b"prompt", b"context", b"after", b"reply"}.isdisjoint(names):
+    declared = _declared(agent)
+    points = [declared["events"].get(name) for name in _event_names(declared, payload)]
+    if declared.get("one_command") and not {*points} - {None}:
         return True  # one command serves every event, so an unreadable one may be a tool call
-    if key != b"hook_event_name":  # a call's arguments may have a key as plain as `type`, too
-        return before or name in names
-    return names[0] in (name, _SKILL_COMMAND) if names else before
+    if declared.get("event_key_is_common"):  # a call's arguments may have a key as plain as `type`, too
+        return before or "before" in points
+    return points[0] == "before" if points else before
 
 
-def addressed(denial: str, payload: bytes) -> str:
-    """An answer must name the event that it is for."""
-    if re.findall(rb'"hook_event_name"\s*:\s*"(\w+)"', payload)[:1] == [_SKILL_COMMAND]:
-        return denial.replace("PreToolUse", _SKILL_COMMAND.decode(), 1)
-    return denial
+def denial(agent: str, cause: str, payload: bytes) -> str:
+    """For a call that could not be checked. It needs no adapter, since that may be what failed to load."""
+    declared = _declared(agent)
+    known = [name for name, point in declared["events"].items() if point == "before"]
+    event = next((name for name in _event_names(declared, payload)[:1] if name in known), known[0])
+    return Template(declared["denial"]).substitute(event=event, reason=json.dumps(failure_note(cause)))
 
 
 def failure_note(cause: str) -> str:
@@ -88,12 +88,20 @@ def failure_note(cause: str) -> str:
     )
 
 
-def _denial(agent: str, cause: str) -> str:
-    """The one answer that is not left to an adapter, since no adapter could be loaded."""
-    if agent not in ("claude-code", "codex"):
-        return json.dumps({"decision": "deny", "reason": failure_note(cause)})
-    answer = {"permissionDecision": "deny", "permissionDecisionReason": failure_note(cause)}
-    return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **answer}})
+@cache
+def _declared(agent: str) -> dict[str, Any]:
+    """The agent's `agent.toml`, or nothing if that is lost."""
+    import tomllib
+
+    for name in glob("amygdala_core/agents/*/agent.toml", root_dir=_ROOT):
+        with suppress(*_FAILURES), open(os.path.join(_ROOT, name), "rb") as file:
+            if (declared := tomllib.load(file)).get("name") == agent and "events" in declared:
+                return declared
+    return {}
+
+
+def _event_names(declared: dict[str, Any], payload: bytes) -> list[str]:
+    return [name.decode() for name in re.findall(rb'"%s"\s*:\s*"(\w+)"' % declared["event_key"].encode(), payload)]
 
 
 @contextmanager

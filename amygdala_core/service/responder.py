@@ -16,7 +16,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
-from amygdala_core.service.rescue import addressed, failure_note, is_tool_call
+from amygdala_core.service.rescue import denial, is_tool_call
 
 if TYPE_CHECKING:
     from amygdala_core.guard import Guard
@@ -67,8 +67,8 @@ class Responder:
         with knowing(_secrets_of(event, self._guard)):
             cause, trace = " ".join(redact(cause).split())[:300], redact(trace)
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
-        passed = adapter.answer({}, Verdict()) if agent == "generic" else ""  # it alone is always answered
-        return Response(addressed(adapter.denial(failure_note(cause)), data) if denied else passed, cause, trace)
+        passed = adapter.answer({}, Verdict()) if adapter.layout.one_command else ""  # it is always answered
+        return Response(denial(agent, cause, data) if denied else passed, cause, trace)
 
     def log(self, response: Response) -> None:
         """Keeps the newest tracebacks. Call it once the answer is on its way."""

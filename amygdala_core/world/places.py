@@ -4,16 +4,13 @@ import os
 import re
 from collections.abc import Mapping
 
+from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import within
 from amygdala_core.world.repository import repository_of
 
 _TEMP_FOLDERS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm")
 _MACOS_TEMP_FOLDERS = ("/private/tmp", "/private/var/tmp", "/private/var/folders")
-_AGENT_NOTES = re.compile(
-    r"/(\.claude/(plans|todos|tasks|agent-memory|projects/[^/]+/memory)|\.codex/(plans|memories)"
-    r"|\.gemini/(tmp|plans)|\.pi/agent/(plans|memory)|\.cursor/plans)(/|$)"
-)
-_CLAUDE_NOTES = re.compile(r"/(plans|todos|tasks|agent-memory|projects/[^/]+/memory)(/|$)")
 
 
 class Places:
@@ -21,7 +18,7 @@ class Places:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.home = _folder(env, "HOME")
-        self._claude = _folder(env, "CLAUDE_CONFIG_DIR")
+        self._env = env
         self._temp = tuple(filter(None, (*_TEMP_FOLDERS, *_MACOS_TEMP_FOLDERS, _folder(env, "TMPDIR"))))
 
     def is_temporary(self, path: str) -> bool:
@@ -31,12 +28,17 @@ class Places:
 
     def is_bookkeeping(self, path: str) -> bool:
         """Whether this is the ledger's folder, or an agent's plans or memory."""
-        if "/.pi/amygdala/" in path + "/":
-            return True
-        return any(
-            folder and path.startswith(folder) and pattern.match(path, len(folder))
-            for folder, pattern in ((self.home, _AGENT_NOTES), (self._claude, _CLAUDE_NOTES))
-        )
+        return "/.pi/amygdala/" in path + "/" or bool(self._notes.match(path + "/"))
+
+    @cached_property
+    def _notes(self) -> re.Pattern[str]:
+        moved = [(_folder(self._env, agent.variable), agent.below_variable, agent) for agent in LAYOUTS.values()]
+        folders = [
+            re.escape(os.path.join(top, below, "")) + re.escape(f"{note}/").replace(r"\*", "[^/]+")
+            for top, below, agent in (*((self.home, each.user_folder, each) for each in LAYOUTS.values()), *moved)
+            for note in (agent.notes if top else ())
+        ]
+        return re.compile("|".join(folders) or "(?!)")
 
 
 def is_scratch(path: str, env: Mapping[str, str]) -> bool:

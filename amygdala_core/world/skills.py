@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from amygdala_core.config.agent_layouts import LAYOUTS, Layout
 from amygdala_core.config.text_files import decode
 from amygdala_core.model.effect import within
 
@@ -41,42 +42,31 @@ def find_skills(agent: str, cwd: str, project: str, home: str, env: Mapping[str,
 
 
 def _installed(agent: str, roots: list[Path], home: Path, env: Mapping[str, str]) -> Iterator[Skill]:
-    claude = Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude")
-    gemini = Path(env.get("GEMINI_CLI_HOME") or home) / ".gemini"
-    layouts = {  # the project's folder, the user's, and the subfolder of commands
-        "claude-code": (".claude", claude, "commands"),
-        "codex": (".codex", Path(env.get("CODEX_HOME") or home / ".codex"), "prompts"),
-        "gemini": (".gemini", gemini, "commands"),
-        "pi": (".pi", Path(env.get("PI_CODING_AGENT_DIR") or home / ".pi/agent"), "prompts"),
-    }
-    for each in [agent] if agent in layouts else layouts:
-        local, user, commands = layouts[each]
-        for base in (*(root / local for root in roots), user):
-            yield from _skills(base / "skills")
-            yield from _commands(base / commands, "prompts:" if each == "codex" else "")
-        if each == "claude-code":
-            for name, plugin in _plugins(claude, roots):
-                yield from _skills(plugin / "skills", f"{name}:")
-                yield from _commands(plugin / "commands", f"{name}:")
-        if each == "gemini":
-            for extension in _entries(gemini / "extensions"):
-                yield from _skills(extension / "skills")
-                yield from _commands(extension / "commands")
-    if agent != "claude-code":
+    able = {name: layout for name, layout in LAYOUTS.items() if layout.skills}
+    layouts = [able[agent]] if agent in able else list(able.values())
+    for layout in layouts:
+        user, kinds = layout.user(env, str(home)), layout.skills
+        bases = [(base, "") for base in (*(root / layout.project_folder for root in roots), user)]
+        bases += _plugins(layout, user, roots) if "plugins" in kinds else ()
+        bases += ((each, "") for each in (_entries(user / kinds["extensions"]) if "extensions" in kinds else ()))
+        for base, prefix in bases:
+            yield from _skills(base / "skills", prefix)
+            yield from _commands(base / kinds["commands"], prefix or kinds.get("command_prefix", ""))
+    if any(layout.skills.get("shared") for layout in layouts):
         for root in (*roots, home):
             yield from _skills(root / ".agents/skills")
 
 
-def _plugins(claude: Path, roots: list[Path]) -> Iterator[tuple[str, Path]]:
-    """Installed and enabled ones: a marketplace's clone holds many more."""
-    enabled = _table(claude / "settings.json", "enabledPlugins")
+def _plugins(layout: Layout, user: Path, roots: list[Path]) -> Iterator[tuple[Path, str]]:
+    """Installed and enabled ones, with the prefix of their names. A marketplace's clone holds many more."""
+    enabled = _table(user / layout.hook_file, layout.skills["plugins_enabled"])
     for root in reversed(roots):
-        for name in ("settings.json", "settings.local.json"):
-            enabled |= _table(root / ".claude" / name, "enabledPlugins")
-    for key, installs in _table(claude / "plugins/installed_plugins.json", "plugins").items():
+        for name in layout.settings:
+            enabled |= _table(root / layout.project_folder / name, layout.skills["plugins_enabled"])
+    for key, installs in _table(user / layout.skills["plugins"], "plugins").items():
         for install in installs if isinstance(installs, list) else [installs]:
             if enabled.get(key) and isinstance(install, dict) and isinstance(install.get("installPath"), str):
-                yield key.partition("@")[0], Path(install["installPath"])
+                yield Path(install["installPath"]), key.partition("@")[0] + ":"
 
 
 def _table(path: Path, key: str) -> dict[str, Any]:
@@ -142,8 +132,9 @@ def _read(path: Path, prefix: str, name: str, command: bool, _version: object) -
     name = name if name.startswith(prefix) else prefix + name
     description = " ".join(f"{fields.get('description', '')} {fields.get('when_to_use', '')}".split())
     manual = fields.get("disable-model-invocation", "").lower().startswith(("true", "yes", "on", "1"))
-    if not command and re.search(r"allow_implicit_invocation: *false", _text(path.parent / "agents/openai.yaml")):
-        manual = True
+    for policy in filter(None, (layout.skills.get("policy") for layout in LAYOUTS.values() if not command)):
+        rules = _yaml(_text(path.parent / policy), "policy")
+        manual = manual or rules.get("allow_implicit_invocation", "").lower() == "false"
     return (Skill(name, description[:_DESCRIPTION], command, manual),) if description and _NAME.fullmatch(name) else ()
 
 
@@ -165,11 +156,12 @@ def _markdown(text: str) -> dict[str, str]:
     return fields | {"description": fields.get("description") or body.strip().partition("\n")[0].strip("#- ")}
 
 
-def _yaml(text: str) -> dict[str, str]:
+def _yaml(text: str, section: str = "") -> dict[str, str]:
     import yaml
 
     with suppress(yaml.YAMLError, ValueError, RecursionError):
-        return _strings(yaml.load(text, yaml.BaseLoader))  # builds only strings, lists and dicts
+        values = yaml.load(text, yaml.BaseLoader)  # builds only strings, lists and dicts
+        return _strings(values.get(section, values) if isinstance(values, dict) else None)
     # Agents accept `description: Use when: ...`. YAML does not, and an INI file does.
     lenient = configparser.RawConfigParser(delimiters=(":",), strict=False)
     with suppress(configparser.Error):  # raised for lines that are no fields, once the others are read

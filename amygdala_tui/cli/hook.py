@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
+from amygdala_core.config.agent_layouts import INSTALLABLE
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.output import warn
 
-Agent = Annotated[str, typer.Argument(help="claude-code, codex, gemini, pi or generic.", show_default=False)]
+Agent = Annotated[str, typer.Argument(help=f"{', '.join(INSTALLABLE)} or generic.", show_default=False)]
 
 
 def hook(agent: Agent) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from amygdala_core.config.agent_layouts import INSTALLABLE
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.output import AsJson, cause_of, show, show_json, warn
 from amygdala_tui.cli.places import project_root
@@ -13,16 +14,10 @@ from amygdala_tui.cli.places import project_root
 if TYPE_CHECKING:
     from amygdala_core.agents import Adapter, Change, Setup
 
-
-def _agents() -> list[str]:
-    return ["claude-code", "codex", "gemini", "pi"]
-
-
+_NAMES = f"{', '.join(INSTALLABLE[:-1])} or {INSTALLABLE[-1]}"
 AnyAgent = Annotated[
     str | None,
-    typer.Argument(
-        help="claude-code, codex, gemini or pi. Default: all found.", show_default=False, autocompletion=_agents
-    ),
+    typer.Argument(help=f"{_NAMES}. Default: all found.", show_default=False, autocompletion=lambda: INSTALLABLE),
 ]
 ForProject = Annotated[bool, typer.Option("--project", help="In this project's settings, not the user's.")]
 _Action = Callable[["Adapter", "Setup"], tuple["Change", str]]
@@ -38,7 +33,7 @@ def install(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson
     elif found := [adapter for adapter in ADAPTERS.values() if adapter.present(setup)]:
         _for_each(_install, found, setup, as_json)
     else:
-        raise AmygdalaError("not_found", "no agent found on this machine; name one: claude-code, codex, gemini or pi")
+        raise AmygdalaError("not_found", f"no agent found on this machine; name one: {_NAMES}")
 
 
 def uninstall(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson = False) -> None:

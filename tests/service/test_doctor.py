@@ -269,6 +269,9 @@ def test_the_last_resort_denial_has_each_agents_shape(name, home):
     (folder.parent / "__init__.py").write_text("raise ImportError('lost')")
     payload = json.dumps(ADAPTERS[name].shell_payload("ls", str(home)))
     command = [sys.executable, "-I", "-S", folder / "client.py", name, "before"]
+    undeclared = subprocess.run(command, input=payload, capture_output=True, text=True, timeout=60)
+    assert undeclared.returncode == 2 and "amygdala doctor" in undeclared.stderr
+    shutil.copytree(Path(service.__file__).parents[1] / "agents", folder.parent / "agents")
     answer = json.loads(subprocess.run(command, input=payload, capture_output=True, text=True, timeout=60).stdout)
     if name in ("claude-code", "codex"):
         assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"

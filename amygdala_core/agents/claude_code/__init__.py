@@ -1,51 +1,38 @@
 """Claude Code: its events, its answers and its settings."""
 
 import re
-import shlex
 import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents.adapter import Change, Obstacle, Setup
+from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.claude_code import tools, words
-from amygdala_core.agents.claude_code.obstacles import BARE, obstacles, user_folder
+from amygdala_core.agents.claude_code.obstacles import BARE, obstacles
 from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
-from amygdala_core.agents.claude_protocol import SKILL_COMMAND, answer_to, denied, plain_event
+from amygdala_core.agents.hook_protocol import HookAdapter, plain_event
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional, records, required
 from amygdala_core.model.event import Event, Outcome, Point, Tool
 from amygdala_core.model.verdict import Verdict
 
-POINTS = {
-    "SessionStart": Point.CONTEXT,
-    "UserPromptSubmit": Point.PROMPT,
-    "PreToolUse": Point.BEFORE,
-    SKILL_COMMAND: Point.BEFORE,
-    "PostToolUse": Point.AFTER,
-    "PostToolUseFailure": Point.AFTER,
-    "Stop": Point.STOP,
-}
+_SKILL_COMMAND = "PreSkillShellCommand"  # a skill runs a command as it loads
 _SKILL_COMMAND_SINCE = (2, 1, 332)  # an older Claude Code opens a dialog at every start if its settings name the event
-_MAX_MESSAGE = 9_500  # Claude Code cuts a hook's text at 10,000 characters
 _CUT_SHORT = re.compile(r"Command timed out|Command was (?:interrupted|aborted)|\[Request interrupted")
 
 
-class ClaudeCode:
-    name = "claude-code"
-    title = "Claude Code"
+class ClaudeCode(HookAdapter):
+    longest_message = 9_500  # Claude Code cuts a hook's text at 10,000 characters
 
-    @property
-    def transcripts(self) -> ClaudeTranscripts:
-        return ClaudeTranscripts(self.event)
+    def __init__(self) -> None:
+        super().__init__(tools.LAYOUT)
+        self.transcripts = ClaudeTranscripts(self.layout, self.event)
 
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
-        point = POINTS.get(required(payload, "hook_event_name"))
-        if point is None:
+        if not (event := plain_event(self.layout, payload, env)):
             return None
-        event = plain_event(point, self.name, payload, env)
-        match point:
+        match event.point:
             case Point.CONTEXT if payload.get("source") == "fork":
                 seconds = payload.get("seconds_since_last_response")
                 return replace(event, forked=seconds if isinstance(seconds, int | float) and 0 < seconds < 1e9 else 0)
@@ -59,53 +46,30 @@ class ClaudeCode:
             case Point.AFTER:
                 return _after(event, payload)
             case Point.STOP:
-                tasks = records(payload.get("background_tasks"))
-                return replace(
-                    event,
-                    text=optional(payload, "last_assistant_message"),
-                    again=payload.get("stop_hook_active") is True,
-                    background=any(task.get("status", "running") in ("running", "pending") for task in tasks),
-                )
+                states = (task.get("status", "running") for task in records(payload.get("background_tasks")))
+                return replace(event, background=any(state in ("running", "pending") for state in states))
         return event
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        return answer_to(payload, verdict, _MAX_MESSAGE)
-
-    def denial(self, reason: str) -> str:
-        return denied(reason)
-
-    def install(self, setup: Setup) -> Change:
-        path = _settings_path(setup)
-        settings = HookSettings(path, setup.receipts)
-        command = shlex.join((*setup.client, self.name))
-        handlers = {name: _handler(command, point) for name, point in POINTS.items()}
-        notes = ["Restart any Claude Code that is running. Hooks run once you have trusted the folder.", BARE]
-        if (version := _version(setup.env)) and version < _SKILL_COMMAND_SINCE:
-            del handlers[SKILL_COMMAND]
-            notes.append("This Claude Code has no hook for a skill's shell commands. Update it and install again.")
-        changed = settings.install(handlers)
-        if settings.values.get("disableAllHooks") is True:
-            notes.append(f'No hook runs until you remove "disableAllHooks" from {path}.')
-        if setup.project:
-            notes.append("The hooks name paths on this machine, so keep them out of your commits.")
-        return Change(path, changed, tuple(notes))
-
-    def uninstall(self, setup: Setup) -> Change:
-        path = _settings_path(setup)
-        return Change(path, HookSettings(path, setup.receipts).uninstall())
-
-    def present(self, setup: Setup) -> bool:
-        return bool(shutil.which("claude", path=setup.env.get("PATH", ""))) or user_folder(setup.env).is_dir()
-
-    def commands(self, setup: Setup) -> list[str]:
-        return HookSettings(_settings_path(setup), setup.receipts).commands("PreToolUse")
-
-    def shell_payload(self, command: str, cwd: str) -> Payload:
-        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "toolu_canary"}
-        return {"hook_event_name": "PreToolUse", "session_id": "canary", "cwd": cwd, **call}
+        no_place_for_a_note = payload["hook_event_name"] == _SKILL_COMMAND and not verdict.stops
+        return "" if no_place_for_a_note else super().answer(payload, verdict)
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         return list(obstacles(setup.env, setup.project, cwd))
+
+    def _handlers(self, setup: Setup) -> dict[str, Handler]:
+        handlers = super()._handlers(setup)
+        if (version := _version(setup.env)) and version < _SKILL_COMMAND_SINCE:
+            del handlers[_SKILL_COMMAND]
+        return handlers
+
+    def _notes(self, setup: Setup, settings: HookSettings, handlers: Mapping[str, Handler]) -> list[str]:
+        notes = ["Restart any Claude Code that is running. Hooks run once you have trusted the folder.", BARE]
+        if _SKILL_COMMAND not in handlers:
+            notes.append("This Claude Code has no hook for a skill's shell commands. Update it and install again.")
+        if settings.values.get("disableAllHooks") is True:
+            notes.append(f'No hook runs until you remove "disableAllHooks" from {settings.path}.')
+        return notes
 
 
 def _after(event: Event, payload: Payload) -> Event:
@@ -127,19 +91,6 @@ def _after(event: Event, payload: Payload) -> Event:
     )
 
 
-def _handler(command: str, point: Point) -> Handler:
-    if point is not Point.BEFORE:
-        # Python exits 2 when its script is gone, and Claude Code would drop the user's prompt for that.
-        return {"type": "command", "command": f"{command} || exit 1", "timeout": 120}
-    return {
-        "type": "command",
-        "command": f"{command} before",
-        "timeout": 86_400,
-        "onFailure": "block",
-        "statusMessage": "Amygdala is holding this step",
-    }
-
-
 def _version(env: Mapping[str, str]) -> tuple[int, ...]:
     """Empty if it cannot be told."""
     if not (program := shutil.which("claude", path=env.get("PATH", ""))):
@@ -152,7 +103,4 @@ def _version(env: Mapping[str, str]) -> tuple[int, ...]:
     return tuple(map(int, found.groups())) if found else ()
 
 
-def _settings_path(setup: Setup) -> Path:
-    if setup.project:
-        return setup.project / ".claude/settings.json"
-    return user_folder(setup.env) / "settings.json"
+ADAPTER = ClaudeCode()

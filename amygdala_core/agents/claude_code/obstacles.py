@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle
+from amygdala_core.agents.claude_code.tools import LAYOUT
 from amygdala_core.agents.payload import Payload, record
 from amygdala_core.config.text_files import decode
 
@@ -14,15 +15,11 @@ MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "dar
 BARE = "`claude --bare` and `claude --safe-mode` run no hooks."
 
 
-def user_folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
-
-
 def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: Path = MANAGED) -> Iterator[Obstacle]:
     policies = [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))]
     root = project or next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
-    local = [folder / ".claude" / name for folder in (root, cwd) for name in ("settings.json", "settings.local.json")]
-    for path in dict.fromkeys([*policies, user_folder(env) / "settings.json", *local]):
+    local = [folder / LAYOUT.project_folder / name for folder in (root, cwd) for name in LAYOUT.settings]
+    for path in dict.fromkeys([*policies, LAYOUT.user(env) / "settings.json", *local]):
         try:
             values = _read(path)
         except (OSError, ValueError, RecursionError) as error:
@@ -50,7 +47,7 @@ def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: 
 
 def _untrusted(env: Mapping[str, str], cwd: Path) -> bool:
     """False if Claude Code has kept no record of folders, since then nothing can be told."""
-    folder = user_folder(env) if env.get("CLAUDE_CONFIG_DIR") else Path.home()
+    folder = LAYOUT.user(env) if env.get(LAYOUT.variable) else Path.home()
     with suppress(OSError, ValueError, RecursionError):
         projects = record(_read(folder / ".claude.json").get("projects"))
         known = (record(projects.get(str(each))) for each in (cwd, *cwd.parents))

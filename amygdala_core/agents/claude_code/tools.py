@@ -8,32 +8,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from amygdala_core.agents.claude_code import words
-from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
-from amygdala_core.model.event import Call, Edit, FileChange, Outcome, Tool
+from amygdala_core.agents.payload import Payload, optional, record, required
+from amygdala_core.agents.tool_calls import arguments_in, read_call
+from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.model.event import Call, Outcome, Tool
 from amygdala_core.world import repository_of
 from amygdala_core.world.repository import common_folder
 
-_KINDS = {
-    "Agent": Tool.SUBAGENT,
-    "Task": Tool.SUBAGENT,
-    "Workflow": Tool.SUBAGENT,
-    "AskUserQuestion": Tool.QUESTION,
-    "ExitPlanMode": Tool.PLAN,
-}
+LAYOUT = LAYOUTS["claude-code"]
 _TAIL = 64_000  # bytes of an output that Claude Code kept in a file
 
 
 def call(payload: Payload) -> Call:
-    name, arguments = required(payload, "tool_name"), payload.get("tool_input")
-    if not isinstance(arguments, dict):
-        raise malformed("has no tool_input object")
-    kind = Tool.MCP if name.startswith("mcp__") else _KINDS.get(name, Tool.OTHER)
-    plain = Call(kind, name, optional(payload, "tool_use_id"), arguments=arguments)
+    name, arguments = required(payload, "tool_name"), arguments_in(payload, "tool_input")
+    plain = read_call(LAYOUT, name, optional(payload, "tool_use_id"), arguments)
     match name:
-        case "Bash":
-            return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
         case "PowerShell":
-            return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"), powershell=True)
+            return replace(plain, powershell=True)
         case "CronCreate" | "ScheduleWakeup" | "RemoteTrigger":
             durable = name == "RemoteTrigger" or arguments.get("durable") in (True, "true")
             return replace(plain, schedules=tuple(_prompts(arguments)), durable=durable)
@@ -41,27 +32,7 @@ def call(payload: Payload) -> Call:
             return replace(plain, command=_worktree_removal(payload))
         case "Monitor" if "command" in arguments:
             return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
-        case "Read" | "NotebookRead":
-            return replace(plain, tool=Tool.READ, path=_path(arguments))
-        case "Grep":
-            path, pattern = optional(arguments, "path"), optional(arguments, "pattern")
-            return replace(plain, tool=Tool.SEARCH, path=path, pattern=pattern)
-        case "Glob" | "LS":
-            path, pattern = optional(arguments, "path"), optional(arguments, "pattern")
-            return replace(plain, tool=Tool.LIST, path=path, pattern=pattern)
-        case "WebFetch" | "WebSearch":
-            return replace(plain, tool=Tool.FETCH, url=optional(arguments, "url"))
-        case "Write":
-            change = FileChange(_path(arguments), content=required(arguments, "content"))
-        case "Edit":
-            change = FileChange(_path(arguments), edits=(_edit(arguments),))
-        case "MultiEdit":
-            change = FileChange(_path(arguments), edits=tuple(map(_edit, records(arguments.get("edits")))))
-        case "NotebookEdit":
-            change = FileChange(_path(arguments), edits=(Edit("", optional(arguments, "new_source")),))
-        case _:
-            return plain
-    return replace(plain, tool=Tool.FILES, changes=(change,))
+    return plain
 
 
 def output(response: object) -> str:
@@ -131,11 +102,3 @@ def _worktree_removal(payload: Payload) -> str:
     branch = shlex.quote(f"worktree-{os.path.basename(root)}")
     main = shlex.quote(os.path.dirname(common_folder(root)))
     return f"git worktree remove --force {shlex.quote(root)}; git -C {main} branch -D {branch}"
-
-
-def _path(arguments: Payload) -> str:
-    return optional(arguments, "notebook_path") or required(arguments, "file_path")
-
-
-def _edit(fields: Payload) -> Edit:
-    return Edit(optional(fields, "old_string"), optional(fields, "new_string"), fields.get("replace_all") is True)

@@ -1,19 +1,13 @@
 """Turns Claude Code's transcripts back into the payloads that its hooks would have received."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.agents.claude_code import tools
 from amygdala_core.agents.payload import Payload, malformed, optional, record, records
-from amygdala_core.agents.transcripts import rows, time_of
-from amygdala_core.learning.replay.records import Moment, Transcript
-from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.event import Event
-
-Translate = Callable[[Payload, Mapping[str, str]], Event | None]
+from amygdala_core.agents.transcripts import FileReading, TranscriptReader
+from amygdala_core.learning.replay.records import Moment
 
 _SESSION = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # Rows that are known to hold no words and no steps.
@@ -27,81 +21,27 @@ _TURNED_DOWN = re.compile(
     r"|PreToolUse:\S+ hook|Hook PreToolUse|This (?:Bash )?command (?:requires approval|contains multiple operations)",
     re.DOTALL,
 )
-_NEVER_OFFERED = "<tool_use_error>"  # the call was invalid or cancelled, and no hook heard of it
+_NEVER_OFFERED = "<tool_use_error>"
 _NOT_A_PROMPT = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly")
 
 
-class ClaudeTranscripts:
-    def __init__(self, translate: Translate) -> None:
-        self._translate = translate
-
-    def folder(self, env: Mapping[str, str]) -> Path:
-        return Path(env.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute() / "projects"
-
-    def companions(self, path: Path) -> list[Path]:
-        return sorted((path.parent / path.stem / "subagents").rglob("*.jsonl"))
-
-    def recognise(self, path: Path, row: Payload) -> str:
-        session = optional(row, "sessionId")
-        if not (session and row.get("type") in ("user", "assistant") and "content" in record(row.get("message"))):
-            return ""
-        # A resumed session's file opens with rows that still carry the earlier session's id.
-        return path.stem if _SESSION.fullmatch(path.stem) and not row.get("isSidechain") else session
-
-    def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
-        moments: list[Moment] = []
-        skipped = Counter[str]()
-        broken = 0
-        seen: set[str] = set()
-        for path in paths:
-            file = _File(path, conversation, lambda payload: self._translate(payload, env), seen)
-            moments += file.read()
-            skipped += file.skipped
-            broken += file.malformed
-        return Transcript(sorted(moments, key=lambda moment: moment.at), skipped, broken)
-
-
-class _File:
-    def __init__(
-        self, path: Path, conversation: str, translate: Callable[[Payload], Event | None], seen: set[str]
-    ) -> None:
-        self.skipped, self.malformed = Counter[str](), 0
-        self._path, self._conversation, self._translate, self._seen = path, conversation, translate, seen
-        self._moments: list[Moment | None] = []
-        self._calls: dict[str, tuple[int, Payload]] = {}  # those without a result yet, with their place in `_moments`
-        self._reply: tuple[str, Moment] | None = None  # the turn's last text so far, with its message's id
+class _File(FileReading):
+    def _start(self) -> None:
         self._background: dict[str, str] = {}  # running calls, with their tasks' ids
-        self._again = self._local = False
         self._row: Payload = {}
-        self._at, self._line, self._cwd = 0.0, 0, ""
+        self._reply_id, self._local = "", False
 
-    def read(self) -> list[Moment]:
-        for line, row in rows(self._path):
-            self._line = line
-            try:
-                self._take(row)
-            except AmygdalaError:
-                self.malformed += 1
-        self._end_turn()
-        moments = [moment for moment in self._moments if moment]
-        start = next((moment.at for moment in moments if moment.at), None) or self._path.stat().st_mtime
-        return [moment if moment.at else replace(moment, at=start) for moment in moments]
-
-    def _take(self, row: Payload | None) -> None:
-        if row is None:
-            raise malformed("is not JSON")
+    def _take(self, row: Payload) -> None:
         kind, attachment = optional(row, "type"), record(row.get("attachment"))
         queued = kind == "attachment" and attachment.get("type") == "queued_command"
         if kind not in ("user", "assistant") and not queued:
             if not _BOOKKEEPING.fullmatch(kind):
-                self.skipped[kind[:40] or "untyped"] += 1
+                self._skip(kind)
             return
-        if uuid := optional(row, "uuid"):
-            if uuid in self._seen:
-                return
-            self._seen.add(uuid)
+        if self._is_repeat(optional(row, "uuid")):
+            return
         self._row, self._cwd = row, optional(row, "cwd") or self._cwd
-        self._at = max(self._at, time_of(row.get("timestamp")) or 0.0)  # within a file, the order of rows decides
+        self._advance(row)
         content = attachment.get("prompt") if queued else record(row.get("message")).get("content")
         if not isinstance(content, str | list):
             raise malformed("has no content")
@@ -124,22 +64,22 @@ class _File:
                 self._reply = None if own else self._reply
                 key = optional(block, "id")
                 call = {"tool_name": block.get("name"), "tool_input": block.get("input"), "tool_use_id": key}
-                self._moments.append(self._moment("PreToolUse", call))
-                self._calls[key] = len(self._moments) - 1, call
+                self._open_call(key, call, self._moment("PreToolUse", call))
             elif own and (text := optional(block, "text")).strip():
                 name = optional(message, "id")
-                if self._reply and name and self._reply[0] == name:
-                    text = f"{self._reply[1].event.text}\n{text}"
+                if self._reply and name and self._reply_id == name:
+                    text = f"{self._reply.event.text}\n{text}"
                 fields = {"last_assistant_message": text, "stop_hook_active": self._again}
                 tasks: list[Payload] = [{} for _ in self._background]
-                self._reply = name, self._moment("Stop", fields | {"background_tasks": tasks})
+                self._reply_id, self._reply = name, self._moment("Stop", fields | {"background_tasks": tasks})
 
     def _result(self, block: Payload, response: object) -> None:
         key = optional(block, "tool_use_id")
         if key not in self._calls:
             return
-        index, call = self._calls.pop(key)
+        index, call = self._calls[key]
         before, text = self._moments[index], tools.output(block.get("content"))
+        decision = record(self._row.get("permissionDecision")).get("decision")
         assert before is not None
         if block.get("is_error") is not True:
             fields = record(response)
@@ -150,14 +90,13 @@ class _File:
             creates = fields.get("type") == "create" or text.startswith("File created successfully")
             self._moments[index] = replace(before, creates=creates and call["tool_name"] == "Write")
             self._moments.append(after)
+            del self._calls[key]
         elif text.startswith(_NEVER_OFFERED):
-            self._moments[index] = None
-        elif _TURNED_DOWN.match(text) or record(self._row.get("permissionDecision")).get("decision") in (
-            "reject",
-            "deny",
-        ):
-            self._moments[index] = replace(before, ran=False)
+            self._withdraw(key)
+        elif _TURNED_DOWN.match(text) or decision in ("reject", "deny"):
+            self._turn_down(key)
         else:
+            del self._calls[key]
             self._moments.append(self._moment("PostToolUseFailure", {**call, "error": text}))
 
     def _prompt(self, text: str, source: Payload) -> None:
@@ -181,26 +120,22 @@ class _File:
             self._background = {k: task for k, task in self._background.items() if k not in text and task not in text}
         self._moments.append(moment)
 
-    def _end_turn(self) -> None:
-        if self._reply:
-            self._moments.append(self._reply[1])
-        self._reply = None
-
     def _moment(self, name: str, fields: Payload) -> Moment:
-        row = self._row
-        if "\0" in self._cwd:
-            raise malformed("has a cwd that is no path")
-        event = self._translate(
-            {
-                "hook_event_name": name,
-                "session_id": self._conversation,
-                "transcript_path": str(self._path),
-                "cwd": self._cwd,
-                "agent_id": (optional(row, "agentId") or "subagent") if row.get("isSidechain") else "",
-                "model": record(row.get("message")).get("model"),
-                **fields,
-            }
-        )
-        assert event is not None
-        uuid = optional(row, "uuid")
-        return Moment(self._at, event, uuid and f"{uuid} {name} {optional(fields, 'tool_use_id')}", self._line)
+        row, uuid = self._row, optional(self._row, "uuid")
+        subagent = (optional(row, "agentId") or "subagent") if row.get("isSidechain") else ""
+        fields = {"agent_id": subagent, "model": record(row.get("message")).get("model"), **fields}
+        return self._hook(name, fields, uuid and f"{uuid} {name} {optional(fields, 'tool_use_id')}")
+
+
+class ClaudeTranscripts(TranscriptReader):
+    reading = _File
+
+    def companions(self, path: Path) -> list[Path]:
+        return sorted((path.parent / path.stem / "subagents").rglob("*.jsonl"))
+
+    def recognise(self, path: Path, row: Payload) -> str:
+        session = optional(row, "sessionId")
+        if not (session and row.get("type") in ("user", "assistant") and "content" in record(row.get("message"))):
+            return ""
+        # A resumed session's file opens with rows that still carry the earlier session's id.
+        return path.stem if _SESSION.fullmatch(path.stem) and not row.get("isSidechain") else session

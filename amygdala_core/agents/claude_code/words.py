@@ -3,6 +3,7 @@
 import re
 
 from amygdala_core.agents.payload import Payload, optional, record, records
+from amygdala_core.agents.tool_calls import options_of
 from amygdala_core.model.event import Call, Tool, Utterance, Voice
 
 # The harness names its tags with a hyphen or an underscore, which the HTML that people paste seldom has.
@@ -86,7 +87,7 @@ def _written_answers(questions: list[Payload], output: str) -> dict[str, str]:
 def _explained(question: Payload, answer: object) -> str:
     """Each chosen label with its description, since the user read both. Their own text stays as it is."""
     text = ", ".join(map(str, answer)) if isinstance(answer, list) else answer if isinstance(answer, str) else ""
-    options = {optional(o, "label"): optional(o, "description") for o in records(question.get("options"))}
+    options = options_of(question)
     chosen, rest = [], f"{text}, "
     while label := max((label for label in options if rest.startswith(f"{label}, ")), key=len, default=""):
         chosen.append(label)

@@ -5,34 +5,24 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from amygdala_core.agents.claude_protocol import plain_event
 from amygdala_core.agents.codex import words
+from amygdala_core.agents.hook_protocol import plain_event
 from amygdala_core.agents.payload import Payload, optional, record, required
+from amygdala_core.agents.tool_calls import read_call
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool
 
-AGENT = "codex"
-POINTS = {
-    "SessionStart": Point.CONTEXT,
-    "UserPromptSubmit": Point.PROMPT,
-    "PreToolUse": Point.BEFORE,
-    "PostToolUse": Point.AFTER,
-    "Stop": Point.STOP,
-}
-_KINDS = {
-    **dict.fromkeys(("spawn_agent", "send_input", "followup_task", "resume_agent"), Tool.SUBAGENT),
-    **dict.fromkeys(("request_user_input", "request_user_input_async"), Tool.QUESTION),
-}
+LAYOUT = LAYOUTS["codex"]
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATCH_EXIT = re.compile(r"Exit code: (-?\d+)")
 
 
 def event(payload: Payload, env: Mapping[str, str], shell_outcome: Callable[[Payload], Outcome]) -> Event | None:
     """`shell_outcome` supplies what the payload lacks: a failed command's looks like any other."""
-    point = POINTS.get(required(payload, "hook_event_name"))
-    if point is None or (point is Point.BEFORE and _shell_call_behind(payload)):
+    plain = plain_event(LAYOUT, payload, env)  # its cwd is already the call's `workdir`, if that has one
+    if plain is None or (plain.point is Point.BEFORE and _shell_call_behind(payload)):
         return None
-    plain = plain_event(point, AGENT, payload, env)
-    match point:
+    match plain.point:
         case Point.PROMPT:
             text, machine = words.prompt(required(payload, "prompt"))
             if not plain.subagent and (answers := words.answers(text)):  # the late result of a question, not a request
@@ -47,9 +37,6 @@ def event(payload: Payload, env: Mapping[str, str], shell_outcome: Callable[[Pay
             outcome = shell_outcome(payload) if call.tool is Tool.SHELL else _outcome(call, response, output)
             said = words.said(call, output) if call.tool is Tool.QUESTION and not plain.subagent else ()
             return replace(plain, call=call, outcome=outcome, output=output, said=said)
-        case Point.STOP:
-            again = payload.get("stop_hook_active") is True
-            return replace(plain, text=optional(payload, "last_assistant_message"), again=again)
     return plain
 
 
@@ -75,17 +62,11 @@ def _call(payload: Payload) -> Call:
     name, given = required(payload, "tool_name"), payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {"input": given}  # a freeform tool takes plain text
     key = _shell_call_behind(payload) or optional(payload, "tool_use_id")
-    plain = Call(Tool.MCP if name.startswith("mcp__") else _KINDS.get(name, Tool.OTHER), name, key, arguments=arguments)
-    match name:
-        case "Bash":
-            return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
-        case "apply_patch":
-            from amygdala_core.effects.patches import read_patch
+    if name == "apply_patch":
+        from amygdala_core.effects.patches import read_patch
 
-            return replace(plain, tool=Tool.FILES, changes=read_patch(required(arguments, "command")))
-        case "view_image":
-            return replace(plain, tool=Tool.READ, path=required(arguments, "path"))
-    return plain
+        return Call(Tool.FILES, name, key, changes=read_patch(required(arguments, "command")), arguments=arguments)
+    return read_call(LAYOUT, name, key, arguments)
 
 
 def _outcome(call: Call, response: object, output: str) -> Outcome:

@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 
-from amygdala_core.agents.payload import Payload, optional, record
+from amygdala_core.agents.payload import Payload, decoded, optional, record
 from amygdala_core.model.event import Outcome
 
 _TAILS = (64 << 10, 4 << 20)  # the row holds the command's output, so it may be long
@@ -34,8 +34,7 @@ def _finished(tail: bytes, key: str) -> Payload:
     quoted = json.dumps(key).encode()
     for line in reversed(tail.split(b"\n")):
         if quoted in line:
-            with suppress(ValueError, RecursionError):  # the first line and the last may be cut
-                item = record(record(record(json.loads(line)).get("payload")).get("item"))
-                if item.get("id") == key and "exit_code" in item:
-                    return item
+            item = record(record(decoded(line).get("payload")).get("item"))  # the first line and the last may be cut
+            if item.get("id") == key and "exit_code" in item:
+                return item
     return {}

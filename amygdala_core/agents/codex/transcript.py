@@ -3,20 +3,17 @@
 import os
 import re
 import shlex
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from amygdala_core.agents.codex import events, scripts, trust
+from amygdala_core.agents.codex import events, scripts
 from amygdala_core.agents.codex.exit_codes import outcome_of
-from amygdala_core.agents.codex.words import decoded
-from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
-from amygdala_core.agents.transcripts import rows, time_of
+from amygdala_core.agents.payload import Payload, decoded, optional, record, records, required
+from amygdala_core.agents.transcripts import FileReading, TranscriptReader, rows, time_of
 from amygdala_core.learning.replay.records import Moment, Transcript
-from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Outcome
 
 # Rows that are known to hold no words and no steps.
@@ -32,66 +29,21 @@ _RUNNING = re.compile(r"Process running with session ID (\d+)")
 _CELL = re.compile(r"Script running with cell ID (\w+)")
 
 
-class CodexTranscripts:
-    def folder(self, env: Mapping[str, str]) -> Path:
-        return trust.user_folder(env) / "sessions"
-
-    def companions(self, path: Path) -> list[Path]:
-        """A subagent has a file of its own, which names its parent's session."""
-        own = self._conversation(path)
-        return [each for each in sorted(path.parent.glob("rollout-*.jsonl")) if own and self._conversation(each) == own]
-
-    def recognise(self, path: Path, row: Payload) -> str:
-        meta = record(row.get("payload")) if row.get("type") == "session_meta" else {}
-        return optional(meta, "session_id") or optional(meta, "id")
-
-    def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
-        seen: set[str] = set()
-        files = [_File(path, conversation, env, seen) for path in sorted(paths, key=lambda path: path.name)]
-        moments = sorted((moment for file in files for moment in file.read()), key=lambda moment: moment.at)
-        return Transcript(moments, sum((f.skipped for f in files), Counter[str]()), sum(f.malformed for f in files))
-
-    def _conversation(self, path: Path) -> str:
-        with suppress(OSError):
-            for _, row in rows(path) if path.is_file() else ():
-                return self.recognise(path, row or {})
-        return ""
-
-
-class _File:
-    def __init__(self, path: Path, conversation: str, env: Mapping[str, str], seen: set[str]) -> None:
-        self.skipped, self.malformed = Counter[str](), 0
-        self._path, self._conversation, self._env, self._seen = path, conversation, env, seen
-        self._moments: list[Moment] = []
-        self._calls: dict[str, tuple[int, Payload]] = {}  # those without a result yet, with their place in `_moments`
+class _File(FileReading):
+    def _start(self) -> None:
         self._running: dict[str, str] = {}  # the call that started each shell session
         self._polls: dict[str, str] = {}  # the call that each `write_stdin` asks about
         self._scripts: dict[str, list[scripts.ScriptedCall]] = {}  # the calls of each script that have no item yet
         self._background: dict[str, scripts.ScriptedCall] = {}  # those that outlived their script
-        self._reply: Moment | None = None
-        self._again = False
         self._subagent: str | None = None
-        self._at, self._line, self._cwd, self._model, self._id = path.stat().st_mtime, 0, "", "", ""
+        self._model, self._id = "", ""
 
-    def read(self) -> list[Moment]:
-        for line, row in rows(self._path):
-            self._line = line
-            try:
-                self._take(row)
-            except AmygdalaError:
-                self.malformed += 1
-        self._end_turn()
-        return self._moments
-
-    def _take(self, row: Payload | None) -> None:
-        if row is None:
-            raise malformed("is not JSON")
+    def _take(self, row: Payload) -> None:
         self._at = time_of(row.get("timestamp")) or self._at
         body, kind = record(row.get("payload")), optional(row, "type")
         self._id = optional(body, "id") if kind == "response_item" else ""
-        if self._id in self._seen:  # a fork opens with a copy of its parent's rows
+        if self._is_repeat(self._id):  # a fork opens with a copy of its parent's rows
             return
-        self._seen.update([self._id] if self._id else [])
         match optional(body, "type") if kind == "response_item" else kind:
             case "session_meta" | "turn_context":
                 self._cwd, self._model = required(body, "cwd"), optional(body, "model") or self._model
@@ -112,7 +64,7 @@ class _File:
             case "event_msg":
                 self._item(record(body.get("item")) if body.get("type") == "item_completed" else {})
             case other if not _BOOKKEEPING.fullmatch(other):
-                self.skipped[other or "untyped"] += 1
+                self._skip(other)
 
     def _message(self, body: Payload) -> None:
         texts = [optional(block, "text") for block in records(body.get("content"))]
@@ -159,8 +111,7 @@ class _File:
 
     def _begin(self, key: str, name: str, arguments: Payload, cwd: str) -> None:
         call = {"tool_name": name, "tool_input": arguments, "tool_use_id": key, "cwd": cwd}
-        self._moments.append(self._moment("PreToolUse", call))
-        self._calls[key] = len(self._moments) - 1, call
+        self._open_call(key, call, self._moment("PreToolUse", call))
 
     def _item(self, item: Payload) -> None:
         """A call made in code mode has no row but this one, which is written when it ends."""
@@ -201,10 +152,6 @@ class _File:
             else:
                 self._turn_down(key)
 
-    def _turn_down(self, key: str) -> None:
-        index, _ = self._calls.pop(key)
-        self._moments[index] = replace(self._moments[index], ran=False)
-
     def _output(self, key: str, text: str) -> None:
         key = self._polls.pop(key, key)
         if key in self._scripts:
@@ -234,24 +181,9 @@ class _File:
             after = self._moment("PostToolUse", {**self._calls.pop(key)[1], "tool_response": response})
             self._moments.append(replace(after, event=replace(after.event, outcome=outcome)))
 
-    def _end_turn(self) -> None:
-        if self._reply:
-            self._moments.append(self._reply)
-        self._reply = None
-
     def _moment(self, name: str, fields: Payload) -> Moment:
-        payload = {
-            "hook_event_name": name,
-            "session_id": self._conversation,
-            "transcript_path": str(self._path),
-            "cwd": self._cwd,
-            "agent_id": self._subagent,
-            "model": self._model,
-            **fields,
-        }
-        event = events.event(payload, self._env, lambda _: Outcome.UNKNOWN)
-        assert event is not None
-        return Moment(self._at, event, self._id and f"{self._id} {name}", self._line)
+        fields = {"agent_id": self._subagent, "model": self._model, **fields}
+        return self._hook(name, fields, self._id and f"{self._id} {name}")
 
 
 def _scripted_call(item: Payload) -> tuple[str, Payload] | None:
@@ -280,3 +212,25 @@ def _command(given: object) -> object:
         return given
     argv = [str(word) for word in given]
     return argv[2] if len(argv) == 3 and argv[0].endswith("sh") and argv[1] in ("-c", "-lc") else shlex.join(argv)
+
+
+class CodexTranscripts(TranscriptReader):
+    reading = _File
+
+    def companions(self, path: Path) -> list[Path]:
+        """A subagent has a file of its own, which names its parent's session."""
+        own = self._conversation(path)
+        return [each for each in sorted(path.parent.glob("rollout-*.jsonl")) if own and self._conversation(each) == own]
+
+    def recognise(self, path: Path, row: Payload) -> str:
+        meta = record(row.get("payload")) if row.get("type") == "session_meta" else {}
+        return optional(meta, "session_id") or optional(meta, "id")
+
+    def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
+        return super().read(conversation, sorted(paths, key=lambda path: path.name), env)
+
+    def _conversation(self, path: Path) -> str:
+        with suppress(OSError):
+            for _, row in rows(path) if path.is_file() else ():
+                return self.recognise(path, row or {})
+        return ""

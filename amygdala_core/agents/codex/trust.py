@@ -4,12 +4,12 @@ import hashlib
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
-from amygdala_core.agents.codex.events import POINTS
+from amygdala_core.agents.codex.events import LAYOUT
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
 from amygdala_core.config.text_files import decode
@@ -18,16 +18,8 @@ from amygdala_core.model.errors import AmygdalaError
 _REVIEW = 'Start `codex` and trust them when it says "Hooks need review", or under /hooks.'
 
 
-def user_folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CODEX_HOME") or "~/.codex").expanduser().absolute()
-
-
-def hooks_path(setup: Setup) -> Path:
-    return (setup.project / ".codex" if setup.project else user_folder(setup.env)) / "hooks.json"
-
-
 def obstacles(setup: Setup, cwd: Path) -> Iterator[Obstacle]:
-    own = user_folder(setup.env) / "config.toml"
+    own = LAYOUT.user(setup.env) / "config.toml"
     root = next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
     layers: dict[Path, Payload] = {}
     for path in dict.fromkeys([own, *(folder / ".codex/config.toml" for folder in (root, cwd))]):
@@ -61,7 +53,7 @@ def _trusted(projects: Payload, project: Path, root: Path) -> bool:
 
 
 def _unreviewed(setup: Setup, states: Payload) -> Iterator[Obstacle]:
-    path = hooks_path(setup)
+    path = LAYOUT.folder(setup.env, setup.project) / LAYOUT.hook_file
     try:
         settings = HookSettings(path, setup.receipts)
     except AmygdalaError as error:
@@ -78,13 +70,13 @@ def _unreviewed(setup: Setup, states: Payload) -> Iterator[Obstacle]:
         yield Obstacle(f"Amygdala's hooks for {', '.join(off)} are off in Codex.", "Switch them on under /hooks.")
     for events, why in (new, "have not been reviewed"), (changed, "have changed since their review"):
         if events:
-            which = "" if len(events) == len(POINTS) else f" for {', '.join(events)}"
+            which = "" if len(events) == len(LAYOUT.events) else f" for {', '.join(events)}"
             yield Obstacle(f"Amygdala's hooks{which} {why}, and `codex exec` skips them without a word.", _REVIEW)
 
 
 def _reviewable(settings: HookSettings) -> Iterator[tuple[str, str, str]]:
     """Each hook of ours: its event, and the place and the hash under which Codex records its review."""
-    for event in POINTS:
+    for event in LAYOUT.events:
         ours, label = settings.commands(event), re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower()
         for number, group in enumerate(map(record, settings.values["hooks"][event] if ours else ())):
             handlers = group.get("hooks")

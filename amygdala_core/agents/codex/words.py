@@ -4,7 +4,8 @@ import json
 import re
 from contextlib import suppress
 
-from amygdala_core.agents.payload import Payload, optional, record, records
+from amygdala_core.agents.payload import decoded, optional, record, records
+from amygdala_core.agents.tool_calls import options_of
 from amygdala_core.model.event import Call, Utterance, Voice
 
 # Codex names its tags with an underscore, which the HTML that people paste seldom has.
@@ -52,16 +53,8 @@ def said(call: Call, output: str) -> tuple[Utterance, ...]:
     for question in records(call.arguments.get("questions")):
         chosen = record(answers.get(optional(question, "id"))).get("answers")
         if chosen and isinstance(chosen, list):
-            options = {optional(o, "label"): optional(o, "description") for o in records(question.get("options"))}
+            options = options_of(question)
             lines = (f"{each}. {options[each]}" if options.get(each) else each for each in map(str, chosen))
             answer = "\n".join(line.removeprefix("user_note: ") for line in lines)
             pairs += Utterance(Voice.REPLY, optional(question, "question")), Utterance(Voice.ANSWER, answer)
     return tuple(pairs)
-
-
-def decoded(text: str) -> Payload:
-    """Empty for text that is no JSON object."""
-    try:
-        return record(json.loads(text))
-    except (ValueError, RecursionError):
-        return {}

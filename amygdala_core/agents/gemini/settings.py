@@ -3,37 +3,26 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
+from amygdala_core.agents.gemini.tools import LAYOUT
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
 from amygdala_core.config import json_text
 from amygdala_core.model.effect import within
 from amygdala_core.model.errors import AmygdalaError
 
-HOOK_NAME = "amygdala"
+HOOK_NAME = LAYOUT.handlers["before"]["name"]
+NOT_EVENTS = ("enabled", "disabled", "notifications")
 _SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli")
-
-
-def folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("GEMINI_CLI_HOME") or "~").expanduser().absolute() / ".gemini"
-
-
-def path_of(setup: Setup) -> Path:
-    return (setup.project / ".gemini" if setup.project else folder(setup.env)) / "settings.json"
-
-
-def load(path: Path, setup: Setup) -> HookSettings:
-    return HookSettings(path, setup.receipts, comments=True, switches=("enabled", "disabled", "notifications"))
 
 
 def obstacles(setup: Setup, cwd: Path) -> list[Obstacle]:
     env = setup.env
     system = Path(env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or _SYSTEM / "settings.json")
     defaults = Path(env.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json"))
-    user, local = path_of(replace(setup, project=None)), path_of(replace(setup, project=cwd))
+    user, local = (LAYOUT.folder(env, project) / LAYOUT.hook_file for project in (None, cwd))
     found = switched_off(setup, [defaults, user, local, system])
     found += _container(setup, [defaults, user, local, system])
     if cause := _distrust(setup, cwd, [defaults, user, system]):
@@ -91,7 +80,7 @@ def _distrust(setup: Setup, cwd: Path, paths: Sequence[Path]) -> Obstacle | None
 
 def _trusted(env: Mapping[str, str], cwd: Path) -> bool:
     """The longest rule that covers the folder decides."""
-    path = Path(env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folder(env) / "trustedFolders.json")
+    path = Path(env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or LAYOUT.user(env) / "trustedFolders.json")
     try:
         rules = record(json_text.loads(path.read_text(encoding="utf-8")))
         covering = [
@@ -107,6 +96,6 @@ def _trusted(env: Mapping[str, str], cwd: Path) -> bool:
 def _values(path: Path, setup: Setup) -> Payload:
     """Gemini refuses to start on a file that it cannot parse, so that is no silent obstacle."""
     try:
-        return record(load(path, setup).values)
+        return record(HookSettings(path, setup.receipts, comments=True, switches=NOT_EVENTS).values)
     except AmygdalaError:
         return {}

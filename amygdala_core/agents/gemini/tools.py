@@ -6,14 +6,11 @@ import re
 from dataclasses import dataclass, replace
 
 from amygdala_core.agents.payload import Payload, malformed, optional, record, required
-from amygdala_core.model.event import Call, Edit, FileChange, Outcome, Tool
+from amygdala_core.agents.tool_calls import arguments_in, read_call
+from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.model.event import Call, Outcome, Tool
 
-_KINDS = {
-    "invoke_agent": Tool.SUBAGENT,
-    "ask_user": Tool.QUESTION,
-    "exit_plan_mode": Tool.PLAN,
-    "google_web_search": Tool.FETCH,
-}
+LAYOUT = LAYOUTS["gemini"]
 _URL = re.compile(r"https?://[^\s\"'<>]+")
 _WRAPPER = re.compile(r"\A<untrusted_context[^>\n]*>\n|\n</untrusted_context>\s*\Z")
 _STATUS = re.compile(r"(Exit Code|Signal|Background PIDs|Process Group PGID): (\(none\)|[-\w, ]+)")
@@ -31,40 +28,20 @@ class Result:
 
 def call(payload: Payload) -> Call:
     """Calls have no id, so a result finds its call by `describe()`: paths are resolved and arguments sorted."""
-    name, given = required(payload, "tool_name"), payload.get("tool_input")
-    if not isinstance(given, dict):
-        raise malformed("has no tool_input object")
-    arguments = dict(sorted(given.items()))
+    name, arguments = required(payload, "tool_name"), dict(sorted(arguments_in(payload, "tool_input").items()))
     if mcp := _mcp_name(name, record(payload.get("mcp_context"))):
         return Call(Tool.MCP, mcp, arguments=arguments)
-    plain = Call(_KINDS.get(name, Tool.OTHER), name, arguments=arguments)
-    match name:
-        case "run_shell_command":
-            command, place = required(arguments, "command"), folder(payload)
-            # One command may run in two folders at once, which `describe()` cannot tell apart.
-            both = hashlib.sha256(f"{place}\0{command}".encode(errors="replace")).hexdigest()[:16]
-            return replace(plain, tool=Tool.SHELL, command=command, id="" if place == _resolved(payload, "") else both)
-        case "read_file":
-            return replace(plain, tool=Tool.READ, path=_resolved(payload, required(arguments, "file_path")))
-        case "read_many_files" if path := _only_path(arguments.get("include")):
-            return replace(plain, tool=Tool.READ, path=_resolved(payload, path))
-        case "grep_search" | "search_file_content":
-            return replace(plain, tool=Tool.SEARCH, path=folder(payload), pattern=optional(arguments, "pattern"))
-        case "glob" | "list_directory":
-            return replace(plain, tool=Tool.LIST, path=folder(payload), pattern=optional(arguments, "pattern"))
-        case "web_fetch":
-            found = _URL.search(optional(arguments, "prompt"))
-            url = optional(arguments, "url") or (found[0].rstrip(".,;)") if found else "")
-            return replace(plain, tool=Tool.FETCH, url=url)
-        case "write_file":
-            change = FileChange(required(arguments, "file_path"), content=required(arguments, "content"))
-        case "replace":
-            old, new = optional(arguments, "old_string"), optional(arguments, "new_string")
-            edit = Edit(old, new, arguments.get("allow_multiple") is True)
-            change = FileChange(required(arguments, "file_path"), edits=(edit,))
-        case _:
-            return plain
-    return replace(plain, tool=Tool.FILES, changes=(replace(change, path=_resolved(payload, change.path)),))
+    plain = read_call(LAYOUT, name, "", arguments, lambda path: _resolved(payload, path))
+    if plain.tool is Tool.SHELL and (place := folder(payload)) != _resolved(payload, ""):
+        # One command may run in two folders at once, which `describe()` cannot tell apart.
+        return replace(plain, id=hashlib.sha256(f"{place}\0{plain.command}".encode(errors="replace")).hexdigest()[:16])
+    if plain.tool in (Tool.SEARCH, Tool.LIST):
+        return replace(plain, path=folder(payload))
+    if name == "read_many_files" and (path := _only_path(arguments.get("include"))):
+        return replace(plain, tool=Tool.READ, path=_resolved(payload, path))
+    if name == "web_fetch" and not plain.url and (found := _URL.search(optional(arguments, "prompt"))):
+        return replace(plain, url=found[0].rstrip(".,;)"))
+    return plain
 
 
 def key(payload: Payload) -> str:

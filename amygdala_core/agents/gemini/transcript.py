@@ -3,20 +3,16 @@
 import hashlib
 import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents.gemini import settings, tools
-from amygdala_core.agents.payload import Payload, malformed, optional, parse, record, records
-from amygdala_core.agents.transcripts import rows, time_of
+from amygdala_core.agents.gemini import tools
+from amygdala_core.agents.payload import Payload, optional, parse, record, records
+from amygdala_core.agents.transcripts import FileReading, TranscriptReader, rows, time_of
 from amygdala_core.learning.replay.records import Moment, Transcript
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.event import Event
-
-Translate = Callable[[Payload, Mapping[str, str]], Event | None]
 
 _TAIL = 256 * 1024
 _NO_FOLDER = "/unknown-project"
@@ -43,68 +39,41 @@ def last_reply(transcript: str) -> str:
     return ""
 
 
-class GeminiTranscripts:
-    def __init__(self, translate: Translate) -> None:
-        self._translate = translate
-
-    def folder(self, env: Mapping[str, str]) -> Path:
-        return settings.folder(env) / "tmp"
-
-    def companions(self, path: Path) -> list[Path]:
-        """Subagents write to a folder named for the session, whose id begins as the file's name ends."""
-        start = path.stem.rpartition("-")[2]
-        return sorted(file for file in path.parent.glob("*/*.jsonl") if start and file.parent.name.startswith(start))
-
-    def recognise(self, path: Path, row: Payload) -> str:
-        if not optional(row, "projectHash"):
-            return ""
-        nested = row.get("kind") == "subagent" and path.absolute().parent.parent.name == "chats"
-        return path.absolute().parent.name if nested else optional(row, "sessionId")
-
-    def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
-        files = [_File(path, conversation, lambda payload: self._translate(payload, env)) for path in paths]
-        moments = {moment.key: moment for file in files for moment in file.read()}
-        skipped = sum((file.skipped for file in files), Counter[str]())
-        return Transcript(sorted(moments.values(), key=lambda m: m.at), skipped, sum(file.malformed for file in files))
-
-
-class _File:
-    def __init__(self, path: Path, conversation: str, translate: Callable[[Payload], Event | None]) -> None:
-        self.skipped, self.malformed = Counter[str](), 0
-        self._path, self._conversation, self._translate = path, conversation, translate
+class _File(FileReading):
+    def _start(self) -> None:
         self._header: Payload = {}
         self._messages: dict[str, tuple[int, Payload]] = {}  # the last version of each, with its first line
         self._row: Payload = {}
-        self._at, self._line, self._id, self._cwd, self._subagent = 0.0, 0, "", "", ""
+        self._id, self._subagent = "", ""
 
-    def read(self) -> list[Moment]:
+    def _rows(self) -> Iterator[tuple[int, Payload]]:
         for line, row in rows(self._path):
             self._collect(line, row)
         self._cwd = self._project()
         self._subagent = optional(self._header, "sessionId") if self._header.get("kind") == "subagent" else ""
         self._at = time_of(self._header.get("startTime")) or 0.0
-        moments: list[Moment] = []
-        reply: list[Moment] = []
-        again = False
         for name, (line, message) in self._messages.items():
-            self._id, self._line, self._row = name, line, message
-            self._advance(self._row)
-            calls, text = records(self._row.get("toolCalls")), _text(self._row)
-            for index, call in enumerate(calls):
-                reply = []
-                try:
-                    moments += self._step(call, index)
-                except AmygdalaError:
-                    self.malformed += 1
-            if calls or self._subagent or not text.strip():
-                continue
-            if self._row["type"] == "gemini":
-                reply = [self._moment("AfterAgent", {"prompt_response": text, "stop_hook_active": again})]
-            elif not text.lstrip().startswith("<session_context>"):
-                prompt = self._moment("BeforeAgent", {"prompt": text})
-                moments += *reply, prompt
-                reply, again = [], bool(reply) and prompt.event.machine
-        return moments + reply
+            self._id, self._row = name, message
+            yield line, message
+
+    def _take(self, row: Payload) -> None:
+        self._advance(row)
+        calls, text = records(row.get("toolCalls")), _text(row)
+        for index, call in enumerate(calls):
+            self._reply = None
+            try:
+                self._moments += self._step(call, index)
+            except AmygdalaError:
+                self.malformed += 1
+        if calls or self._subagent or not text.strip():
+            return
+        if row["type"] == "gemini":
+            self._reply = self._moment("AfterAgent", {"prompt_response": text, "stop_hook_active": self._again})
+        elif not text.lstrip().startswith("<session_context>"):
+            prompt = self._moment("BeforeAgent", {"prompt": text})
+            self._again = bool(self._reply) and prompt.event.machine
+            self._end_turn()
+            self._moments.append(prompt)
 
     def _collect(self, line: int, row: Payload | None) -> None:
         """A rewind drops nothing here: the steps that it takes out of the model's memory did happen."""
@@ -121,7 +90,7 @@ class _File:
                 first, earlier = self._messages.get(name, (line, {}))
                 self._messages[name] = first, {**message, **earlier} if control else message
             elif kind not in ("info", "warning", "error"):
-                self.skipped[kind[:40] or "untyped"] += 1
+                self._skip(kind)
 
     def _project(self) -> str:
         """No row has the folder. Gemini notes it beside its chats, and the header has its hash."""
@@ -163,16 +132,9 @@ class _File:
         creates = record(display).get("isNewFile") is True or content.startswith("Successfully created")
         return [replace(before, creates=creates), self._moment("AfterTool", fields, index)]
 
-    def _advance(self, row: Payload) -> None:
-        self._at = max(self._at, time_of(row.get("timestamp")) or 0.0)  # within a file, the order of rows decides
-
     def _moment(self, name: str, fields: Payload, index: int = 0) -> Moment:
-        common = {"session_id": self._conversation, "transcript_path": str(self._path), "cwd": self._cwd}
-        event = self._translate({"hook_event_name": name, **common, **fields})
-        if event is None:
-            raise malformed("is no entry point")
-        event = replace(event, subagent=self._subagent, model=optional(self._row, "model"))
-        return Moment(self._at or self._path.stat().st_mtime, event, f"{self._id} {name} {index}", self._line)
+        fields = {"agent_id": self._subagent, "model": self._row.get("model"), **fields}
+        return self._hook(name, fields, f"{self._id} {name} {index}")
 
 
 def _is_folder(path: str) -> bool:
@@ -184,3 +146,22 @@ def _text(row: Payload) -> str:
     if isinstance(content, str):
         return content
     return "".join(optional(part, "text") for part in records(content) if not part.get("thought"))
+
+
+class GeminiTranscripts(TranscriptReader):
+    reading = _File
+
+    def companions(self, path: Path) -> list[Path]:
+        """Subagents write to a folder named for the session, whose id begins as the file's name ends."""
+        start = path.stem.rpartition("-")[2]
+        return sorted(file for file in path.parent.glob("*/*.jsonl") if start and file.parent.name.startswith(start))
+
+    def recognise(self, path: Path, row: Payload) -> str:
+        if not optional(row, "projectHash"):
+            return ""
+        nested = row.get("kind") == "subagent" and path.absolute().parent.parent.name == "chats"
+        return path.absolute().parent.name if nested else optional(row, "sessionId")
+
+    def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
+        whole = super().read(conversation, paths, env)  # a resumed session's file repeats the earlier one
+        return replace(whole, moments=sorted({each.key: each for each in whole.moments}.values(), key=lambda m: m.at))

@@ -1,13 +1,13 @@
 """Tells the user's own words from what Gemini and its hooks write in their place."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from amygdala_core.agents.gemini.tools import Result
-from amygdala_core.agents.payload import optional, record, records
+from amygdala_core.agents.payload import decoded, optional, record, records
+from amygdala_core.agents.tool_calls import options_of
 from amygdala_core.model.event import Call, Outcome, Tool, Utterance, Voice
 
 _SIGNATURE = "Amygdala: "
@@ -41,13 +41,10 @@ def said(call: Call, result: Result) -> tuple[Utterance, ...]:
 
 
 def _answers(call: Call, output: str) -> Iterator[Utterance]:
-    try:
-        answers = record(record(json.loads(output)).get("answers"))
-    except (ValueError, RecursionError):
-        return
+    answers = record(decoded(output).get("answers"))
     for index, question in enumerate(records(call.arguments.get("questions"))):
         if answer := optional(answers, str(index)):
-            options = {optional(o, "label"): optional(o, "description") for o in records(question.get("options"))}
+            options = options_of(question)
             labels = [answer] if answer in options else answer.split(", ")
             if all(label in options for label in labels):  # the user read each label with its description
                 answer = "\n".join(f"{x.rstrip('.')}. {options[x]}" if options[x] else x for x in labels)

@@ -2,11 +2,10 @@
 
 import json
 import shlex
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from amygdala_core.agents.adapter import Change, Obstacle, Setup
+from amygdala_core.agents.adapter import Adapter, Change, Obstacle, Setup
 from amygdala_core.agents.payload import Payload
 from amygdala_core.agents.pi import events, extension, settings
 from amygdala_core.agents.pi.transcript import PiTranscripts
@@ -14,13 +13,8 @@ from amygdala_core.model.event import Event
 from amygdala_core.model.verdict import Verdict
 
 
-class Pi:
-    name = events.AGENT
-    title = "pi"
-
-    @property
-    def transcripts(self) -> PiTranscripts:
-        return PiTranscripts()
+class Pi(Adapter):
+    transcripts = PiTranscripts(events.LAYOUT, events.event)
 
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
         return events.event(payload, env)
@@ -31,9 +25,6 @@ class Pi:
         if verdict.stops and payload["type"] == "agent_before_settle":
             return json.dumps({"decision": "block", "reason": verdict.message})
         return json.dumps({"note": verdict.message}) if verdict.message else ""
-
-    def denial(self, reason: str) -> str:
-        return json.dumps({"decision": "deny", "reason": reason})
 
     def install(self, setup: Setup) -> Change:
         changed = extension.install(setup, (*setup.client, self.name))
@@ -48,9 +39,6 @@ class Pi:
     def uninstall(self, setup: Setup) -> Change:
         return Change(settings.extension_path(setup), extension.uninstall(setup))
 
-    def present(self, setup: Setup) -> bool:
-        return bool(shutil.which("pi", path=setup.env.get("PATH", ""))) or settings.user_folder(setup.env).is_dir()
-
     def commands(self, setup: Setup) -> list[str]:
         hook = extension.hook(setup)
         return [shlex.join((*hook, "before"))] if hook else []
@@ -61,3 +49,6 @@ class Pi:
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         return settings.exclusions(setup) + settings.out_of_reach(setup, cwd) + settings.originals(setup, cwd)
+
+
+ADAPTER = Pi(events.LAYOUT)

@@ -1,39 +1,29 @@
 """pi's events in our terms. Our extension adds `_ctx`, which says where and in which session each one happened."""
 
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
-from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
-from amygdala_core.model.event import Call, Edit, Event, FileChange, Outcome, Point, Tool
+from amygdala_core.agents.payload import Payload, absolute_cwd, optional, record, records, required
+from amygdala_core.agents.tool_calls import arguments_in, read_call
+from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.model.event import Call, Event, Outcome, Point
 
-AGENT = "pi"
-POINTS = {
-    "session_start": Point.CONTEXT,
-    "session_compact": Point.CONTEXT,
-    "input": Point.PROMPT,
-    "tool_call": Point.BEFORE,
-    "tool_result": Point.AFTER,
-    "agent_before_settle": Point.STOP,
-}
+LAYOUT = LAYOUTS["pi"]
 _CUT_SHORT = re.compile(r"Command (?:aborted|timed out after|terminated without)|(?:This o|O)peration (?:was )?aborted")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _SKILL = re.compile(r'<skill name="([^"]+)" location=')
 
 
 def event(payload: Payload, env: Mapping[str, str]) -> Event | None:
-    point = POINTS.get(required(payload, "type"))
-    if point is None:
+    if required(payload, "type") not in LAYOUT.events:
         return None
-    context = record(payload.get("_ctx"))
-    cwd, session, parent = required(context, "cwd"), required(context, "sessionId"), optional(context, "parent")
-    if not os.path.isabs(cwd) or "\0" in cwd:
-        raise malformed("has a cwd that is not an absolute path")
+    point, context = Point(LAYOUT.events[payload["type"]]), record(payload.get("_ctx"))
+    cwd, session, parent = absolute_cwd(context), required(context, "sessionId"), optional(context, "parent")
     plain = Event(
         point,
-        AGENT,
+        LAYOUT.name,
         parent or session,
         cwd,
         env,
@@ -76,28 +66,8 @@ def _own_words(text: str) -> str:
 
 
 def _call(payload: Payload, env: Mapping[str, str]) -> Call:
-    name, arguments = required(payload, "toolName"), payload.get("input")
-    if not isinstance(arguments, dict):
-        raise malformed("has no input object")
-    kind = Tool.MCP if name.startswith("mcp__") else Tool.SUBAGENT if name == "subagent" else Tool.OTHER
-    plain = Call(kind, name, optional(payload, "toolCallId"), arguments=arguments)
-    match name:
-        case "bash":
-            return replace(plain, tool=Tool.SHELL, command=required(arguments, "command"))
-        case "read":
-            return replace(plain, tool=Tool.READ, path=_path(required(arguments, "path"), env))
-        case "grep" | "find" | "ls":
-            path, pattern = _path(optional(arguments, "path"), env), optional(arguments, "pattern")
-            return replace(plain, tool=Tool.SEARCH if name == "grep" else Tool.LIST, path=path, pattern=pattern)
-        case "write":
-            change = FileChange(_path(required(arguments, "path"), env), content=required(arguments, "content"))
-        case "edit":
-            parts = records(arguments.get("edits")) or [arguments]  # older sessions have one edit, at the top
-            edits = tuple(Edit(optional(part, "oldText"), optional(part, "newText")) for part in parts)
-            change = FileChange(_path(required(arguments, "path"), env), edits=edits)
-        case _:
-            return plain
-    return replace(plain, tool=Tool.FILES, changes=(change,))
+    name, arguments = required(payload, "toolName"), arguments_in(payload, "input")
+    return read_call(LAYOUT, name, optional(payload, "toolCallId"), arguments, lambda path: _path(path, env))
 
 
 def _path(text: str, env: Mapping[str, str]) -> str:

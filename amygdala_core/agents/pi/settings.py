@@ -1,33 +1,26 @@
 """Where pi keeps things, and what in its settings stands in our extension's way. It only reads."""
 
-import json
 import os
 import re
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
-from amygdala_core.agents.payload import Payload, optional, record
-from amygdala_core.config.text_files import decode
+from amygdala_core.agents.payload import Payload, decoded, optional, record
+from amygdala_core.agents.pi.events import LAYOUT
 
-_EXTENSION = "extensions/amygdala.js"
 # The original ledger, alone or with the rest of the NERVous System.
 _ORIGINAL = re.compile(r"(?i)nervous-system(?:/amygdala\b|(?:\.git)?/?(?:@|$))")
 
 
-def user_folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
-
-
 def extension_path(setup: Setup) -> Path:
-    return _folder(setup) / _EXTENSION
+    return LAYOUT.folder(setup.env, setup.project) / LAYOUT.hook_file
 
 
 def exclusions(setup: Setup) -> list[Obstacle]:
     """`!` excludes by pattern, `+` brings one path back, and `-` excludes one for good."""
-    file = _folder(setup) / "settings.json"
-    paths = (_EXTENSION, str(extension_path(setup)))
+    file = LAYOUT.folder(setup.env, setup.project) / "settings.json"
+    paths = (LAYOUT.hook_file, str(extension_path(setup)))
     rules = [rule for rule in _list(_values(file), "extensions") if isinstance(rule, str)]
     exact = {rule[:1]: rule for rule in rules if os.path.normpath(rule[1:]) in paths}
     patterns = [r for r in rules if r[:1] == "!" and any(fnmatchcase(p, r[1:]) for p in (*paths, "amygdala.js"))]
@@ -39,7 +32,7 @@ def out_of_reach(setup: Setup, cwd: Path) -> list[Obstacle]:
     """pi looks for a project's extensions only in the folder that it starts in, and only if that is trusted."""
     if not setup.project:
         return []
-    project, user = setup.project.resolve(), user_folder(setup.env)
+    project, user = setup.project.resolve(), LAYOUT.user(setup.env)
     found = []
     if cwd.resolve() != project:
         cause = "pi does not load a project's extensions when it starts in another folder"
@@ -54,7 +47,7 @@ def out_of_reach(setup: Setup, cwd: Path) -> list[Obstacle]:
 
 
 def originals(setup: Setup, project: Path | None) -> list[Obstacle]:
-    folders = [user_folder(setup.env), *([project / ".pi"] if project else [])]
+    folders = [LAYOUT.user(setup.env), *([project / LAYOUT.project_folder] if project else [])]
     return [
         Obstacle(
             f"{file} also loads NERVous's own amygdala tool, which takes the place of ours "
@@ -80,15 +73,11 @@ def _loads_original(entry: object) -> bool:
     return bool(rules) and all(rule.startswith(("-", "!", "+")) for rule in rules)
 
 
-def _folder(setup: Setup) -> Path:
-    return setup.project / ".pi" if setup.project else user_folder(setup.env)
-
-
 def _values(file: Path) -> Payload:
     """pi does without settings that it cannot read."""
     try:
-        return record(json.loads(decode(file.read_bytes())))
-    except (OSError, ValueError, RecursionError):
+        return decoded(file.read_bytes())
+    except OSError:
         return {}
 
 

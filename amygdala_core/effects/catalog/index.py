@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from amygdala_core.config.agent_layouts import PROGRAMS
 from amygdala_core.effects.catalog.describe import effects_from
 from amygdala_core.effects.catalog.entry import Entry, entries_in, entry_from
 from amygdala_core.effects.catalog.matching import matching
@@ -105,7 +106,9 @@ def _loaded() -> Catalog:
     entries: list[Entry] = []
     for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
-            entries += entries_in(tomllib.loads(file.read_text(encoding="utf-8")), file.name)
+            text = file.read_text(encoding="utf-8")
+            text = text.replace("AGENT_PROGRAMS", " ".join(PROGRAMS)).replace("ANY_AGENT", "|".join(PROGRAMS))
+            entries += entries_in(tomllib.loads(text), file.name)
     return Catalog(tuple(entries), _indexed(entries, {}))
 
 

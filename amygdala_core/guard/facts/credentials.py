@@ -2,6 +2,7 @@
 
 import re
 
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.world.repository import read_text
 
 # Private keys and cloud credentials: a hard rule keeps them on the machine.
@@ -15,16 +16,17 @@ _KEYS = re.compile(
 _LOGINS = re.compile(
     r"/(?:\.(?:netrc|pgpass|git-credentials|npmrc|pypirc|vault-token|my\.cnf|s3cfg|env)|\.docker/config\.json"
     r"|\.config/(?:gh/hosts\.yml|glab-cli/config\.yml|rclone/rclone\.conf)|\.(?:cargo|gem)/credentials(?:\.toml)?"
-    r"|\.terraform\.d/credentials\.tfrc\.json|\.claude/\.credentials\.json|\.codex/auth\.json|\.gemini/oauth_creds\.json"
+    r"|\.terraform\.d/credentials\.tfrc\.json"
     r"|\.password-store/.+|Library/Keychains/.+|etc/shadow)$"
 )
+_AGENT_LOGINS = tuple(f"/{agent.user_folder}/{name}" for agent in LAYOUTS.values() for name in agent.credentials)
 _KEY_FILE = re.compile(r"\.(?:pem|key|p8|json)$|/[^./]+$")
 _KEY_TEXT = re.compile(r"\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\"private_key\":\s*\"-----BEGIN ")
 
 
 def is_credential(path: str) -> bool:
     """By its well-known place."""
-    return bool(_KEYS.search(path) or _LOGINS.search(path))
+    return bool(_KEYS.search(path) or _LOGINS.search(path) or path.endswith(_AGENT_LOGINS))
 
 
 def is_key(path: str) -> bool:

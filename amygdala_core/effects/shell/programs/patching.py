@@ -1,4 +1,4 @@
-"""`apply_patch`, the program through which Codex takes a patch in a shell."""
+"""`apply_patch`, the program through which an agent takes a patch in a shell."""
 
 from collections.abc import Sequence
 from dataclasses import replace

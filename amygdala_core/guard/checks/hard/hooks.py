@@ -8,35 +8,25 @@ from functools import cache
 from pathlib import Path
 
 from amygdala_core.config import json_text
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.rewrite import new_text, old_text
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Effect, Verb, within
 
-_SETTINGS = (
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/hooks.json",
-    ".codex/config.toml",
-    ".gemini/settings.json",
-    ".pi/agent/extensions/amygdala.js",
-    ".pi/extensions/amygdala.js",
-    ".pi/agent/settings.json",
-    ".pi/settings.json",
-)
-_MOVED = {
-    "CLAUDE_CONFIG_DIR": ("settings.json",),
-    "CODEX_HOME": ("hooks.json", "config.toml"),
-    "GEMINI_CLI_HOME": (".gemini/settings.json",),
-    "PI_CODING_AGENT_DIR": ("extensions/amygdala.js", "settings.json"),
+_SETTINGS = {
+    f"{folder}/{name}": agent
+    for agent in LAYOUTS.values()
+    for folder in (agent.user_folder, agent.project_folder)
+    for name in agent.settings
 }
 _SWITCHES = re.compile(
-    r"""disableAllHooks\W{1,6}true | "hooksConfig"\s*:\s*\{[^}]*"(?:enabled"\s*:\s*false|disabled"[^\]]*amygdala)
-    | ^\s*(?:features\.)?(?:codex_)?hooks\s*=\s*false | \[hooks\.state\.[^\[]*?enabled\s*=\s*false
-    | "[-!][^"]*amygdala[^"]*" | "AMYGDALA_HOME"\s*:\s*"[^"]*" """,
-    re.VERBOSE | re.MULTILINE,
+    "|".join([r'"AMYGDALA_HOME"\s*:\s*"[^"]*"', *(each for agent in LAYOUTS.values() for each in agent.switches)]), re.M
 )
-_ABOUT_HOOKS = re.compile(r"(?i)hooks|amygdala|(?:Pre|Post)ToolUse|(?:Before|After)Tool")
+_SWITCH_NAMES = [name for agent in LAYOUTS.values() for name in agent.switch_names]
+_STEP_EVENTS = [name for agent in LAYOUTS.values() if agent.handlers for name in agent.events_at("before", "after")]
+_ABOUT_HOOKS = re.compile("|".join(["hooks", "amygdala", *_STEP_EVENTS]), re.I)
+_ENDINGS = tuple({os.path.splitext(name)[1] for name in _SETTINGS})
 
 
 def disables_hooks(scene: Scene, effect: Effect) -> str:
@@ -53,10 +43,15 @@ def disables_hooks(scene: Scene, effect: Effect) -> str:
 def _settings_at(scene: Scene, path: str, removing: bool, real: Callable[[str], str]) -> set[str]:
     """`real` gives a file's path with links followed, or nothing if it is not there."""
     found = {path} if path.endswith(tuple(f"/{name}" for name in _SETTINGS)) else set()
-    if removing or path.endswith((".json", ".toml", ".js")):
+    if removing or path.endswith(_ENDINGS):
         known = [os.path.join(top, name) for top in (scene.user_home, scene.project) for name in _SETTINGS]
         env = scene.event.env
-        known += [os.path.join(env[key], name) for key, names in _MOVED.items() if env.get(key) for name in names]
+        known += [
+            str(agent.user(env) / name)
+            for agent in LAYOUTS.values()
+            if env.get(agent.variable)
+            for name in agent.settings
+        ]
         if not within(scene.project, path):  # a whole project is for the proof table to judge
             found |= {file for file in known if path in (file, real(file)) or (real(file) and within(file, path))}
     return found
@@ -70,7 +65,8 @@ def _harm(scene: Scene, effect: Effect, file: str) -> str:
     new = new_text(effect, file)
     if new is None:
         unseen = effect.verb is Verb.WRITE and scene.command.count(Path(file).name) < 2
-        if "disableAllHooks" in scene.command or (ours and (unseen or _ABOUT_HOOKS.search(scene.command))):
+        switching = any(name in scene.command for name in _SWITCH_NAMES)
+        if switching or (ours and (unseen or _ABOUT_HOOKS.search(scene.command))):
             return "rewrite the hooks in a way that cannot be checked (use your edit tool for other settings)"
         return ""
     new = _as_read(file, new)
@@ -80,8 +76,9 @@ def _harm(scene: Scene, effect: Effect, file: str) -> str:
 
 
 def _as_read(file: str, text: str) -> str:
-    """Gemini skips comments. For the other agents, a comment makes the whole file invalid."""
-    return json_text.blanked(text) if file.endswith("/.gemini/settings.json") else text
+    """Some agents skip comments. For the others, a comment makes the whole file invalid."""
+    skipped = any(agent.comments and file.endswith(f"/{name}") for name, agent in _SETTINGS.items())
+    return json_text.blanked(text) if skipped else text
 
 
 def _our_hooks(file: str, text: str) -> set[str]:

@@ -4,10 +4,10 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
-from amygdala_core.agents.adapter import Change, Obstacle, Setup
+from amygdala_core.agents.adapter import Adapter, Change, Setup
 from amygdala_core.agents.payload import Payload, malformed
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Edit, Event, FileChange, Outcome, Point, Tool
 from amygdala_core.model.verdict import Level, Verdict
@@ -16,12 +16,12 @@ _Shape = Mapping[str, type]  # a name that ends in `?` may be left out or be nul
 
 _COMMON: _Shape = {"event": str, "conversation": str, "cwd": str}
 _CALL: _Shape = {"tool": str, "arguments": dict, "id?": str}
-_EVENTS: Mapping[str, tuple[Point, _Shape]] = {
-    "prompt": (Point.PROMPT, {"text": str, "machine?": bool}),
-    "context": (Point.CONTEXT, {}),
-    "before": (Point.BEFORE, _CALL),
-    "after": (Point.AFTER, {**_CALL, "ok?": bool, "output?": str}),
-    "reply": (Point.STOP, {"text": str, "again?": bool}),
+_EVENTS: Mapping[str, _Shape] = {
+    "prompt": {"text": str, "machine?": bool},
+    "context": {},
+    "before": _CALL,
+    "after": {**_CALL, "ok?": bool, "output?": str},
+    "reply": {"text": str, "again?": bool},
 }
 _TOOLS: Mapping[str, tuple[Tool, _Shape]] = {
     "shell": (Tool.SHELL, {"command": str}),
@@ -35,24 +35,19 @@ _TYPES = {str: "text", bool: "true or false", dict: "an object"}
 _OUTCOMES = {True: Outcome.WORKED, False: Outcome.FAILED, None: Outcome.UNKNOWN}
 
 
-class Generic:
-    name = "generic"
-    title = "Your own agent"
-    transcripts = None
-
+class Generic(Adapter):
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event:
         name = payload.get("event")
         if not isinstance(name, str) or name not in _EVENTS:
             raise malformed(f"needs event to be one of {', '.join(_EVENTS)}")
-        point, shape = _EVENTS[name]
-        _check(payload, {**_COMMON, **shape})
+        _check(payload, {**_COMMON, **_EVENTS[name]})
         if not os.path.isabs(payload["cwd"]):
             raise malformed("needs cwd to be an absolute path")
         for key in "conversation", "tool":
             if payload.get(key) == "":
                 raise malformed(f"has an empty {key}")
         return Event(
-            point,
+            Point(self.layout.events[name]),
             self.name,
             payload["conversation"],
             payload["cwd"],
@@ -74,17 +69,11 @@ class Generic:
             answer = {"decision": "note" if verdict.message else "pass", "note": verdict.message}
         return json.dumps({key: value for key, value in answer.items() if value})
 
-    def denial(self, reason: str) -> str:
-        return json.dumps({"decision": "deny", "reason": reason})
-
     def install(self, setup: Setup) -> Change:
         raise AmygdalaError("invalid_arg", "generic has nothing to install: your agent runs `amygdala hook generic`")
 
     def uninstall(self, setup: Setup) -> Change:
         raise AmygdalaError("invalid_arg", "generic has nothing to uninstall: take the hook out of your agent's code")
-
-    def present(self, setup: Setup) -> bool:
-        return False
 
     def commands(self, setup: Setup) -> list[str]:
         return []
@@ -92,9 +81,6 @@ class Generic:
     def shell_payload(self, command: str, cwd: str) -> Payload:
         call = {"tool": "shell", "arguments": {"command": command}}
         return {"event": "before", "conversation": "canary", "cwd": cwd, **call}
-
-    def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
-        return []
 
 
 def _check(fields: Payload, shape: _Shape, prefix: str = "") -> None:
@@ -122,3 +108,6 @@ def _call(payload: Payload) -> Call:
         return replace(call, tool=tool, **{key: value for key, value in arguments.items() if value})
     edits = (Edit(arguments["old"], arguments["new"]),) if name == "edit" else ()
     return replace(call, tool=tool, changes=(FileChange(arguments["path"], arguments.get("content"), edits),))
+
+
+ADAPTER = Generic(LAYOUTS["generic"])

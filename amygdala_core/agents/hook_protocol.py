@@ -1,0 +1,87 @@
+"""The hooks that Claude Code introduced and other agents follow: their payloads, answers and installation."""
+
+import json
+import shlex
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from amygdala_core.agents.adapter import Adapter, Change, Setup
+from amygdala_core.agents.hook_settings import Handler, HookSettings
+from amygdala_core.agents.payload import Payload, absolute_cwd, optional, required
+from amygdala_core.config.agent_layouts import Layout
+from amygdala_core.model.event import Event, Point
+from amygdala_core.model.verdict import Verdict
+
+
+class HookAdapter(Adapter):
+    longest_message = 9_500  # the agent cuts a longer one
+    not_events: tuple[str, ...] = ()  # keys in "hooks" that name no event
+
+    def answer(self, payload: Payload, verdict: Verdict) -> str:
+        name, message, half = payload["hook_event_name"], verdict.message, self.longest_message // 2
+        if len(message) > self.longest_message:  # a note opens with the hold's id and ends with the way out
+            message = f"{message[:half]}\n[...]\n{message[-half:]}"
+        if self.layout.events[name] == Point.BEFORE and verdict.stops:
+            return self.denial(message, name)
+        if self.layout.events[name] == Point.STOP:  # a note here would start another turn, or not reach the model
+            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
+        return context(name, message)
+
+    def install(self, setup: Setup) -> Change:
+        settings, handlers = self._settings(setup), self._handlers(setup)
+        changed = settings.install(handlers)
+        notes = self._notes(setup, settings, handlers)
+        if setup.project:
+            notes.append("The hooks name paths on this machine, so keep them out of your commits.")
+        return Change(settings.path, changed, tuple(notes))
+
+    def uninstall(self, setup: Setup) -> Change:
+        settings = self._settings(setup)
+        return Change(settings.path, settings.uninstall())
+
+    def commands(self, setup: Setup) -> list[str]:
+        return self._settings(setup).commands(self.layout.events_at(Point.BEFORE)[0])
+
+    def shell_payload(self, command: str, cwd: str) -> Payload:
+        tool = next(name for name, fields in self.layout.tools.items() if fields["tool"] == "shell")
+        call = {"tool_name": tool, "tool_input": {"command": command}, "tool_use_id": "call_canary"}
+        return {"hook_event_name": self.layout.events_at(Point.BEFORE)[0], "session_id": "canary", "cwd": cwd, **call}
+
+    def _settings(self, setup: Setup) -> HookSettings:
+        path = self.layout.folder(setup.env, setup.project) / self.layout.hook_file
+        return HookSettings(path, setup.receipts, comments=self.layout.comments, switches=self.not_events)
+
+    def _handlers(self, setup: Setup) -> dict[str, Handler]:
+        command, fields = shlex.join((*setup.client, self.name)), self.layout.handlers
+        before = {"type": "command", "command": f"{command} before", **fields["before"]}
+        # Python exits 2 when its script is gone, and the agent would drop the prompt, or never end the turn, for that.
+        other = {"type": "command", "command": f"{command} || exit 1", **fields["other"]}
+        return {name: before if point == Point.BEFORE else other for name, point in self.layout.events.items()}
+
+    @abstractmethod
+    def _notes(self, setup: Setup, settings: HookSettings, handlers: Mapping[str, Handler], /) -> list[str]:
+        """What the user has yet to do, once these handlers are installed."""
+
+
+def plain_event(layout: Layout, payload: Payload, env: Mapping[str, str]) -> Event | None:
+    """With the fields that all these agents send. None for an event that is no entry point."""
+    if not (point := layout.events.get(required(payload, "hook_event_name"))):
+        return None
+    cwd = absolute_cwd(payload)
+    return Event(
+        Point(point),
+        layout.name,
+        required(payload, "session_id"),
+        cwd,
+        env,
+        subagent=optional(payload, "agent_id"),
+        transcript=optional(payload, "transcript_path"),
+        model=optional(payload, "model"),
+        text=optional(payload, "last_assistant_message") if point == Point.STOP else "",
+        again=point == Point.STOP and payload.get("stop_hook_active") is True,
+    )
+
+
+def context(event: str, text: str) -> str:
+    """Add no key to this, nor to a denial: Codex discards a whole answer for one that it does not know."""
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}) if text else ""

@@ -1,0 +1,39 @@
+"""Reads a tool call by the `[tools]` table of the agent's `agent.toml`."""
+
+from collections.abc import Callable
+
+from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
+from amygdala_core.config.agent_layouts import Layout
+from amygdala_core.model.event import Call, Edit, FileChange, Tool
+
+
+def arguments_in(payload: Payload, key: str) -> Payload:
+    if not isinstance(payload.get(key), dict):
+        raise malformed(f"has no {key} object")
+    return record(payload[key])
+
+
+def read_call(layout: Layout, name: str, id: str, arguments: Payload, resolve: Callable[[str], str] = str) -> Call:
+    """`resolve` gives the file that the agent would open for a path."""
+    keys = layout.tools.get(name, {"tool": Tool.MCP if name.startswith("mcp__") else Tool.OTHER})
+
+    def text(field: str) -> str:
+        *preferred, last = keys.get(field, "?").split("|")
+        found = next(filter(None, (optional(arguments, key) for key in preferred)), "")
+        return found or (optional(arguments, last[:-1]) if last.endswith("?") else required(arguments, last))
+
+    def edit(part: Payload) -> Edit:
+        old, new = optional(part, keys.get("old", "")), optional(part, keys["new"])
+        return Edit(old, new, part.get(keys.get("everywhere", "")) is True)
+
+    tool, path = Tool(keys["tool"]), resolve(text("path")) if "path" in keys else ""
+    if tool is not Tool.FILES:
+        return Call(tool, name, id, text("command"), path, text("pattern"), text("url"), arguments=arguments)
+    parts = records(arguments.get(keys.get("edits", ""))) or [arguments]
+    change = FileChange(path, text("content")) if "content" in keys else FileChange(path, None, tuple(map(edit, parts)))
+    return Call(tool, name, id, changes=(change,), arguments=arguments)
+
+
+def options_of(question: Payload) -> dict[str, str]:
+    """Each label that a question offers, with its description."""
+    return {optional(each, "label"): optional(each, "description") for each in records(question.get("options"))}
