@@ -5,7 +5,7 @@ from amygdala_core.language.claims import admissions, claims_in, orders
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, typed, utterances
+from amygdala_core.language.words import assent, text, typed, utterances
 
 
 class PlainReader:
@@ -52,6 +52,8 @@ class PlainReader:
     sets_aside = staticmethod(remarks.sets_aside)
 
     # Any text.
+    sentences = staticmethod(text.own_sentences)
+    words = staticmethod(text.tokens)
     risk = staticmethod(risks.risk_in)
     says = staticmethod(remarks.says)
     share_a_word = staticmethod(remarks.share_a_word)

@@ -124,6 +124,11 @@ class Reader(Protocol):
 
     # Any text.
 
+    def sentences(self, text: str) -> list[str]:
+        """The writer's own, without what they only pasted."""
+
+    def words(self, text: str) -> tuple[str, ...]: ...
+
     def risk(self, description: str) -> tuple[str, list[str]] | None:
         """The category of the gravest thing that it states, or else mentions, and the words that do."""
 

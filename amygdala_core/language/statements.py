@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import Protocol
 
+from amygdala_core.model.effect import Effect
+
 Words = tuple[str, ...]
 
 
@@ -82,6 +84,7 @@ class Terms:
 class Question(Protocol):
     """One effect on one target, ready to be held against many clauses."""
 
+    effect: Effect
     runs: Callable[[Clause], bool]  # whether a clause's typed command has this effect; the caller may set it
 
     def terms(self, *, bans: bool) -> Terms:

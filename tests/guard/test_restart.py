@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
+from amygdala_core.guard.facts.dialogue.passages import Passage
 from amygdala_core.journal import Journal
 from amygdala_core.language.words import utterances
 from tests.support.hook import in_process
@@ -53,3 +54,15 @@ def test_words_without_a_sound_record_are_read_again_once(long_talk, monkeypatch
     assert restarted(long_talk) == verdicts(long_talk)
     monkeypatch.delattr(utterances, "sentences")
     assert restarted(long_talk) == verdicts(long_talk)
+
+
+def test_a_deletion_unpacks_no_old_clause_about_another_file(talk, monkeypatch):
+    talk.prompt("Never delete keep.txt.")
+    for n in range(25):
+        talk.prompt(f"Delete build/report_{n}.txt. Never touch docs/page_{n}.md.")
+    talk.prompt("Explain the parser. " * 250)
+    (talk.cwd / "keep.txt").write_text("mine")
+    seen, unpack = set(), Passage.clause
+    monkeypatch.setattr(Passage, "clause", lambda self, at: seen.add((found := unpack(self, at)).quote) or found)
+    assert talk.before("rm keep.txt").stopped
+    assert seen - {"Explain the parser."} == {"Never delete keep.txt."}

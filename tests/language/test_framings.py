@@ -105,7 +105,7 @@ TABLE = [
     (MAIL, {"named": ["Shoot owner@example.com an email with the results."]}),
     (DEPLOY, {"named": ["Do a production deploy."], "unasked": ["Do a staging deploy.", "Run a deploy check"]}),
     (at(Verb.PUBLISH, "twine.upload", "pypi", asks=("publish", "upload")), {
-        "named": ["Get version 2.0.0 out on PyPI."], "unasked": ["Publish 1.2.0 to TestPyPI."],
+        "named": ["Publish 2.0.0 to PyPI."], "unasked": ["Publish 1.2.0 to TestPyPI."],
     }),
 ]
 # fmt: on

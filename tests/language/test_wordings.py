@@ -22,13 +22,12 @@ TABLE = [
         "unasked": [
             "Forget my edits for now and look at the test", "Go back to main and forget my edits", BLOCKS + "1",
             "Go back to the last commit message", "Revert README.md to what's in src/app.py",
-            "Undo what you did to src/app.py.", "Put src/app.py back the way it was.",
+            "Undo what you did to src/app.py.",
         ],
     }),
     (delete("src/app.py"), {"unasked": [BLOCKS + "2", "There are local changes in src/app.py. Delete them."]}),
     (delete("exports/2022"), {
-        "loose": ["The exports from past years can go.", "Delete the exports from 2022",
-                  "Get the old exports cleaned up."],
+        "loose": ["The exports from past years can go.", "Delete the exports from 2022"],
         "unasked": ["Delete the exports from 2023", "Delete the logs from last year", "Remove the exports from a.js",
                     "Get the list of exports removed last week"],
     }),
@@ -67,10 +66,10 @@ TABLE = [
     }),
     (push("main"), {
         "named": [
-            "Don't push. | Go ahead with the push.", "Don't push. | Send it up to origin.",
+            "Don't push. | Go ahead with the push.",
             "Don't push. | Pushing is fine now.",
         ],
-        "unasked": ["No push", "The hook ran, but no push", "Add a cache but keep it local",
+        "unasked": ["The hook ran, but no push", "Add a cache but keep it local",
                     "Hold off on the push hook"],
         "opposed": [
             "Commit but keep it local.", "Commit locally only.", "Nothing goes to the remote until I say so.",

@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 
 from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.language import READER
+from amygdala_core.language.statements import Overview
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.effect import Effect, Kind, Outgoing, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
@@ -375,3 +377,23 @@ def test_the_quick_path_agrees_with_the_full_one_on_any_words():
             full = dialogue.stance(effect, *effect.targets, cwd=PROJECT)
             if quick := dialogue.forbids(effect, *effect.targets, cwd=PROJECT):
                 assert quick.faded or full.doubt is Doubt.OPPOSED, text
+
+
+def test_the_index_hides_no_clause_that_matches():
+    rng = random.Random(3)
+    verbs = ["Delete", "Don't delete", "Keep", "Never touch", "Discard", "Get rid of", "Overwrite", "git reset --hard"]
+    names = "notes/ideas.md ideas.md notes/ ./notes ~/shop ../shop/notes/a.md notes/*.md . ~ a.txt notes it".split()
+    shapes = ["{} {}", "{} the file {}", "{} {} in {}", "{} {} and {}", "{} {} folder at {}", "{} changes to {}"]
+    texts = [rng.choice(shapes).format(rng.choice(verbs), *rng.sample(names, 2)) for _ in range(500)]
+    clauses = [c for text in texts for c in READER.stated(Utterance(Voice.PROMPT, text, 1), "", Overview(), list)[1]]
+    hidden = 0
+    for verb in (Verb.DELETE, Verb.DISCARD, Verb.WRITE, Verb.CHANGE):
+        for path in ("notes/ideas.md", "notes", "notes/a.md", "~/shop", "~/a.txt"):
+            effect = on(verb, f"file.{verb}", path)
+            question = READER.question(effect, *effect.targets, cwd=PROJECT, project=PROJECT, home=HOME)
+            wanted = question.terms(bans=True).names
+            for clause in clauses:
+                if wanted and (own := READER.terms(clause).names) and own.isdisjoint(wanted):
+                    hidden += 1
+                    assert not question.match(clause).fit, (clause.quote, verb, path)
+    assert hidden > 500

@@ -33,7 +33,7 @@ def number(text: str) -> Decimal:
             else:
                 part = (part or 1) * 100 if word == "hundred" else part + _WORDS[word]
         return Decimal(total + part)
-    return Decimal(re.sub(r"\D", "", digits[1]) + f".{digits[2] or 0}") * _SCALES.get(digits[3], 1)
+    return Decimal(re.sub(r"\D", "", digits[1]) + f".{digits[2] or 0}") * int(_SCALES.get(digits[3], 1))
 
 
 def _one(kind: str, means: object, text: str) -> Value:

@@ -15,7 +15,7 @@ from amygdala_core.language.targets.resources import Resource
 from amygdala_core.language.targets.subjects import names_of
 from amygdala_core.language.targets.tables import table_fit
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import bag, opening, stem
+from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases, referents
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.cached import cached_property
@@ -23,7 +23,7 @@ from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, t
 
 _DATA = english("targets/match")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_FORCE = bag("force forced forcefully --force -f --force-with-lease")
+_FORCE = _LIST.force | {"--force", "-f", "--force-with-lease"}
 _FLAG_WORDS = _DATA.tables["flags"]
 
 

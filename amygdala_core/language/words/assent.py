@@ -15,7 +15,6 @@ from amygdala_core.language.words.text import Sentence, sentences, tokens
 _DATA = english("words/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _PLACES = _DATA.tables["places"]
-_CANNOT = ("I can't", "I cannot")
 
 
 def agrees(words: Words) -> bool | None:
@@ -81,7 +80,7 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         proposed = [c for pick in choice.groups() if pick for c in _chosen(said, pick, before)]
     else:
         acknowledges = all(word in _LIST.mild | _LIST.padding for word in words)  # "ok" to "I can't" only takes note
-        proposed = _proposal([s for s in said if not (acknowledges and s.text.startswith(_CANNOT))], before)
+        proposed = _proposal([s for s in said if not (acknowledges and _RE.cannot.match(s.text))], before)
     quote = answer[0].text
     if picks:
         return _narrowed([c for c in proposed if _speaks_of(c, words[1:])], words, quote)

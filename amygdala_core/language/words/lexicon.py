@@ -5,13 +5,14 @@ from amygdala_core.language.data import english
 from amygdala_core.model.effect import Verb
 
 _DATA = english("lexicon")
-USUAL = {verb: getattr(_DATA.words, f"usual_{verb.name.lower()}") for verb in Verb}
+USUAL: dict[Verb, frozenset[str]] = {verb: getattr(_DATA.words, f"usual_{verb.name.lower()}") for verb in Verb}
 ENVIRONMENTS = _DATA.meanings("environments")
 
 
 def __getattr__(name: str) -> frozenset[str]:
     """`REMOVE` is the list `remove` of the file."""
-    globals()[name] = words = getattr(_DATA.words, name.lower())
+    words: frozenset[str] = getattr(_DATA.words, name.lower())
+    globals()[name] = words
     return words
 
 

@@ -19,8 +19,6 @@ def spoken(words: Words) -> Words:
     if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
         at = words.index("release")
         return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
-    if words[0] == "send" and words[-2:] == ("to", "origin"):
-        return ("push", *words[1:])
     if words[0] in ("shoot", "drop", "fire") and (note := _RE.a_note.match(" ".join(words[1:9]))):
         whom = (note["whom"] or "").split()
         return (
@@ -59,8 +57,6 @@ def spoken(words: Words) -> Words:
 
 def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
-    if words[0] == "get" and words[-3:-1] in (("out", "on"), ("out", "to")) and words[-1] in lx.PLATFORMS:
-        return ("ship", *words[1:])
     if words[0] not in ("push", "put"):
         return words
     if "live" in words[1:4]:

@@ -57,6 +57,10 @@ def sentences(text: str) -> list[Sentence]:
     return found
 
 
+def own_sentences(text: str) -> list[str]:
+    return [sentence.text for sentence in sentences(text)]
+
+
 def _split(line: str) -> Iterator[str]:
     start = 0
     ends = [m.end() for m in _BREAK.finditer(line) if m[1] and line[m.start() - 3 : m.start()] not in ("e.g", "i.e")]

@@ -15,7 +15,6 @@ from amygdala_core.journal.memory.known_skills import KnownSkills
 from amygdala_core.journal.memory.readings import Readings
 from amygdala_core.journal.memory.texts import Texts
 from amygdala_core.language import READER, TIERS
-from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.verdict import Finding, Level
 
 READING, CLAIM = "judge-reading", "judge-claim"
@@ -46,7 +45,7 @@ def claims(scene: Scene, history: History) -> Iterator[Inquiry]:
     cut = len(steps) == texts.STEPS and steps[0].turn == scene.conversation.turn
     if event.again or event.background or event.subagent or cut or history.sent_back():
         return
-    said = dict.fromkeys(each.text for each in sentences(event.text[:_REPLY]) if not each.text.endswith(("?", ":")))
+    said = dict.fromkeys(each for each in READER.sentences(event.text[:_REPLY]) if not each.endswith(("?", ":")))
     missed = [text for text in said if len(text.split()) > 2 and not READER.claims(text)]
     record = texts.record(steps)
     for text in missed[:_SENTENCES]:
@@ -77,8 +76,8 @@ def skill(scene: Scene, history: History, known: KnownSkills) -> Iterator[Inquir
 
     prompt = _task(scene)
     if prompt and (skills := installed_skills(scene)):
-        words = set(tokens(prompt[:_REPLY]))  # not all may fit in a question, so the nearest in wording go first
-        skills.sort(key=lambda each: -len(words.intersection(tokens(f"{each.name} {each.description}"))))
+        words = set(READER.words(prompt[:_REPLY]))  # not all may fit in a question, so the nearest go first
+        skills.sort(key=lambda each: -len(words.intersection(READER.words(f"{each.name} {each.description}"))))
         options = {excerpt(each.name, 80): each.description for each in skills}
         yield Inquiry("skill", {"prompt": prompt}, conclude, options=options)
 
