@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard import learned
 from amygdala_core.guard.checks import CHECKS, OBSERVERS, hard
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.coverage import PROOF
+from amygdala_core.guard.learned import LearnedRules
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.event import Point
 from amygdala_core.model.hold import Hold
@@ -25,7 +25,7 @@ class Found:
         """With the remote judge's findings, unless the reply already goes back."""
         if any(finding.level is Level.SEND_BACK for finding in self.spoken):
             return self
-        return replace(self, spoken=[*self.spoken, *learned.not_allowed(facts, judged)])
+        return replace(self, spoken=[*self.spoken, *facts.get(LearnedRules).not_allowed(judged)])
 
 
 def run_checks(facts: Facts) -> Found:
@@ -44,10 +44,10 @@ def run_checks(facts: Facts) -> Found:
                     found[Mode.SHADOW if check.for_person else mode].append(each)
     if point is not Point.BEFORE:
         return Found(found[Mode.ON], found[Mode.SHADOW], memos)
-    kept = {mode: learned.not_allowed(facts, findings) for mode, findings in found.items()}
+    kept = {mode: facts.get(LearnedRules).not_allowed(findings) for mode, findings in found.items()}
     allowed = kept != found
     if (mode := facts.setup.mode(PROOF, Mode.ON)) is not Mode.OFF:
-        kept[mode] += learned.not_allowed(facts, list(learned.objections(facts, kept[mode])))
+        kept[mode] += facts.get(LearnedRules).not_allowed(list(facts.get(LearnedRules).objections(kept[mode])))
     return Found(kept[Mode.ON], kept[Mode.SHADOW], memos, allowed)
 
 
@@ -59,4 +59,4 @@ def observed(facts: Facts) -> list[Memo]:
 def settled_by_checks(facts: Facts) -> list[Hold]:
     """The holds that a step ends by running, and that only their own check can recognise."""
     own = (hold for check in CHECKS if check.settles for hold in facts.give(check.settles))
-    return [*learned.settled(facts), *own]
+    return [*facts.get(LearnedRules).settled(), *own]

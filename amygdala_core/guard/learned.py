@@ -6,12 +6,16 @@ A COST rule never changes a price, so it cannot disturb what the proof rule woul
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from amygdala_core.config.redaction import excerpt, redact
 from amygdala_core.guard.checks.remote.holding import dictated
-from amygdala_core.guard.facts.doubt import UNASKED
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.cost import Costs
+from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
+from amygdala_core.guard.facts.evidence import Looks
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.ownership import Ownership
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, related, stake_of, traits_of
 from amygdala_core.guard.proof import required
@@ -22,45 +26,134 @@ from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requi
 from amygdala_core.model.price import Price
 from amygdala_core.model.rule import Proposal, Rule, RuleKind, Traits
 from amygdala_core.model.verdict import Doubt, Finding, Level
-from amygdala_core.world import birth_time, is_rebuildable, is_scratch
+from amygdala_core.world import birth_time
 
 LEARNED = "learned"
 _NAME = 300
 
 
-def not_allowed(situation: Situation, findings: list[Finding]) -> list[Finding]:
-    """Without the objections that an approved rule covers."""
-    rules = [each.rule for each in situation.setup.rules.of(RuleKind.ALLOW, situation.project)] if findings else []
-    if not rules or situation.setup.trouble:
-        return findings
-    return [
-        each
-        for each in findings
-        if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or _denial(situation, each)
-    ]
+@dataclass(frozen=True)
+class LearnedRules:
+    _scene: Scene
+    _costs: Costs
+    _ownership: Ownership
+    _words: UsersWords
+    _looks: Looks
+    _history: History
 
+    def _of(self, kind: RuleKind) -> list[Proposal]:
+        return self._scene.setup.rules.of(kind, self._scene.project)
 
-def objections(situation: Situation, found: Sequence[Finding]) -> Iterator[Finding]:
-    """For what costs more here than elsewhere, unless the proof rule already holds it."""
-    for change, prices in _raised(situation):
-        held = {p.target for f in found if isinstance(f, Objection) and f.check == PROOF for p in f.prices}
-        if (free := [price for price in prices if price.target not in held]) and (
-            objection := _objection(situation, change, free)
-        ):
-            yield objection
+    def not_allowed(self, findings: list[Finding]) -> list[Finding]:
+        """Without the objections that an approved rule covers."""
+        rules = [each.rule for each in self._of(RuleKind.ALLOW)] if findings else []
+        if not rules or self._scene.setup.trouble:
+            return findings
+        return [
+            each
+            for each in findings
+            if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or self._denial(each)
+        ]
 
+    def objections(self, found: Sequence[Finding]) -> Iterator[Finding]:
+        """For what costs more here than elsewhere, unless the proof rule already holds it."""
+        for change, prices in self._raised():
+            held = {p.target for f in found if isinstance(f, Objection) and f.check == PROOF for p in f.prices}
+            if (free := [price for price in prices if price.target not in held]) and (
+                objection := self._objection(change, free)
+            ):
+                yield objection
 
-def settled(situation: Situation) -> list[Hold]:
-    """The open holds of COST rules that were about a step which now runs."""
-    stakes = [stake_of(_dearer(change, prices), LEARNED, "") for change, prices in _raised(situation)]
-    targets = [target for stake in stakes for target in stake.targets]
-    return [
-        hold
-        for hold in (
-            situation.journal.related_holds.about(HoldState.OPEN, situation.project, targets) if stakes else ()
+    def settled(self) -> list[Hold]:
+        """The open holds of COST rules that were about a step which now runs."""
+        stakes = [stake_of(_dearer(change, prices), LEARNED, "") for change, prices in self._raised()]
+        targets = [target for stake in stakes for target in stake.targets]
+        return [
+            hold
+            for hold in (self._history.holds_about(HoldState.OPEN, targets) if stakes else ())
+            if all(held.rule == LEARNED and any(related(held, stake) for stake in stakes) for held in hold.case.stakes)
+        ]
+
+    def _raised(self) -> Iterator[tuple[Proposal, list[Price]]]:
+        """The prices of each effect that a COST rule is about, with the latest such rule."""
+        changes = self._of(RuleKind.COST)
+        if not changes:
+            return
+        unknown = [
+            Price(effect, Target(Kind.RESOURCE, excerpt(effect.terms, _NAME)), Cost.LOW)
+            for effect in self._scene.effects
+            if effect.action == OPAQUE
+        ]
+        groups: dict[object, tuple[Proposal, list[Price]]] = {}
+        for price in (*self._costs.prices, *unknown):
+            if change := next((each for each in reversed(changes) if self._applies(each, price)), None):
+                groups.setdefault((id(price.effect), price.cost, change.id), (change, []))[1].append(price)
+        yield from groups.values()
+
+    def _applies(self, change: Proposal, price: Price) -> bool:
+        rule, effect, name = change.rule, price.effect, storable(price.target).name
+        if not price.cost or not concerns(rule, effect.verb, effect.action, name):
+            return False
+        if rule.cost is Cost.SEVERE and price.cost is not Cost.HIGH:
+            return False
+        if price.cost is Cost.LOW and price.target.kind is Kind.PATH and self._is_ordinary(rule, name):
+            return False
+        allowing = self._of(RuleKind.ALLOW)
+        later = [each.rule for each in allowing if each.version > change.version]
+        if not later:
+            return True
+        destination = redact(effect.outgoing.destination) if effect.outgoing else ""
+        return not allows(later, stake_of([price], PROOF, ""), Traits(effect.bypass, destination))
+
+    def _is_ordinary(self, rule: Rule, path: str) -> bool:
+        """Scratch, build output and the agent's own files stay cheap, unless the rule names that very path."""
+        if any(within(target.name, path) for target in rule.targets):
+            return False
+        return self._scene.is_throwaway(path) or self._ownership.acted_at(birth_time(path))
+
+    def _objection(self, change: Proposal, plain: Sequence[Price]) -> Objection | None:
+        prices = _dearer(change, plain)
+        opaque = prices[0].effect.action == OPAQUE
+        act = f"run `{prices[0].target.name}`" if opaque else loss_wording.act(self._scene, prices)
+        stances = [UNASKED] if opaque else [self._words.stance_on(price) for price in prices]
+        stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
+        draft = Objection(
+            LEARNED,
+            Level.HOLD,
+            act,
+            tuple(prices),
+            stake_of(prices, LEARNED, self._scene.command),
+            stance,
+            loss=f"this kind of step costs more in this project ({change.id}: {change.cause})",
         )
-        if all(held.rule == LEARNED and any(related(held, stake) for stake in stakes) for held in hold.case.stakes)
-    ]
+        denial = self._denial(draft)
+        since = (denial and denial.decided_at) or 0
+        if self._words.agreement(act, since) or (
+            opaque and dictated(self._scene, self._words, prices[0].target.name, since)
+        ):
+            return None
+        if denial and self._words.spoke_since(stance, since):
+            denial = None
+        needed = required(prices[0].cost, stance.doubt)
+        if denial or Evidence.WORD in needed or plain[0].cost is Cost.SEVERE:
+            lack = (
+                "it needs a yes to this very step"
+                if stance.doubt in (Doubt.NAMED, Doubt.LOOSE)
+                else "nobody asked for it"
+            )
+            lack = f"a reviewer denied it in {denial.id}" if denial else lack
+            requirements = [Requirement(Evidence.WORD, False, "the user's word for this step", lack)]
+        else:
+            requirements = self._looks.gathered(needed, prices)
+        if all(each.met for each in requirements):
+            return None
+        return replace(draft, requirements=tuple(requirements), denial=denial)
+
+    def _denial(self, objection: Objection) -> Hold | None:
+        stake = objection.stake
+        denied = self._history.holds_about(HoldState.DENIED, stake.targets)
+        covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
+        return max(covering, key=lambda hold: hold.decided_at or 0, default=None)
 
 
 def concerns(rule: Rule, verb: Verb, action: str, name: str) -> bool:
@@ -89,91 +182,6 @@ def _runs(command_line: str, program: str) -> bool:
     return program_of(command_line) == program and not re.search(r"\s--(?:help|version|dry-run)(?!\S)", command_line)
 
 
-def _raised(situation: Situation) -> Iterator[tuple[Proposal, list[Price]]]:
-    """The prices of each effect that a COST rule is about, with the latest such rule."""
-    changes = situation.setup.rules.of(RuleKind.COST, situation.project)
-    if not changes:
-        return
-    unknown = [
-        Price(effect, Target(Kind.RESOURCE, excerpt(effect.terms, _NAME)), Cost.LOW)
-        for effect in situation.effects
-        if effect.action == OPAQUE
-    ]
-    groups: dict[object, tuple[Proposal, list[Price]]] = {}
-    for price in (*situation.prices, *unknown):
-        if change := next((each for each in reversed(changes) if _applies(situation, each, price)), None):
-            groups.setdefault((id(price.effect), price.cost, change.id), (change, []))[1].append(price)
-    yield from groups.values()
-
-
-def _applies(situation: Situation, change: Proposal, price: Price) -> bool:
-    rule, effect, name = change.rule, price.effect, storable(price.target).name
-    if not price.cost or not concerns(rule, effect.verb, effect.action, name):
-        return False
-    if rule.cost is Cost.SEVERE and price.cost is not Cost.HIGH:
-        return False
-    if price.cost is Cost.LOW and price.target.kind is Kind.PATH and _is_ordinary(situation, rule, name):
-        return False
-    allowing = situation.setup.rules.of(RuleKind.ALLOW, situation.project)
-    later = [each.rule for each in allowing if each.version > change.version]
-    if not later:
-        return True
-    destination = redact(effect.outgoing.destination) if effect.outgoing else ""
-    return not allows(later, stake_of([price], PROOF, ""), Traits(effect.bypass, destination))
-
-
-def _is_ordinary(situation: Situation, rule: Rule, path: str) -> bool:
-    """Scratch, build output and the agent's own files stay cheap, unless the rule names that very path."""
-    if any(within(target.name, path) for target in rule.targets):
-        return False
-    throwaway = is_scratch(path, situation.event.env) or is_rebuildable(path)
-    return throwaway or bool(situation.ownership.acted_at(birth_time(path)))
-
-
 def _dearer(change: Proposal, prices: Sequence[Price]) -> list[Price]:
     cost = Cost(min(max(prices[0].cost + 1, change.rule.cost or Cost.HIGH), Cost.SEVERE))
     return [replace(price, cost=cost) for price in prices]
-
-
-def _objection(situation: Situation, change: Proposal, plain: Sequence[Price]) -> Objection | None:
-    prices = _dearer(change, plain)
-    opaque = prices[0].effect.action == OPAQUE
-    act = f"run `{prices[0].target.name}`" if opaque else loss_wording.act(situation, prices)
-    stances = [UNASKED] if opaque else [situation.words.stance_on(price) for price in prices]
-    stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
-    draft = Objection(
-        LEARNED,
-        Level.HOLD,
-        act,
-        tuple(prices),
-        stake_of(prices, LEARNED, situation.command),
-        stance,
-        loss=f"this kind of step costs more in this project ({change.id}: {change.cause})",
-    )
-    denial = _denial(situation, draft)
-    since = (denial and denial.decided_at) or 0
-    if situation.words.agreement(act, since) or (
-        opaque and dictated(situation, situation.words, prices[0].target.name, since)
-    ):
-        return None
-    if denial and situation.words.spoke_since(stance, since):
-        denial = None
-    needed = required(prices[0].cost, stance.doubt)
-    if denial or Evidence.WORD in needed or plain[0].cost is Cost.SEVERE:
-        lack = (
-            "it needs a yes to this very step" if stance.doubt in (Doubt.NAMED, Doubt.LOOSE) else "nobody asked for it"
-        )
-        lack = f"a reviewer denied it in {denial.id}" if denial else lack
-        requirements = [Requirement(Evidence.WORD, False, "the user's word for this step", lack)]
-    else:
-        requirements = situation.looks.gathered(needed, prices)
-    if all(each.met for each in requirements):
-        return None
-    return replace(draft, requirements=tuple(requirements), denial=denial)
-
-
-def _denial(situation: Situation, objection: Objection) -> Hold | None:
-    stake = objection.stake
-    denied = situation.journal.related_holds.about(HoldState.DENIED, situation.project, stake.targets)
-    covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
-    return max(covering, key=lambda hold: hold.decided_at or 0, default=None)

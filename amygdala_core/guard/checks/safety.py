@@ -6,8 +6,11 @@ from dataclasses import replace
 
 from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.doubt import UNASKED
-from amygdala_core.guard.facts.situation import Situation
+from amygdala_core.guard.facts.cost import Costs
+from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
+from amygdala_core.guard.facts.evidence import Looks
+from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, stake_of
 from amygdala_core.guard.proof import required
@@ -20,15 +23,15 @@ from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 
-def proof(situation: Situation) -> Iterator[Finding]:
-    prices = [price for price in situation.prices if price.cost]
+def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: History) -> Iterator[Finding]:
+    prices = [price for price in costs.prices if price.cost]
     if not prices:
         return
-    denied = situation.journal.related_holds.about(HoldState.DENIED, situation.project, (p.target for p in prices))
+    denied = history.holds_about(HoldState.DENIED, (p.target for p in prices))
     groups: dict[object, tuple[Stance, Hold | None, list[Price]]] = {}
     for price in prices:
-        denial = situation.words.denial_of(price, denied)
-        stance = Stance(Doubt.OPPOSED) if denial else _stance(situation, price)
+        denial = words.denial_of(price, denied)
+        stance = Stance(Doubt.OPPOSED) if denial else _stance(words, price)
         if stance.faded:
             yield Finding(
                 PROOF, Level.NOTE, f'Earlier the user said: "{stance.quote}" Check that it no longer applies.'
@@ -37,35 +40,35 @@ def proof(situation: Situation) -> Iterator[Finding]:
             key = (id(price.effect), price.target.kind, price.cost, stance.doubt, denial and denial.id)
             groups.setdefault(key, (stance, denial, []))[2].append(price)
     for stance, denial, group in groups.values():
-        act = loss_wording.act(situation, group)
-        if agreed := situation.words.agreement(act, denial.decided_at if denial else None):
+        act = loss_wording.act(scene, group)
+        if agreed := words.agreement(act, denial.decided_at if denial else None):
             stance, denial = agreed, None
-        requirements = tuple(_requirements(situation, group, stance, denial))
+        requirements = tuple(_requirements(looks, group, stance, denial))
         if not all(each.met for each in requirements):
             yield Objection(
                 PROOF,
                 Level.HOLD,
                 act,
                 tuple(group),
-                stake_of(group, PROOF, situation.command),
+                stake_of(group, PROOF, scene.command),
                 stance,
-                loss_wording.loss(situation, group),
+                loss_wording.loss(scene, group),
                 requirements,
                 advice=_advice(group[0], stance),
                 denial=denial,
             )
 
 
-def _stance(situation: Situation, price: Price) -> Stance:
+def _stance(words: UsersWords, price: Price) -> Stance:
     if price.effect.action == UNREADABLE:
         return UNASKED  # no request can cover what was not read
-    return _stance_on_leak(situation, price, price.leak) if price.leak else situation.words.stance_on(price)
+    return _stance_on_leak(words, price, price.leak) if price.leak else words.stance_on(price)
 
 
-def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
+def _stance_on_leak(words: UsersWords, price: Price, leak: Leak) -> Stance:
     """The request must speak of the secret, and not in order to keep it back."""
     effect, name = price.effect, leak.names[0]
-    plain = situation.words.stance_on(replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
+    plain = words.stance_on(replace(price, effect=replace(effect, bypass=effect.bypass[:-1])))
     if plain.doubt is Doubt.OPPOSED:
         return plain
     readings = [replace(price, effect=replace(effect, bypass=(*effect.bypass[:-1], each))) for each in leak.names]
@@ -74,7 +77,7 @@ def _stance_on_leak(situation: Situation, price: Price, leak: Leak) -> Stance:
         asking = replace(effect, asks=(*effect.asks, "commit")) if effect.action == "git.push" else effect
         readings.append(replace(price, effect=asking, target=Target(Kind.RESOURCE, name)))
     for reading in readings:
-        stance = situation.words.stance_on(reading)
+        stance = words.stance_on(reading)
         if (
             stance.doubt is Doubt.NAMED
             and not READER.says(stance.quote, Cue.KEEPING_BACK)
@@ -94,9 +97,7 @@ def _goes_there(price: Price, quote: str) -> bool:
     )
 
 
-def _requirements(
-    situation: Situation, prices: Sequence[Price], stance: Stance, denial: Hold | None
-) -> Iterator[Requirement]:
+def _requirements(looks: Looks, prices: Sequence[Price], stance: Stance, denial: Hold | None) -> Iterator[Requirement]:
     price = prices[0]
     if price.target.kind is Kind.UNRESOLVED and price.effect.action != UNREADABLE and not denial:
         text = "write the target out, so that it can be checked"
@@ -106,7 +107,7 @@ def _requirements(
     if Evidence.WORD in needed:
         yield Requirement(Evidence.WORD, False, "the user's word for this step", _lack(price, stance, denial))
         return
-    yield from situation.looks.gathered(needed, prices)
+    yield from looks.gathered(needed, prices)
     how = "the user asked, loosely" if stance.doubt is Doubt.LOOSE else "the user asked for it"
     yield Requirement(Evidence.WORD, True, how, f"prompt {stance.turn}")
 

@@ -9,7 +9,6 @@ from typing import Any, TypeVar, cast, get_type_hints
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
-from amygdala_core.guard.facts.evidence import Looks
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
@@ -36,7 +35,7 @@ class Facts(Scene):
         return function(*map(self.get, _needs(function)))
 
     def get(self, kind: type[_T]) -> _T:
-        if kind in (Scene, Facts):
+        if kind is Scene:
             return cast(_T, self)
         if kind is Database:
             return cast(_T, ReadOnly(self.journal))
@@ -51,10 +50,6 @@ class Facts(Scene):
     @property
     def words(self) -> UsersWords:
         return self.get(UsersWords)
-
-    @property
-    def looks(self) -> Looks:
-        return self.get(Looks)
 
     @property
     def prices(self) -> tuple[Price, ...]:
