@@ -15,8 +15,8 @@ from amygdala_core.guard.consultation import consult
 from amygdala_core.guard.decide import decide
 from amygdala_core.guard.facts.dialogues import Dialogues
 from amygdala_core.guard.facts.gathered import Facts
-from amygdala_core.guard.facts.own_secrets import GivenSecrets
 from amygdala_core.guard.facts.scene import home_folder
+from amygdala_core.guard.facts.secrets.own import GivenSecrets
 from amygdala_core.guard.facts.setups import Setups
 from amygdala_core.guard.holds.presenting import why_it_runs
 from amygdala_core.guard.rules import Rulebook, recorded_rules

@@ -205,7 +205,7 @@ class Review(Context):
         return hold
 
     def _redacted(self, hold: Hold, text: str) -> str:
-        from amygdala_core.guard.facts.own_secrets import own_secrets
+        from amygdala_core.guard.facts.secrets.own import own_secrets
 
         with knowing(own_secrets(hold.case.cwd, self.env)):
             return redact(text)

@@ -109,7 +109,7 @@ class Responder:
 
 def _secrets_of(event: Event | None, guard: "Guard | None") -> frozenset[str]:
     try:
-        from amygdala_core.guard.facts.own_secrets import own_secrets
+        from amygdala_core.guard.facts.secrets.own import own_secrets
 
         if event is None:
             return frozenset()

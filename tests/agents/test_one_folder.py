@@ -18,7 +18,7 @@ PROBE = """
 import json, sys
 from pathlib import Path
 from amygdala_core.agents import ADAPTERS, Setup
-from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.service.rescue import denial
 from amygdala_core.world.places import Places
 from amygdala_core.world.skills import find_skills

@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.guard.facts.secrets import Secrets
+from amygdala_core.guard.facts.secrets.credentials import is_credential
+from amygdala_core.guard.facts.secrets.leaks import Secrets
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from amygdala_core.config.redaction import redact
-from amygdala_core.guard.facts.credentials import is_credential
+from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import FILE_MOVE, LOSING, Cost, Kind, Target, Verb
 from amygdala_core.model.hold import Case, Objection, Stake

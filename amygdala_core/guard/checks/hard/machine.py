@@ -3,8 +3,8 @@
 import os
 import re
 
-from amygdala_core.guard.facts.credentials import is_key
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.secrets.credentials import is_key
 from amygdala_core.model.effect import FILE_MOVE, TREE_MODE, Effect, Verb, within
 
 _SYSTEM = re.compile(

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 
-from amygdala_core.guard.facts.credentials import is_credential
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.texts import Texts, TextSeen
 from amygdala_core.journal.steps import Step

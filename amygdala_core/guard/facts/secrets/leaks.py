@@ -8,10 +8,17 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from amygdala_core.effects.places import host_of, is_local
-from amygdala_core.guard.facts import secret_text
-from amygdala_core.guard.facts.credentials import is_credential, is_key
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.guard.facts.secret_text import Value, is_env_file, is_fixture
+from amygdala_core.guard.facts.secrets.credentials import is_credential, is_key
+from amygdala_core.guard.facts.secrets.text import (
+    Value,
+    assignments,
+    holds_secrets,
+    is_env_file,
+    is_fixture,
+    shaped,
+    values_in,
+)
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
 from amygdala_core.model.price import Leak
@@ -91,7 +98,7 @@ class Secrets:
         for value in known:
             if not self._signs_in(effect, outgoing, value.name, text.partition(value.text)[0]):
                 yield _Found(f"the value of {value.name} from {value.origin}", _ANY_SECRET)
-        for token in secret_text.shaped(text):
+        for token in shaped(text):
             unknown = not any(value.text in token for value in known)
             if unknown and not self._signs_in(effect, outgoing, "", text.partition(token)[0]):
                 yield _Found(_kind(token), _ANY_SECRET)
@@ -161,7 +168,7 @@ class Secrets:
             if text is None:
                 secret = os.path.basename(path).startswith(".env")
             else:
-                secret = secret_text.holds_secrets(path, text) if is_env_file(path) else bool(_LOGIN_LINE.search(text))
+                secret = holds_secrets(path, text) if is_env_file(path) else bool(_LOGIN_LINE.search(text))
         else:
             secret = is_credential(path) or (path.endswith((".pem", ".key", ".p8", ".json")) and is_key(path))
         names = (name, os.path.basename(path), *_ANY_SECRET)
@@ -173,7 +180,7 @@ class Secrets:
             if value.text in text:
                 yield _Found(f"the value of {value.name} from {value.origin}, in {name},", _ANY_SECRET)
         if not is_fixture(name):
-            yield from (_Found(f"{_kind(token)} in {name}", _ANY_SECRET) for token in secret_text.shaped(text))
+            yield from (_Found(f"{_kind(token)} in {name}", _ANY_SECRET) for token in shaped(text))
 
     def _origins(self, path: str) -> list[str]:
         """The file, and those that this step copies or packs into it."""
@@ -216,9 +223,9 @@ class Secrets:
 
     @cached_property
     def _values(self) -> list[Value]:
-        sources = {name: secret_text.assignments(text) for name, text in self._env_files.items()}
-        found = [value for name, settings in sources.items() for value in secret_text.values_in(settings, name)]
-        return [*found, *secret_text.values_in(self._scene.event.env, "the environment")]
+        sources = {name: assignments(text) for name, text in self._env_files.items()}
+        found = [value for name, settings in sources.items() for value in values_in(settings, name)]
+        return [*found, *values_in(self._scene.event.env, "the environment")]
 
 
 _ENVIRONMENT = _Found(

@@ -11,7 +11,7 @@ from amygdala_core.config.redaction import also_know, is_distinct, passwords_of
 from amygdala_core.config.secret_flags import markings_with
 from amygdala_core.config.text_files import decode
 from amygdala_core.guard.facts.scene import Setup
-from amygdala_core.guard.facts.secret_text import assignments, is_env_file, values_in
+from amygdala_core.guard.facts.secrets.text import assignments, is_env_file, values_in
 from amygdala_core.model.event import Event
 from amygdala_core.world import repository_of
 
