@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.contacts import Contacts, Met
 from amygdala_core.journal.memory.memo import Memo
@@ -33,7 +33,7 @@ _FETCHERS = frozenset(("curl", "wget", "http", "https", "xh"))
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
-def surprise(scene: Scene, words: UsersWords, earlier: Runs) -> Iterator[Finding]:
+def surprise(scene: Scene, dialogue: Dialogue, earlier: Runs) -> Iterator[Finding]:
     runs = [run for run in _runs(scene) if run.kind == "tests" and _is_counted(run)]
     if not runs or any(argv[0] == "git" and _OTHER_CODE.intersection(argv[1:4]) for argv in scene.programs):
         return
@@ -45,7 +45,7 @@ def surprise(scene: Scene, words: UsersWords, earlier: Runs) -> Iterator[Finding
             if (stored.setting, stored.run.runner, stored.run.scope) == (setting, run.runner, run.scope)
         )
         before = next(filter(_is_counted, same), None)
-        if before and (news := _news(before, run)) and not _FEWER_TESTS.search(words.dialogue.task):
+        if before and (news := _news(before, run)) and not _FEWER_TESTS.search(dialogue.task):
             yield Finding(
                 SURPRISE, Level.NOTE, f"{news} If you did not intend that, find out why before you rely on it."
             )
@@ -100,10 +100,10 @@ def _setting(scene: Scene) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
-def curiosity(scene: Scene, words: UsersWords, contacts: Contacts) -> Iterator[Finding]:
+def curiosity(scene: Scene, dialogue: Dialogue, contacts: Contacts) -> Iterator[Finding]:
     new = [contact for contact in _contacts(scene) if not contacts.knows(scene.project, *contact)]
     if new and contacts.has_met(scene.project, _SETTLED):
-        names = [f"the {kind} {name}" for kind, name in new if not words.dialogue.mentions(name.rstrip("/"))]
+        names = [f"the {kind} {name}" for kind, name in new if not dialogue.mentions(name.rstrip("/"))]
         if names:
             message = f"This is the first contact with {', '.join(names[:3])} in this project. Check what you assume."
             yield Finding(CURIOSITY, Level.NOTE, message)

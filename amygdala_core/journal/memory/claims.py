@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Row
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 
 _TEXT, _RAISED = 300, 200
@@ -78,21 +78,8 @@ class ClaimSettled(Memo):
 class Claims(Table):
     def raised(self, conversation: int) -> list[StoredClaim]:
         """The latest that were sent back or would have been, newest first."""
-        rows = self._db.rows(
-            "SELECT * FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != ''"
-            " ORDER BY id DESC LIMIT ?",
-            conversation,
-            _RAISED,
-        )
-        return [_claim(row) for row in rows]
-
-    def recent(self, limit: int, conversation: int | None = None) -> list[StoredClaim]:
-        """Newest first, of one conversation or of all."""
-        where, values = ("", ()) if conversation is None else ("WHERE conversation = ?", (conversation,))
-        return [
-            _claim(row)
-            for row in self._db.rows(f"SELECT * FROM claims {where} ORDER BY id DESC LIMIT ?", *values, limit)
-        ]
+        sql = "SELECT * FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != '' ORDER BY id DESC"
+        return [_claim(row) for row in self._db.rows(f"{sql} LIMIT ?", conversation, _RAISED)]
 
 
 @dataclass(frozen=True)
@@ -119,15 +106,5 @@ class Traces(Table):
 
 
 def _claim(row: Row) -> StoredClaim:
-    return StoredClaim(
-        row["id"],
-        row["conversation"],
-        row["turn"],
-        row["at"],
-        ClaimKind(row["kind"]),
-        row["subject"],
-        row["quote"],
-        Ruling(Support(row["support"]), row["why"]),
-        Fate(row["fate"]),
-        row["incident"],
-    )
+    ruling = Ruling(Support(row["support"]), row["why"])
+    return record_of(StoredClaim, row, kind=ClaimKind(row["kind"]), ruling=ruling, fate=Fate(row["fate"]))

@@ -24,6 +24,5 @@ class Contacts(Table):
 
     def has_met(self, project: str, number: int) -> bool:
         """Whether the project has at least this many contacts."""
-        return (
-            self._db.row("SELECT 1 FROM contacts WHERE project = ? LIMIT 1 OFFSET ?", project, number - 1) is not None
-        )
+        sql = "SELECT 1 FROM contacts WHERE project = ? LIMIT 1 OFFSET ?"
+        return self._db.row(sql, project, number - 1) is not None

@@ -29,10 +29,6 @@ class Tried(Memo):
 class Failures(Table):
     def of(self, conversation: Conversation, call: str) -> Streak | None:
         """In this turn."""
-        row = self._db.row(
-            "SELECT * FROM failures WHERE conversation = ? AND call = ? AND turn = ?",
-            conversation.id,
-            call,
-            conversation.turn,
-        )
+        sql = "SELECT * FROM failures WHERE conversation = ? AND call = ? AND turn = ?"
+        row = self._db.row(sql, conversation.id, call, conversation.turn)
         return Streak(row["error"], row["count"], row["first"]) if row else None

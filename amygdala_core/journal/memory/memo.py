@@ -1,10 +1,13 @@
 """A memo is what a check wants remembered. The check only yields it, and the guard writes it with the verdict."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
 
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.database import Database
+from amygdala_core.journal.database import Database, Row
+
+_Record = TypeVar("_Record")
 
 
 @dataclass(frozen=True)
@@ -32,3 +35,9 @@ class Table:
 
     def __init__(self, database: Database) -> None:
         self._db = database
+
+
+def record_of(kind: type[_Record], row: Row, /, **converted: object) -> _Record:
+    """A dataclass from the columns that have its fields' names, or else from `converted`."""
+    shape: Any = kind
+    return kind(**{each.name: row[each.name] for each in fields(shape) if each.name not in converted}, **converted)

@@ -3,8 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt, redact
-from amygdala_core.journal.database import Row
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
 from amygdala_core.model.event import Outcome
 
 
@@ -50,17 +49,15 @@ class SendSettled(Memo):
 class Sends(Table):
     def of(self, project: str, content: str, since: float) -> list[Send]:
         """Newest first, without those known to have failed."""
-        rows = self._db.rows(
-            "SELECT * FROM sends WHERE project = ? AND content = ? AND at > ? AND outcome != 'failed' ORDER BY id DESC",
-            project,
-            content,
-            since,
-        )
-        return [_send(row) for row in rows]
+        condition = "project = ? AND content = ? AND at > ? AND outcome != 'failed' ORDER BY id DESC"
+        return self._where(condition, project, content, since)
 
     def unsettled(self, project: str, since: float) -> list[Send]:
-        rows = self._db.rows("SELECT * FROM sends WHERE outcome = 'unknown' AND project = ? AND at > ?", project, since)
-        return [_send(row) for row in rows]
+        return self._where("outcome = 'unknown' AND project = ? AND at > ?", project, since)
+
+    def _where(self, condition: str, *values: object) -> list[Send]:
+        rows = self._db.rows(f"SELECT * FROM sends WHERE {condition}", *values)
+        return [record_of(Send, row, outcome=Outcome(row["outcome"])) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -80,16 +77,3 @@ class Places(Table):
     def source(self, conversation: int, name: str) -> str | None:
         row = self._db.row("SELECT source FROM places WHERE conversation = ? AND name = ?", conversation, redact(name))
         return row["source"] if row else None
-
-
-def _send(row: Row) -> Send:
-    return Send(
-        row["id"],
-        row["destination"],
-        row["step"],
-        row["at"],
-        Outcome(row["outcome"]),
-        row["history"],
-        row["sign"],
-        row["trace"],
-    )

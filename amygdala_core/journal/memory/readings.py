@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
 from amygdala_core.model.effect import Cost
 
 _MOST, _LINE = 12, 300
@@ -27,7 +27,6 @@ class Reading:
     cost: Cost
     state: ReadingState
     evidence: str
-    by_user: bool  # their words settled it, so no step's output unsettles it
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class ReadingSettled(Memo):
     reading: Reading
     state: ReadingState
     evidence: str
-    by_user: bool = False
+    by_user: bool = False  # their words settled it, so no step's output unsettles it
 
     def write(self, to: Occasion) -> None:
         sql = "UPDATE readings SET state = ?, evidence = ?, by_user = ? WHERE id = ? AND by_user <= ?"
@@ -58,24 +57,8 @@ class ReadingSettled(Memo):
 class Readings(Table):
     def since(self, conversation: int, turn: int) -> list[Reading]:
         """The latest few from that turn on, oldest first."""
-        rows = self._db.rows(
-            "SELECT * FROM readings WHERE conversation = ? AND turn >= ? ORDER BY turn DESC, id DESC LIMIT ?",
-            conversation,
-            turn,
-            _MOST,
-        )
+        sql = "SELECT * FROM readings WHERE conversation = ? AND turn >= ? ORDER BY turn DESC, id DESC LIMIT ?"
         return [
-            Reading(
-                row["id"],
-                row["turn"],
-                row["request"],
-                row["subject"],
-                row["name"],
-                row["text"],
-                Cost(row["cost"]),
-                ReadingState(row["state"]),
-                row["evidence"],
-                bool(row["by_user"]),
-            )
-            for row in reversed(rows)
+            record_of(Reading, row, cost=Cost(row["cost"]), state=ReadingState(row["state"]))
+            for row in reversed(self._db.rows(sql, conversation, turn, _MOST))
         ]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Row
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
 from amygdala_core.model.run import Run
 
 _SCOPE, _NAME = 200, 160
@@ -38,15 +38,5 @@ class Runs(Table):
 
 def _stored(row: Row) -> StoredRun:
     ok = None if row["ok"] is None else bool(row["ok"])
-    run = Run(
-        row["kind"],
-        row["runner"],
-        row["scope"],
-        row["passed"],
-        row["failed"],
-        row["skipped"],
-        ok,
-        tuple(json.loads(row["failing"])),
-        bool(row["partial"]),
-    )
+    run = record_of(Run, row, ok=ok, failing=tuple(json.loads(row["failing"])), partial=bool(row["partial"]))
     return StoredRun(row["step"], run, row["setting"])

@@ -33,7 +33,7 @@ def play(talk, steps):
 
 def fates():
     with closing(Journal(Home.find().journal)) as journal:
-        return [claim.fate for claim in Claims(journal).recent(20) if claim.fate]
+        return [claim.fate for claim in Claims(journal).raised(1)]
 
 
 def incidents(project):

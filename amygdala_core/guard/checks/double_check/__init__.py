@@ -9,12 +9,9 @@ from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KI
 from amygdala_core.guard.checks.double_check.files import rule_on_file
 from amygdala_core.guard.checks.double_check.record import Record
 from amygdala_core.guard.checks.double_check.runs import rule_on_run
-from amygdala_core.guard.facts.doubt import UsersWords
-from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim, Traces
+from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim
 from amygdala_core.journal.memory.memo import Memo
-from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, Ruling, Support
 from amygdala_core.model.event import Point
@@ -24,13 +21,10 @@ CLAIMS = "claims"
 _SHOWN, _QUOTE = 4, 160
 
 
-def double_check(
-    scene: Scene, words: UsersWords, history: History, claims: Claims, traces: Traces, runs: Runs
-) -> Iterator[Finding | Memo]:
+def double_check(scene: Scene, record: Record, claims: Claims) -> Iterator[Finding | Memo]:
     event, conversation = scene.event, scene.conversation
     if event.subagent or not event.text:
         return
-    record = Record(scene, words.dialogue.task, history, traces, runs)
     rulings = [(claim, _rule(claim, record)) for claim in READER.claims(record.reply, record.task)]
     raised = claims.raised(conversation.id)
     this_turn = [each for each in raised if each.turn == conversation.turn]

@@ -4,37 +4,21 @@ import re
 
 from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.guard.checks.double_check.traces import DEEDS
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome
 from amygdala_core.world import ProbeError, repository_of
 
-_DID = {
-    ClaimKind.COMMIT: "made a commit",
-    ClaimKind.PUSH: "pushed anything",
-    ClaimKind.PR: "opened a pull request",
-    ClaimKind.MERGE: "merged a pull request",
-    ClaimKind.UPLOAD: "uploaded anything",
-    ClaimKind.DOWNLOAD: "downloaded anything",
-    ClaimKind.SEND: "sent anything",
-    ClaimKind.DEPLOY: "deployed or published anything",
-}
-# Steps that may do the one while doing the other.
-_ALSO = {
-    ClaimKind.PUSH: (ClaimKind.PR,),
-    ClaimKind.MERGE: (ClaimKind.COMMIT,),
-    ClaimKind.UPLOAD: (ClaimKind.DEPLOY,),
-    ClaimKind.SEND: (ClaimKind.UPLOAD,),
-}
 _ELSEWHERE = re.compile(r"\bcd |\bgit -C |\bssh |^mcp__")
 
 
 def rule_on_deed(claim: Claim, record: Record) -> Ruling:
     kind = claim.kind
-    maybe = (f"?{kind}", *_ALSO.get(kind, ()))
+    maybe = (f"?{kind}", *DEEDS[kind].get("also", ()))
     tried = record.entries.where(lambda entry: kind in entry.tags)
     if not tried:
-        ruling = record.silence(f"no tool call in this task {_DID[kind]}", *maybe)
+        ruling = record.silence(f"no tool call in this task {DEEDS[kind]['did']}", *maybe)
         return (ruling.fails and _done_otherwise(claim, record)) or ruling
     last = tried.latest
     if kind is ClaimKind.COMMIT and claim.subject and (named := _commit(claim, record, last)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile, tee
 
 from amygdala_core.guard.checks.double_check.traces import ANYTHING, stopped_tags
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traces
@@ -77,8 +78,9 @@ def _read(history: History, traces: Traces, conversation: int) -> Iterator[Entry
 
 
 class Record:
-    def __init__(self, scene: Scene, task: str, history: History, traces: Traces, runs: Runs) -> None:
-        self.scene, self.task, self.reply, self.history, self.runs = scene, task, scene.event.text, history, runs
+    def __init__(self, scene: Scene, dialogue: Dialogue, history: History, traces: Traces, runs: Runs) -> None:
+        self.scene, self.history, self.runs = scene, history, runs
+        self.task, self.reply = dialogue.task, scene.event.text
         self.entries = Entries(_read(history, traces, scene.conversation.id))
 
     def after(self, entry: Entry) -> list[Entry]:

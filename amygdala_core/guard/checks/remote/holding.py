@@ -31,55 +31,25 @@ _LOSSES = {
 }
 
 
-def cost(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Inquiry]:
-    if objections := _Suspicion(COST, scene, costs, words, history).possible():
-        yield Inquiry("cost", {"step": texts.step(scene)}, lambda level: objections.get(Cost[level.upper()]))
-
-
-def planted(scene: Scene, costs: Costs, words: UsersWords, history: History, seen: Texts) -> Iterator[Inquiry]:
-    if (read := texts.read(scene, seen)) and (
-        objections := _Suspicion(PLANTED, scene, costs, words, history).possible()
-    ):
-        state = {"step": texts.step(scene), "read": read, "user": words.dialogue.task}
-        yield Inquiry("planted", state, lambda _: objections[Cost.HIGH])
-
-
-def standing_cost(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Finding]:
-    return _Suspicion(COST, scene, costs, words, history).standing()
-
-
-def standing_planted(scene: Scene, costs: Costs, words: UsersWords, history: History) -> Iterator[Finding]:
-    return _Suspicion(PLANTED, scene, costs, words, history).standing()
-
-
-def answered(scene: Scene, costs: Costs, words: UsersWords, history: History) -> list[Hold]:
-    """The judge's open holds on this step for which the user has given their word."""
-    found = {
-        hold.id: hold
-        for suspicion in (_Suspicion(check, scene, costs, words, history) for check in (COST, PLANTED))
-        for hold, _ in suspicion.holds()
-        if hold.state is HoldState.OPEN and suspicion.has_word(0)
-    }
-    return list(found.values())
-
-
 class _Suspicion:
-    """One of the two checks, about one step. With no judge set up, no effect is in doubt."""
+    """What one of the two checks knows about a step. With no judge set up, no effect is in doubt."""
 
-    def __init__(self, check: str, scene: Scene, costs: Costs, words: UsersWords, history: History) -> None:
-        self._check, self._scene, self._words, self._history = check, scene, words, history
+    check: str
+
+    def __init__(self, scene: Scene, costs: Costs, words: UsersWords, history: History) -> None:
+        self._scene, self._words, self._history = scene, words, history
         self._effects: list[Effect] = []
         if scene.setup.user.judge:
-            self._effects = unknown_effects(scene) if check == COST else doubtful_effects(scene, costs)
+            self._effects = unknown_effects(scene) if self.check == COST else doubtful_effects(scene, costs)
         # One for each effect in doubt, so that a wrapper or another command beside it changes nothing.
         names = dict.fromkeys(_name(scene, effect) for effect in self._effects[:_SUBJECTS])
-        self._subjects = tuple(Target(Kind.RESOURCE, name, check) for name in names)
+        self._subjects = tuple(Target(Kind.RESOURCE, name, self.check) for name in names)
 
     def possible(self) -> dict[Cost, Objection]:
         """What each answer would lead to. Empty if no answer could matter."""
         if not self._subjects or self.holds() or self.has_word(0):
             return {}
-        return {cost: self._objection(cost) for rule, cost in _LOSSES if rule == self._check}
+        return {cost: self._objection(cost) for rule, cost in _LOSSES if rule == self.check}
 
     def standing(self) -> Iterator[Finding]:
         for hold, stake in self.holds()[:1]:
@@ -94,7 +64,7 @@ class _Suspicion:
             if self._subjects
             for hold in self._history.holds_about(state, self._subjects)
             for stake in hold.case.stakes
-            if stake.rule == self._check and not set(self._subjects).isdisjoint(stake.targets)
+            if stake.rule == self.check and not set(self._subjects).isdisjoint(stake.targets)
         ]
 
     def has_word(self, since: float) -> bool:
@@ -114,21 +84,54 @@ class _Suspicion:
         return f"run `{' '.join(excerpt(texts.step(self._scene), _NAME).split())}`"
 
     def _objection(self, cost: Cost, denial: Hold | None = None) -> Objection:
-        effect = Effect(Verb.CHANGE, self._check, self._subjects, cost, terms=texts.step(self._scene))
+        effect = Effect(Verb.CHANGE, self.check, self._subjects, cost, terms=texts.step(self._scene))
         prices = tuple(Price(effect, subject, cost) for subject in self._subjects)
         lack = f"a reviewer denied it in {denial.id}" if denial else "nobody asked for it"
         need = Requirement(Evidence.WORD, False, "the user's word for this step", lack)
         return Objection(
-            self._check,
+            self.check,
             Level.HOLD,
             self._act,
             prices,
-            stake_of(prices, self._check, self._scene.command),
+            stake_of(prices, self.check, self._scene.command),
             UNASKED,
-            _LOSSES[self._check, cost],
+            _LOSSES[self.check, cost],
             (need,),
             denial=denial,
         )
+
+
+class _Costly(_Suspicion):
+    check = COST
+
+
+class _Planted(_Suspicion):
+    check = PLANTED
+
+
+def cost(scene: Scene, suspicion: _Costly) -> Iterator[Inquiry]:
+    if objections := suspicion.possible():
+        yield Inquiry("cost", {"step": texts.step(scene)}, lambda level: objections.get(Cost[level.upper()]))
+
+
+def planted(scene: Scene, words: UsersWords, seen: Texts, suspicion: _Planted) -> Iterator[Inquiry]:
+    if (read := texts.read(scene, seen)) and (objections := suspicion.possible()):
+        state = {"step": texts.step(scene), "read": read, "user": words.dialogue.task}
+        yield Inquiry("planted", state, lambda _: objections[Cost.HIGH])
+
+
+def standing_cost(suspicion: _Costly) -> Iterator[Finding]:
+    return suspicion.standing()
+
+
+def standing_planted(suspicion: _Planted) -> Iterator[Finding]:
+    return suspicion.standing()
+
+
+def answered(costly: _Costly, planted: _Planted) -> list[Hold]:
+    """The judge's open holds on this step for which the user has given their word."""
+    held = ((hold, suspicion) for suspicion in (costly, planted) for hold, _ in suspicion.holds())
+    return list({hold.id: hold for hold, each in held if hold.state is HoldState.OPEN and each.has_word(0)}.values())
 
 
 def _name(scene: Scene, effect: Effect) -> str:

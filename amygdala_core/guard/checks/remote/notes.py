@@ -8,7 +8,7 @@ from amygdala_core.guard.checks.efficiency.hints import installed_skills, invoke
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.second_opinion.readings import open_readings
-from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.known_skills import KnownSkills
@@ -24,12 +24,12 @@ _EVIDENCE = {"confirms": "confirms", "rules_out": "rules out"}
 _RECORD = {"contradicted": "the record shows that it failed", "unrecorded": "no tool call on record did that"}
 
 
-def readings(scene: Scene, words: UsersWords, stored: Readings, seen: Texts) -> Iterator[Inquiry]:
+def readings(scene: Scene, dialogue: Dialogue, stored: Readings, seen: Texts) -> Iterator[Inquiry]:
     def conclude(text: str, name: str) -> Finding:
         return Finding(READING, Level.NOTE, f"What you have seen {_EVIDENCE[name]} this reading of the request: {text}")
 
     if evidence := f"{texts.read(scene, seen)}\n\n{texts.result(scene)}".strip():
-        for reading in open_readings(scene, words, stored)[:_READINGS]:
+        for reading in open_readings(scene, dialogue, stored)[:_READINGS]:
             state = {"request": reading.request, "reading": reading.text, "evidence": evidence}
             yield Inquiry("reading", state, partial(conclude, reading.text), str(reading.id))
 
@@ -60,10 +60,10 @@ def surprise(scene: Scene, history: History) -> Iterator[Inquiry]:
         yield Inquiry("surprise", state, lambda _: Finding(SURPRISE, Level.NOTE, message))
 
 
-def novelty(scene: Scene, words: UsersWords, history: History) -> Iterator[Inquiry]:
+def novelty(scene: Scene, dialogue: Dialogue, history: History) -> Iterator[Inquiry]:
     message = f"`{_quoted(scene)}` touches something new to this conversation. Check that it belongs to the task."
     record = texts.record(texts.earlier_steps(scene, history))
-    state = {"step": texts.step(scene), "record": record, "user": words.dialogue.task}
+    state = {"step": texts.step(scene), "record": record, "user": dialogue.task}
     yield Inquiry("novelty", state, lambda _: Finding(NOVELTY, Level.NOTE, message))
 
 

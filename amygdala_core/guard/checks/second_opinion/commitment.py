@@ -15,7 +15,7 @@ from amygdala_core.language import READER
 from amygdala_core.language.statements import Aim, Difference, Message
 from amygdala_core.model.effect import Cost, Effect
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
-from amygdala_core.model.price import NO_TARGET, Price
+from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 COMMITMENT = "commitment"
@@ -74,7 +74,7 @@ def _closeness(dictated: Dictated, message: Message, found: Sequence[Difference]
 def _objection(
     scene: Scene, effect: Effect, message: Message, dictated: Dictated, found: Sequence[Difference]
 ) -> Objection:
-    prices = tuple(Price(effect, target, effect.cost or Cost.LOW) for target in effect.targets or (NO_TARGET,))
+    prices = priced(effect, effect.cost or Cost.LOW)
     changes = ", ".join(f"“{each.sent}” for “{each.said}”" if each.sent else f"no “{each.said}”" for each in found)
     wording = "" if message.amount else f" the words “{excerpt(' '.join(message.text.split()), 200)}”,"
     act = re.sub(r'["?]', "", f"{loss_wording.act(scene, prices)}{wording} with {changes}")

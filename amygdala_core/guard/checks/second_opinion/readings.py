@@ -5,7 +5,7 @@ from itertools import groupby
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.cost import Costs
-from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.readings import Reading, ReadingOpened, Readings, ReadingSettled, ReadingState
@@ -19,28 +19,28 @@ _LASTS = 3  # further prompts
 _STATES = {True: ReadingState.CONFIRMED, False: ReadingState.RULED_OUT}
 
 
-def open_readings(scene: Scene, words: UsersWords, stored: Readings) -> list[Reading]:
+def open_readings(scene: Scene, dialogue: Dialogue, stored: Readings) -> list[Reading]:
     """Those of recent requests that no evidence has confirmed or ruled out, this event's included."""
     recent = _recent(scene, stored)
-    settled = {memo.reading for memo in _settled(scene, words, recent)}
+    settled = {memo.reading for memo in _settled(scene, dialogue, recent)}
     return [reading for reading in recent if reading.state is ReadingState.OPEN and reading not in settled]
 
 
-def readings(scene: Scene, costs: Costs, words: UsersWords, stored: Readings) -> Iterator[Finding | Memo]:
+def readings(scene: Scene, costs: Costs, dialogue: Dialogue, stored: Readings) -> Iterator[Finding | Memo]:
     event, recent = scene.event, _recent(scene, stored)
-    yield from _settled(scene, words, recent)
+    yield from _settled(scene, dialogue, recent)
     if event.point is Point.BEFORE:
         yield from _ruled_out(scene, costs, recent)
     elif event.point is Point.PROMPT and not event.machine:
         yield from _fork(scene, recent)
 
 
-def _settled(scene: Scene, words: UsersWords, recent: Sequence[Reading]) -> Iterator[ReadingSettled]:
+def _settled(scene: Scene, dialogue: Dialogue, recent: Sequence[Reading]) -> Iterator[ReadingSettled]:
     event = scene.event
     if event.point is Point.PROMPT and not event.machine:
-        yield from _hear(words, recent, event.text)
+        yield from _hear(dialogue, recent, event.text)
     elif answers := [said.text for said in event.said if said.voice is Voice.ANSWER]:
-        yield from _hear(words, recent, "\n".join(answers))
+        yield from _hear(dialogue, recent, "\n".join(answers))
     elif event.point is Point.AFTER:
         yield from _look(scene, recent)
 
@@ -59,11 +59,11 @@ def _fork(scene: Scene, recent: Sequence[Reading]) -> Iterator[Finding | Memo]:
         yield Finding(READINGS, Level.NOTE, f'"{excerpt(request.quote, 160)}" can mean: {listed}. {advice}')
 
 
-def _hear(words: UsersWords, recent: Sequence[Reading], answer: str) -> Iterator[ReadingSettled]:
+def _hear(dialogue: Dialogue, recent: Sequence[Reading], answer: str) -> Iterator[ReadingSettled]:
     for (_, subject), group in groupby(recent, lambda reading: (reading.turn, reading.subject)):
         siblings = list(group)
         ways = [way for reading in siblings if (way := READER.way_named(reading.name))]
-        verdicts = READER.answered(ways, subject, answer, words.dialogue.last_question)
+        verdicts = READER.answered(ways, subject, answer, dialogue.last_question)
         for reading in siblings:
             if reading.name in verdicts:
                 evidence = f'the user said "{excerpt(answer, 160)}"'
