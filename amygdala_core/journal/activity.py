@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from pathlib import PurePath
+from typing import Any
 
 from amygdala_core.journal.database import Row, Table
 
@@ -286,7 +287,9 @@ class ActivityLog(Table):
 
 def _entry(row: Row) -> Entry:
     """The columns are in the order of the fields."""
-    return Entry(*(EntryKind(row[0]), *row[1:-1], f"hold-{row[-1]}" if row[-1] else ""))
+    kind, *rest, hold = row
+    values: list[Any] = [EntryKind(kind), *rest, f"hold-{hold}" if hold else ""]
+    return Entry(*values)
 
 
 def _in_time(entry: Entry) -> tuple[float, ...]:

@@ -20,7 +20,7 @@ from amygdala_core.model.rule import GUARD, Proposal, ProposalState, Rehearsal, 
 
 LASTS = 30 * 86_400.0  # a loosening. A tightening never expires, since that would loosen with nobody's approval
 _NOISE_SHARE, _NOISE_FLOOR = 0.02, 5
-_LIVE = (ProposalState.PROPOSED, ProposalState.ACTIVE)
+LIVE = (ProposalState.PROPOSED, ProposalState.ACTIVE)
 _TURNED_DOWN = (ProposalState.REJECTED, ProposalState.REVERTED)
 _STEP_RULES = (RuleKind.ALLOW, RuleKind.COST)
 
@@ -94,7 +94,7 @@ class Changes:
         """An active rule that a later one has overtaken does not count."""
         proposals = self._rules.proposals()
         for each in proposals:
-            if each.rule == rule and each.state in _LIVE:
+            if each.rule == rule and each.state in LIVE:
                 later = (p for p in proposals if p.state is ProposalState.ACTIVE and p.version > each.version)
                 if each.state is ProposalState.PROPOSED or not any(_opposes(p, each) for p in later):
                     return each

@@ -8,14 +8,13 @@ from amygdala_core.guard.rules import allows
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning import scopes
-from amygdala_core.learning.changes import LASTS, Changes
+from amygdala_core.learning.changes import LASTS, LIVE, Changes
 from amygdala_core.learning.wording import subject
 from amygdala_core.model.effect import Cost, Kind, within
 from amygdala_core.model.hold import Hold, HoldState, Stake
-from amygdala_core.model.rule import GUARD, Proposal, ProposalState, Rule, RuleKind
+from amygdala_core.model.rule import GUARD, Proposal, Rule, RuleKind
 
 ENOUGH = 3  # holds of one kind
-_LIVE = (ProposalState.PROPOSED, ProposalState.ACTIVE)
 _Held = tuple[Hold, Stake]
 
 
@@ -70,7 +69,7 @@ def _from_denials(rules: Rules, changes: Changes, denied: Sequence[_Held], earli
 
 
 def _from_releases(rules: Rules, changes: Changes, held: Sequence[_Held], earlier: Sequence[Proposal]) -> None:
-    live = [each.rule for each in earlier if each.state in _LIVE]
+    live = [each.rule for each in earlier if each.state in LIVE]
     groups: dict[object, list[_Held]] = {}
     for hold, stake in _since_ended(held, earlier):
         released = hold.state in (HoldState.RELEASED, HoldState.REDEEMED) and hold.vote != "useful"
@@ -104,7 +103,7 @@ def _clusters(held: Sequence[_Held]) -> list[Sequence[_Held]]:
 
 def _since_ended(held: Sequence[_Held], earlier: Sequence[Proposal]) -> list[_Held]:
     """What came before a rejection, a revert or an expiry is no new cause."""
-    ended = max((each.decided_at or 0 for each in earlier if each.state not in _LIVE), default=None)
+    ended = max((each.decided_at or 0 for each in earlier if each.state not in LIVE), default=None)
     return [(hold, stake) for hold, stake in held if ended is None or hold.opened_at > ended]
 
 

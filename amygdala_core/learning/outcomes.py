@@ -21,7 +21,7 @@ def score(journal: Journal, clock: Callable[[], float]) -> int:
         if _sign(journal, flag, now):
             with journal.transaction():  # read again, or a decision made just now would never be scored
                 if sign := _sign(journal, flag, now):
-                    outcomes.put(flag, sign.outcome, sign.shows, pending=False)
+                    outcomes.settle(flag, sign.outcome, sign.shows)
                     settled += 1
         elif len(flags) == _LOOKED_AT:
             outcomes.defer(flag, now)

@@ -27,7 +27,7 @@ def rehearse(journal: Journal, rule: Rule, loosens: bool) -> Rehearsal:
             and all(allows([rule], stake, rules.traits(stake.fingerprint)) for stake in hold.case.stakes)
         ]
     elif loosens or rule.mode == Mode.ON:
-        changed = rules.past_findings(rule.check, rule.project, spoken=loosens, since=0)
+        changed = rules.past_findings(rule.check, rule.project, spoken=loosens)
     else:
         changed = []
     return Rehearsal(max(len(steps), len(changed)), len(changed), tuple(changed[:_EXAMPLES]))

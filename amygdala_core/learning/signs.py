@@ -103,12 +103,8 @@ def of_finding(after: Aftermath) -> Sign | None:
     flag = after.flag
     if after.surroundings.undone(flag.step, None):
         return _UNDONE
-    by_level = {Level.NOTE: _nothing, Level.SEND_BACK: _send_back}.get(flag.level, _unspoken_hold)
+    by_level = {Level.NOTE: lambda _: None, Level.SEND_BACK: _send_back}.get(flag.level, _unspoken_hold)
     return _NOTES.get(flag.check, by_level)(after) or (UNKNOWN if after.over else None)
-
-
-def _nothing(_: Aftermath) -> None:
-    return None
 
 
 def _unspoken_hold(after: Aftermath) -> Sign | None:
@@ -160,8 +156,8 @@ def _silenced(after: Aftermath) -> Sign | None:
     runs = after.test_runs()
     if len(runs) < 2:
         return None
-    (_, before), (last, after) = runs[0], runs[-1]
-    if _ran(after) < _ran(before) or (after.skipped or 0) > (before.skipped or 0):
+    (_, before), (last, latest) = runs[0], runs[-1]
+    if _ran(latest) < _ran(before) or (latest.skipped or 0) > (before.skipped or 0):
         return after.ignored if after.over else None
     return after.heeded if any(step.deeds and step.id < last for step in after.steps) else None
 

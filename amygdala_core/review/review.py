@@ -178,8 +178,7 @@ class Review(Context):
         from amygdala_core.learning.changes import Changes
         from amygdala_core.learning.second_reader.labelling import reread
 
-        changes = Changes(self.journal, self.home, self.clock)
-        return reread(self.journal, changes, user_settings(self.home), self.env, self.clock, limit)
+        return reread(Changes(self.journal, self.home, self.clock), self.env, limit)
 
     @cached_property
     def _hold_incidents(self) -> "Incidents":

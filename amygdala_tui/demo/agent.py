@@ -9,9 +9,9 @@ import uuid
 from dataclasses import dataclass
 from typing import Any
 
-from amygdala_core import service
-from amygdala_core.agents import Setup, adapter_for
+from amygdala_core.agents import adapter_for
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.review.hook_setup import hook_setup
 from amygdala_tui.demo.stage import Stage
 
 
@@ -30,7 +30,7 @@ class ScriptedAgent:
         self._project = stage.project
         self._over = over
         self._conversation = str(uuid.uuid4())
-        setup = Setup(service.client_command(), stage.home.state / "installed", env=os.environ)
+        setup = hook_setup(stage.home, None, os.environ)
         hooks = json.loads(adapter_for("claude-code").install(setup).path.read_text())["hooks"]
         self._commands = {event: groups[-1]["hooks"][0]["command"] for event, groups in hooks.items()}
 

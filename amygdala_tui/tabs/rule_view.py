@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 from textual.content import Content
 
-from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.effect import Kind, Target
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, RuleKind
+from amygdala_core.review import JudgeStatus
 from amygdala_tui.phrases import age, block, diff, dotted, line, moment, stack
 from amygdala_tui.text import counted, short_path
 from amygdala_tui.themes import MUTED

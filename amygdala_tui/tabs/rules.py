@@ -8,9 +8,9 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.content import Content
 
-from amygdala_core.journal.learning.answers import JudgeStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState
+from amygdala_core.review import JudgeStatus
 from amygdala_tui.keys import bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Confirm, Reader

@@ -104,10 +104,8 @@ class Outcomes(Table):
         """Those that have waited longest for a look."""
         return self._flags("pending ORDER BY looked, outcomes.id LIMIT ?", limit)
 
-    def put(self, flag: PastFinding, outcome: str, shown: str, *, pending: bool) -> None:
-        self._db.change(
-            "UPDATE outcomes SET outcome = ?, shown = ?, pending = ? WHERE id = ?", outcome, shown, pending, flag.id
-        )
+    def settle(self, flag: PastFinding, outcome: str, shown: str) -> None:
+        self._db.change("UPDATE outcomes SET outcome = ?, shown = ?, pending = 0 WHERE id = ?", outcome, shown, flag.id)
 
     def defer(self, flag: PastFinding, at: float) -> None:
         self._db.change("UPDATE outcomes SET looked = ? WHERE id = ?", at, flag.id)

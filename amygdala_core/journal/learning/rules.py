@@ -138,16 +138,15 @@ class Rules(Table):
         )
         return [_done(row) for row in rows if project in ("", row["project"])]
 
-    def past_findings(self, check: str, project: str, *, spoken: bool, since: float) -> list[PastStep]:
+    def past_findings(self, check: str, project: str, *, spoken: bool) -> list[PastStep]:
         rows = self._db.rows(
             "SELECT at, coalesce(command, message) FROM findings"
             " CROSS JOIN conversations ON conversations.id = findings.conversation LEFT JOIN steps ON steps.id = step"
-            " WHERE findings.id > (SELECT max(id) FROM findings) - ? AND rule = ? AND spoken = ? AND at >= ?"
+            " WHERE findings.id > (SELECT max(id) FROM findings) - ? AND rule = ? AND spoken = ?"
             " AND ? IN ('', project) ORDER BY findings.id DESC",
             _WINDOW,
             check,
             spoken,
-            since,
             project,
         )
         return [PastStep(*row) for row in rows]

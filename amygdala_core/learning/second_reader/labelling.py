@@ -1,9 +1,9 @@
 """An optional stronger model labels flags. Its labels are kept apart, and no rule changes because of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from amygdala_core.config.settings import Settings
+from amygdala_core.config.settings import user_settings
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes
@@ -46,15 +46,9 @@ class Reread:
     trouble: str  # why it ended early. What it had done by then is kept
 
 
-def reread(
-    journal: Journal,
-    changes: Changes,
-    settings: Settings,
-    env: Mapping[str, str],
-    clock: Callable[[], float],
-    limit: int = 20,
-) -> Reread:
+def reread(changes: Changes, env: Mapping[str, str], limit: int) -> Reread:
     """Labels up to `limit` flags, newest first, then asks for better wordings. It blocks, so no hook calls it."""
+    journal, clock, settings = changes.journal, changes.clock, user_settings(changes.home)
     reader = settings.second_reader
     if reader is None:
         raise AmygdalaError("config", "no second reader is set up; add a [second_reader] table to config.toml")
@@ -71,7 +65,7 @@ def reread(
             outcomes.label(flag, label, reader.model, reason)
             labels.append(Label(flag.check, record["step"] or flag.message, label, reason))
         if settings.judge:
-            for suggestion in Rewording(journal, changes, settings.judge, env, clock).suggest(chat):
+            for suggestion in Rewording(changes, settings.judge, env).suggest(chat):
                 suggestions.append(suggestion)  # one by one, so that a failure keeps the earlier ones
     except CapReachedError:
         capped = True

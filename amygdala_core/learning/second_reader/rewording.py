@@ -1,7 +1,7 @@
 """A stronger model's rewording of a question: checked, replayed on stored cases, and only ever proposed."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -41,15 +41,8 @@ class Suggestion:
 
 
 class Rewording:
-    def __init__(
-        self,
-        journal: Journal,
-        changes: Changes,
-        judge: JudgeSettings,
-        env: Mapping[str, str],
-        clock: Callable[[], float],
-    ) -> None:
-        self._journal, self._changes, self._judge, self._env, self._clock = journal, changes, judge, env, clock
+    def __init__(self, changes: Changes, judge: JudgeSettings, env: Mapping[str, str]) -> None:
+        self._journal, self._changes, self._judge, self._env = changes.journal, changes, judge, env
 
     def suggest(self, chat: Chat) -> Iterator[Suggestion]:
         """For each question with a few false alarms since it was last reworded."""
@@ -111,7 +104,7 @@ class Rewording:
         passing: list[Labelled] = []
         failure = ""
         with closing(Journal(None)) as scratch:  # a failure here must not rest the judge that guards the agent
-            judge = RemoteJudge(self._judge, self._env, Health(scratch), self._clock)
+            judge = RemoteJudge(self._judge, self._env, Health(scratch), self._changes.clock)
             for case, ask in asks:
                 (answer,) = judge.answer([ask]).answers
                 if isinstance(answer, Unknown):
