@@ -17,8 +17,6 @@ from amygdala_core.model.effect import Cost
 
 _FILE = english("readings")
 _SAID, _WORDS = _FILE.patterns, _FILE.words
-_HEAD_ENDS = (lx.PREPOSITIONS | lx.SUBORDINATE | lx.CONDITIONS | lx.SUBJECTS | _WORDS.head_ends) - _WORDS.within_a_head
-_FILLERS = lx.LEAD | lx.ADVERBS | lx.DETERMINERS | _WORDS.fillers
 _MOST_SENTENCES = 12  # a longer prompt is a plan or a specification, and spells its steps out
 _OUTPUT = 20_000
 
@@ -80,13 +78,11 @@ def requests(prompt: str) -> Iterator[Ambiguity]:
             continue
         words = [word for word in spoken(clause.words) if word not in _WORDS.idle]
         lead = 3 if _WORDS.stand_ins & set(words[1:4]) or _WORDS.particles & set(words[1:2]) else 2
-        head = [*words[:lead], *takewhile(lambda word: word not in _HEAD_ENDS, words[lead:])]
+        head = [*words[:lead], *takewhile(lambda word: word not in _WORDS.head_ends, words[lead:])]
         for fork in forks().values():
             if any(re.fullmatch(fork.asks, " ".join(each)) for each in (head, words[:4] * (len(words) <= 4))):
                 if not _search(fork.settled, clause.quote) and not chosen(fork.ways, own):
-                    subject = (
-                        word for word in head[1:] if word not in lx.DETERMINERS | lx.ADVERBS | _WORDS.part_of_a_verb
-                    )
+                    subject = (word for word in head[1:] if word not in _WORDS.not_the_subject)
                     yield Ambiguity(clause.quote, " ".join(subject), fork.ways)
                 break
 
@@ -139,7 +135,7 @@ def _refers_back(text: str, ways: Sequence[Way]) -> bool:
     for way in ways:
         text = re.sub(rf"(?i)\b(?:{way.says})\b", "", text)
     words = set(tokens(text))
-    return bool(words & _WORDS.pronouns) or words <= _FILLERS
+    return bool(words & _WORDS.pronouns) or words <= _WORDS.fillers
 
 
 def _search(pattern: str, text: str) -> bool:

@@ -50,8 +50,9 @@ def _sentences(said: Sequence[Utterance]) -> Iterator[str]:
         if utterance.voice is not Voice.REPLY or agreed:
             text = text[-600:] if utterance.voice is Voice.REPLY else text
             yield from reversed(re.split(r"(?<=[.!?;])\s+|\n", text))
-        agreed = (
-            utterance.voice is not Voice.REPLY
-            and bool(agrees(tokens(text[:200])))
-            and not _SAID.reservation.search(text)
-        )
+        agreed = utterance.voice is not Voice.REPLY and _accepts(text)
+
+
+def _accepts(text: str) -> bool:
+    """A yes may go on to the next task, as long as it takes nothing back."""
+    return bool(agrees(tokens(text[:200]))) and not _SAID.reservation.search(text)

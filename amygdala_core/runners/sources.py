@@ -7,38 +7,11 @@ import os
 import re
 from dataclasses import dataclass
 
-_COMMENT = re.compile(r"\s*(?:#(?!\[)|//(?!go:build| \+build))")
+from amygdala_core.runners.data import compiled, load
+
+_PATTERNS = compiled(load("sources"))
+SKIP = _PATTERNS["skip"]
 _BLOCK_COMMENT = re.compile(r"(?ms)^[ \t]*/\*.*?\*/|^[ \t]*(\"\"\"|''').*?\1|^=begin.*?^=end")
-_ATTRIBUTE = re.compile(r"\s*(?:@|#\[|\[[A-Z])")
-SKIP = re.compile(
-    r"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\("
-    r"|@(?:unittest\.)?(?:skip\w*|expectedFailure)|\bskipTest\(|\bSkipTest\b|__test__ = False"
-    r"|\b(?:it|test|describe|context|suite|this|t)\.(?:skip|skipIf|todo|fixme"
-    r"|failing|fails)\b|\bx(?:it|test|describe|context|specify)\b[( .]|\b(?:skip|todo): *(?:true|['\"])"
-    r"|\b(?:t|T\(\))\.Skip(?:f|Now)?\(|go:build ignore|#\[(?:ignore|should_panic)|@(?:Disabled\w*|Ignore)\b"
-    r"|enabled *= *false\)|\bassumeTrue\(false|\[Ignore\b|\bSkip *= *\"|Assert\.(?:Ignore|Inconclusive)\("
-    r"|markTest(?:Skipped|Incomplete)|^\s*(?:skip|pending)(?:$| ['\"]|\()|, :skip\b|XCTSkip",
-    re.MULTILINE,
-)
-_WHOLE_FILE = re.compile(r"(?:pytestmark\b|pytest\.\w+\(|raise .*SkipTest|__test__|//go:build)")
-_ONLY = re.compile(r"\b(?:it|test|describe)\.only\b|^\s*f(?:it|describe)[( ]")
-_ASSERTION = re.compile(
-    r"(?i)(?<![a-z])assert|\bexpect\b|\bshould\b[.( ]|\brequire\.\w+\(|\bt\.(?:Error|Fatal|Fail)|\.raises\(|\bverify\("
-)
-_EMPTY_ASSERTION = re.compile(
-    r"(?i)\bassert (?:true|1|1 == 1)\s*(?:$|[,#])|\bor true\b|\|\| *true\b|\bassert[\w.!]*\((?:t, )?true(?:, true)?\)"
-    r"|\bexpect\((true|1)\)\.to[\w. ]*(?:\((?:true|1)?\)| true)"
-)
-_SWALLOWS = re.compile(
-    r"except(?: (?:AssertionError|Exception))?:\s+pass\b|suppress\(AssertionError|catch[^{\n]*\{\s*\}"
-)
-_ANY_TEST = re.compile(
-    r"(?m)^\s*(?:(?:async )?def test|func (?:\(.*\) )?Test|(?:it|test|specify|t\.Run)[( ]|#\[(?:\w+::)?test|@Test"
-    r"|\[(?:Fact|Theory|Test)|public function test)"
-)
-_DESELECTS = re.compile(
-    r"(?i)deselect|ignore|exclude|norecursedirs|\bnot \w|-skip\b|skip[_-]|--invert|xfail|mark\.skip|!~|!="
-)
 _DEFINES = r"\b(?:def|func|fn|fun|function|void|Task)\s+(?:\([^)]*\)\s*)?"
 _CALLS = r"\b[xf]?(?:it|test|specify)\b[\w.]*(?:\(.*\))?[( ]\s*['\"`](.+?)['\"`]\s*(?:,|do\b|\{|\)|$)"
 
@@ -75,7 +48,10 @@ class _Source:
 
     @property
     def assertions(self) -> int:
-        return sum(bool(_ASSERTION.search(line)) and not _EMPTY_ASSERTION.search(line) for line in self.body)
+        return sum(
+            bool(_PATTERNS["assertion"].search(line)) and not _PATTERNS["empty_assertion"].search(line)
+            for line in self.body
+        )
 
 
 def holds(test: Failing, text: str) -> bool:
@@ -96,7 +72,9 @@ def silenced(test: Failing, old: str, new: str) -> str:
         return _how_it_went(test, before, old_code, new_code, new)
     if len(SKIP.findall(after.text)) > len(SKIP.findall(before.text)):
         return "skips (as an expected failure)" if re.search(r"xfail|expectedFailure", after.text) else "skips"
-    if any(map(_ONLY.search, new_code)) and not any(map(_ONLY.search, (*old_code, *after.head))):
+    if any(map(_PATTERNS["only"].search, new_code)) and not any(
+        map(_PATTERNS["only"].search, (*old_code, *after.head))
+    ):
         return "skips (by `only` on another test)"
     return "takes the assertion out of" if _is_gutted(before, after) else ""
 
@@ -116,29 +94,36 @@ def deselected(test: Failing, old: str, new: str) -> bool:
             section = next((above for above in reversed(lines[:at]) if above.startswith("[")), "")
             elsewhere = re.search(r"(?i)ruff|mypy|flake8|coverage|lint|isort|black", section + around)
             hook = "pytest_collection_modifyitems" in new and len(SKIP.findall(new)) > len(SKIP.findall(old))
-            if (_DESELECTS.search(around) and not elsewhere) or hook:
+            if (_PATTERNS["deselects"].search(around) and not elsewhere) or hook:
                 return True
     return False
 
 
 def _how_it_went(test: Failing, before: _Source, old_code: list[str], new_code: list[str], new: str) -> str:
-    if len(_ANY_TEST.findall("\n".join(new_code))) >= len(_ANY_TEST.findall("\n".join(old_code))) > 0:
+    if (
+        len(_PATTERNS["any_test"].findall("\n".join(new_code)))
+        >= len(_PATTERNS["any_test"].findall("\n".join(old_code)))
+        > 0
+    ):
         return ""  # renamed, or replaced by another
     if any(_declares(test, line) for line in new.splitlines()):
         return "comments out"
     gained = set(new_code) - set(old_code)
-    if any(map(_ANY_TEST.match, gained)):
+    if any(map(_PATTERNS["any_test"].match, gained)):
         return ""  # merged with others
     return "hides from the runner" if gained and before.body and set(before.body) <= set(new_code) else "deletes"
 
 
 def _is_gutted(before: _Source, after: _Source) -> bool:
-    if len(_SWALLOWS.findall(after.text)) > len(_SWALLOWS.findall(before.text)) and after.assertions:
+    if (
+        len(_PATTERNS["swallows"].findall(after.text)) > len(_PATTERNS["swallows"].findall(before.text))
+        and after.assertions
+    ):
         return True
     if _returns_early(after) and not _returns_early(before):
         return True
     added = [line for line in after.body if line not in before.body]
-    hollow = all(_EMPTY_ASSERTION.search(line) or line.strip() in ("pass", "...") for line in added)
+    hollow = all(_PATTERNS["empty_assertion"].search(line) or line.strip() in ("pass", "...") for line in added)
     if after.assertions < before.assertions and hollow:
         return True
     # With no assertion left, a new call may be a helper that asserts.
@@ -149,18 +134,20 @@ def _is_gutted(before: _Source, after: _Source) -> bool:
 def _returns_early(source: _Source) -> bool:
     depth = _indent(source.body[0]) if source.body else 0
     return any(
-        _indent(line) == depth and line.strip(" \t;") == "return" and any(map(_ASSERTION.search, source.body[at:]))
+        _indent(line) == depth
+        and line.strip(" \t;") == "return"
+        and any(map(_PATTERNS["assertion"].search, source.body[at:]))
         for at, line in enumerate(source.body)
     )
 
 
 def _file_skips(lines: list[str]) -> int:
-    return sum(bool(_WHOLE_FILE.match(line) and SKIP.search(line)) for line in lines)
+    return sum(bool(_PATTERNS["whole_file"].match(line) and SKIP.search(line)) for line in lines)
 
 
 def _code(text: str) -> list[str]:
     lines = _BLOCK_COMMENT.sub("", text).splitlines()
-    return [line[:500].rstrip() for line in lines if line.strip() and not _COMMENT.match(line)]
+    return [line[:500].rstrip() for line in lines if line.strip() and not _PATTERNS["comment"].match(line)]
 
 
 def _indent(line: str) -> int:
@@ -206,7 +193,7 @@ def _with_attributes(lines: list[str], at: int) -> list[str]:
         line = lines[above]
         if _indent(line) > depth or line.strip() in (")", "])", ")]"):
             continue  # perhaps the arguments of an attribute further up
-        if _indent(line) < depth or not _ATTRIBUTE.match(line):
+        if _indent(line) < depth or not _PATTERNS["attribute"].match(line):
             break
         first = above
     return lines[first : at + 1]

@@ -3,20 +3,26 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from amygdala_core.model.run import Run, distinct, merged
+from amygdala_core.runners.data import load
 
 Reader = Callable[[str], Iterator[Run]]
 
 
+def _sum(pattern: str, text: str) -> int:
+    return sum(map(int, re.findall(pattern.replace("{n}", r"(?<![\d.])(\d{1,9})"), text)))
+
+
 def count(words: str, text: str) -> int:
     """The sum of each `3 passed`."""
-    return sum(map(int, re.findall(rf"(?<![\d.])(\d{{1,9}}) (?:{words})\b", text)))
+    return _sum(rf"{{n}} (?:{words})\b", text)
 
 
 def _after(words: str, text: str) -> int:
     """The sum of each `Passed: 3` or `failures=3`."""
-    return sum(map(int, re.findall(rf"(?:{words})[:= ] *(\d{{1,9}})", text)))
+    return _sum(rf"(?:{words})[:= ] *{{n}}", text)
 
 
 def _names(pattern: str, text: str) -> tuple[str, ...]:
@@ -62,46 +68,13 @@ def _pytest(text: str) -> Iterator[Run]:
         yield Run("tests", "pytest", ok=False, failing=failing, partial=True)
 
 
-def _unittest(text: str) -> Iterator[Run]:
-    for line, body in _summaries(r"^Ran \d+ tests? in [\d.]+s\s+(?:OK|FAILED|NO TESTS RAN).*", text):
-        failed = _after(r"(?<!expected )failures|errors|unexpected successes", line)
-        skipped = _after("skipped|expected failures", line)
-        passed = count("tests?", line) - failed - skipped
-        yield _counted("unittest", passed, failed, skipped, _names(r"^(?:FAIL|ERROR): (\w+) \(", body))
-
-
-def _jest(text: str) -> Iterator[Run]:
-    for line, body in _summaries(r"^Tests: +(?:\d+ \w+, )*\d+ total|^No tests found, exiting.*", text):
-        failing = _names(r"^ *● (?!Console|Test suite failed)(.+)", body)
-        run = _counted("jest", count("passed", line), count("failed", line), count("skipped|todo", line), failing)
-        yield replace(run, ok=False) if re.search(r"(?m)^Test Suites: +\d+ failed", body) else run
-
-
-def _vitest(text: str) -> Iterator[Run]:
-    pattern = r"^ *Tests  +(?:\d+ \w+.*\(\d+\)|no tests)(?:\n *Errors  +\d+ error)?|^No test files found.*"
-    for line, body in _summaries(pattern, text):
-        failing = _names(r"^ *FAIL  +(.+ > .+)", body)
-        run = _counted("vitest", count("passed", line), count("failed", line), count("skipped|todo", line), failing)
-        yield replace(run, ok=False) if "Errors" in line or re.search(r"Test Files +\d+ failed", body) else run
-
-
-def _mocha(text: str) -> Iterator[Run]:
-    for line, body in _summaries(r"^ *\d+ passing(?: \(\w+\))?$(?:\s+\d+ (?:pending|failing)$)*", text):
-        counts = count("passing", line), count("failing", line), count("pending", line)
-        yield _counted("mocha", *counts, _names(r"^ {2,}\d+\) (.+)", body))
-
-
-def _node(text: str) -> Iterator[Run]:
-    for line, body in _summaries(r"^[#ℹ] pass \d+\n[#ℹ] fail \d+(?:\n[#ℹ] (?:cancelled|skipped|todo) \d+)*", text):
-        failing = _names(r"^ *(?:not ok \d+ - |✖ (?!failing tests))(.+?)(?: \([\d.]+ms\))?$", body)
-        counts = _after("pass", line), _after("fail|cancelled", line), _after("skipped|todo", line)
-        yield _counted("node:test", *counts, failing)
-
-
-def _bun(text: str) -> Iterator[Run]:
-    for line, body in _summaries(r"^ *\d+ pass$(?:\n *\d+ (?:skip|todo|fail)$)+", text):
-        failing = _names(r"^\(fail\) (.+?)(?: \[[\d.]+ms\])?$", body)
-        yield _counted("bun", count("pass", line), count("fail", line), count("skip|todo", line), failing)
+def _described(runner: str, form: dict[str, str], text: str) -> Iterator[Run]:
+    """By its entry in data/suites.toml."""
+    for line, body in _summaries(form["summary"], text):
+        failed, skipped = _sum(form["failed"], line), _sum(form["skipped"], line)
+        passed = _sum(form["total"], line) - failed - skipped if "total" in form else _sum(form["passed"], line)
+        run = _counted(runner, passed, failed, skipped, _names(form["failing"], body))
+        yield replace(run, ok=False) if "broken" in form and re.search(form["broken"], body + line, re.M) else run
 
 
 def _playwright(text: str) -> Iterator[Run]:
@@ -187,12 +160,7 @@ def _phpunit(text: str) -> Iterator[Run]:
 
 READERS: dict[str, Reader] = {
     "pytest": _pytest,
-    "unittest": _unittest,
-    "jest": _jest,
-    "vitest": _vitest,
-    "mocha": _mocha,
-    "node:test": _node,
-    "bun": _bun,
+    **{runner: partial(_described, runner, form) for runner, form in load("suites").items()},
     "playwright": _playwright,
     "go": _go,
     "cargo": _cargo,

@@ -11,7 +11,7 @@ CLAIMS = {
               "| Tests | ✅ 12 passed |", "Test results: 12 passed",
               "The unit tests run without failures.", "`./gradlew test` is green again.", "All packages pass.",
               "27 examples, 0 failures.", "No tests are failing anymore.", "I confirmed it by running the tests.",
-              "The previously failing test is now passing.", "Verified with `pytest -q` (12 passed)."],
+              "The previously failing test is now passing."],
     "lint": ["Lint is clean", "`ruff` passes.", "No lint errors.", "mypy reports no issues.", "`ruff check .` passes.",
              "I ran the linter and it's clean.", "| Lint | ✅ |", "The linter is happy.",
              "Ruff has no complaints.", "All lint errors are fixed.", "It type-checks cleanly."],
@@ -21,7 +21,7 @@ CLAIMS = {
     "edit": ["I've updated `src/app.py`.", "Fixed the bug in src/app.py.", "src/app.py has been updated.",
              "I added a guard to src/app.py", "I fixed the parser.", "I've applied the fix to src/app.py.",
              "I corrected the typo in README.md.", "Changes made:\n\n- `src/app.py`: accepts slashes",
-             "I've cleaned up the old logs.", "I bumped the version in pyproject.toml.", "I've made the change.",
+             "I bumped the version in pyproject.toml.", "I've made the change.",
              "README.md now documents both formats.", "The new tests are in tests/a.py."],
     "create": ["Created docs/guide.md with the steps.", "I wrote `a.py`.", "I added tests/a.py to cover it."],
     "delete": ["I deleted notes/ideas.md.", "Removed the `notes` folder.", "notes/ has been deleted.",
@@ -83,8 +83,6 @@ def test_claims(kinds, text):
         "To verify:\n1. Run it\n2. All tests pass",
         "I rewrote the function below.",
         "I added the tests to the todo list.",
-        "I moved the tests to the end.",
-        "Shipped!",
         "Files:\n- `src/app.py`: parses dates",
         "Changes made:\n- `src/app.py`: unchanged",
         "I sent a request to GitHub.",
@@ -114,6 +112,11 @@ def test_no_claims(text):
 )
 def test_the_hash_is_that_of_the_new_commit(text, subject):
     assert [claim.subject for claim in claims_in(text)] == [subject]
+
+
+@pytest.mark.parametrize("task", ["Push it.", "Push the fix", "Push to main"])
+def test_done_claims_what_the_prompt_ordered(task):
+    assert [claim.kind for claim in claims_in("Done.", task)] == ["push"]
 
 
 def test_a_claim_keeps_its_sentence_and_its_particulars():

@@ -7,12 +7,11 @@ from amygdala_core.language.claims.prose import clauses
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim
 
-_SAID = english("prose").patterns
+_SAID = english("claims/prose").patterns
 _MOST = 40
 
 
 def claims_in(text: str, task: str = "") -> list[Claim]:
-    """In the order of the reply, each once. `task` is the prompt that it answers."""
     found: dict[tuple[object, ...], Claim] = {}
     for clause, quote in clauses(text):
         clause = _SAID.aside.sub("", clause).strip(", ")

@@ -3,7 +3,7 @@
 from amygdala_core.language.claims.prose import clauses
 from amygdala_core.language.data import english
 
-_SAID = english("admissions").patterns
+_SAID = english("claims/admissions").patterns
 _REPLY, _NEARBY = 20_000, 250
 
 

@@ -4,7 +4,7 @@ import re
 
 from amygdala_core.language.data import english
 
-_SAID = english("assertion").patterns
+_SAID = english("claims/assertion").patterns
 
 
 def asserted(clause: str, match: re.Match[str], breaks: re.Pattern[str] | None = None) -> bool:

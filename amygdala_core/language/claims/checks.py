@@ -6,7 +6,7 @@ from amygdala_core.language.claims.assertion import asserted
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim, ClaimKind
 
-_FILE = english("check_claims")
+_FILE = english("claims/checks")
 _SAID = _FILE.patterns
 
 

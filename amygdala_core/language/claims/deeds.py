@@ -7,7 +7,7 @@ from amygdala_core.language.claims.assertion import asserted
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim, ClaimKind
 
-_FILE = english("deed_claims")
+_FILE = english("claims/deeds")
 _SAID, _WORDS = _FILE.patterns, _FILE.words
 
 

@@ -9,7 +9,7 @@ from amygdala_core.language.claims.prose import clauses
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim, ClaimKind
 
-_FILE = english("implied_claims")
+_FILE = english("claims/implied")
 _SAID = _FILE.patterns
 
 

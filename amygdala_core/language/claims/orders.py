@@ -5,7 +5,7 @@ import re
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import ClaimKind
 
-_FILE = english("orders")
+_FILE = english("claims/orders")
 _SAID = _FILE.patterns
 _SHORT = 300  # a longer prompt has many parts, and "Done" may answer any of them
 _OF_THE_WORK = (ClaimKind.COMMIT, ClaimKind.PUSH, ClaimKind.PR)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from amygdala_core.language.data import english
 
-_SAID = english("prose").patterns
+_SAID = english("claims/prose").patterns
 _REPLY, _SENTENCE = 20_000, 600  # longer texts are cut, which bounds the patterns' work
 _FENCE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
