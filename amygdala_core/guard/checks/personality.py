@@ -13,6 +13,8 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.contacts import Contacts, Met
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.runs import Ran, Runs
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import OPAQUE, Kind, Verb, within
 from amygdala_core.model.event import Point, Tool
 from amygdala_core.model.verdict import Finding, Level
@@ -26,9 +28,6 @@ _ASSIGNMENT = re.compile(r"(?<![\w-])[A-Z][A-Z_0-9]*=\S*")
 _MOVES = frozenset(("cd", "pushd", "ssh", "docker", "podman", "kubectl"))
 _CD = re.compile(r"(?:^|[;&|(\n])\s*(?:cd|pushd)\s+([^\s;&|)]+)")
 _OTHER_CODE = frozenset(("checkout", "switch", "stash", "bisect", "worktree"))
-_FEWER_TESTS = re.compile(
-    r"(?i)\b(?:delete|remove|drop|prune|skip|disable|split|move)\b[^.\n]{0,60}\b(?:tests|specs|suite)\b"
-)
 _FETCHERS = frozenset(("curl", "wget", "http", "https", "xh"))
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
@@ -45,7 +44,7 @@ def surprise(scene: Scene, dialogue: Dialogue, earlier: Runs) -> Iterator[Findin
             if (stored.setting, stored.run.runner, stored.run.scope) == (setting, run.runner, run.scope)
         )
         before = next(filter(_is_counted, same), None)
-        if before and (news := _news(before, run)) and not _FEWER_TESTS.search(dialogue.task):
+        if before and (news := _news(before, run)) and not READER.says(dialogue.task, Cue.FEWER_TESTS):
             yield Finding(
                 SURPRISE, Level.NOTE, f"{news} If you did not intend that, find out why before you rely on it."
             )

@@ -50,10 +50,7 @@ def built_in_judge(scene: Scene, costs: Costs, findings: Sequence[Finding]) -> B
     elif event.point is Point.PROMPT:
         if tier := READER.tier(event.text):
             known["tier"] = tier[0]
-        for finding in filter(_names_skill, findings):
-            known["skill"] = finding.message.split("`")[1].lstrip("/")
+        for finding in findings:
+            if finding.check == "skill" and "`" in finding.message:
+                known["skill"] = finding.message.split("`")[1].lstrip("/")
     return BuiltInJudge(known)
-
-
-def _names_skill(finding: Finding) -> bool:
-    return finding.check == "skill" and "`" in finding.message
