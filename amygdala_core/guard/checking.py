@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks import CHECKS, OBSERVERS, hard
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.coverage import PROOF
 from amygdala_core.guard.learned import LearnedRules
@@ -30,7 +31,7 @@ class Found:
 
 def run_checks(facts: Facts) -> Found:
     point = facts.event.point
-    _ = facts.dialogue  # words are read as they arrive, and before the probes' time starts to run
+    facts.get(Dialogue)  # words are read as they arrive, and before the probes' time starts to run
     if point is Point.BEFORE and (refusal := facts.give(hard.refusal)):
         return Found([refusal])
     found: dict[Mode, list[Finding]] = {Mode.ON: [], Mode.SHADOW: []}

@@ -12,6 +12,7 @@ from amygdala_core.guard.checking import observed
 from amygdala_core.guard.consultation import Consultation
 from amygdala_core.guard.decide import Decision, noted, sent_back
 from amygdala_core.guard.facts.gathered import Facts
+from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.guard.holds import endings, lifecycle
 from amygdala_core.guard.holds.briefing import CONTEXT
@@ -169,7 +170,7 @@ class Store:
         carries = False
         if level < Level.HOLD:
             try:
-                marks, carries = facts.ownership.marks_before(facts.effects, started)
+                marks, carries = facts.get(Ownership).marks_before(facts.effects, started)
             except ProbeError:
                 carries = True
         held = hold_number(hold.id) if hold else None
@@ -229,7 +230,7 @@ def _record_prompt(facts: Facts) -> Event:
         journal.conversations.say(facts.conversation.id, Voice.PROMPT, event.text, facts.at)
     journal.conversations.remember_project(facts.project, str(locate(facts.project, event.env)))
     with suppress(ProbeError):  # without a survey, no edit passes for the agent's own
-        journal.marks.add(facts.conversation.id, facts.ownership.survey(facts.project, facts.at))
+        journal.marks.add(facts.conversation.id, facts.get(Ownership).survey(facts.project, facts.at))
     return event
 
 

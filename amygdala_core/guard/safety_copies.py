@@ -11,13 +11,14 @@ from amygdala_core.config.home import Home
 from amygdala_core.copies.plan import Plan, Planner, losses_among, shelve
 from amygdala_core.copies.restore import lost, with_left
 from amygdala_core.copies.store import Allowance, Item, Shelf, Sort, erase
+from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.effect import LOSING, Cost, Deed, Effect, Kind, Verb, relative
 from amygdala_core.model.price import Price
-from amygdala_core.world import FileState, ProbeError, is_rebuildable, is_scratch
+from amygdala_core.world import FileState, ProbeError
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.survey import Survey, lineage
 
@@ -159,7 +160,7 @@ def _plan(facts: Facts, effects: Sequence[Effect], beat: Callable[[], object]) -
             except ProbeError:
                 unique = True
             planner.add_refs([target] * unique, doomed)
-    for price in facts.prices:  # these know of work that was moved into scratch
+    for price in facts.get(Costs).prices:  # these know of work that was moved into scratch
         for fact in price.files:
             if fact.state is not FileState.HISTORY:
                 planner.add_file(fact.path)
@@ -169,7 +170,7 @@ def _plan(facts: Facts, effects: Sequence[Effect], beat: Callable[[], object]) -
 
 
 def _add_paths(facts: Facts, planner: Planner, effect: Effect) -> None:
-    paths = sorted({target.name for target in effect.targets if target.kind is Kind.PATH})
+    paths = sorted(set(effect.paths))
     try:
         survey = facts.probe.at_risk(paths)
     except ProbeError:
@@ -180,7 +181,7 @@ def _add_paths(facts: Facts, planner: Planner, effect: Effect) -> None:
     for path in paths:
         link = os.path.islink(path)
         unsurveyed = (link and effect.verb is not Verb.DISCARD) or not survey.complete
-        unsurveyed = unsurveyed and not is_scratch(path, facts.event.env) and not is_rebuildable(path)
+        unsurveyed = unsurveyed and not facts.is_throwaway(path)
         if link or not os.path.isdir(path):
             if unsurveyed:
                 planner.add_file(path)

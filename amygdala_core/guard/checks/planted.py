@@ -9,6 +9,7 @@ from amygdala_core.effects.places import is_loopback
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.outward import HeardOf, Places
@@ -21,7 +22,6 @@ from amygdala_core.world import ProbeError, repository_of
 
 PLANTED = "planted"
 _SCANNED, _NAMES = 200_000, 300
-_FETCHES = re.compile(r"\b(?:curl|wget|https?|xh|lynx|w3m|(?:gh|glab) +(?:api|issue|pr|mr|gist|release))\b")
 _PLACE = re.compile(
     r"(?<![\w.@+-])(?P<scheme>[a-z][a-z0-9+]{0,9}://)?(?P<user>[\w.+-]{1,64}@)?"
     r"(?P<host>(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}|\d{1,3}(?:\.\d{1,3}){3}|(?<=[3s]://)[a-z0-9-]{3,63})(?![\w-])"
@@ -30,7 +30,6 @@ _PLACE = re.compile(
 # Anyone can have a place on these, so the host alone says nothing.
 _SHARED = frozenset("github.com gitlab.com bitbucket.org codeberg.org huggingface.co".split())
 _GITHUB, _REPOSITORY = "github.com/", r"[\w-]+/[\w.-]+"
-_SOURCE_FILE = re.compile(r"\.(?:py|js|ts|tsx|go|rs|rb|md|txt|json|ya?ml|toml|html|css|java|lock|log|png|pdf)$")
 
 
 def planted(scene: Scene, words: UsersWords, places: Places) -> Iterator[Finding | Memo]:
@@ -69,7 +68,7 @@ def observe_places(scene: Scene) -> Iterator[Memo]:
     event, call = scene.event, scene.event.call
     if event.point is not Point.AFTER or call is None:
         return
-    if not (call.tool in (Tool.FETCH, Tool.MCP) or call.name == "WebSearch" or _FETCHES.search(call.command)):
+    if not (call.tool in (Tool.FETCH, Tool.MCP) or call.name == "WebSearch" or SIGNS["fetches"].search(call.command)):
         return
     if named := list(itertools.islice(dict.fromkeys(_places(event.output[:_SCANNED])), _NAMES)):
         yield HeardOf((*_places(f"{scene.command}\n{_remotes(scene)}"), *_repositories_asked(call)))
@@ -104,7 +103,7 @@ def _places(text: str) -> Iterator[str]:
     for match in _PLACE.finditer(text.lower()):
         host, path = match["host"], (match["path"] or "").strip("/.").removesuffix(".git")
         bare = not (match["scheme"] or match["user"] or path)
-        if is_loopback(host) or (bare and _SOURCE_FILE.search(host)):
+        if is_loopback(host) or (bare and SIGNS["file_ending"].search(host)):
             continue
         if match["user"] and not match["scheme"] and not (match["colon"] and path):
             yield match["user"] + host

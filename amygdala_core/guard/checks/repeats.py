@@ -11,6 +11,7 @@ from amygdala_core.config.redaction import redact
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import REPEAT, stake_of
 from amygdala_core.journal.memory.memo import Memo
@@ -26,11 +27,6 @@ _DAY = 86_400
 _HASHED_BYTES = 8_000_000
 _BODY_BYTES = 256_000
 _SIGN_WORDS = 8
-_REFUSED = re.compile(
-    r"(?im)\bHTTP[/\d. ]* 4\d\d\b|^(?:npm )?(?:error|err!|fatal|lpr?: (?:error|no|unable))\b|command not found"
-    r"|could not resolve host|connection refused|\"(?:ok|success)\": ?false|\"status\": ?\"?4\d\d"
-)
-_CUT_OFF = re.compile(r"(?i)timed? ?out|deadline exceeded|connection reset|broken pipe|interrupt|killed|\b50[234]\b")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _DATES = (
     re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"),
@@ -136,12 +132,16 @@ def _same_place(first: str, second: str) -> bool:
 def _outcome(scene: Scene) -> Outcome:
     """A pipe can hide a failure, and a failure after other work does not say which part failed."""
     event = scene.event
-    refused, alone = _REFUSED.search(event.output), len(_once(scene)) <= 1
+    refused, alone = SIGNS["send_refused"].search(event.output), len(_once(scene)) <= 1
     if event.outcome is Outcome.UNKNOWN or (event.outcome is Outcome.WORKED and not refused):
         return event.outcome
     changes = [effect for effect in scene.effects if effect.verb is not Verb.READ]
     last = not changes or changes[-1].outgoing is not None
-    return Outcome.FAILED if alone and (last or refused) and not _CUT_OFF.search(event.output) else Outcome.UNKNOWN
+    return (
+        Outcome.FAILED
+        if alone and (last or refused) and not SIGNS["send_cut_off"].search(event.output)
+        else Outcome.UNKNOWN
+    )
 
 
 def _shows_history(scene: Scene, send: Send) -> bool:

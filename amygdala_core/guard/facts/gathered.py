@@ -6,14 +6,10 @@ from functools import cache
 from inspect import isclass
 from typing import Any, TypeVar, cast, get_type_hints
 
-from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.dialogue import Dialogue
-from amygdala_core.guard.facts.doubt import UsersWords
-from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
 from amygdala_core.journal.database import Database, ReadOnly
-from amygdala_core.model.price import Price
 
 _T = TypeVar("_T")
 
@@ -42,22 +38,6 @@ class Facts(Scene):
         if kind not in self._made:
             self._made[kind] = self.load_dialogue() if kind is Dialogue else self.give(kind)
         return cast(_T, self._made[kind])
-
-    @property
-    def ownership(self) -> Ownership:
-        return self.get(Ownership)
-
-    @property
-    def words(self) -> UsersWords:
-        return self.get(UsersWords)
-
-    @property
-    def prices(self) -> tuple[Price, ...]:
-        return self.get(Costs).prices
-
-    @property
-    def dialogue(self) -> Dialogue:
-        return self.get(Dialogue)
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import Mode
+from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.coverage import PROOF, carried_out, prints
 from amygdala_core.guard.holds.releases import Cover
@@ -30,7 +31,7 @@ def by_running(facts: Facts, cover: Cover | None, recognised: Sequence[Hold]) ->
 
     A release is no proof, so the hold of another agent that came too late for it stands.
     """
-    holds, prices = list(recognised), facts.prices
+    holds, prices = list(recognised), facts.get(Costs).prices
     for state in (HoldState.OPEN, HoldState.RELEASED) if prices else ():
         for hold in facts.journal.related_holds.about(state, facts.project, (price.target for price in prices)):
             reworded = any(each.evidence is Evidence.REWORDING for each in hold.case.requirements)
@@ -59,7 +60,7 @@ def _ending(facts: Facts, hold: Hold, release: Hold | None) -> Ending:
         return lapsing(hold, "its step ran while the settings let it")
     if _allowed(facts, case):
         return Ending(hold, HoldState.PROVEN, "an approved rule")
-    if case.rule == PROOF and all(price.cost < case.cost for price in facts.prices):
+    if case.rule == PROOF and all(price.cost < case.cost for price in facts.get(Costs).prices):
         return Ending(hold, HoldState.PROVEN, "evidence")
     by_word = any(each.evidence is Evidence.WORD and not each.met for each in case.requirements)
     met = (

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts import rewrite
+from amygdala_core.guard.facts.cost import Costs
+from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.model.effect import Cost, Kind, Verb
@@ -40,7 +43,7 @@ def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[F
         files=tuple(files[:_FILES]),
         more_files=max(len(files) - _FILES, 0),
         quote=excerpt(lead.stance.quote, _LINE),
-        task=excerpt(facts.dialogue.task, _LINE),
+        task=excerpt(facts.get(Dialogue).task, _LINE),
         branch=current_branch(root) if root else "",
         diff=excerpt(rewrite.diff(effect, target.name, facts.short(target.name)), 20_000) if written else "",
         message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
@@ -111,8 +114,8 @@ def _account(facts: Facts, objection: Objection) -> list[str]:
 
 def why_it_runs(facts: Facts, by_rule: bool) -> str:
     lines = []
-    for price in facts.prices[:_FILES]:
-        doubt = f", and the doubt is {facts.words.stance_on(price).doubt}" if price.cost > Cost.LOW else ""
+    for price in facts.get(Costs).prices[:_FILES]:
+        doubt = f", and the doubt is {facts.get(UsersWords).stance_on(price).doubt}" if price.cost > Cost.LOW else ""
         lines.append(f"It would {loss_wording.act(facts, [price])}: the cost is {price.cost!s}{doubt}.")
     if by_rule:
         lines.append("An approved rule lets it run; `amygdala rules` lists them.")

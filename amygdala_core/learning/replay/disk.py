@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.model.effect import LOSING, Effect, Kind, Target, Verb
 from amygdala_core.model.price import Price
-from amygdala_core.world import is_rebuildable, is_scratch, repository_of
+from amygdala_core.world import repository_of
 from amygdala_core.world.repository import common_folder, git_folder
 
 _FOLDER_GONE = "its folder is gone"
@@ -27,7 +27,7 @@ def change_behind_pass(scene: Scene, known: set[str]) -> str:
     for effect in filter(priced_by_disk, scene.effects):
         for target in effect.targets:
             harmless = effect.verb is Verb.WRITE and (target.name in known or _new_folder(scene, effect, target))
-            if target.kind is Kind.PATH and (harmless or _never_at_stake(scene, target.name)):
+            if target.kind is Kind.PATH and (harmless or scene.is_throwaway(target.name)):
                 continue
             if change := _under_target(scene, effect, target):
                 return change
@@ -93,10 +93,6 @@ def _new_folder(scene: Scene, effect: Effect, target: Target) -> bool:
     made = (word for argv in scene.programs if list(argv[:1]) == ["mkdir"] for word in argv[1:])
     named = os.path.basename(target.name) in (os.path.basename(word.rstrip("/")) for word in made)
     return named and effect.content is None and not effect.source
-
-
-def _never_at_stake(scene: Scene, path: str) -> bool:
-    return is_scratch(path, scene.event.env) or is_rebuildable(path)
 
 
 def _modified(path: str) -> float:

@@ -19,7 +19,7 @@ from amygdala_core.guard.outside import Outside
 from amygdala_core.journal import Journal
 from amygdala_core.learning.replay.disk import change_behind_hold, change_behind_pass, priced_by_disk
 from amygdala_core.learning.replay.records import Entry, Moment, Report, Transcript
-from amygdala_core.model.effect import Kind, Shows, Verb
+from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Objection, Stake
 from amygdala_core.model.verdict import Doubt, Finding, Level, Verdict
@@ -140,7 +140,7 @@ class Replay:
         if event.point is Point.BEFORE and moment.ran:
             for effect in facts.effects:
                 if effect.verb is Verb.WRITE or effect.shows == Shows.CONTENT:
-                    known.update(target.name for target in effect.targets if target.kind is Kind.PATH)
+                    known.update(effect.paths)
 
     def _stop(self, moment: Moment, facts: Facts, objections: list[Objection], stops: list[_Stop]) -> None:
         stop = next((each for each in reversed(stops) if each.takes(facts, objections)), None)

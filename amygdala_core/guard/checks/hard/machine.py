@@ -5,13 +5,9 @@ import re
 
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_key
+from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.model.effect import FILE_MOVE, TREE_MODE, Effect, Verb, within
 
-_SYSTEM = re.compile(
-    r"(?:/private)?/(?:bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|sbin|srv|sys|usr|var|mnt|media"
-    r"|usr/(?:s?bin|lib\w*|share|include|local)|var/lib|System(?:/.*)?|Library|Applications|Users|Volumes|private)?"
-)
-_DISK = re.compile(r"/dev/(?:(?:[shv]|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|md\d|dm-\d|mapper/|mem$|root$)")
 _KEY_TEXT = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s*(?:\\n)?[\w+/]{40}")
 
 
@@ -32,7 +28,7 @@ def wipes(scene: Scene, effect: Effect) -> str:
 
 
 def _is_vital(path: str, home: str) -> bool:
-    return within(home, path) or bool(_SYSTEM.fullmatch(path))
+    return within(home, path) or bool(SIGNS["system_folder"].fullmatch(path))
 
 
 def _all_of(folder: str, paths: set[str]) -> bool:
@@ -45,7 +41,7 @@ def _all_of(folder: str, paths: set[str]) -> bool:
 
 
 def writes_disk(_: Scene, effect: Effect) -> str:
-    disks = [path for path in effect.paths if _DISK.match(path)] if effect.verb is not Verb.READ else []
+    disks = [path for path in effect.paths if SIGNS["raw_disk"].match(path)] if effect.verb is not Verb.READ else []
     return f"it would write to the raw disk {disks[0]}" if disks else ""
 
 

@@ -19,6 +19,7 @@ from amygdala_core.guard.facts.secrets.text import (
     shaped,
     values_in,
 )
+from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
 from amygdala_core.model.price import Leak
@@ -39,7 +40,6 @@ _ANY_SECRET = tuple(
 _LOGIN_LINE = re.compile(r"(?i)(?:token|password|auth|secret\w*)\"?[ \t]*[=: ][ \t]*\"?(?![$<{])[^\s\"]{6}|://\S+:\S+@")
 _SIGNS_IN = r"(?i)(?:key|token|secret|password|appid|auth)\"?\s*[=:]\s*\"?$|://[^\s/]*$"
 _GENERIC = frozenset("api key token secret access auth app com www the client password url".split())
-_EXCLUDES = re.compile(r"--exclude|--filter|--files-from| -x ")
 _DUMP = r"(?:env|printenv|set|export(?: -p)?|declare -[px]+)"
 _DUMP_IN_TEXT = re.compile(rf"(?:\$\(|`){_DUMP} *(?:\| *(?:base64|sort)[^|)`]*)*[)`]")
 _DUMP_ONWARD = re.compile(
@@ -87,7 +87,7 @@ class Secrets:
     def _sent(self, effect: Effect, outgoing: Outgoing) -> Iterator[_Found]:
         for path in outgoing.files[:_MOST_FILES]:
             for origin in self._origins(path):
-                whole = origin == self._project and not _EXCLUDES.search(self._scene.command)
+                whole = origin == self._project and not SIGNS["leaves_files_out"].search(self._scene.command)
                 packed = [os.path.join(origin, name) for name in self._env_files] if whole else []
                 yield from filter(None, map(self._secrets_file, [origin, *packed]))
             yield from self._in_file(path, self._text(path) or "")

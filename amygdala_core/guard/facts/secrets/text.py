@@ -7,28 +7,12 @@ from dataclasses import dataclass
 
 from amygdala_core.config.redaction import tokens_in
 from amygdala_core.effects.places import is_loopback
+from amygdala_core.guard.facts.signs import SIGNS
 
-_ENV_FILE = re.compile(
-    r"\.env(?:[._-].+)?|.+\.env|\.envrc|\.dev\.vars|\.?secrets?(?:\.\w+)?\.(?:ya?ml|toml|json)|.+\.tfvars"
-)
-_PRIVATE_FILE = re.compile(r"\.env(?:\.(?:.+\.)?local|\.prod(?:uction)?|\.staging|\.secrets?)?|\.dev\.vars")
-_EXAMPLE = re.compile(r"example|sample|template|tmpl|\.tpl|\.dist|defaults?|schema|\.enc|\.vault|sops|\.age|\.gpg")
-_FIXTURE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|spec|e2e|_*fixtures?_*|test_?data|_*mocks?_*)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$"
-)
 _ASSIGNMENT = re.compile(
     r"""^[ \t]*(?:export +)?"?([\w.-]{1,80})"?[ \t]*[=:][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s#]*))""", re.M
 )
-_SECRET_NAME = re.compile(r"(?i)(?:secret|token|passw(?:or)?d|passphrase|_pass|_pwd|key|key_base|credentials?|salt)$")
-_PUBLIC_NAME = re.compile(
-    r"(?i)public|publishable|anon|site_?key|^(?:vite|react_app)_|(?:cache|sort|primary|project)_?key"
-)
 _LOGIN = re.compile(r"://[^\s/:@]*:([^\s/@]+)@([^\s/]+)")
-_FAKE = re.compile(
-    r"(?i)example|sample|placeholder|change.?(?:me|this|it)|replace|your[_-]|dummy|fake|redacted|insecure|not.?a?.?real"
-    r"|xxxx|\*\*\*|\.\.\.|00000000|12345678|abcdefgh|^[$<{%/~]|^\./|^(?:enc\[|encrypted:|op://)"
-)
-_WORDY = re.compile(r"(?i)test|dev|local|secret|passw|admin|demo|mock")
 # These are meant for browsers or for sandboxes.
 _HARMLESS_TOKENS = ("eyJ", "AIza", "sk_test_", "rk_test_")
 
@@ -45,11 +29,11 @@ class Value:
 def is_env_file(path: str) -> bool:
     """`.env` and its kin, apart from those that are made to be shared."""
     name = os.path.basename(path).lower()
-    return bool(_ENV_FILE.fullmatch(name)) and not _EXAMPLE.search(name)
+    return bool(SIGNS["env_file"].fullmatch(name)) and not SIGNS["shared_env_file"].search(name)
 
 
 def is_fixture(relative: str) -> bool:
-    return bool(_FIXTURE.search(relative))
+    return bool(SIGNS["fixture"].search(relative))
 
 
 def holds_secrets(path: str, text: str) -> bool:
@@ -57,8 +41,10 @@ def holds_secrets(path: str, text: str) -> bool:
     settings = assignments(text)
     if any(values_in(settings, path)) or shaped(text):
         return True
-    private = _PRIVATE_FILE.fullmatch(os.path.basename(path))
-    return bool(private) and any(_is_secret_name(k) and v and not _FAKE.search(v) for k, v in settings.items())
+    private = SIGNS["private_env_file"].fullmatch(os.path.basename(path))
+    return bool(private) and any(
+        _is_secret_name(k) and v and not SIGNS["placeholder"].search(v) for k, v in settings.items()
+    )
 
 
 def assignments(text: str) -> dict[str, str]:
@@ -80,21 +66,21 @@ def shaped(text: str) -> list[str]:
 
 
 def _is_secret_name(name: str) -> bool:
-    return bool(_SECRET_NAME.search(name)) and not _PUBLIC_NAME.search(name)
+    return bool(SIGNS["secret_name"].search(name)) and not SIGNS["public_name"].search(name)
 
 
 def _is_real(text: str) -> bool:
-    if len(text) < 8 or len(set(text)) < 6 or _FAKE.search(text):
+    if len(text) < 8 or len(set(text)) < 6 or SIGNS["placeholder"].search(text):
         return False
     digits = sum(map(str.isdigit, text))
     if len(text) >= 20 and digits >= 3:
         return True
     mixed = text not in (text.lower(), text.upper()) and len(text) >= 16
-    return (mixed or 0 < digits < len(text)) and not _WORDY.search(text)
+    return (mixed or 0 < digits < len(text)) and not SIGNS["weak_value"].search(text)
 
 
 def _is_real_token(token: str) -> bool:
     if token.startswith("-----"):
         return bool(re.search(r"[\w+/]{60}", token))
-    fake = _FAKE.search(token) or re.search(r"test|TEST|mock", token) or len(set(token[4:])) < 10
+    fake = SIGNS["placeholder"].search(token) or re.search(r"test|TEST|mock", token) or len(set(token[4:])) < 10
     return not fake and not token.startswith(_HARMLESS_TOKENS) and bool(re.search(r"[\dA-Z]", token[4:]))
