@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import re
 from collections.abc import Mapping
 from contextlib import closing
 from importlib.metadata import version
@@ -15,6 +14,7 @@ from mcp.server.stdio import stdio_server
 
 from amygdala_core.agents.ledger_tool import perform_as_agent
 from amygdala_core.config.home import Home
+from amygdala_core.config.text_files import HALF_PAIR
 from amygdala_core.journal import Journal
 from amygdala_core.ledger import ACTIONS, Action, Argument, Ledger
 from amygdala_core.model.errors import AmygdalaError
@@ -32,7 +32,6 @@ _INSTRUCTIONS = (
     "Only evidence or a person releases a hold."
 )
 _LISTED = 20  # of each state, the newest
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def serve(home: Home, cwd: str) -> None:
@@ -91,7 +90,7 @@ def _call(home: Home, cwd: str, name: str, arguments: Mapping[str, object]) -> t
 
 def _encodable(text: str) -> str:
     """A title cut by NERVous can end in half a surrogate pair, which the SDK cannot send."""
-    return _SURROGATE.sub("\ufffd", text)
+    return HALF_PAIR.sub("\ufffd", text)
 
 
 def _holds(home: Home, cwd: str, arguments: Mapping[str, object]) -> list[Hold]:

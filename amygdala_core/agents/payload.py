@@ -6,14 +6,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import HALF_PAIR, decode
 from amygdala_core.model.errors import AmygdalaError
 
 Payload = Mapping[str, Any]
 
 MAX_BYTES = 64 * 1024 * 1024
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def malformed(problem: str) -> AmygdalaError:
@@ -30,7 +29,7 @@ def parse(data: bytes) -> Payload:
     try:
         payload = json.loads(text)
         if _ESCAPED_SURROGATE.search(text):
-            payload = json.loads(_SURROGATE.sub("\ufffd", json.dumps(payload, ensure_ascii=False)))
+            payload = json.loads(HALF_PAIR.sub("\ufffd", json.dumps(payload, ensure_ascii=False)))
     except ValueError as error:
         raise malformed(f"is not JSON: {error}") from None
     except RecursionError:

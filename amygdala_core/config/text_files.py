@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import tempfile
 from pathlib import Path
+
+HALF_PAIR = re.compile("[\ud800-\udfff]")  # what JavaScript leaves when it cuts a string; UTF-8 cannot hold it
 
 
 def decode(data: bytes, errors: str = "strict") -> str:

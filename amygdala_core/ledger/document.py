@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import HALF_PAIR, decode
 from amygdala_core.ledger.entries import Entry, fold, key_for, value_of
 
 VERSION = 1
@@ -16,7 +16,6 @@ VERSION = 1
 _COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 # What editing by hand leaves outside strings: comments, a last comma, a code fence, an end-of-file mark.
 _LITTER = re.compile(rf'("(?:[^"\\]|\\.)*+")|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[}}\]])|```\w*|[\ufeff\0\x1a]', re.S)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _ID = re.compile(r"risk-(\d{1,18})", re.IGNORECASE)
 
 
@@ -85,7 +84,7 @@ def _dump(value: object) -> bytes:
         members = b",\n".join(_dump(key) + b": " + _dump(item) for key, item in value.items())
         return b"{\n  " + members.replace(b"\n", b"\n  ") + b"\n}"
     text = json.dumps(value, indent=2, ensure_ascii=False)
-    return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", text).encode()
+    return HALF_PAIR.sub(lambda half: f"\\u{ord(half[0]):04x}", text).encode()
 
 
 def _decode(data: bytes) -> str:

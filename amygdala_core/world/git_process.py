@@ -3,36 +3,13 @@
 import os
 import subprocess
 import time
+import tomllib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from amygdala_core.world.repository import common_folder, git_folder, read_text
 
-_SETTINGS = {
-    "core.fsmonitor": "false",
-    "core.hooksPath": os.devnull,
-    "core.quotePath": "false",
-    "core.bigFileThreshold": "2m",  # larger files are compared by id, not by line
-    "color.ui": "false",
-    "diff.autoRefreshIndex": "false",  # `git diff` rewrites the index even without optional locks
-    "gc.auto": "0",
-    "log.showSignature": "false",
-    "log.follow": "false",
-    "log.showRoot": "true",
-    "maintenance.auto": "false",
-    "status.submoduleSummary": "false",
-}
-_ENVIRONMENT = {
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-    "LC_ALL": "C",
-}
-# These say where the user's own config is, and with it their aliases and ignore rules.
-_FROM_AGENT = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")
-_SYSTEM_CONFIGS = ("/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig")
-_DIFFING = frozenset({"diff", "diff-files", "diff-index", "diff-tree", "log", "show"})
-_READING_FILES = frozenset({"status", "diff", "diff-files", "diff-index", "ls-files", "hash-object"})
+_GIT = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 class ProbeError(Exception):
@@ -83,10 +60,10 @@ class Git:
     def _start(self, folder: str, arguments: Sequence[str], stdin: str) -> tuple[int, str, str]:
         words = list(arguments)
         at = _subcommand_index(words)
-        settings = dict(_SETTINGS)
-        if words[at] in _DIFFING:
+        settings = dict(_GIT["settings"])
+        if words[at] in _GIT["diffing"]:
             words[at + 1 : at + 1] = ["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
-        if words[at] in _READING_FILES:
+        if words[at] in _GIT["reading_files"]:
             for driver in self._filters(folder):
                 settings |= {f"{driver}.{name}": "" for name in ("clean", "smudge", "process", "required")}
         try:
@@ -107,8 +84,9 @@ class Git:
         return done.returncode, os.fsdecode(done.stdout), done.stderr.decode(errors="replace")
 
     def _environment(self, settings: Mapping[str, str]) -> dict[str, str]:
-        env = {name: self.env[name] for name in _FROM_AGENT if "\0" not in self.env.get(name, "\0")}
-        env |= _ENVIRONMENT | {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_COUNT": str(len(settings))}
+        env = {name: self.env[name] for name in _GIT["from_agent"] if "\0" not in self.env.get(name, "\0")}
+        env |= _GIT["environment"]
+        env |= {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_COUNT": str(len(settings))}
         for number, (key, value) in enumerate(settings.items()):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         return env
@@ -121,7 +99,7 @@ class Git:
             f"{git_folder(folder)}/config.worktree",
             self.env.get("GIT_CONFIG_GLOBAL") or f"{home}/.gitconfig",
             f"{self.env.get('XDG_CONFIG_HOME') or home + '/.config'}/git/config",
-            *_SYSTEM_CONFIGS,
+            *_GIT["system_configs"],
         )
         text = "".join(map(read_text, files)).lower()
         if os.path.isfile(files[0]) and "[filter" not in text and "[include" not in text:
