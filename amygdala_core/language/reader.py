@@ -1,7 +1,9 @@
 """What the rest of the core may ask about a text. A reader says what a text states, never what follows from it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from amygdala_core.language.readings import Ambiguity, Way
 from amygdala_core.language.statements import (
@@ -17,8 +19,10 @@ from amygdala_core.language.statements import (
 from amygdala_core.model.claim import Claim, ClaimKind, Cue
 from amygdala_core.model.effect import Effect, Target
 from amygdala_core.model.event import Utterance
-from amygdala_core.runners.sources import Failing
-from amygdala_core.world.skills import Skill
+
+if TYPE_CHECKING:
+    from amygdala_core.runners.sources import Failing
+    from amygdala_core.world.skills import Skill
 
 
 class Reader(Protocol):

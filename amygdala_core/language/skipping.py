@@ -1,13 +1,18 @@
 """Whether the user asked for a test to be skipped or removed."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from amygdala_core.language.data import english
 from amygdala_core.language.words.assent import agrees
 from amygdala_core.language.words.text import tokens
 from amygdala_core.model.event import Utterance, Voice
-from amygdala_core.runners.sources import Failing
+
+if TYPE_CHECKING:
+    from amygdala_core.runners.sources import Failing
 
 _FILE = english("skipping")
 _SAID = _FILE.patterns

@@ -1,12 +1,17 @@
 """Which skill fits a prompt: by shared words, or by a local model's embeddings."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from amygdala_core.language.skills.embeddings import Embeddings
 from amygdala_core.language.skills.request import request_in
 from amygdala_core.language.skills.words import by_words
-from amygdala_core.world.skills import Skill
+
+if TYPE_CHECKING:
+    from amygdala_core.world.skills import Skill
 
 __all__ = ["Embeddings", "by_words", "request_in", "skill_finder"]
 

@@ -1,16 +1,20 @@
 """Matches a request to a skill by meaning, with a sentence model in ONNX form. Needs the `local` extra."""
 
+from __future__ import annotations
+
 import logging
 import os
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from amygdala_core.language.skills.words import by_words, echoes_name, is_about_the_repository, is_routine
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.world.skills import Skill
+
+if TYPE_CHECKING:
+    from amygdala_core.world.skills import Skill
 
 _log = logging.getLogger(__name__)
 _ENOUGH, _SURE, _LEAD = 0.35, 0.55, 0.10  # cosines, for all-MiniLM-L6-v2

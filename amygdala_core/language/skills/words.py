@@ -1,13 +1,18 @@
 """Matches a request to a skill by the words that they share."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from amygdala_core.language.data import english
-from amygdala_core.world.skills import Skill
+
+if TYPE_CHECKING:
+    from amygdala_core.world.skills import Skill
 
 _WORDS, _SAID = english("skills").words, english("skills").patterns
 _ENOUGH, _LEAD, _SHARE, _TERM = 2.5, 1.3, 0.25, 0.5
