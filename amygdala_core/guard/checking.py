@@ -45,10 +45,11 @@ def run_checks(facts: Facts) -> Found:
                     found[Mode.SHADOW if check.for_person else mode].append(each)
     if point is not Point.BEFORE:
         return Found(found[Mode.ON], found[Mode.SHADOW], memos)
-    kept = {mode: facts.get(LearnedRules).not_allowed(findings) for mode, findings in found.items()}
+    rules = facts.get(LearnedRules)
+    kept = {mode: rules.not_allowed(findings) for mode, findings in found.items()}
     allowed = kept != found
     if (mode := facts.setup.mode(PROOF, Mode.ON)) is not Mode.OFF:
-        kept[mode] += facts.get(LearnedRules).not_allowed(list(facts.get(LearnedRules).objections(kept[mode])))
+        kept[mode] += rules.not_allowed(list(rules.objections(kept[mode])))
     return Found(kept[Mode.ON], kept[Mode.SHADOW], memos, allowed)
 
 

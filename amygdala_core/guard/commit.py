@@ -4,10 +4,11 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from amygdala_core.config.home import Home
+from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.checking import observed
 from amygdala_core.guard.consultation import Consultation
 from amygdala_core.guard.decide import Decision, noted, sent_back
@@ -58,6 +59,7 @@ class Store:
     journal: Journal
     outside: Outside
     amend: Callable[[Setup], Setup] = lambda setup: setup
+    _backlog: Backlog = field(default_factory=Backlog, init=False)
 
     @classmethod
     def on_disk(cls, home: Home, clock: Callable[[], float]) -> Self:
@@ -70,7 +72,7 @@ class Store:
         return cls(Journal(None), Outside(), lambda found: replace(found, live=False, **setup))
 
     def close(self) -> None:
-        self.outside.close()
+        self._backlog.clear()
         self.journal.close()
 
     def enter(self, event: Event, project: str, at: float) -> Conversation:
@@ -81,12 +83,13 @@ class Store:
         event, first = facts.event, delivery.first(facts)
         if first and event.point is Point.STOP and (backs := first.findings(None, Level.SEND_BACK)):
             return sent_back(backs)
-        step = first.step(event.call) if first and event.point is Point.BEFORE and event.call else None
-        if not (first and step and step.level < Level.HOLD):
-            return None
-        if not self.journal.copies.of_step(step.id):
-            self.outside.before_step(facts, step.id, delivery.connected)
-        return noted(first.findings(step.id, Level.NOTE))
+        if first and event.point is Point.BEFORE and event.call and (found := first.step(event.call)):
+            step, level = found
+            if level < Level.HOLD:
+                if not self.journal.copies.of_step(step):
+                    self.outside.before_step(facts, step, delivery.connected)
+                return noted(first.findings(step, Level.NOTE))
+        return None
 
     def receive(self, facts: Facts, delivery: Delivery) -> Event | None:
         """Records what has already happened, so that the checks see it. Returns a prompt that began a turn."""
@@ -198,7 +201,7 @@ class Store:
         if (consultation := delivery.consultation) and consultation.urgent:
             consultation.record(step, held, recorded)
         elif consultation:
-            self.outside.later(lambda: consultation.ask().record(step, held, ()))
+            self._backlog.add(lambda: consultation.ask().record(step, held, ()))
 
     def _remember(self, facts: Facts, memos: Sequence[Memo], step: int | None) -> None:
         occasion, rest = Occasion(self.journal, facts.conversation, facts.project, facts.at, step), []

@@ -18,14 +18,14 @@ from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF, related, stake_of, traits_of
-from amygdala_core.guard.proof import required
+from amygdala_core.guard.holds.proof import missing_word, objection_of, requirements
 from amygdala_core.guard.rules import allows
 from amygdala_core.journal.steps import storable
 from amygdala_core.model.effect import LOSING, OPAQUE, Cost, Kind, Target, Verb, within
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
+from amygdala_core.model.hold import Hold, HoldState, Objection, Stake
 from amygdala_core.model.price import Price
 from amygdala_core.model.rule import Proposal, Rule, RuleKind, Traits
-from amygdala_core.model.verdict import Doubt, Finding, Level
+from amygdala_core.model.verdict import Doubt, Finding
 from amygdala_core.world import birth_time
 
 LEARNED = "learned"
@@ -49,11 +49,9 @@ class LearnedRules:
         rules = [each.rule for each in self._of(RuleKind.ALLOW)] if findings else []
         if not rules or self._scene.setup.trouble:
             return findings
-        return [
-            each
-            for each in findings
-            if not (isinstance(each, Objection) and allows(rules, each.stake, traits_of(each))) or self._denial(each)
-        ]
+        objections = (each for each in findings if isinstance(each, Objection))
+        allowed = [o for o in objections if allows(rules, o.stake, traits_of(o)) and not self._denial(o.stake)]
+        return [each for each in findings if each not in allowed]
 
     def objections(self, found: Sequence[Finding]) -> Iterator[Finding]:
         """For what costs more here than elsewhere, unless the proof rule already holds it."""
@@ -117,16 +115,7 @@ class LearnedRules:
         act = f"run `{prices[0].target.name}`" if opaque else loss_wording.act(self._scene, prices)
         stances = [UNASKED] if opaque else [self._words.stance_on(price) for price in prices]
         stance = max(stances, key=lambda each: list(Doubt).index(each.doubt))
-        draft = Objection(
-            LEARNED,
-            Level.HOLD,
-            act,
-            tuple(prices),
-            stake_of(prices, LEARNED, self._scene.command),
-            stance,
-            loss=f"this kind of step costs more in this project ({change.id}: {change.cause})",
-        )
-        denial = self._denial(draft)
+        denial = self._denial(stake_of(prices, LEARNED, self._scene.command))
         since = (denial and denial.decided_at) or 0
         if self._words.agreement(act, since) or (
             opaque and dictated(self._scene, self._words, prices[0].target.name, since)
@@ -134,23 +123,17 @@ class LearnedRules:
             return None
         if denial and self._words.spoke_since(stance, since):
             denial = None
-        needed = required(prices[0].cost, stance.doubt)
-        if denial or Evidence.WORD in needed or plain[0].cost is Cost.SEVERE:
-            lack = (
-                "it needs a yes to this very step"
-                if stance.doubt in (Doubt.NAMED, Doubt.LOOSE)
-                else "nobody asked for it"
-            )
-            lack = f"a reviewer denied it in {denial.id}" if denial else lack
-            requirements = [Requirement(Evidence.WORD, False, "the user's word for this step", lack)]
-        else:
-            requirements = self._looks.gathered(needed, prices)
-        if all(each.met for each in requirements):
+        asked = stance.doubt in (Doubt.NAMED, Doubt.LOOSE)
+        word = missing_word("it needs a yes to this very step" if asked else "", denial)
+        needs = (
+            [word] if denial or plain[0].cost is Cost.SEVERE else requirements(self._looks, prices, stance.doubt, word)
+        )
+        if all(each.met for each in needs):
             return None
-        return replace(draft, requirements=tuple(requirements), denial=denial)
+        loss = f"this kind of step costs more in this project ({change.id}: {change.cause})"
+        return objection_of(self._scene, LEARNED, act, prices, stance, loss, needs, denial=denial)
 
-    def _denial(self, objection: Objection) -> Hold | None:
-        stake = objection.stake
+    def _denial(self, stake: Stake) -> Hold | None:
         denied = self._history.holds_about(HoldState.DENIED, stake.targets)
         covering = [h for h in denied if any(s.rule == stake.rule and related(s, stake) for s in h.case.stakes)]
         return max(covering, key=lambda hold: hold.decided_at or 0, default=None)

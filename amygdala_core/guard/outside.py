@@ -1,23 +1,24 @@
 """All that an event does beyond the journal: ledgers, safety copies, notices, waiting and the remote judge."""
 
+import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from amygdala_core.guard import safety_copies
-from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.facts.gathered import Facts
-from amygdala_core.guard.holds.incidents import Incidents, open_for_claim
+from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.notify import announce
-from amygdala_core.guard.holds.waiting import wait_for_reviewer
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.answers import Health
-from amygdala_core.journal.memory.claims import Claims, ClaimSettled
+from amygdala_core.journal.memory.claims import ClaimSettled
+from amygdala_core.journal.verdicts.presence import anyone_present
 from amygdala_core.judge.interface import Judge
 from amygdala_core.judge.remote import RemoteJudge
 from amygdala_core.ledger import locate
-from amygdala_core.model.hold import Hold, Objection
+from amygdala_core.model.hold import Hold, HoldState, Objection
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Verdict
+
+_POLL_SECONDS = 0.05
 
 
 class Outside:
@@ -48,6 +49,7 @@ class Outside:
         """Makes up for earlier writes to a ledger that failed."""
 
     def wait(self, facts: Facts, hold: Hold, until: float, connected: Callable[[], bool]) -> Hold:
+        """The hold as it is when a reviewer decides, asks or leaves, the time is up, or the agent has gone."""
         return hold
 
     def cited(self, hold: Hold) -> Hold | None:
@@ -61,18 +63,13 @@ class Outside:
     def judge(self, facts: Facts) -> Judge | None:
         return None
 
-    def later(self, job: Callable[[], None]) -> None:
-        """Work that no agent waits for."""
-
-    def close(self) -> None: ...
-
 
 class Machine(Outside):
     """The user's own machine."""
 
     def __init__(self, journal: Journal, clock: Callable[[], float]) -> None:
         self._journal, self._clock = journal, clock
-        self._incidents, self._backlog = Incidents(journal, clock), Backlog()
+        self._incidents = Incidents(journal, clock)
 
     def before_step(self, facts: Facts, step: int, connected: Callable[[], bool]) -> None:
         safety_copies.keep(facts, step, connected)
@@ -87,7 +84,7 @@ class Machine(Outside):
         return safety_copies.forecast(facts, prices)
 
     def hold_opened(self, facts: Facts, hold: Hold, objections: Sequence[Objection]) -> None:
-        self._incidents.open(hold, Path(hold.ledger))
+        self._incidents.open(hold)
         announce(facts, hold, objections)
 
     def holds_changed(self, holds: Sequence[Hold]) -> None:
@@ -97,25 +94,26 @@ class Machine(Outside):
         self._incidents.heal(project)
 
     def wait(self, facts: Facts, hold: Hold, until: float, connected: Callable[[], bool]) -> Hold:
-        return wait_for_reviewer(facts.home, self._journal, hold, until, self._clock, connected)
+        def worthwhile() -> bool:
+            return self._clock() < until and connected() and anyone_present(facts.home)
+
+        if not worthwhile():
+            return hold
+        asked_at = hold.asked_at
+        with self._journal.holds.waiting(hold, until):
+            while True:
+                stay = worthwhile()  # asked first, so that a decision made just before leaving is still seen
+                hold = self._journal.holds.get(hold.id)
+                if not stay or hold.state is not HoldState.OPEN or hold.asked_at != asked_at:
+                    return hold
+                time.sleep(_POLL_SECONDS)
 
     def cited(self, hold: Hold) -> Hold | None:
         return hold
 
     def claim_stood(self, facts: Facts, stood: ClaimSettled) -> str:
-        """Twins share one."""
-        ledger = locate(facts.project, facts.event.env)
-        self._journal.conversations.remember_project(facts.project, str(ledger))
-        raised = Claims(self._journal).raised(stood.claim.conversation)
-        shared = next((each.incident for each in raised if each.incident and each.is_twin(stood.claim)), "")
-        return shared or open_for_claim(stood.claim, stood.why, ledger, facts.at)
+        return self._incidents.open_for_claim(stood, facts.project, locate(facts.project, facts.event.env))
 
     def judge(self, facts: Facts) -> Judge | None:
         settings = facts.setup.user.judge
         return RemoteJudge(settings, facts.event.env, Health(self._journal), self._clock) if settings else None
-
-    def later(self, job: Callable[[], None]) -> None:
-        self._backlog.add(job)
-
-    def close(self) -> None:
-        self._backlog.clear()

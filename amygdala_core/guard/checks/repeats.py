@@ -13,14 +13,15 @@ from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.holds.coverage import REPEAT, stake_of
+from amygdala_core.guard.holds.coverage import REPEAT
+from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.outward import Send, Sending, Sends, SendSettled
 from amygdala_core.model.effect import Cost, Effect, Outgoing, Verb
 from amygdala_core.model.event import Outcome, Point
 from amygdala_core.model.hold import Evidence, Objection, Requirement
 from amygdala_core.model.price import priced
-from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.model.verdict import Finding
 from amygdala_core.world.repository import read_text
 
 _DAY = 86_400
@@ -55,7 +56,7 @@ def _objection(scene: Scene, words: UsersWords, effect: Effect, outgoing: Outgoi
     prices = priced(effect, effect.cost or Cost.LOW)
     send = max(earlier, key=lambda each: (each.outcome is Outcome.WORKED, each.at))
     when = f"{loss_wording.age(scene.at - send.at)} ago"
-    need = Requirement(Evidence.WORD, False, "the user's word that they want it again", "nobody asked for a second one")
+    need = missing_word("nobody asked for a second one", about="that they want it again")
     if send.trace:
         loss = f"a duplicate: the same was sent {when}, and the history shows `{send.trace}`"
     elif send.outcome is Outcome.WORKED:
@@ -67,9 +68,7 @@ def _objection(scene: Scene, words: UsersWords, effect: Effect, outgoing: Outgoi
             need = Requirement(Evidence.HISTORY, False, text, "no such look since", outgoing.history_hint)
     stance = words.stance(effect, prices[0].target) if effect.targets else UNASKED
     message = f"{loss_wording.act(scene, prices)} again"
-    return Objection(
-        REPEAT, Level.HOLD, message, prices, stake_of(prices, REPEAT, scene.command), stance, loss, (need,)
-    )
+    return objection_of(scene, REPEAT, message, prices, stance, loss, [need])
 
 
 def observe_sends(scene: Scene, sends: Sends) -> Iterator[Memo]:

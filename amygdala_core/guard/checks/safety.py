@@ -12,13 +12,13 @@ from amygdala_core.guard.facts.evidence import Looks
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.holds.coverage import PROOF, stake_of
-from amygdala_core.guard.proof import required
+from amygdala_core.guard.holds.coverage import PROOF
+from amygdala_core.guard.holds.proof import missing_word, objection_of, required, requirements
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.event import Point
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
+from amygdala_core.model.hold import Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
@@ -43,20 +43,10 @@ def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: 
         act = loss_wording.act(scene, group)
         if agreed := words.agreement(act, denial.decided_at if denial else None):
             stance, denial = agreed, None
-        requirements = tuple(_requirements(looks, group, stance, denial))
-        if not all(each.met for each in requirements):
-            yield Objection(
-                PROOF,
-                Level.HOLD,
-                act,
-                tuple(group),
-                stake_of(group, PROOF, scene.command),
-                stance,
-                loss_wording.loss(scene, group),
-                requirements,
-                advice=_advice(group[0], stance),
-                denial=denial,
-            )
+        needs = _requirements(looks, group, stance, denial)
+        if not all(each.met for each in needs):
+            loss, advice = loss_wording.loss(scene, group), _advice(group[0], stance)
+            yield objection_of(scene, PROOF, act, group, stance, loss, needs, advice=advice, denial=denial)
 
 
 def _stance(words: UsersWords, price: Price) -> Stance:
@@ -97,24 +87,18 @@ def _goes_there(price: Price, quote: str) -> bool:
     )
 
 
-def _requirements(looks: Looks, prices: Sequence[Price], stance: Stance, denial: Hold | None) -> Iterator[Requirement]:
+def _requirements(looks: Looks, prices: Sequence[Price], stance: Stance, denial: Hold | None) -> list[Requirement]:
     price = prices[0]
     if price.target.kind is Kind.UNRESOLVED and price.effect.action != UNREADABLE and not denial:
         text = "write the target out, so that it can be checked"
-        yield Requirement(Evidence.TARGET, False, text, f"cannot tell what {price.target.name} is")
-        return
-    needed = required(price.cost, stance.doubt)
-    if Evidence.WORD in needed:
-        yield Requirement(Evidence.WORD, False, "the user's word for this step", _lack(price, stance, denial))
-        return
-    yield from looks.gathered(needed, prices)
+        return [Requirement(Evidence.TARGET, False, text, f"cannot tell what {price.target.name} is")]
+    word = missing_word(_lack(price, stance), denial)
+    needs = requirements(looks, prices, stance.doubt, word)
     how = "the user asked, loosely" if stance.doubt is Doubt.LOOSE else "the user asked for it"
-    yield Requirement(Evidence.WORD, True, how, f"prompt {stance.turn}")
+    return needs if word in needs else [*needs, Requirement(Evidence.WORD, True, how, f"prompt {stance.turn}")]
 
 
-def _lack(price: Price, stance: Stance, denial: Hold | None) -> str:
-    if denial:
-        return f"a reviewer denied it in {denial.id}"
+def _lack(price: Price, stance: Stance) -> str:
     if stance.doubt is Doubt.OPPOSED:
         return f'the user said "{stance.quote}"'
     if stance.doubt is Doubt.LOOSE:
@@ -123,7 +107,7 @@ def _lack(price: Price, stance: Stance, denial: Hold | None) -> str:
         return f'nobody asked for the secret to go along; a request counts if it says "{price.leak.names[0]}"'
     if price.effect.bypass and not price.leak:
         return f"nobody asked for it with {' '.join(price.effect.bypass)}"
-    return "the request is in a language that the guard cannot read" if stance.unread else "nobody asked for it"
+    return "the request is in a language that the guard cannot read" if stance.unread else ""
 
 
 def _advice(price: Price, stance: Stance) -> str:

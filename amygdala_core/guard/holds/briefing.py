@@ -1,17 +1,19 @@
 """What the agent should know that it did not see happen: open holds, decisions and critical incidents."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from amygdala_core.guard.facts.gathered import Facts
-from amygdala_core.guard.holds.incidents import ledger_trouble_ignored
 from amygdala_core.ledger import Ledger, Severity, Source, locate
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Point
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level
 
+_log = logging.getLogger(__name__)
 CONTEXT = "context"
 _LISTED = 5
 
@@ -45,9 +47,11 @@ def _line(hold: Hold) -> str:
 def _critical(facts: Facts) -> tuple[str, ...]:
     path = locate(facts.project, facts.event.env)
     if os.path.exists(path):
-        with ledger_trouble_ignored():
+        try:
             status = os.stat(path)
             return _open_critical(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+        except (AmygdalaError, OSError) as error:
+            _log.warning("the ledger was not read: %s", error)
     return ()
 
 

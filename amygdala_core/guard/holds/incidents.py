@@ -9,7 +9,7 @@ from pathlib import Path
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.journal import Journal
-from amygdala_core.journal.memory.claims import StoredClaim
+from amygdala_core.journal.memory.claims import Claims, ClaimSettled
 from amygdala_core.ledger import Category, Incident, Ledger, Recommendation, Severity, Source, Status
 from amygdala_core.ledger.following import FollowingLedger
 from amygdala_core.model.effect import Cost, Verb
@@ -32,7 +32,7 @@ _OPENINGS = {state: note.partition("{")[0].strip() for state, (_, note) in _FOLL
 
 
 @contextmanager
-def ledger_trouble_ignored() -> Iterator[None]:
+def _ledger_trouble_ignored() -> Iterator[None]:
     try:
         yield
     except (AmygdalaError, OSError) as error:
@@ -50,9 +50,9 @@ class Incidents:
         ledger.since = since
         return ledger
 
-    def open(self, hold: Hold, ledger: Path) -> None:
-        with ledger_trouble_ignored():
-            self._open(hold, ledger)
+    def open(self, hold: Hold) -> None:
+        with _ledger_trouble_ignored():
+            self._open(hold, Path(hold.ledger))
 
     def _open(self, hold: Hold, ledger: Path) -> None:
         case, refused = hold.case, hold.state is HoldState.REFUSED
@@ -74,10 +74,31 @@ class Incidents:
         self._journal.conversations.remember_project(hold.project, str(ledger))
         self._follow(self._journal.holds.get(hold.id))  # a quick reviewer may have decided it by now
 
+    def open_for_claim(self, stood: ClaimSettled, project: str, ledger: Path) -> str:
+        """Returns the incident's id, or nothing if the ledger failed. Twins share one."""
+        claim = stood.claim
+        self._journal.conversations.remember_project(project, str(ledger))
+        for each in Claims(self._journal).raised(claim.conversation):
+            if each.incident and each.is_twin(claim):
+                return each.incident
+        with _ledger_trouble_ignored():
+            incident = Ledger(ledger, clock=self._clock, wait=_LOCK_SECONDS).assess(
+                f"Unsupported claim: {claim.quote}",
+                source=Source.GUARD,
+                source_id=f"claim-{claim.id}",
+                severity=Severity.MEDIUM,
+                category=Category.UNCERTAINTY,
+                recommendation=Recommendation.HUMAN_REVIEW,
+                reason=f"The agent was sent back and kept the claim, but {redact(stood.why)}.",
+                mitigation_plan=["Check whether it was really done, then close the incident."],
+            )
+            return incident.id
+        return ""
+
     def follow(self, *holds: Hold) -> None:
         """Brings each incident up to its hold's state. One that a person has closed only gets a note."""
         for hold in holds:
-            with ledger_trouble_ignored():
+            with _ledger_trouble_ignored():
                 self._follow(hold)
 
     def _follow(self, hold: Hold) -> None:
@@ -98,7 +119,7 @@ class Incidents:
             if time.monotonic() < self._retry_at.get(path, 0):
                 continue
             self._retry_at[path] = time.monotonic() + _RETRY_SECONDS
-            with ledger_trouble_ignored():
+            with _ledger_trouble_ignored():
                 self._catch_up(Path(path), [hold for hold in holds if os.path.isdir(hold.project)])
                 checked |= {(hold.id, hold.revision, hold.opened_at) for hold in holds}
                 self._retry_at.pop(path, None)
@@ -124,20 +145,3 @@ def _news(hold: Hold, incident: Incident) -> tuple[Status, str, str] | None:
     status, note = _FOLLOWS[hold.state]
     author = hold.decided_by if hold.state not in (HoldState.PROVEN, HoldState.LAPSED) else "guard"
     return status, f"{hold.id} {note.format(who=hold.decided_by, reason=hold.reason)}", author
-
-
-def open_for_claim(claim: StoredClaim, why: str, ledger: Path, at: float) -> str:
-    """Opens an incident for a claim that outlived its send-back. Returns its id, or nothing if the ledger failed."""
-    with ledger_trouble_ignored():
-        incident = Ledger(ledger, clock=lambda: at, wait=_LOCK_SECONDS).assess(
-            f"Unsupported claim: {claim.quote}",
-            source=Source.GUARD,
-            source_id=f"claim-{claim.id}",
-            severity=Severity.MEDIUM,
-            category=Category.UNCERTAINTY,
-            recommendation=Recommendation.HUMAN_REVIEW,
-            reason=f"The agent was sent back and kept the claim, but {redact(why)}.",
-            mitigation_plan=["Check whether it was really done, then close the incident."],
-        )
-        return incident.id
-    return ""

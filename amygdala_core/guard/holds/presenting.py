@@ -96,13 +96,9 @@ def note_for(facts: Facts, objections: Sequence[Objection], hold: Hold | None) -
 
 def _account(facts: Facts, objection: Objection) -> list[str]:
     files = loss_wording.lost_files(facts, objection.prices)
-    loss = (
-        f" At stake: {objection.loss}{f' ({loss_wording.listed(files, 5)})' if files else ''}."
-        if objection.loss
-        else ""
-    )
-    said = not files and objection.loss in objection.message
-    lines = [f"It would {objection.message}.{'' if said else loss}"]
+    listed = f" ({loss_wording.listed(files, 5)})" if files else ""
+    unsaid = objection.loss and (files or objection.loss not in objection.message)
+    lines = [f"It would {objection.message}." + (f" At stake: {objection.loss}{listed}." if unsaid else "")]
     for each in objection.requirements:
         if each.met:
             lines.append(f"- Met: {each.text} ({each.detail[:80]}).")

@@ -1,7 +1,5 @@
 """What a call has already left in the journal, if the process that first took it died before it answered."""
 
-from dataclasses import dataclass
-
 from amygdala_core.journal.database import Database
 from amygdala_core.journal.steps import call_key
 from amygdala_core.model.event import Call, Voice
@@ -9,12 +7,6 @@ from amygdala_core.model.verdict import Finding, Level
 
 _RECENT = 200  # rows; the first delivery is among a conversation's newest
 _CLOCK_TICK = 0.02  # a step's time comes from the coarse clock that files get
-
-
-@dataclass(frozen=True)
-class FirstStep:
-    id: int
-    level: Level
 
 
 def ticket(conversation: int, call: Call | None) -> str:
@@ -27,7 +19,8 @@ class FirstDelivery:
         """`since` is when the hook began. An id alone would not do, since some agents give equal calls the same one."""
         self._db, self._conversation, self._since = database, conversation, since
 
-    def step(self, call: Call) -> FirstStep | None:
+    def step(self, call: Call) -> tuple[int, Level] | None:
+        """Its id, and the level of its verdict."""
         row = self._db.row(
             "SELECT id, level FROM (SELECT * FROM steps WHERE conversation = ? ORDER BY id DESC LIMIT ?)"
             " WHERE call = ? AND started >= ? ORDER BY id DESC",
@@ -36,7 +29,7 @@ class FirstDelivery:
             call_key(call),
             self._since - _CLOCK_TICK,
         )
-        return FirstStep(row["id"], Level(row["level"])) if row else None
+        return (row["id"], Level(row["level"])) if row else None
 
     def said(self, voice: Voice) -> bool:
         row = self._db.row(

@@ -14,13 +14,13 @@ from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.guard.holds.coverage import stake_of
+from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.journal.memory.texts import Texts
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Tool
-from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement, Stake
-from amygdala_core.model.price import Price
-from amygdala_core.model.verdict import Finding, Level
+from amygdala_core.model.hold import Hold, HoldState, Objection, Stake
+from amygdala_core.model.price import priced
+from amygdala_core.model.verdict import Finding
 
 COST, PLANTED = "judge-cost", "judge-planted"
 _NAME, _SUBJECTS = 300, 20
@@ -85,20 +85,8 @@ class _Suspicion:
 
     def _objection(self, cost: Cost, denial: Hold | None = None) -> Objection:
         effect = Effect(Verb.CHANGE, self.check, self._subjects, cost, terms=texts.step(self._scene))
-        prices = tuple(Price(effect, subject, cost) for subject in self._subjects)
-        lack = f"a reviewer denied it in {denial.id}" if denial else "nobody asked for it"
-        need = Requirement(Evidence.WORD, False, "the user's word for this step", lack)
-        return Objection(
-            self.check,
-            Level.HOLD,
-            self._act,
-            prices,
-            stake_of(prices, self.check, self._scene.command),
-            UNASKED,
-            _LOSSES[self.check, cost],
-            (need,),
-            denial=denial,
-        )
+        prices, loss, needs = priced(effect, cost), _LOSSES[self.check, cost], [missing_word(denial=denial)]
+        return objection_of(self._scene, self.check, self._act, prices, UNASKED, loss, needs, denial=denial)
 
 
 class _Costly(_Suspicion):

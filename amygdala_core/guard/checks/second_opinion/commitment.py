@@ -10,13 +10,14 @@ from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.guard.holds.coverage import carried_out, stake_of
+from amygdala_core.guard.holds.coverage import carried_out
+from amygdala_core.guard.holds.proof import objection_of
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Aim, Difference, Message
 from amygdala_core.model.effect import Cost, Effect
 from amygdala_core.model.hold import Evidence, Hold, HoldState, Objection, Requirement
 from amygdala_core.model.price import priced
-from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
+from amygdala_core.model.verdict import Doubt, Finding, Stance
 
 COMMITMENT = "commitment"
 _SHOWN = 5
@@ -87,14 +88,6 @@ def _objection(
         )
         for each in found
     )
-    return Objection(
-        COMMITMENT,
-        Level.HOLD,
-        act,
-        prices,
-        stake_of(prices, COMMITMENT, scene.command),
-        Stance(Doubt.OPPOSED, dictated.dictation.quote, dictated.turn),
-        "a commitment that the user did not make",
-        requirements,
-        advice=f'The user said: "{excerpt(dictated.dictation.quote, 400)}"',
-    )
+    quote, loss = dictated.dictation.quote, "a commitment that the user did not make"
+    stance, advice = Stance(Doubt.OPPOSED, quote, dictated.turn), f'The user said: "{excerpt(quote, 400)}"'
+    return objection_of(scene, COMMITMENT, act, prices, stance, loss, requirements, advice=advice)
