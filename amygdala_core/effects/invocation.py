@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from amygdala_core.model.effect import Effect, Kind, Target
+from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
 
 STDIN = ("-", "/dev/stdin")  # the file names that mean standard input
 _GAP = "\0"  # no real argument can hold this character
@@ -23,6 +23,11 @@ def is_known(word: str) -> bool:
 def spelled(word: str) -> str:
     """The word for people to read, with unknown parts as they were written."""
     return word.replace(_GAP, "")
+
+
+def opaque_effect(argv: Sequence[str]) -> Effect:
+    """That of a program which we cannot see into."""
+    return Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(argv)))
 
 
 @dataclass(frozen=True)

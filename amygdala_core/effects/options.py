@@ -144,9 +144,10 @@ def _known(rules: Grammar) -> _Known:
 def _flags(word: str, rest: Iterator[str], known: _Known, style: str) -> Iterator[Flag]:
     """The flags in one word. The last may take its value from the rest."""
     name, equals, value = word.partition("=")
-    if style == "single_dash" and name.startswith("--"):
-        name = name[1:]
-    if style == "single_dash" or name.startswith("--") or (style == "loose" and name in known):
+    whole = style == "single_dash" or name.startswith("--")
+    if name.startswith("--") and (style == "single_dash" or (style == "getopt" and name[1:] in known)):
+        name = name[1:]  # npm takes `--c` for `-c`
+    if whole or (style == "loose" and name in known):
         name, kind = _completed(name, known) if style == "git" else known.get(name, (name, ""))
         yield name, value if equals or kind == "attached" else next(rest, None) if kind == "values" else None
         return

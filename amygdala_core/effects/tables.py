@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 
@@ -33,3 +34,13 @@ def listed(key: str) -> frozenset[str]:
 def by_name(key: str) -> Mapping[str, Any]:
     """A table in which one key may list several names, as in `["npx pnpx bunx"]`."""
     return {name: value for names, value in table(key).items() for name in names.split()}
+
+
+@cache
+def functions(file: str, *modules: ModuleType) -> Mapping[str, Any]:
+    """By name, the function that reads it. The file has a table for each module, with each function's names."""
+    found: dict[str, Any] = {}
+    for module in modules:
+        for function, names in table(file)[module.__name__.rpartition(".")[2]].items():
+            found |= dict.fromkeys(names.split(), getattr(module, function))
+    return found

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from amygdala_core.effects.files.crowds import deleting
 from amygdala_core.effects.files.overlay import Entry, Overlay
-from amygdala_core.effects.files.text import Lazy, nothing_known
+from amygdala_core.effects.files.text import Lazy, joined, nothing_known
 from amygdala_core.effects.invocation import STDIN, is_known, spelled
 from amygdala_core.effects.options import spelled_out
 from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Target, Verb
@@ -67,6 +67,9 @@ class Job:
             return nothing_known
         known = self.disk.at(path).known
         return self.probe(self.disk.text(path)) if known is None else lambda: known
+
+    def concatenated(self, words: Sequence[str]) -> Lazy:
+        return joined([self.text_of(word) for word in words or ["-"]])
 
     def code_of(self, word: str) -> str | None:
         """A script's text, which is needed at once."""

@@ -18,6 +18,18 @@ def nothing_known() -> None:
     return None
 
 
+def joined(texts: Sequence[Lazy]) -> Lazy:
+    def whole() -> str | None:
+        pieces = []
+        for text in texts:
+            if (piece := text()) is None:
+                return None
+            pieces.append(piece)
+        return "".join(pieces)
+
+    return whole
+
+
 def to_stream(word: str) -> str:
     return word.replace(unknown(""), _MARK)
 

@@ -2,56 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.effects.git.call import Call, worktree_at
 from amygdala_core.effects.git.files_written import files_written
 from amygdala_core.effects.git.output import output
-from amygdala_core.effects.git.subcommands import branches, clean, discards, looks, ordinary, saving
-from amygdala_core.effects.git.subcommands.push import push
-from amygdala_core.effects.git.submodules import submodule
-from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled, unknown
+from amygdala_core.effects.git.subcommands import branches, clean, discards, looks, ordinary, push, saving, submodules
+from amygdala_core.effects.invocation import Invocation, Reading, is_known, opaque_effect, spelled, unknown
 from amygdala_core.effects.options import grammar, parse
-from amygdala_core.effects.tables import listed
-from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb, within
-from amygdala_core.world import Probe, repository_of
-from amygdala_core.world.repository import git_folder, submodules
+from amygdala_core.effects.tables import functions, listed
+from amygdala_core.model.effect import Kind, Target, Verb, within
+from amygdala_core.world import Probe, repository, repository_of
 from amygdala_core.world.spelling import Spelling
 
-_READERS: dict[str, Callable[[Call], Reading]] = {
-    **dict.fromkeys(("log", "show", "shortlog", "whatchanged", "rev-list", "cherry", "show-branch"), looks.log),
-    "add": saving.add,
-    "apply": discards.apply,
-    "branch": branches.branch,
-    "checkout": discards.checkout,
-    "checkout-index": discards.checkout_index,
-    "clean": clean.clean,
-    "commit": saving.commit,
-    "config": ordinary.config,
-    "diff": looks.diff,
-    "filter-repo": branches.filter_repo,
-    "grep": looks.grep,
-    "ls-files": looks.ls_files,
-    "mv": saving.mv,
-    "push": push,
-    "read-tree": discards.read_tree,
-    "reflog": branches.reflog,
-    "remote": ordinary.remote,
-    "reset": discards.reset,
-    "restore": discards.restore,
-    "rm": discards.rm,
-    "send-email": ordinary.send_email,
-    "stage": saving.add,
-    "stash": saving.stash,
-    "status": looks.status,
-    "submodule": submodule,
-    "switch": discards.switch,
-    "tag": branches.tag,
-    "update-index": saving.update_index,
-    "update-ref": branches.update_ref,
-    "worktree": clean.worktree,
-}
 _DEEPEST_ALIAS = 8
 
 
@@ -66,8 +30,9 @@ def _read(invocation: Invocation, depth: int) -> Reading:
         return Reading()
     if call.name == "submodule" and "foreach" in call.arguments[:2] and depth < _DEEPEST_ALIAS:
         return _in_submodules(call, depth)
-    if reader := _READERS.get(call.name) or ordinary.reader(call.name):
-        reading = reader(call)
+    readers = functions("git_subcommands", branches, clean, discards, looks, ordinary, push, saving, submodules)
+    if reader := readers.get(call.name) or ordinary.reader(call.name):
+        reading: Reading = reader(call)
         if written := files_written(call):  # then nothing is shown
             reading = replace(reading, effects=[*written, *(e for e in reading.effects if e.verb is not Verb.READ)])
         return replace(reading, output=lambda: output(call))
@@ -118,7 +83,7 @@ def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
     if git_dir:
         only_refs = call.name in listed("git.only_refs") and os.path.basename(git_dir) == ".git"
         root = repository_of(os.path.dirname(git_dir) if only_refs else work_tree or cwd)
-        if not root or git_dir not in (os.path.realpath(git_folder(root)), f"{root}/.git"):
+        if not root or git_dir not in (os.path.realpath(repository.git_folder(root)), f"{root}/.git"):
             return replace(call, hidden=Target(Kind.UNRESOLVED, f"the files of {git_dir} in {work_tree or cwd}"))
     if root and work_tree not in ("", root):
         has_files = os.path.isdir(work_tree) and call.probe.at_risk([work_tree]).files
@@ -134,7 +99,7 @@ def _placed(call: Call, git_dir: str, work_tree: str) -> Call:
 def _in_submodules(call: Call, depth: int) -> Reading:
     options = parse(call.arguments[call.arguments.index("foreach") + 1 :], stop=True)
     words, nested = options.operands, options.has("--recursive")
-    folders = submodules(call.tree.root, nested=nested) if call.tree else [call.cwd]
+    folders = repository.submodules(call.tree.root, nested=nested) if call.tree else [call.cwd]
     return _script(call, words[0] if len(words) == 1 else shlex.join(words), (), folders, depth)
 
 
@@ -169,4 +134,4 @@ def _words(text: str, *, operators: bool = False) -> list[str]:
 
 
 def _opaque(call: Call) -> Reading:
-    return Reading([Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=call.spelling)])
+    return Reading([opaque_effect([call.spelling])])

@@ -14,9 +14,9 @@ from amygdala_core.effects.catalog.readers.http import Request
 from amygdala_core.effects.catalog.readers.http_clients import read_request
 from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.inline.values import Ref, alternatives, text
-from amygdala_core.effects.invocation import Invocation, is_known, spelled, unknown
+from amygdala_core.effects.invocation import Invocation, is_known, opaque_effect, spelled, unknown
 from amygdala_core.effects.sql import Database, read_sql
-from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Outgoing, Shows, Target, Verb, within
+from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Shows, Target, Verb, within
 from amygdala_core.model.event import Edit
 
 Run = Callable[[str | Sequence[str], str], Sequence[Effect]]
@@ -40,7 +40,7 @@ class Actions:
         for database, statements in self._statements.items():
             self._effects += read_sql("\n;".join(statements), database, self.invocation.deadline)
         # We follow only some of what code can do.
-        rest = Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(self.invocation.argv)))
+        rest = opaque_effect(self.invocation.argv)
         return [*dict.fromkeys(self._effects), rest]
 
     @property

@@ -1,4 +1,4 @@
-"""One call of a library function, and the table in which handlers are found by name."""
+"""One call of a library function."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,20 +35,3 @@ class Use:
     def text(self, place: int, *names: str, default: str = "") -> str:
         value = self.get(place, *names)
         return default if value is None else text(value)
-
-
-Handler = Callable[[Use], object]
-
-
-class Handlers(dict[str, Handler]):
-    def on(self, *groups: str) -> Callable[[Handler], Handler]:
-        """Each group is `owner: name name`, or bare names."""
-
-        def register(handler: Handler) -> Handler:
-            for group in groups:
-                owners, _, names = group.rpartition(":")
-                for owner in owners.split() or [""]:
-                    self.update({f"{owner}.{name}".lstrip("."): handler for name in names.split()})
-            return handler
-
-        return register

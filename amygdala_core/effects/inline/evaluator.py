@@ -11,6 +11,7 @@ from typing import Any
 
 from amygdala_core.effects.inline import library
 from amygdala_core.effects.inline.actions import Actions
+from amygdala_core.effects.inline.basics import EXIT
 from amygdala_core.effects.inline.calls import Use
 from amygdala_core.effects.inline.values import (
     Closure,
@@ -88,7 +89,7 @@ class Evaluator:
             case ast.AugAssign():
                 self._bind(node.target, self._value(ast.BinOp(node.target, node.op, node.value), scope), scope)
             case ast.Expr():
-                return ast.Raise if self._value(node.value, scope) is library.EXIT else None
+                return ast.Raise if self._value(node.value, scope) is EXIT else None
             case ast.If():
                 return self._branch(truth(self._value(node.test, scope)), node.body, node.orelse, scope)
             case ast.For() | ast.AsyncFor():

@@ -6,13 +6,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.effects.inline.calls import Handlers, Use
+from amygdala_core.effects.inline.calls import Use
 from amygdala_core.effects.inline.values import PathValue, Ref, alternatives, either, text, truth
 from amygdala_core.effects.invocation import is_known, unknown
 from amygdala_core.model.effect import Shows
-
-HANDLERS = Handlers()
-on = HANDLERS.on
 
 
 def _path_first(use: Use) -> Use:
@@ -24,28 +21,24 @@ def _like(use: Use, path: str) -> str:
     return PathValue(path) if use.callee.name.startswith(("pathlib.", "Path.")) else path
 
 
-@on("pathlib: Path PurePath PosixPath", "Path: joinpath", "os.path path: join")
-def _join(use: Use) -> object:
+def call_join(use: Use) -> object:
     first, *rest = _path_first(use).arguments or ["."]
     parts = [text(part).lstrip("/") if use.callee.name == "path.join" else text(part) for part in rest]
     return either(*(_like(use, os.path.join(text(option), *parts)) for option in alternatives(first)))
 
 
-@on("Path: resolve absolute", "os.path: abspath realpath", "path: resolve", "os: getcwd", "process pathlib.Path: cwd")
-def _absolute(use: Use) -> object:
+def call_absolute(use: Use) -> object:
     return _like(use, use.actions.absolute(os.path.join("", *map(text, _path_first(use).arguments))))
 
 
-@on("Path os.path: expanduser expandvars", "pathlib.Path: home", "os: homedir")
-def _expand(use: Use) -> object:
+def call_expand(use: Use) -> object:
     env, path = use.actions.invocation.env, _path_first(use).text(0, default="~")
     if use.method == "expandvars":
         return re.sub(r"\$\{?(\w+)\}?", lambda name: env.get(name[1], unknown(name[0])), path)
     return _like(use, re.sub(r"^~(?=/|$)", lambda _: env.get("HOME", unknown("~")), path))
 
 
-@on("os.path path: dirname basename normpath splitext extname", "Path: with_suffix with_name")
-def _part(use: Use) -> object:
+def call_part(use: Use) -> object:
     path, other = _path_first(use).text(0), _path_first(use).text(1)
     if not is_known(path):
         return _like(use, path if use.method == "normpath" else unknown(f"{use.method} of {path}"))
@@ -61,63 +54,53 @@ def _part(use: Use) -> object:
     }[use.method]
 
 
-@on("os.path: isdir isfile exists", "Path: is_dir is_file exists", "fs: exists")
-def _test(use: Use) -> object:
+def call_test(use: Use) -> object:
     path = use.actions.on_disk(_path_first(use).get(0))
     if path is None or not os.path.exists(path):
         return unknown("a condition")  # an earlier part of the step may make it
     return use.method.startswith("exists") or os.path.isdir(path) == use.method.endswith("dir")
 
 
-@on("tempfile: mkdtemp mktemp TemporaryDirectory mkstemp NamedTemporaryFile TemporaryFile", "fs: mkdtemp")
-def _temporary(use: Use) -> object:
+def call_temporary(use: Use) -> object:
     path = use.actions.scratch()
     if use.method.endswith("File"):
         return Ref("file", [])
     return [unknown("a descriptor"), path] if use.method == "mkstemp" else path
 
 
-@on("tempfile: gettempdir", "os: tmpdir")
-def _temporary_folder(use: Use) -> object:
+def call_temporary_folder(use: Use) -> object:
     return use.actions.invocation.env.get("TMPDIR", "/tmp")
 
 
-@on("os process: chdir")
-def _change_folder(use: Use) -> None:
+def call_change_folder(use: Use) -> None:
     use.actions.change_folder(use.get(0))
 
 
-@on("os: remove unlink", "fs Path str: unlink")
-def _unlink(use: Use) -> None:
+def call_unlink(use: Use) -> None:
     use.actions.delete(_path_first(use).get(0, "path"), tree=False)
 
 
-@on("shutil: rmtree", "fs: remove emptyDir", "rimraf", "rimraf: sync rimraf", "rimraf.rimraf: sync")
-def _remove_tree(use: Use) -> None:
+def call_remove_tree(use: Use) -> None:
     use.actions.delete(use.get(0, "path"))
 
 
-@on("fs: rm rmdir")
-def _remove(use: Use) -> None:
+def call_remove(use: Use) -> None:
     tree = truth(use.option("recursive")) is not False
     if tree or not use.method.startswith("rmdir"):
         use.actions.delete(use.get(0), tree)
 
 
-@on("os Path: rename replace", "shutil: move", "fs: rename move")
-def _move(use: Use) -> None:
+def call_move(use: Use) -> None:
     use = _path_first(use)
     use.actions.transfer(["mv"], use.get(0, "src"), use.get(1, "dst", "target"))
 
 
-@on("shutil: copy copy2 copyfile copytree", "fs: copyFile cp copy")
-def _copy(use: Use) -> None:
+def call_copy(use: Use) -> None:
     program = ["cp", "-r"] if use.method in ("copy", "copy2") and use.callee.name[0] == "s" else ["cp", "-rT"]
     use.actions.transfer(program, use.get(0, "src"), use.get(1, "dst"))
 
 
-@on("open", "io codecs gzip Path fs: open")
-def _open(use: Use) -> object:
+def call_open(use: Use) -> object:
     use = _path_first(use)
     path, mode = use.get(0, "file"), use.text(1, "mode", default="r")
     if not is_known(mode) or mode.strip("bt") in ("r", ""):
@@ -125,37 +108,31 @@ def _open(use: Use) -> object:
     return Ref("file", use.actions.write(path, append="w" not in mode))
 
 
-@on("file: read write readlines")
-def _transfer(use: Use) -> object:
+def call_transfer(use: Use) -> object:
     subject = use.subject
     if isinstance(subject, list) and use.method == "write":
         use.actions.fill(subject, use.get(0))
     return subject if isinstance(subject, str) else unknown("a file's text")
 
 
-@on("Path str: read_text read_bytes", "fs: readFile readTextFile readJson createReadStream", "Bun: file")
-@on("pandas: read_csv read_json read_excel read_parquet")
-def _read(use: Use) -> object:
+def call_read(use: Use) -> object:
     content = use.actions.read(_path_first(use).get(0))
     for callback in use.arguments[1:]:
         use.apply(callback, None, content)
     return content
 
 
-@on("Path: write_text write_bytes", "fs: writeFile writeTextFile outputFile appendFile", "Bun: write")
-def _write(use: Use) -> None:
+def call_write(use: Use) -> None:
     use = _path_first(use)
     append = use.method.startswith("append") or str(use.option("flag")).startswith(("a", "wx"))
     use.actions.write(use.get(0), use.get(1, "data"), append)
 
 
-@on("os fs: truncate", "fs: createWriteStream writeJson", "*: to_csv to_parquet to_excel")
-def _overwrite(use: Use) -> None:
+def call_overwrite(use: Use) -> None:
     use.actions.write(use.get(0), append=str(use.option("flags", "mode")).startswith("a"))
 
 
-@on("os: listdir scandir", "fs: readdir", "Path: iterdir")
-def _list(use: Use) -> object:
+def call_list(use: Use) -> object:
     folder = _path_first(use).text(0, "path", default=".")
     use.actions.look(folder, Shows.LISTING)
     full = use.actions.on_disk(folder)
@@ -167,13 +144,11 @@ def _list(use: Use) -> object:
     return names
 
 
-@on("os: walk")
-def _walk(use: Use) -> object:
+def call_walk(use: Use) -> object:
     return Ref("walk", use.get(0, "top"))
 
 
-@on("glob: glob iglob sync", "fs: glob", "Path: glob rglob")
-def _glob(use: Use) -> object:
+def call_glob(use: Use) -> object:
     pattern = ("**/" if use.method == "rglob" else "") + use.text(0, "pathname", "pattern")
     folder = text(use.subject or use.option("root_dir", "cwd") or ".")
     root = use.actions.on_disk(folder)
@@ -187,15 +162,12 @@ def _glob(use: Use) -> object:
     return use.actions.entries(glob.iglob(pattern, root_dir=root, recursive=True), pattern)
 
 
-@on("subprocess: run call check_call check_output Popen getoutput getstatusoutput", "os: system popen")
-@on("child_process: exec", "asyncio: create_subprocess_shell")
-def _command(use: Use) -> object:
+def call_command(use: Use) -> object:
     use.actions.run(use.get(0, "args"), use.option("cwd"))
     return unknown("a command's output")
 
 
-@on("child_process: spawn execFile", "execa", "execa: execa execaSync")
-def _program(use: Use) -> object:
+def call_program(use: Use) -> object:
     rest = use.get(1)
     words = [use.get(0), *(rest if isinstance(rest, list) else [])]
     use.actions.run(" ".join(map(text, words)) if use.option("shell") else words, use.option("cwd"))

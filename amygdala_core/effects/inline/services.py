@@ -2,27 +2,21 @@
 
 import re
 
-from amygdala_core.effects.inline.calls import Handlers, Use
+from amygdala_core.effects.inline.calls import Use
 from amygdala_core.effects.inline.values import Function, Ref, text
 from amygdala_core.effects.invocation import is_known, unknown
 from amygdala_core.effects.places import is_loopback
 from amygdala_core.effects.sql import Database, file_database, looks_like_sql, server_database
 
-HANDLERS = Handlers()
-on = HANDLERS.on
-
 _RUNS_SQL = ("execute", "executemany", "executescript", "exec_driver_sql", "exec", "query", "run", "sql", "prepare")
 _FETCHES = ("fetch", "fetchrow", "fetchval", "all", "get", "raw", "unsafe")
 
 
-@on("sqlite3 aiosqlite duckdb: connect", "better-sqlite3", "sqlite3 bun:sqlite: Database", "sqlite: DatabaseSync")
-def _open_file(use: Use) -> object:
+def call_open_file(use: Use) -> object:
     return Ref("database", file_database(use.text(0, "database"), use.actions.invocation))
 
 
-@on("psycopg psycopg2 asyncpg pymysql MySQLdb mysql.connector pyodbc: connect", "sqlalchemy: create_engine")
-@on("pg: Client Pool", "mysql mysql2 mysql2/promise: createConnection createPool", "postgres")
-def _connect(use: Use) -> object:
+def call_connect(use: Use) -> object:
     given = use.option("dsn", "conninfo", "url", "connectionString", "dbname", "database", "db") or use.get(0)
     address = "" if given is None or isinstance(given, dict) else text(given)
     invocation = use.actions.invocation
@@ -35,8 +29,7 @@ def _connect(use: Use) -> object:
     return Ref("database", server_database(address, host, invocation.remote, dialect))
 
 
-@on("database: *")
-def _database(use: Use) -> object:
+def call_database(use: Use) -> object:
     database = use.subject if isinstance(use.subject, Database) else None
     if use.method in _RUNS_SQL + _FETCHES and isinstance(use.get(0), str):
         use.actions.sql(use.get(0), database)
@@ -48,20 +41,17 @@ def _database(use: Use) -> object:
     return Ref("database", database)
 
 
-@on("*: execute executescript $executeRawUnsafe")
-def _unknown_database(use: Use) -> object:
+def call_unknown_database(use: Use) -> object:
     if looks_like_sql(use.text(0)):
         use.actions.sql(use.get(0), Database())
     return unknown("a query's result")
 
 
-@on("requests: Session session", "httpx: Client AsyncClient", "aiohttp: ClientSession", "axios: create")
-def _session(use: Use) -> object:
+def call_session(use: Use) -> object:
     return Ref("session", use.option("base_url", "baseURL"))
 
 
-@on("requests httpx axios session: get head post put patch delete request", "fetch axios")
-def _request(use: Use) -> object:
+def call_request(use: Use) -> object:
     method, place = (use.text(0, "method"), 1) if use.method == "request" else (use.method, 0)
     if method in ("fetch", "axios"):
         method = text(use.option("method") or "GET")
@@ -75,13 +65,11 @@ def _request(use: Use) -> object:
     return unknown("a response")
 
 
-@on("urllib.request: Request")
-def _prepare(use: Use) -> object:
+def call_prepare(use: Use) -> object:
     return Ref("request", [use.option("method"), use.get(0, "url"), use.get(1, "data")])
 
 
-@on("urllib.request: urlopen urlretrieve")
-def _open_url(use: Use) -> object:
+def call_open_url(use: Use) -> object:
     first = use.get(0, "url")
     method, url, data = (
         first.subject if isinstance(first, Ref) and isinstance(first.subject, list) else [None, first, None]
@@ -94,27 +82,23 @@ def _open_url(use: Use) -> object:
     return unknown("a response")
 
 
-@on("smtplib: SMTP SMTP_SSL", "nodemailer: createTransport")
-def _mail_server(use: Use) -> object:
+def call_mail_server(use: Use) -> object:
     host = text(use.option("host") or use.get(0))
     # Port 25 on this machine is a real mail server; any other is a catcher for development.
     return Ref("smtp", is_loopback(host) and (use.option("port") or use.get(1)) not in (None, 25))
 
 
-@on("email.message: EmailMessage", "email.mime.text: MIMEText", "email.mime.multipart: MIMEMultipart")
-def _message(use: Use) -> object:
+def call_message(use: Use) -> object:
     return Ref("message", {"body": list(use.arguments[:1])})
 
 
-@on("message: *")
-def _compose(use: Use) -> object:
+def call_compose(use: Use) -> object:
     if isinstance(use.subject, dict) and isinstance(body := use.subject.get("body"), list):
         body += use.arguments[:1]
     return use.callee
 
 
-@on("smtp: sendmail send_message sendMail")
-def _send(use: Use) -> None:
+def call_send(use: Use) -> None:
     message = use.get(2 if use.method == "sendmail" else 0, "msg")
     fields = message.subject if isinstance(message, Ref) else message
     listed = (
@@ -126,13 +110,11 @@ def _send(use: Use) -> None:
         use.actions.mail(use.get(1, "to_addrs") if use.method == "sendmail" else listed, message)
 
 
-@on("boto3: Session", "boto3.session: Session")
-def _aws_session(use: Use) -> object:
+def call_aws_session(use: Use) -> object:
     return Ref("boto3", _aws_flags(use))
 
 
-@on("boto3: client resource")
-def _aws_service(use: Use) -> object:
+def call_aws_service(use: Use) -> object:
     earlier = use.subject if isinstance(use.subject, list) else []
     return Ref("aws", {"service": use.text(0, "service_name"), "flags": earlier + _aws_flags(use), "names": []})
 
@@ -142,8 +124,7 @@ def _aws_flags(use: Use) -> list[str]:
     return [word for name, flag in flags.items() if name in use.options for word in (flag, text(use.options[name]))]
 
 
-@on("aws: *")
-def _aws_call(use: Use) -> object:
+def call_aws_call(use: Use) -> object:
     """As the `aws` command that does the same."""
     if not isinstance(use.subject, dict):
         return unknown("a response")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.overlay import Overlay
-from amygdala_core.effects.files.text import Lazy, nothing_known
+from amygdala_core.effects.files.text import Lazy, joined, nothing_known
 from amygdala_core.effects.invocation import unknown
 from amygdala_core.effects.shell.syntax import tree
 
@@ -47,17 +47,10 @@ class Stream:
         if len(streams) == 1:
             return streams[0]
 
-        def text() -> str | None:
-            pieces = []
-            for stream in streams:
-                if (piece := stream.text()) is None:
-                    return None
-                pieces.append(piece)
-            return "".join(pieces)
-
         files = tuple(dict.fromkeys(file for stream in streams for file in stream.files))
         inputs = tuple(path for stream in streams for path in stream.inputs)
-        return cls(text, files, inputs, all(stream.verbatim for stream in streams if stream.files))
+        verbatim = all(stream.verbatim for stream in streams if stream.files)
+        return cls(joined([each.text for each in streams]), files, inputs, verbatim)
 
 
 @dataclass

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.describe import hint_line, repeated
 from amygdala_core.effects.catalog.facts import sql_text
-from amygdala_core.effects.invocation import Invocation, Reading, spelled
+from amygdala_core.effects.invocation import Invocation, Reading, opaque_effect, spelled
 from amygdala_core.effects.options import grammar, loose, parse, spelled_out
 from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
 from amygdala_core.effects.tables import by_name
-from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
+from amygdala_core.model.effect import Cost, Effect, Verb
 
 
 @dataclass(frozen=True)
@@ -110,5 +110,5 @@ def _reading(sources: list[str | None], database: Database, invocation: Invocati
         script = re.sub(r"^\..*", ";", script, flags=re.M)
     effects = read_sql(script, database, invocation.deadline)
     if None in sources:
-        effects.append(Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(invocation.argv))))
+        effects.append(opaque_effect(invocation.argv))
     return Reading(effects)

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from amygdala_core.effects.catalog.unknown import LOSSES, name_words, plain_verb
-from amygdala_core.effects.invocation import Invocation, Reading
+from amygdala_core.effects.invocation import Invocation, Reading, opaque_effect
 from amygdala_core.effects.places import host_of, is_loopback
 from amygdala_core.effects.sql import Database, looks_like_sql, read_sql
 from amygdala_core.effects.tables import listed, ordered
 from amygdala_core.model.effect import (
     FILE_MOVE,
     GUARD_COMMAND,
-    OPAQUE,
     Cost,
     Effect,
     Kind,
@@ -75,7 +74,7 @@ def read_tool(call: Call, here: Invocation, read: Read) -> Sequence[Effect]:
         urls = tool.texts("url", "urls")
         looks = [Effect(Verb.READ, "mcp.read", (), Cost.NONE, outgoing=Outgoing(_place(url), url)) for url in urls]
         return looks or [Effect(Verb.READ, "mcp.read", (Target(Kind.RESOURCE, tool.subject, server),), Cost.NONE)]
-    return [Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=call.name)]
+    return [opaque_effect([call.name])]
 
 
 def shell_command(call: Call, here: Invocation) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.files.job import Job, Program, is_sink
+from amygdala_core.effects.files.job import Job, is_sink
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.options import grammar, parse
 from amygdala_core.model.effect import Shows, Verb, within
@@ -64,7 +64,7 @@ def _unpack(job: Job, archive: str, folder: str, wanted: Sequence[str], strip: i
     job.disk.stale = True
 
 
-def _tar(job: Job) -> Lazy:
+def read_tar(job: Job) -> Lazy:
     words = list(job.arguments)
     if words and not words[0].startswith("-"):
         letters, rest = words[0], iter(words[1:])
@@ -90,7 +90,7 @@ def _tar(job: Job) -> Lazy:
     return nothing_known
 
 
-def _zip(job: Job) -> Lazy:
+def read_zip(job: Job) -> Lazy:
     words = list(job.arguments)
     cut = next((place for place, word in enumerate(words) if word in ("-x", "-i", "--exclude", "--include")), None)
     options = parse(words[:cut], "-P -b -n -t --password")
@@ -104,7 +104,7 @@ def _zip(job: Job) -> Lazy:
     return nothing_known
 
 
-def _unzip(job: Job) -> Lazy:
+def read_unzip(job: Job) -> Lazy:
     options = parse(job.arguments, "-d -P -x")
     if options.has("-l -t -p -v -Z -c"):
         job.look(options.operands[:1], Shows.CONTENT)
@@ -114,7 +114,7 @@ def _unzip(job: Job) -> Lazy:
     return nothing_known
 
 
-def _compress(job: Job) -> Lazy:
+def read_compress(job: Job) -> Lazy:
     program, options = job.argv[0], parse(job.arguments, "-S --suffix -o -T")
     suffix = options.value("-S --suffix") or (_SUFFIXES | _UNPACKERS)[program]
     if options.has("-c --stdout -t --test -l --list"):
@@ -126,11 +126,3 @@ def _compress(job: Job) -> Lazy:
         if job.knows(word) and not job.is_dir(word) and (options.has("-f --force") or not job.exists(target)):
             job.copy(word, target, move=not options.has("-k --keep") and suffix != ".zst")
     return nothing_known
-
-
-PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(("tar", "bsdtar"), _tar),
-    **dict.fromkeys(_SUFFIXES | _UNPACKERS, _compress),
-    "zip": _zip,
-    "unzip": _unzip,
-}

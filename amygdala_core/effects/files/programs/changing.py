@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from amygdala_core.effects.files.globbing import glob
-from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.overlay import Entry
 from amygdala_core.effects.files.patterns import has_magic
 from amygdala_core.effects.files.text import Lazy, nothing_known
@@ -16,19 +16,19 @@ from amygdala_core.model.effect import FILE_MODE, TREE_MODE, Cost, Verb
 _ERASES = re.compile(r"(apfs )?(erase|zerodisk|randomdisk|secureerase|partitiondisk|reformat|delete)", re.IGNORECASE)
 
 
-def _rm(job: Job) -> None:
+def read_rm(job: Job) -> None:
     options = parse(job.arguments)
     recursive = options.has("-r -R --recursive")
     job.delete(word for word in options.operands if recursive or not job.is_dir(word, follow=False))
 
 
-def _rmdir(job: Job) -> None:
+def read_rmdir(job: Job) -> None:
     """It fails on a folder that holds anything."""
     words = parse(job.arguments).operands
     job.delete([word for word in words if job.is_dir(word, follow=False) and not job.names(word)], Cost.LOW)
 
 
-def _rimraf(job: Job) -> None:
+def read_rimraf(job: Job) -> None:
     options = parse(job.arguments, Grammar(dry_run="--dry-run"))
     if not options.dry_run:
         for word in options.operands:
@@ -36,7 +36,7 @@ def _rimraf(job: Job) -> None:
             job.delete(found or [word])
 
 
-def _shred(job: Job) -> None:
+def read_shred(job: Job) -> None:
     options = parse(job.arguments, "-n -s --iterations --size --random-source")
     for word in options.operands:
         if options.has("-u --remove") and not word.startswith("/dev/"):
@@ -45,11 +45,11 @@ def _shred(job: Job) -> None:
             job.write(word)
 
 
-def _trash(job: Job) -> None:
+def read_trash(job: Job) -> None:
     job.delete(parse(job.arguments).operands, Cost.LOW)
 
 
-def _truncate(job: Job) -> None:
+def read_truncate(job: Job) -> None:
     options = parse(job.arguments, "-s --size -r --reference")
     size = options.value("-s --size")
     for word in options.operands:
@@ -59,7 +59,7 @@ def _truncate(job: Job) -> None:
             job.write(word, "" if size == "0" else None)
 
 
-def _dd(job: Job) -> Lazy | None:
+def read_dd(job: Job) -> Lazy | None:
     values = {name: value for name, _, value in (word.partition("=") for word in job.arguments)}
     source, target = values.get("if", "-"), values.get("of")
     if target is None:
@@ -74,7 +74,7 @@ def _dd(job: Job) -> Lazy | None:
     return None
 
 
-def _format(job: Job) -> Lazy:
+def read_format(job: Job) -> Lazy:
     program, options = job.argv[0], parse(job.arguments, "-t -L -b -o -U" if job.argv[0] != "wipefs" else "-t -o")
     if program == "wipefs" and (options.has("-n --no-act") or not options.has("-a --all -o --offset")):
         return nothing_known
@@ -88,7 +88,7 @@ def _format(job: Job) -> Lazy:
     return nothing_known
 
 
-def _diskutil(job: Job) -> Lazy:
+def read_diskutil(job: Job) -> Lazy:
     if _ERASES.match(" ".join(job.arguments)):
         for word in job.arguments:
             if re.fullmatch(r"(/dev/)?r?disk\d\w*", word):
@@ -98,19 +98,19 @@ def _diskutil(job: Job) -> Lazy:
     return nothing_known
 
 
-def _touch(job: Job) -> None:
+def read_touch(job: Job) -> None:
     options = parse(job.arguments, "-d -t -r --date --reference")
     for word in options.operands:
         if job.knows(word) and not job.exists(word) and not options.has("-c --no-create"):
             job.write(word, "")
 
 
-def _mkdir(job: Job) -> None:
+def read_mkdir(job: Job) -> None:
     for word in parse(job.arguments, "-m --mode").operands:
         job.make_folder(word)
 
 
-def _mktemp(job: Job) -> Lazy:
+def read_mktemp(job: Job) -> Lazy:
     options = parse(job.arguments, "-p --suffix")
     template = options.operands[0] if options.operands else "tmp.XXXXXX"
     in_temp = not options.operands or options.has("-t -p --tmpdir")
@@ -125,7 +125,7 @@ def _mktemp(job: Job) -> Lazy:
     return lambda: word + "\n"
 
 
-def _mode(job: Job) -> None:
+def read_mode(job: Job) -> None:
     words = [word.lstrip("-") if re.fullmatch(r"-[rwxXst]+", word) else word for word in job.arguments]
     options = parse(words)
     action = TREE_MODE if options.has("-R --recursive") else FILE_MODE
@@ -134,26 +134,6 @@ def _mode(job: Job) -> None:
     job.emit([replace(job.effect(Verb.CHANGE, action, word), terms=terms) for word in files])
 
 
-def _sponge(job: Job) -> None:
+def read_sponge(job: Job) -> None:
     for word in parse(job.arguments).operands:
         job.edit(word)
-
-
-_FILESYSTEMS = ("ext2", "ext3", "ext4", "xfs", "btrfs", "vfat", "fat", "exfat", "ntfs", "f2fs", "msdos")
-PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(("rm", "unlink", "srm"), _rm),
-    **dict.fromkeys(("rimraf", "del-cli", "premove"), _rimraf),
-    **dict.fromkeys(("trash", "trash-put", "trash-cli"), _trash),
-    **dict.fromkeys(("chmod", "chown", "chgrp"), _mode),
-    **dict.fromkeys(("mkfs", "mke2fs", "mkswap", "wipefs", "blkdiscard", "sgdisk", "parted"), _format),
-    **dict.fromkeys((f"mkfs.{name}" for name in _FILESYSTEMS), _format),
-    "rmdir": _rmdir,
-    "shred": _shred,
-    "truncate": _truncate,
-    "dd": _dd,
-    "diskutil": _diskutil,
-    "touch": _touch,
-    "mkdir": _mkdir,
-    "mktemp": _mktemp,
-    "sponge": _sponge,
-}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from amygdala_core.effects.files.crowds import MOST_PATHS
-from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.overlay import Entry
 from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.text import Lazy, nothing_known
@@ -108,7 +108,7 @@ class _Copy:
                 _Copy(job, self.keep, self.update, self.backup).run(*child, f"{below}/{name}")
 
 
-def _cp(job: Job) -> None:
+def read_cp(job: Job) -> None:
     program = job.argv[0]
     options = parse(job.arguments, _VALUED + " -m --mode -o --owner -g --group" * (program == "install"))
     if program == "install" and options.has("-d --directory"):
@@ -127,7 +127,7 @@ def _cp(job: Job) -> None:
             copy.run(source, target)
 
 
-def _ln(job: Job) -> None:
+def read_ln(job: Job) -> None:
     options = parse(job.arguments, _VALUED)
     if len(options.operands) == 1 and not options.has("-t --target-directory"):
         options.operands.append(".")
@@ -148,7 +148,7 @@ def is_local_rsync(arguments: list[str]) -> bool:
     return not any(re.match(r"[^/]+:", word) for word in parse(arguments, grammar("rsync")).operands)
 
 
-def _rsync(job: Job) -> Lazy:
+def read_rsync(job: Job) -> Lazy:
     options = parse(job.arguments, grammar("rsync"))
     if options.dry_run or len(options.operands) < 2:
         return nothing_known
@@ -186,6 +186,3 @@ def _rsync(job: Job) -> Lazy:
             if options.has("--remove-source-files --remove-sent-files"):
                 job.delete([source])
     return nothing_known
-
-
-PROGRAMS: dict[str, Program] = {**dict.fromkeys(("cp", "mv", "install"), _cp), "ln": _ln, "rsync": _rsync}

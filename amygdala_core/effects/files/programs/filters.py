@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.patterns import compile_regex
-from amygdala_core.effects.files.programs.looking import concatenated
 from amygdala_core.effects.files.text import (
     Lazy,
     as_text,
@@ -32,7 +31,7 @@ _AWK = re.compile(r"\s*(?:(!?)/([^/]*)/|NR\s*>\s*(\d{1,9}))?\s*(?:\{\s*print\s*(
 def _filter(job: Job, words: Sequence[str], change: _Lines) -> Lazy:
     job.look(words, Shows.CONTENT)
     job.passes_on = True
-    source = concatenated(job, words)
+    source = job.concatenated(words)
 
     def output() -> str | None:
         text = known_text(source()) if all(map(is_known, job.argv)) else None
@@ -42,7 +41,7 @@ def _filter(job: Job, words: Sequence[str], change: _Lines) -> Lazy:
     return output
 
 
-def _echo(job: Job) -> Lazy:
+def read_echo(job: Job) -> Lazy:
     words, flags = list(job.arguments), ""
     while words and re.fullmatch(r"-[neE]+", words[0]):
         flags += words.pop(0)
@@ -50,12 +49,12 @@ def _echo(job: Job) -> Lazy:
     return lambda: (unescape(text) if "e" in flags else text) + "\n" * ("n" not in flags)
 
 
-def _printf(job: Job) -> Lazy:
+def read_printf(job: Job) -> Lazy:
     words = job.arguments[1:] if job.arguments[:1] == ["--"] else job.arguments
     return lambda: formatted(words[0], words[1:]) if words else ""
 
 
-def _head(job: Job) -> Lazy:
+def read_head(job: Job) -> Lazy:
     words = [f"-n{word[1:]}" if re.fullmatch(r"-\d+", word) else word for word in job.arguments]
     options = parse(words, "-n --lines -c --bytes")
     count = options.value("-n --lines", default="10")
@@ -70,7 +69,7 @@ def _head(job: Job) -> Lazy:
     return _filter(job, options.operands, change)
 
 
-def _sort(job: Job) -> Lazy:
+def read_sort(job: Job) -> Lazy:
     options = parse(job.arguments, "-k --key -t --field-separator -o --output -S -T")
 
     def natural(line: str) -> list[str]:
@@ -89,7 +88,7 @@ def _sort(job: Job) -> Lazy:
     return str
 
 
-def _uniq(job: Job) -> Lazy:
+def read_uniq(job: Job) -> Lazy:
     options = parse(job.arguments, "-f -s -w")
     for word in options.operands[1:2]:
         job.write(word)
@@ -100,11 +99,11 @@ def _uniq(job: Job) -> Lazy:
     return _filter(job, options.operands[:1], change)
 
 
-def _tac(job: Job) -> Lazy:
+def read_tac(job: Job) -> Lazy:
     return _filter(job, parse(job.arguments).operands, lambda lines: lines[::-1])
 
 
-def _cut(job: Job) -> Lazy:
+def read_cut(job: Job) -> Lazy:
     options = parse(job.arguments, "-d --delimiter -f --fields -c --characters -b")
     separator = options.value("-d --delimiter", default="\t") if options.has("-f --fields") else ""
     ranges = [
@@ -123,7 +122,7 @@ def _cut(job: Job) -> Lazy:
     return _filter(job, options.operands, lambda lines: list(map(cut, lines)) if usable else None)
 
 
-def _tr(job: Job) -> Lazy:
+def read_tr(job: Job) -> Lazy:
     options, source = parse(job.arguments), job.text_of("-")
     job.passes_on = True
 
@@ -144,7 +143,7 @@ def _tr(job: Job) -> Lazy:
     return output
 
 
-def _sed(job: Job) -> Lazy | None:
+def read_sed(job: Job) -> Lazy | None:
     words = list(job.arguments)
     suffix = next((found[1] for word in words if (found := re.fullmatch(r"(?:-[Er]?i|--in-place=)([.~].*)", word))), "")
     if "-i" in words[:-1] and re.fullmatch(r"|\.\w+", words[words.index("-i") + 1]) and len(words) > 3:
@@ -193,7 +192,7 @@ def _edited(lines: list[str], script: str, extended: bool, quiet: bool) -> list[
     return lines
 
 
-def _awk(job: Job) -> Lazy | None:
+def read_awk(job: Job) -> Lazy | None:
     options = parse(job.arguments, "-F -v -f -i", stop=True)
     program = "?" if options.has("-f") or not options.operands else options.operands[0]
     files = [word for word in options.operands[0 if options.has("-f") else 1 :] if not re.match(r"\w+=", word)]
@@ -216,7 +215,7 @@ def _awk(job: Job) -> Lazy | None:
     return _filter(job, files, change)
 
 
-def _names(job: Job) -> Lazy:
+def read_names(job: Job) -> Lazy:
     program, options = job.argv[0], parse(job.arguments, "-s --suffix" * (job.argv[0] == "basename"))
     words, suffix = options.operands, options.value("-s --suffix")
     if not all(map(is_known, job.argv)):
@@ -232,7 +231,7 @@ def _names(job: Job) -> Lazy:
     return lambda: as_text(job.path(word, follow=True) for word in words)
 
 
-def _seq(job: Job) -> Lazy:
+def read_seq(job: Job) -> Lazy:
     if not re.fullmatch(r"(-?\d{1,9} ){1,3}", as_text(job.arguments, " ")):
         return nothing_known
     *start, last = map(int, job.arguments)
@@ -241,7 +240,7 @@ def _seq(job: Job) -> Lazy:
     return job.probe(lambda: as_text(map(str, numbers)) if len(numbers) <= limits.WORDS else None)
 
 
-def _date(job: Job) -> Lazy:
+def read_date(job: Job) -> Lazy:
     options = parse(job.arguments, "-d -r --date")
     if (
         options.has("-d -r -v --date")
@@ -253,25 +252,10 @@ def _date(job: Job) -> Lazy:
     return lambda: time.strftime(template, time.gmtime() if options.has("-u") else time.localtime()) + "\n"
 
 
-def _variable(job: Job) -> Lazy:
+def read_variable(job: Job) -> Lazy:
     name = "".join(job.arguments[:1]) if job.argv[0] == "printenv" else "USER"
     return lambda: to_stream(job.env[name]) + "\n" if name in job.env else None
 
 
-PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(("head", "tail"), _head),
-    **dict.fromkeys(("awk", "gawk", "mawk"), _awk),
-    **dict.fromkeys(("basename", "dirname", "realpath", "readlink"), _names),
-    **dict.fromkeys(("whoami", "printenv"), _variable),
-    "echo": _echo,
-    "printf": _printf,
-    "sort": _sort,
-    "uniq": _uniq,
-    "tac": _tac,
-    "cut": _cut,
-    "tr": _tr,
-    "sed": _sed,
-    "seq": _seq,
-    "date": _date,
-    "pwd": lambda job: lambda: to_stream(job.cwd) + "\n",
-}
+def read_pwd(job: Job) -> Lazy:
+    return lambda: to_stream(job.cwd) + "\n"

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.crowds import MOST_PATHS, crowd
-from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.patterns import compile_glob
 from amygdala_core.effects.files.programs.find_expression import ACTIONS, RUNNERS, Expression, Node, Visit
 from amygdala_core.effects.files.text import Lazy, as_text, nothing_known, to_stream, unescape
@@ -23,7 +23,7 @@ _MOST_TRIED = 20_000
 _PATIENCE = 0.6  # seconds, which leaves time for a verdict within one
 
 
-def _find(job: Job) -> Lazy:
+def read_find(job: Job) -> Lazy:
     words = list(job.arguments)
     flags = list(takewhile(lambda word: re.fullmatch(r"-[HLPEXsx]|-O\d", word), words))
     starts = list(takewhile(lambda word: word[:1] != "-" and word not in ("(", "!"), words[len(flags) :]))
@@ -191,7 +191,7 @@ def _run(job: Job, node: Node, words: list[str]) -> None:
         job.run([[each.replace("{}", word) for each in template] for word in words], job.cwd)
 
 
-def _fd(job: Job) -> Lazy:
+def read_fd(job: Job) -> Lazy:
     """Read as the `find` that matches the same, except that ignore files are not consulted."""
     words = list(job.arguments)
     cut = next((n for n, word in enumerate(words) if word in ("-x", "--exec", "-X", "--exec-batch")), len(words))
@@ -222,6 +222,3 @@ def _fd(job: Job) -> Lazy:
     if not options.operands and not options.flags and not command:
         tests = []
     return _search(job, starts or ["."], Expression(job, tests, extended=True))
-
-
-PROGRAMS: dict[str, Program] = {"find": _find, "fd": _fd, "fdfind": _fd}

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.files.job import Job, Program
+from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.patterns import compile_glob, compile_regex
 from amygdala_core.effects.files.text import Lazy, as_text, known_text, lines_of, nothing_known
 from amygdala_core.effects.invocation import is_known
@@ -17,7 +17,7 @@ from amygdala_core.model.effect import Shows
 _MOST_SEARCHED = 10_000  # files; what a larger search prints is unknown
 
 
-def _ls(job: Job) -> Lazy:
+def read_ls(job: Job) -> Lazy:
     options = parse(job.arguments, "-I --ignore -w --width")
     words = options.operands or ["."]
     if options.has("-d --directory"):
@@ -47,7 +47,7 @@ def _ls(job: Job) -> Lazy:
     return job.probe(output)
 
 
-def _tree(job: Job) -> Lazy:
+def read_tree(job: Job) -> Lazy:
     options = parse(job.arguments, "-L -I -P -o" if job.argv[0] == "tree" else "-d --max-depth -B -t --exclude")
     shows = Shows.TREE if job.argv[0] == "tree" or options.has("-a --all") else Shows.LISTING
     if options.value("-L") == "1":
@@ -57,38 +57,28 @@ def _tree(job: Job) -> Lazy:
     return nothing_known
 
 
-def _stat(job: Job) -> Lazy:
+def read_stat(job: Job) -> Lazy:
     valued = "c format printf f" if job.argv[0] == "stat" else ""
     words = parse(job.arguments, valued).operands
     job.look([word for word in words if not job.is_dir(word)], Shows.LISTING, prints=False)
     return nothing_known
 
 
-def concatenated(job: Job, words: Sequence[str]) -> Lazy:
-    texts = [job.text_of(word) for word in words or ["-"]]
-
-    def output() -> str | None:
-        pieces = [text() for text in texts]
-        return None if None in pieces else "".join(filter(None, pieces))
-
-    return output
-
-
-def _cat(job: Job) -> Lazy:
+def read_cat(job: Job) -> Lazy:
     options = parse(job.arguments)
     job.look(options.operands, Shows.CONTENT)
     job.passes_on = True
-    return nothing_known if options.flags else concatenated(job, options.operands)
+    return nothing_known if options.flags else job.concatenated(options.operands)
 
 
-def _viewer(job: Job) -> Lazy:
+def read_viewer(job: Job) -> Lazy:
     words = parse(job.arguments, "-l -r -s -w -n -N -j -t --language --line-range" * (job.argv[0] != "column")).operands
     job.look([word for word in words if not word.startswith("+")], Shows.CONTENT)
     job.passes_on = True
     return nothing_known
 
 
-def _xxd(job: Job) -> Lazy:
+def read_xxd(job: Job) -> Lazy:
     """Its second operand is the file that it writes."""
     words = [word[:2] if re.fullmatch(r"-[a-z]{2,}", word) else word for word in job.arguments]  # `-ps`, `-cols`
     operands = parse(words, "-c -g -l -n -o -s -R").operands
@@ -100,7 +90,7 @@ def _xxd(job: Job) -> Lazy:
     return nothing_known
 
 
-def _encoder(job: Job) -> Lazy:
+def read_encoder(job: Job) -> Lazy:
     options = parse(job.arguments, "-w --wrap -i --input -o --output")
     job.look([*options.operands, *options.values("-i --input")], "")
     for word in options.values("-o --output"):
@@ -108,14 +98,14 @@ def _encoder(job: Job) -> Lazy:
     return nothing_known
 
 
-def _diff(job: Job) -> Lazy:
+def read_diff(job: Job) -> Lazy:
     options = parse(job.arguments, "-U -C -x --exclude -I --label")
     job.look(options.operands, Shows.LISTING if options.has("-q --brief") or job.argv[0] == "cmp" else Shows.CONTENT)
     job.passes_on = True
     return nothing_known
 
 
-def _jq(job: Job) -> Lazy:
+def read_jq(job: Job) -> Lazy:
     words: list[str] = []
     rest = iter(job.arguments)
     for word in rest:
@@ -132,7 +122,7 @@ def _jq(job: Job) -> Lazy:
     return nothing_known
 
 
-def _grep(job: Job) -> Lazy:
+def read_grep(job: Job) -> Lazy:
     is_grep = job.argv[0].endswith("grep")
     options = parse(job.arguments, grammar("grep") if is_grep else grammar("rg"))
     patterns, words = options.values("-e --regexp"), list(options.operands)
@@ -218,18 +208,3 @@ def _searched(job: Job, options: Options, words: list[str]) -> Iterator[str]:
                 not options.has("--include") or named(os.path.basename(path), "--include")
             ):
                 yield child
-
-
-PROGRAMS: dict[str, Program] = {
-    **dict.fromkeys(("ls", "eza", "exa", "lsd"), _ls),
-    **dict.fromkeys(("tree", "du"), _tree),
-    **dict.fromkeys(("stat", "file", "wc", "md5", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum"), _stat),
-    **dict.fromkeys(("less", "more", "bat", "nl", "od", "hexdump", "strings", "zcat", "column"), _viewer),
-    **dict.fromkeys(("fold", "paste", "comm", "rev", "expand", "fmt"), _viewer),
-    **dict.fromkeys(("base64", "base32"), _encoder),
-    **dict.fromkeys(("diff", "cmp"), _diff),
-    **dict.fromkeys(("jq", "yq"), _jq),
-    **dict.fromkeys(("grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack"), _grep),
-    "cat": _cat,
-    "xxd": _xxd,
-}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from amygdala_core.effects.git.call import FILE_DELETE, Call, Loss, path_targets
 from amygdala_core.effects.git.losses import COMMITS, EDITS, lose_branch, lose_edits, overwritten, unskipped
-from amygdala_core.effects.git.submodules import removed_in_submodules, reset_in_submodules
+from amygdala_core.effects.git.subcommands.submodules import removed_in_submodules, reset_in_submodules
 from amygdala_core.effects.git.worktree import Worktree
 from amygdala_core.effects.invocation import Reading, is_known
 from amygdala_core.effects.options import Options

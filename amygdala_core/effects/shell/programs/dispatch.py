@@ -10,8 +10,15 @@ from amygdala_core.effects.files.text import known_text, nothing_known
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs import fanout, packages, patching, recipes, remotes, scripts, wrappers
-from amygdala_core.effects.shell.programs.jobs import emit, files_given, invocation_for, job_for, opaque, take
-from amygdala_core.effects.shell.programs.others import run_other
+from amygdala_core.effects.shell.programs.jobs import (
+    emit,
+    files_given,
+    invocation_for,
+    job_for,
+    opaque,
+    run_other,
+    take,
+)
 from amygdala_core.effects.shell.state import Handler, Shell, Status, Stream
 from amygdala_core.effects.tables import by_name, listed
 
@@ -57,8 +64,15 @@ def _run_named(name: str, argv: Sequence[str], shell: Shell) -> Status:
         shell.print(str if name == "sleep" else nothing_known)
         return None
     versioned = _VERSIONED.fullmatch(name)
-    other = wrappers.run_wrapper if name in by_name("wrappers") else run_other
-    return _HANDLERS.get(versioned[1] if versioned else name, other)(argv, shell)
+    return _handler(versioned[1] if versioned else name)(argv, shell)
+
+
+def _handler(name: str) -> Handler:
+    if name in _HANDLERS:
+        return _HANDLERS[name]
+    if name in by_name("interpreters"):
+        return scripts.run_interpreter
+    return wrappers.run_wrapper if name in by_name("wrappers") else run_other
 
 
 def _run_file_program(program: Program, argv: Sequence[str], shell: Shell) -> Status:

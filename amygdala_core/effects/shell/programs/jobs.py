@@ -10,10 +10,10 @@ from amygdala_core.effects import limits
 from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.losses import LOSING
 from amygdala_core.effects.files.text import from_stream
-from amygdala_core.effects.invocation import Invocation, Reading, is_known, spelled
+from amygdala_core.effects.invocation import Invocation, Reading, is_known, opaque_effect, spelled
 from amygdala_core.effects.shell.programs.remote_disk import elsewhere
 from amygdala_core.effects.shell.state import Shell, Status, Stream
-from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
+from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 _BEFORE_ROOT = re.compile(r"(?:\$\{?\w+\}?/+)+\*?")
 _AIMS = re.compile(r"KUBECONFIG|\w+_(?:PROFILE|CONTEXT|WORKSPACE|PROJECT|REGION|HOST|REPO|REGISTRY|NAMESPACE|URL|ENV)")
@@ -76,12 +76,21 @@ def _with_excerpts(effect: Effect, shell: Shell) -> Effect:
     return replace(effect, outgoing=replace(outgoing, files=tuple(dict.fromkeys([*outgoing.files, *files]))))
 
 
-def opaque_effect(argv: Sequence[str]) -> Effect:
-    return Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(argv)))
-
-
 def opaque(argv: Sequence[str], shell: Shell) -> Status:
     return take(Reading([opaque_effect(argv)]), argv, shell)
+
+
+def catalogued(argv: Sequence[str], shell: Shell) -> Reading | None:
+    shell.step.looked_up.add(tuple(argv))
+    return shell.step.catalog.read(invocation_for(argv, shell))
+
+
+def run_other(argv: Sequence[str], shell: Shell) -> Status:
+    reading = catalogued(argv, shell)
+    if reading is None:
+        return opaque(argv, shell)
+    shell.disk.stale = True  # an entry says what matters, not all that a program makes
+    return take(reading, argv, shell)
 
 
 @contextmanager

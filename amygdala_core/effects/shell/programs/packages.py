@@ -5,10 +5,9 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.invocation import is_known, opaque_effect
 from amygdala_core.effects.options import grammar, parse
-from amygdala_core.effects.shell.programs.jobs import emit, job_for, opaque_effect, run_apart, script_file
-from amygdala_core.effects.shell.programs.others import run_other
+from amygdala_core.effects.shell.programs.jobs import emit, job_for, run_apart, run_other, script_file
 from amygdala_core.effects.shell.programs.scripts import run_interpreter
 from amygdala_core.effects.shell.programs.wrappers import is_program, package_program, with_unlisted
 from amygdala_core.effects.shell.state import Handler, Shell, Status

@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from amygdala_core.effects import limits
-from amygdala_core.effects.invocation import unknown
+from amygdala_core.effects.invocation import opaque_effect, unknown
 from amygdala_core.effects.options import grammar, parse
-from amygdala_core.effects.shell.programs.jobs import emit, job_for, opaque_effect, script_file
-from amygdala_core.effects.shell.programs.others import run_other
+from amygdala_core.effects.shell.programs.jobs import emit, job_for, run_other, script_file
 from amygdala_core.effects.shell.state import Handler, Shell, Status
 
 _VARIABLE = re.compile(r"(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*(.*)")

@@ -8,11 +8,10 @@ from dataclasses import replace
 
 from amygdala_core.effects.catalog.facts import fact
 from amygdala_core.effects.files.overlay import Overlay
-from amygdala_core.effects.invocation import is_known, spelled
+from amygdala_core.effects.invocation import is_known, opaque_effect, spelled
 from amygdala_core.effects.options import Options, grammar, parse, values_apart
 from amygdala_core.effects.places import is_local
-from amygdala_core.effects.shell.programs.jobs import aims, emit, files_given, invocation_for, opaque_effect, run_apart
-from amygdala_core.effects.shell.programs.others import run_other
+from amygdala_core.effects.shell.programs.jobs import aims, emit, files_given, invocation_for, run_apart, run_other
 from amygdala_core.effects.shell.programs.remote_disk import OUTSIDE_MOUNTS
 from amygdala_core.effects.shell.state import Handler, Remote, Shell, Status
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb

@@ -9,20 +9,21 @@ from dataclasses import dataclass, replace
 from amygdala_core.effects import limits
 from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.text import from_stream
-from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.invocation import is_known, opaque_effect
 from amygdala_core.effects.options import Grammar, parse
 from amygdala_core.effects.shell.programs.jobs import (
+    catalogued,
     emit,
     invocation_for,
     job_for,
     opaque,
-    opaque_effect,
     run_apart,
+    run_other,
     script_file,
     take,
 )
-from amygdala_core.effects.shell.programs.others import catalogued, run_other
 from amygdala_core.effects.shell.state import Handler, Input, Shell, Status
+from amygdala_core.effects.tables import by_name
 from amygdala_core.model.effect import Effect
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
@@ -33,20 +34,8 @@ _SHEBANG = re.compile(r"#!\s*(?:\S*/env\s+(?:-\S+\s+)*)?(?:\S*/)?(\S+)")
 class _Language:
     name: str
     code: str  # options whose value is code
-    valued: str
+    values: str
     attached: str = ""
-
-
-_JAVASCRIPT = _Language(
-    "javascript", "-e --eval -p --print", "-r --require --import --loader --input-type --env-file --tsconfig"
-)
-_PYTHON = _Language("python", "-c", "-m -W -X")
-_LANGUAGES = {
-    **dict.fromkeys(("python", "pypy"), _PYTHON),
-    **dict.fromkeys(("node", "tsx", "ts-node", "bun", "deno"), _JAVASCRIPT),
-    "ruby": _Language("ruby", "-e", "-r -I -C", "-i -F"),
-    "perl": _Language("perl", "-e -E", "-I", "-i -M -m -F"),
-}
 
 
 def _shell(argv: Sequence[str], shell: Shell) -> Status:
@@ -88,7 +77,7 @@ def run_executable(argv: Sequence[str], shell: Shell) -> bool:
         return False
     shebang = _SHEBANG.match(text)
     interpreter = re.sub(r"[\d.]+$", "", shebang[1]) if shebang else "sh"
-    if interpreter in _LANGUAGES or interpreter == "uv":
+    if interpreter in by_name("interpreters") or interpreter == "uv":
         run_interpreter(["python" if interpreter == "uv" else interpreter, *argv], shell)
     elif interpreter in _SHELLS and (argv[0].endswith("sh") or not _is_described(argv, shell)):
         _shell([interpreter, *argv], shell)
@@ -104,20 +93,20 @@ def _is_described(argv: Sequence[str], shell: Shell) -> bool:
 
 def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
     program = re.sub(r"(js|[\d.]+)$", "", argv[0])
-    language, words = _LANGUAGES[program], list(argv[1:])
+    language, words = _Language(**by_name("interpreters")[program]), list(argv[1:])
     if program == "deno" and words[:1] in (["run"], ["eval"]):
         words = words[1:] if words[0] == "run" else ["-e", *words[1:]]
-    if language is _JAVASCRIPT:
+    if language.name == "javascript":
         words = ["-e" if word == "-pe" else word for word in words]
-    if language is _PYTHON:  # all that follows these belongs to the code
+    if language.name == "python":  # all that follows these belongs to the code
         cut = next((n for n, word in enumerate(words) if re.fullmatch(r"-[A-Za-z]*[cm]", word)), None)
-        if cut is not None and not parse(words[:cut], language.valued).operands:
+        if cut is not None and not parse(words[:cut], language.values).operands:
             words.insert(cut + 2, "--")
-    options = parse(words, Grammar(f"{language.code} {language.valued}", language.attached), stop=True)
+    options = parse(words, Grammar(f"{language.code} {language.values}", language.attached), stop=True)
     words, job = options.operands, job_for(argv, shell)
-    if language is _PYTHON and (module := options.value("-m")):
+    if language.name == "python" and (module := options.value("-m")):
         return run_apart(["amygdala" if module.startswith("amygdala_tui") else module, *words], shell.fork())
-    if options.has("--version --help -V") or (language is not _PYTHON and options.has("-c --check --test")):
+    if options.has("--version --help -V") or (language.name != "python" and options.has("-c --check --test")):
         return opaque(argv, shell)
     if options.has(language.code):
         if language.attached and options.has("-i"):
@@ -169,8 +158,4 @@ def _php(argv: Sequence[str], shell: Shell) -> Status:
     return run_other(argv, shell)
 
 
-HANDLERS: dict[str, Handler] = {
-    "php": _php,
-    **dict.fromkeys(_SHELLS, _shell),
-    **dict.fromkeys(_LANGUAGES, run_interpreter),
-}
+HANDLERS: dict[str, Handler] = {"php": _php, **dict.fromkeys(_SHELLS, _shell)}

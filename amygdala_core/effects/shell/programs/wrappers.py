@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from amygdala_core.effects.options import is_switch, parse
-from amygdala_core.effects.shell.programs.jobs import job_for, run_apart
-from amygdala_core.effects.shell.programs.others import run_other
+from amygdala_core.effects.shell.programs.jobs import job_for, run_apart, run_other
 from amygdala_core.effects.shell.state import Shell, Status
 from amygdala_core.effects.tables import by_name, listed, table
 
