@@ -1,6 +1,7 @@
 """Checks yield what they want remembered, and write none of it themselves."""
 
 from amygdala_core.guard import checking, commit, guard
+from amygdala_core.guard.facts.dialogue import Dialogue
 from amygdala_core.journal.memory.memo import Memo
 
 
@@ -9,7 +10,7 @@ def test_no_check_and_no_observer_changes_the_journal(talk, monkeypatch):
 
     def watched(stage):
         def run(facts):
-            _ = facts.dialogue  # reading the words fills their index
+            facts.get(Dialogue)  # reading the words fills their index
             before = facts.journal.revision()
             result = stage(facts)
             assert facts.journal.revision() == before
