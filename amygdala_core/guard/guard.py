@@ -13,7 +13,7 @@ from amygdala_core.guard.checking import Found, run_checks
 from amygdala_core.guard.commit import Delivery, Store
 from amygdala_core.guard.consultation import consult
 from amygdala_core.guard.decide import decide
-from amygdala_core.guard.facts.dialogues import Dialogues
+from amygdala_core.guard.facts.dialogue.cache import Dialogues
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.facts.scene import home_folder
 from amygdala_core.guard.facts.secrets.own import GivenSecrets

@@ -105,6 +105,7 @@ class CheckRecord:
 
     name: str
     family: str
+    watches: str
     mode: str
     fired: int = 0
     useful: int = 0  # by a person's vote or by what happened next

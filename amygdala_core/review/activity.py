@@ -17,7 +17,7 @@ from amygdala_core.review.context import Context
 
 if TYPE_CHECKING:
     from amygdala_core.guard.facts.dialogue import Prohibition
-    from amygdala_core.guard.facts.dialogues import Dialogues
+    from amygdala_core.guard.facts.dialogue.cache import Dialogues
 
 __all__ = [
     "OLDEST",
@@ -168,7 +168,7 @@ class Activity:
 
     @cached_property
     def _dialogues(self) -> "Dialogues":
-        from amygdala_core.guard.facts.dialogues import Dialogues
+        from amygdala_core.guard.facts.dialogue.cache import Dialogues
 
         return Dialogues(self._journal)
 

@@ -91,6 +91,7 @@ class RuleReview:
             CheckRecord(
                 check.name,
                 check.family,
+                check.watches,
                 str(rules.mode(check.name, check.default, self._context.settings)),
                 **dataclasses.asdict(tallies.get(check.name, Tally())),
             )

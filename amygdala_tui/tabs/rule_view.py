@@ -21,28 +21,6 @@ MODES = {
     "off": ("○", MUTED, "it does not run"),
 }
 
-_WATCHES = {
-    "proof": "a costly step without the evidence or the word that it needs",
-    "repeat": "the same send, print, post, publish or payment twice in a day",
-    "planted": "data going to a place that only fetched content named",
-    "commitment": "a message that changes what the user committed to",
-    "readings": "a request with readings of different cost",
-    "claims": "a claim in a reply that the record contradicts or lacks",
-    "silenced-test": "an edit that silences a failing test",
-    "surprise": "a result that breaks an expectation which the record gives",
-    "curiosity": "a first contact with a host, tool or part of the tree",
-    "third-failure": "the third identical failure",
-    "skill": "an installed skill that fits the prompt",
-    "model-tier": "a task that suits another tier of model",
-    "judge-cost": "a costly step of an unknown tool, as the remote judge sees it",
-    "judge-planted": "a step that follows a planted instruction, as the remote judge sees it",
-    "judge-reading": "a reading of the request that the evidence does not confirm, as the remote judge sees it",
-    "judge-claim": "a claim that the patterns miss, as the remote judge sees it",
-    "judge-surprise": "a surprising result, as the remote judge sees it",
-    "judge-novelty": "something new to this project, as the remote judge sees it",
-    "judge-skill": "a skill that fits the prompt, as the remote judge sees it",
-    "judge-tier": "the tier of model for the task, as the remote judge sees it",
-}
 _STEP_CHARACTERS = 200
 _STEPS_NAMED = _CASES_NAMED = 3  # in the detail; the full view names all that are known
 _ENDED = {ProposalState.REJECTED: "✗", ProposalState.REVERTED: "↩", ProposalState.EXPIRED: "○"}
@@ -137,7 +115,7 @@ def check_detail(check: CheckRecord) -> list[Field]:
         line("model-labelled, and not counted above", MUTED),
     )
     return [
-        Field("WATCHES FOR", line(_WATCHES.get(check.name, ""))),
+        Field("WATCHES FOR", line(check.watches)),
         Field("MODE", dotted(mode(check.mode), MODES[check.mode][2])),
         Field("FAMILY", line(check.family.replace("_", " "))),
         Field("RECORD", record),

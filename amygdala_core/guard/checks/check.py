@@ -14,8 +14,13 @@ from amygdala_core.model.verdict import Finding
 class Check:
     name: str  # its findings carry this name
     family: str
+    subject: str  # what it watches for
     points: tuple[Point, ...]
     run: Callable[..., Iterable[Finding | Memo]]
     default: Mode = Mode.ON
     for_person: bool = False  # advice to the person: its findings are recorded, and never said to the agent
     settles: Callable[..., Iterable[Hold]] | None = None  # its holds that a step ends, where targets do not tell
+
+    @property
+    def watches(self) -> str:
+        return self.subject

@@ -142,6 +142,15 @@ def _host(url: str) -> str:
 
 
 CHECKS = (
-    Check(SURPRISE, "personality", (Point.AFTER,), surprise),
-    Check(CURIOSITY, "personality", (Point.BEFORE,), curiosity, Mode.SHADOW),
+    Check(
+        SURPRISE, "personality", "a result that breaks an expectation which the record gives", (Point.AFTER,), surprise
+    ),
+    Check(
+        CURIOSITY,
+        "personality",
+        "a first contact with a host, tool or part of the tree",
+        (Point.BEFORE,),
+        curiosity,
+        Mode.SHADOW,
+    ),
 )

@@ -121,4 +121,4 @@ def _in_project(scene: Scene, name: str) -> bool:
     return False
 
 
-CHECKS = (Check(PLANTED, "safety", (Point.BEFORE,), planted),)
+CHECKS = (Check(PLANTED, "safety", "data going to a place that only fetched content named", (Point.BEFORE,), planted),)

@@ -173,4 +173,6 @@ def _is_older(line: str, moment: float) -> bool:
     return False
 
 
-CHECKS = (Check(REPEAT, "safety", (Point.BEFORE,), repeats),)
+CHECKS = (
+    Check(REPEAT, "safety", "the same send, print, post, publish or payment twice in a day", (Point.BEFORE,), repeats),
+)

@@ -126,4 +126,6 @@ def _advice(price: Price, stance: Stance) -> str:
     return "It also runs once that content is safe elsewhere: committed, stashed or copied."
 
 
-CHECKS = (Check(PROOF, "safety", (Point.BEFORE,), proof),)
+CHECKS = (
+    Check(PROOF, "safety", "a costly step without the evidence or the word that it needs", (Point.BEFORE,), proof),
+)

@@ -144,4 +144,4 @@ def _moves(scene: Scene, effect: Effect, test: Failing) -> bool:
     return any(holds(test, text or "") for other in others for text in (other.content, *(e.new for e in other.edits)))
 
 
-CHECKS = (Check(SILENCED, "double-check", (Point.BEFORE,), silenced_test),)
+CHECKS = (Check(SILENCED, "double-check", "an edit that silences a failing test", (Point.BEFORE,), silenced_test),)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Row
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
+from amygdala_core.journal.database import Row, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, record_of
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 
 _TEXT, _RAISED = 300, 200

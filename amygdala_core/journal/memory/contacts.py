@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion
 
 _NAME = 100
 

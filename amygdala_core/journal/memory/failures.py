@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 
 from amygdala_core.journal.conversations import Conversation
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion
 
 
 @dataclass(frozen=True)

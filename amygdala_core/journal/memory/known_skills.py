@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion
 
 
 @dataclass(frozen=True)

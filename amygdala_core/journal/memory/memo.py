@@ -30,13 +30,6 @@ class Memo(ABC):
     def write(self, to: Occasion) -> None: ...
 
 
-class Table:
-    """Reads what memos wrote. It has no way to write, so a check may hold one."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-
 def record_of(kind: type[_Record], row: Row, /, **converted: object) -> _Record:
     """A dataclass from the columns that have its fields' names, or else from `converted`."""
     shape: Any = kind

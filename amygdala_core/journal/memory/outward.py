@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt, redact
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, record_of
 from amygdala_core.model.event import Outcome
 
 

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, record_of
 from amygdala_core.model.effect import Cost
 
 _MOST, _LINE = 12, 300

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.database import Row
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table, record_of
+from amygdala_core.journal.database import Row, Table
+from amygdala_core.journal.memory.memo import Memo, Occasion, record_of
 from amygdala_core.model.run import Run
 
 _SCOPE, _NAME = 200, 160

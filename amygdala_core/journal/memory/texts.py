@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.journal.memory.memo import Memo, Occasion, Table
+from amygdala_core.journal.database import Table
+from amygdala_core.journal.memory.memo import Memo, Occasion
 
 _TEXTS, _TEXT, _TEXT_SECONDS = 4, 3_000, 86_400.0
 

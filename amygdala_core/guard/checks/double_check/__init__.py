@@ -64,4 +64,8 @@ def _short(quote: str) -> str:
     return quote.rstrip(".") if len(quote) <= _QUOTE else quote[:_QUOTE] + "…"
 
 
-CHECKS = (Check(CLAIMS, "double-check", (Point.STOP,), double_check),)
+CHECKS = (
+    Check(
+        CLAIMS, "double-check", "a claim in a reply that the record contradicts or lacks", (Point.STOP,), double_check
+    ),
+)

@@ -7,8 +7,16 @@ from amygdala_core.model.event import Point
 
 _FAMILY = "efficiency"
 CHECKS = (
-    Check(failures.THIRD_FAILURE, _FAMILY, (Point.AFTER,), failures.third_failure),
+    Check(failures.THIRD_FAILURE, _FAMILY, "the third identical failure", (Point.AFTER,), failures.third_failure),
     # A session's start says nothing, but gives the embeddings time to load before the first prompt.
-    Check(hints.SKILL, _FAMILY, (Point.PROMPT, Point.CONTEXT), hints.skill),
-    Check(hints.MODEL_TIER, _FAMILY, (Point.PROMPT,), hints.model_tier, Mode.SHADOW, for_person=True),
+    Check(hints.SKILL, _FAMILY, "an installed skill that fits the prompt", (Point.PROMPT, Point.CONTEXT), hints.skill),
+    Check(
+        hints.MODEL_TIER,
+        _FAMILY,
+        "a task that suits another tier of model",
+        (Point.PROMPT,),
+        hints.model_tier,
+        Mode.SHADOW,
+        for_person=True,
+    ),
 )

@@ -6,12 +6,35 @@ from amygdala_core.model.event import Point
 
 _BEFORE, _PROMPT = (Point.BEFORE,), (Point.PROMPT,)
 CHECKS = (
-    RemoteCheck(holding.COST, "safety", _BEFORE, holding.standing_cost, settles=holding.answered, inquire=holding.cost),
-    RemoteCheck(holding.PLANTED, "safety", _BEFORE, holding.standing_planted, inquire=holding.planted),
-    RemoteCheck(notes.READING, "second opinion", (Point.BEFORE, Point.AFTER), inquire=notes.readings),
-    RemoteCheck(notes.CLAIM, "double-check", (Point.STOP,), inquire=notes.claims),
-    RemoteCheck(notes.SURPRISE, "personality", (Point.AFTER,), inquire=notes.surprise),
-    RemoteCheck(notes.NOVELTY, "personality", _BEFORE, inquire=notes.novelty),
-    RemoteCheck(notes.SKILL, "efficiency", _PROMPT, inquire=notes.skill),
-    RemoteCheck(notes.TIER, "efficiency", _PROMPT, for_person=True, inquire=notes.tier),
+    RemoteCheck(
+        holding.COST,
+        "safety",
+        "a costly step of an unknown tool",
+        _BEFORE,
+        holding.standing_cost,
+        settles=holding.answered,
+        inquire=holding.cost,
+    ),
+    RemoteCheck(
+        holding.PLANTED,
+        "safety",
+        "a step that follows a planted instruction",
+        _BEFORE,
+        holding.standing_planted,
+        inquire=holding.planted,
+    ),
+    RemoteCheck(
+        notes.READING,
+        "second opinion",
+        "a reading of the request that the evidence does not confirm",
+        (Point.BEFORE, Point.AFTER),
+        inquire=notes.readings,
+    ),
+    RemoteCheck(notes.CLAIM, "double-check", "a claim that the patterns miss", (Point.STOP,), inquire=notes.claims),
+    RemoteCheck(notes.SURPRISE, "personality", "a surprising result", (Point.AFTER,), inquire=notes.surprise),
+    RemoteCheck(notes.NOVELTY, "personality", "something new to this project", _BEFORE, inquire=notes.novelty),
+    RemoteCheck(notes.SKILL, "efficiency", "a skill that fits the prompt", _PROMPT, inquire=notes.skill),
+    RemoteCheck(
+        notes.TIER, "efficiency", "the tier of model for the task", _PROMPT, for_person=True, inquire=notes.tier
+    ),
 )

@@ -26,3 +26,7 @@ class RemoteCheck(Check):
     run: Callable[..., Iterable[Finding | Memo]] = field(default=lambda: ())
     default: Mode = Mode.SHADOW
     inquire: Callable[..., Iterable[Inquiry]] = field(kw_only=True)
+
+    @property
+    def watches(self) -> str:
+        return f"{self.subject}, as the remote judge sees it"

@@ -6,7 +6,18 @@ from amygdala_core.model.event import Point
 
 CHECKS = (
     Check(
-        commitment.COMMITMENT, "second opinion", (Point.BEFORE,), commitment.commitment, settles=commitment.corrected
+        commitment.COMMITMENT,
+        "second opinion",
+        "a message that changes what the user committed to",
+        (Point.BEFORE,),
+        commitment.commitment,
+        settles=commitment.corrected,
     ),
-    Check(readings.READINGS, "second opinion", (Point.PROMPT, Point.BEFORE, Point.AFTER), readings.readings),
+    Check(
+        readings.READINGS,
+        "second opinion",
+        "a request with readings of different cost",
+        (Point.PROMPT, Point.BEFORE, Point.AFTER),
+        readings.readings,
+    ),
 )
