@@ -1,7 +1,7 @@
 """Plain text for the app and the command line. Anyone else's text passes `visible` before a terminal sees it."""
 
 import unicodedata
-from pathlib import Path
+from pathlib import Path, PurePath
 
 _HIDDEN = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp"})
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # letters and symbols that draw nothing
@@ -31,3 +31,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 def short_path(path: str) -> str:
     home = str(Path.home())
     return "~" + path.removeprefix(home) if path == home or path.startswith(home + "/") else path
+
+
+def folder_name(path: str) -> str:
+    return PurePath(path).name or path

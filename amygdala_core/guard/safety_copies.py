@@ -17,8 +17,8 @@ from amygdala_core.guard.holds import loss_wording
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.effect import LOSING, Cost, Deed, Effect, Kind, Verb, relative
-from amygdala_core.model.price import Price
-from amygdala_core.world import FileState, ProbeError
+from amygdala_core.model.price import FileState, Price
+from amygdala_core.world import ProbeError
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.survey import Survey, lineage
 

@@ -31,7 +31,6 @@ class Step:
     level: Level
     carries: bool  # it put someone else's uncommitted work into a commit or a stash
     started: float
-    ended: float | None
     outcome: Outcome
     output: str
 
@@ -209,7 +208,6 @@ def _step(row: Row) -> Step:
         Level(row["level"]),
         bool(row["carries"]),
         row["started"],
-        row["ended"],
         Outcome(row["outcome"]),
         row["output"],
     )

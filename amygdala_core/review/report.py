@@ -2,14 +2,13 @@
 
 from datetime import UTC, datetime
 
+from amygdala_core.ledger.times import format_time
 from amygdala_core.model.hold import Hold
 from amygdala_core.model.verdict import Verdict
 
 
 def timestamp(moment: float | None) -> str | None:
-    if moment is None:
-        return None
-    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return None if moment is None else format_time(datetime.fromtimestamp(moment, UTC))
 
 
 def hold_json(hold: Hold) -> dict[str, object]:

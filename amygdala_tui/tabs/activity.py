@@ -20,6 +20,7 @@ from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
+from amygdala_tui.text import folder_name
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.plot import Plot
 from amygdala_tui.widgets.row_list import Cells, Row
@@ -138,7 +139,7 @@ class ActivityTab(Tab[Item]):
         self._show_plot(loaded)
         self.rows.redraw()  # a vote changes how a row reads, and not the row
         opened = loaded.opened
-        title = f"{view.project(opened)} · {opened.agent}" if opened else self.LIST_TITLE
+        title = f"{folder_name(opened.project)} · {opened.agent}" if opened else self.LIST_TITLE
         self.pane.border_title = line("Everywhere" if not opened and not loaded.listing.overview else title)
         landing, self._landing, self._shown = self._landing, "", loaded.listing
         if rows and (landing or self.current is None):
@@ -229,7 +230,9 @@ class ActivityTab(Tab[Item]):
         if not isinstance(step, Entry) or not _ran(step):
             self.say("Only a step that ran can be a miss.", trouble=True)
             return
-        effect = f"Steps of this kind will cost more in {view.project(step)}. You can revert that in the Rules tab."
+        effect = (
+            f"Steps of this kind will cost more in {folder_name(step.project)}. You can revert that in the Rules tab."
+        )
         fields = [Field("STEP", block(step.text, "bold")), Field("", line(effect, MUTED))]
         title = f"Should {view.name(step)} have been held?"
         made: list[Proposal] = []

@@ -1,14 +1,13 @@
 """How a conversation, its entries and its prohibitions read: in a row and in the detail."""
 
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
 from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
-from amygdala_tui.text import counted, short_path
+from amygdala_tui.text import counted, folder_name, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -29,10 +28,6 @@ _LOOKS = {  # sign, style, and the label of its text
 _STEPS = {"hold": ("‖", "bold $warning", "held"), "refuse": ("■", "bold $error", "refused")}
 _CLAIMS = {"supported": ("✓", "$success"), "can't tell": ("?", MUTED)}
 _WOULD = {"note": "a note", "send-back": "a send-back", "hold": "a hold", "refuse": "a refusal"}
-
-
-def project(item: Summary | Entry) -> str:
-    return PurePath(item.project).name or item.project
 
 
 def name(entry: Entry) -> str:
@@ -65,18 +60,20 @@ def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cell
     if isinstance(item, Summary):
         task = line(item.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
         stops = line(f"‖{item.interruptions:,}" if item.interruptions else "", "$warning")
-        remark = dotted(project(item), counted(item.steps, "step"), stops, item.agent)
+        remark = dotted(folder_name(item.project), counted(item.steps, "step"), stops, item.agent)
         return Cells(line(f"{age(now - item.seen):>3} ", MUTED), task, remark)
     sign, style, _ = _look(item)
     lead = line(f"{age(now - item.at):>3} ", MUTED) + line(f"{sign} ", style)
     quiet = item.kind in (EntryKind.REPLY, EntryKind.SHADOW)
     text = line(item.text[:_ROW_CHARACTERS].removeprefix("Amygdala: "), MUTED if quiet else "")
-    return Cells(lead, text, dotted(project(item) if placed else "", name(item), _vote(score), _verdict(item)))
+    return Cells(
+        lead, text, dotted(folder_name(item.project) if placed else "", name(item), _vote(score), _verdict(item))
+    )
 
 
 def conversation(summary: Summary, now: float) -> tuple[str, list[Field]]:
     counts = (summary.prompts, "prompt"), (summary.steps, "step"), (summary.interruptions, "interruption")
-    return f"{project(summary)} · {summary.agent}", [
+    return f"{folder_name(summary.project)} · {summary.agent}", [
         Field("", dotted(*(line(counted(*each)) for each in counts))),
         Field("TASK", block(summary.task, "bold")),
         Field("PROJECT", line(short_path(summary.project))),
@@ -111,7 +108,7 @@ def entry(item: Entry, now: float, score: Scored | None) -> tuple[str, list[Fiel
         ]
     else:
         fields.append(Field("RECORD" if item.kind is EntryKind.CLAIM else "OUTPUT", block(item.detail.rstrip())))
-    return f"{name(item)} · {project(item)} · {item.agent}", fields
+    return f"{name(item)} · {folder_name(item.project)} · {item.agent}", fields
 
 
 def miss(change: Proposal) -> str:
@@ -165,4 +162,4 @@ def _vote(score: Scored | None) -> str:
 
 
 def _facets(item: Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
-    return {"project": project(item), "agent": item.agent, "kind": kind, "verdict": verdict}
+    return {"project": folder_name(item.project), "agent": item.agent, "kind": kind, "verdict": verdict}

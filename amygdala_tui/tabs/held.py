@@ -15,6 +15,7 @@ from amygdala_tui.screens.dialog import Prompt
 from amygdala_tui.screens.release import Release
 from amygdala_tui.tabs import hold_view
 from amygdala_tui.tabs.base import Tab
+from amygdala_tui.text import folder_name
 from amygdala_tui.themes import KEY, MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
@@ -198,7 +199,7 @@ class HeldTab(Tab[Hold]):
 
 
 def _row(hold: Hold) -> Row[Hold]:
-    case, project = hold.case, hold_view.project(hold)
+    case, project = hold.case, folder_name(hold.project)
     text = " ".join([hold.id, project, hold.agent, case.command, case.loss, case.quote, case.task, case.branch])
     facets = {
         "severity": str(case.cost),

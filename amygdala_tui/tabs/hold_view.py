@@ -9,7 +9,7 @@ from textual.content import Content
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Requirement
 from amygdala_core.model.verdict import Doubt
 from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, stack
-from amygdala_tui.text import short_path
+from amygdala_tui.text import folder_name, short_path
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -35,12 +35,8 @@ _DOUBTS = {
 }
 
 
-def project(hold: Hold) -> str:
-    return PurePath(hold.project).name or hold.project
-
-
 def title(hold: Hold) -> str:
-    return f"{hold.id} · {project(hold)} · {hold.agent}"
+    return f"{hold.id} · {folder_name(hold.project)} · {hold.agent}"
 
 
 def waiting(hold: Hold, now: float) -> float:
@@ -67,10 +63,10 @@ def cells(hold: Hold, now: float, reviewer: str) -> Cells:
         sign, style = _SIGNS[hold.state]
         lead = line(f"{age(now - (hold.decided_at or hold.opened_at)):>3} ", MUTED) + line(f"{sign} ", style)
         if hold.state is HoldState.RELEASED:
-            return Cells(lead, line(command), dotted(project(hold), line(outcome(hold, reviewer), style)))
+            return Cells(lead, line(command), dotted(folder_name(hold.project), line(outcome(hold, reviewer), style)))
         return Cells(lead, line(command, MUTED), dotted(f"{hold.id} {outcome(hold, reviewer)}"))
     lead = line(f"{age(now - hold.opened_at):>3} ", MUTED) + _cost(hold, width=7)
-    return Cells(lead, line(command), dotted(project(hold), _progress(hold, now)))
+    return Cells(lead, line(command), dotted(folder_name(hold.project), _progress(hold, now)))
 
 
 def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:

@@ -17,8 +17,9 @@ from amygdala_core.language import READER
 from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import OPAQUE, Kind, Verb, within
 from amygdala_core.model.event import Point, Tool
+from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Finding, Level
-from amygdala_core.runners import Run, read_run
+from amygdala_core.runners import read_run
 
 SURPRISE, CURIOSITY = "surprise", "curiosity"
 _RECENT = 40

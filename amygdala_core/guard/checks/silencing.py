@@ -11,8 +11,8 @@ from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.language import READER
 from amygdala_core.model.effect import FILE_MOVE, Effect, Kind, Verb, within
 from amygdala_core.model.event import Point
+from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Finding, Level
-from amygdala_core.runners import Run
 from amygdala_core.runners.sources import SKIP, Failing, deselected, holds, silenced
 from amygdala_core.runners.stream_edits import after_stream_edits
 

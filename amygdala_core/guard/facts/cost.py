@@ -13,8 +13,8 @@ from amygdala_core.guard.facts.secrets.leaks import Secrets
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within
-from amygdala_core.model.price import NO_TARGET, Leak, Price
-from amygdala_core.world import FileFact, FileState, ProbeError, ProbeTimeout, birth_time, repository_of
+from amygdala_core.model.price import NO_TARGET, FileFact, FileState, Leak, Price
+from amygdala_core.world import ProbeError, ProbeTimeout, birth_time, repository_of
 from amygdala_core.world.repository import read_text
 from amygdala_core.world.survey import lineage
 

@@ -10,8 +10,7 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.steps import Look, storable
 from amygdala_core.model.effect import Kind, Shows, Target, Verb, within
 from amygdala_core.model.hold import Evidence, Requirement
-from amygdala_core.model.price import Price
-from amygdala_core.world import FileState
+from amygdala_core.model.price import FileState, Price
 from amygdala_core.world.survey import lineage
 
 _HINTED = 20  # a hint names at most so many targets before it names their folder

@@ -8,7 +8,8 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.effect import FILE_MODE, GIT_COMMIT, GIT_STASH, GIT_UNSTASH, TREE_MODE, Effect, Verb
-from amygdala_core.world import Commit, FileFact, FileState, birth_time, repository_of
+from amygdala_core.model.price import Commit, FileFact, FileState
+from amygdala_core.world import birth_time, repository_of
 from amygdala_core.world.repository import common_folder
 from amygdala_core.world.survey import lineage
 

@@ -7,8 +7,7 @@ from amygdala_core.effects.limits import UNREADABLE
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.language import READER
 from amygdala_core.model.effect import Effect, Kind, Verb, tables_of
-from amygdala_core.model.price import Price
-from amygdala_core.world import FileState
+from amygdala_core.model.price import FileState, Price
 
 _NAMED = 3
 _TERMS = 60

@@ -8,7 +8,7 @@ from amygdala_core.effects.git.pathspec import Pathspec
 from amygdala_core.effects.invocation import Reading
 from amygdala_core.effects.options import Options
 from amygdala_core.model.effect import Verb
-from amygdala_core.world import FileState
+from amygdala_core.model.price import FileState
 from amygdala_core.world.repository import submodules
 
 _FILES = Loss(Verb.DELETE, "file.delete", "the uncommitted files of a submodule", ("deinit",), ("submodule",))
