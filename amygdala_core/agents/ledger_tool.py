@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from amygdala_core.ledger import Incident, Ledger, Summary, perform
+from amygdala_core.ledger import Incident, Ledger, Summary
+from amygdala_core.ledger.actions import perform
 from amygdala_core.ledger.guarded import forbidden
 from amygdala_core.model.errors import AmygdalaError
 

@@ -16,7 +16,8 @@ from amygdala_core.agents.ledger_tool import perform_as_agent
 from amygdala_core.config.home import Home
 from amygdala_core.config.text_files import HALF_PAIR
 from amygdala_core.journal import Journal
-from amygdala_core.ledger import ACTIONS, Action, Argument, Ledger
+from amygdala_core.ledger import Ledger
+from amygdala_core.ledger.actions import ACTIONS, Action, Argument
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.world import repository_of

@@ -7,7 +7,7 @@ from mcp import Client, StdioServerParameters
 
 from amygdala_core import AmygdalaError, Ledger
 from amygdala_core.agents.ledger_tool import perform_as_agent
-from amygdala_core.ledger import ACTIONS
+from amygdala_core.ledger.actions import ACTIONS
 from tests.support.project import build_project
 
 

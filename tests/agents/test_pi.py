@@ -12,7 +12,8 @@ from amygdala_core.agents import Setup, adapter_for
 from amygdala_core.agents.pi import tool
 from amygdala_core.agents.transcripts import find
 from amygdala_core.config.home import Home
-from amygdala_core.ledger import ACTIONS, Ledger
+from amygdala_core.ledger import Ledger
+from amygdala_core.ledger.actions import ACTIONS
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Edit, Outcome, Point, Tool
 from amygdala_core.review import Review

@@ -9,7 +9,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from amygdala_core.ledger import ACTIONS, Ledger, Status, locate, nervous_ledgers, perform
+from amygdala_core.ledger import Ledger, Status, locate, nervous_ledgers
+from amygdala_core.ledger.actions import ACTIONS, perform
 from amygdala_core.model.errors import AmygdalaError
 
 LEDGER = Path(".pi/amygdala/amygdala.json")

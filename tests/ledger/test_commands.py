@@ -5,7 +5,7 @@ import shlex
 import pytest
 from rich.cells import cell_len
 
-from amygdala_core.ledger import ACTIONS
+from amygdala_core.ledger.actions import ACTIONS
 from amygdala_tui.cli import main
 
 

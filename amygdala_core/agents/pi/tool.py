@@ -6,7 +6,8 @@ from typing import Any
 
 from amygdala_core.agents.ledger_tool import perform_as_agent
 from amygdala_core.agents.payload import Payload, optional, parse, record, required
-from amygdala_core.ledger import ACTIONS, Incident, Ledger, Summary, locate
+from amygdala_core.ledger import Incident, Ledger, Summary, locate
+from amygdala_core.ledger.actions import ACTIONS
 from amygdala_core.model.errors import AmygdalaError
 
 _ARGUMENTS = {argument.name: argument for action in ACTIONS.values() for argument in action.arguments}

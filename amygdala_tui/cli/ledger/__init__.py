@@ -86,7 +86,8 @@ def gate(as_json: AsJson = False) -> None:
 
 
 def _run(action: str, words: Sequence[str], flags: Mapping[str, Any], bare: Sequence[str], as_json: bool) -> None:
-    from amygdala_core.ledger import ACTIONS, Ledger, perform
+    from amygdala_core.ledger import Ledger
+    from amygdala_core.ledger.actions import ACTIONS, perform
 
     arguments = gather(ACTIONS[action], words, flags, bare)
     ledger = Ledger.find(warn=warn)
@@ -103,7 +104,7 @@ def _run(action: str, words: Sequence[str], flags: Mapping[str, Any], bare: Sequ
 
 
 def _move_all(ledger: "Ledger", action: str, arguments: Mapping[str, Any]) -> list["Incident"]:
-    from amygdala_core.ledger import ACTIONS
+    from amygdala_core.ledger.actions import ACTIONS
 
     if unknown := arguments.keys() - {argument.name for argument in ACTIONS[action].arguments}:
         raise AmygdalaError("invalid_arg", f"{action} has no argument {min(unknown)!r}")

@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 from amygdala_core.model.errors import AmygdalaError
 
 if TYPE_CHECKING:
-    from amygdala_core.ledger import Action
+    from amygdala_core.ledger.actions import Action
 
 _PAIR = re.compile(r"(?:--)?([A-Za-z][\w-]*)=(.*)", re.DOTALL)
 _INCIDENT = re.compile(r"risk-\d+", re.IGNORECASE)
