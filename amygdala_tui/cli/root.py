@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from amygdala_tui.cli import app, doctor, holds, hook, judge, ledger, mcp, replay, reread, rules, setup, undo
+from amygdala_tui.cli import app, doctor, hook, ledger, mcp, setup
+from amygdala_tui.cli.learning import judge, reread, rules
 from amygdala_tui.cli.output import warn
+from amygdala_tui.cli.steps import holds, replay, undo
 
 
 def _print_version(wanted: bool) -> None:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from amygdala_core.model.rule import Proposal, ProposalState
-from amygdala_tui.cli.holds import HoldId
 from amygdala_tui.cli.output import AsJson, local_time, show, show_json
 from amygdala_tui.cli.places import open_review
+from amygdala_tui.cli.steps.holds import HoldId
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
