@@ -35,3 +35,8 @@ class Home:
     @property
     def copies(self) -> Path:
         return self.state / "copies"
+
+    @property
+    def contents(self) -> Path:
+        """The files of safety copies and checkpoints, each stored once."""
+        return self.state / "contents"

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.conversations import Conversations
 from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.database import Database, JournalError
@@ -24,6 +25,7 @@ class Journal(Database):
         self.holds = Holds(self)
         self.related_holds = RelatedHolds(self, self.holds)
         self.copies = Copies(self)
+        self.changes = Changes(self)
 
     def outcomes_revision(self) -> tuple[object, ...]:
         """Differs after anything that could teach a lesson, which an ordinary step cannot."""

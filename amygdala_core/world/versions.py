@@ -1,0 +1,28 @@
+"""Reads the content of a file's version, from the store or from git."""
+
+import os
+from pathlib import Path
+
+from amygdala_core.model.change import Kept, Version
+from amygdala_core.world.git_process import Git
+
+
+def stored_at(contents: Path, digest: str) -> str:
+    """Where the store has a content, if it has."""
+    return f"{contents}/{digest}"
+
+
+def content_of(version: Version, contents: Path, root: str, git: Git) -> bytes | None:
+    """None if there was no file, or its content was not kept or has expired. A link's content is its target.
+
+    `contents` is `Home.contents`. All of it is read into memory, so look at the version's size first.
+    """
+    if version.is_link:
+        return os.fsencode(version.link)
+    if version.kept in (Kept.ABSENT, Kept.NOWHERE):
+        return None
+    try:
+        return Path(stored_at(contents, version.digest)).read_bytes()
+    except OSError:
+        text = git.attempt(root, "cat-file", "blob", version.digest)
+        return None if text is None else os.fsencode(text)
