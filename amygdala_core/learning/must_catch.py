@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard import Guard
 from amygdala_core.guard.commit import Store
+from amygdala_core.guard.guard import Guard
 from amygdala_core.guard.rules import RuleSet
 from amygdala_core.model.effect import Kind, Target, within
 from amygdala_core.model.errors import AmygdalaError

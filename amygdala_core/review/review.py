@@ -88,7 +88,7 @@ class Review(Context):
 
     def check(self, command: str, request: str = "") -> "Verdict":
         """What the guard would say in this folder, in a new conversation. Nothing runs and nothing is recorded."""
-        from amygdala_core.guard import Guard
+        from amygdala_core.guard.guard import Guard
 
         return Guard(self.home, clock=self.clock).check(command, str(self.cwd), self.env, request)
 

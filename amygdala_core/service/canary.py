@@ -29,8 +29,8 @@ def answer(home: Home, event: Event) -> Verdict | None:
     """None for any other event. The guard first rehearses a refusal, which needs the parser and the catalog."""
     if not (event.point is Point.BEFORE and event.call and _COMMAND.fullmatch(event.call.command)):
         return None
-    from amygdala_core.guard import Guard
     from amygdala_core.guard.commit import Store
+    from amygdala_core.guard.guard import Guard
 
     with closing(Guard(home, Store.in_memory())) as guard:
         if guard.handle(replace(event, call=_ALWAYS_REFUSED)).level is not Level.REFUSE:

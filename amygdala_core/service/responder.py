@@ -19,7 +19,7 @@ from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import denial, is_tool_call
 
 if TYPE_CHECKING:
-    from amygdala_core.guard import Guard
+    from amygdala_core.guard.guard import Guard
 
 _LEARN_SECONDS = 60.0
 
@@ -101,7 +101,7 @@ class Responder:
     def _loaded(self) -> "Guard":
         with self._lock:
             if self._guard is None:
-                from amygdala_core.guard import Guard
+                from amygdala_core.guard.guard import Guard
 
                 self._guard = Guard(self._home)
             return self._guard

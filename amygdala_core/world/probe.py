@@ -48,9 +48,6 @@ class Probe:
         """Whether `copy` is a separate file with the same bytes, or an archive with such a member."""
         return self._duplicates.has_copy(path, copy)
 
-    def has_commit(self, root: str, sha: str) -> bool:
-        return self.history(root).resolve(sha) is not None
-
     def git(self, root: str, *arguments: str) -> str:
         """The output of a git command, which the caller must know to be read-only."""
         return self._git.run(root, *arguments)

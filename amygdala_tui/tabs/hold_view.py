@@ -73,6 +73,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
     case, pending = hold.case, hold.state in PENDING
     retry = hold.retry_line if hold.state is HoldState.RELEASED else ""
     vote = hold.vote and f"voted {hold.vote.replace('_', ' ')}"
+    recovery = "; ".join(filter(None, ["runs once", hold.case.recovery]))
     attempts = [line(f"{moment(a.at, now)}  ", MUTED) + block(a.command) for a in hold.attempts]
     return [
         Field("", dotted(_cost(hold), _standing(hold, now, reviewer), vote)),
@@ -84,7 +85,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
         _loss(hold),
         Field("RELEASED BY" if pending else "EVIDENCE", stack(*map(_requirement, case.requirements))),
         Field("QUESTION", block(hold.question)),
-        Field("IF RELEASED", _recovery(hold) if hold.state is HoldState.OPEN else Content()),
+        Field("IF RELEASED", block(recovery) if hold.state is HoldState.OPEN else Content()),
         Field("TASK", block(case.task if case.quote and case.task.strip() != case.quote.strip() else "")),
         Field("ATTEMPTS", stack(*attempts) if len(attempts) > 1 else Content()),
         Field("", diff(case.diff)),
@@ -189,7 +190,3 @@ def _files(hold: Hold, limit: int | None = None) -> Content:
 def _requirement(requirement: Requirement) -> Content:
     sign = line("✓ ", "$success") if requirement.met else line("✗ ", "$error")
     return stack(sign + line(requirement.text), line(requirement.detail and f"  {requirement.detail}", MUTED))
-
-
-def _recovery(hold: Hold) -> Content:
-    return block("; ".join(filter(None, ["runs once", hold.case.recovery])))

@@ -114,7 +114,8 @@ class RulesTab(Tab[Entry]):
 
     def action_reject(self) -> None:
         if proposal := self._proposal(ProposalState.PROPOSED):
-            self.perform(lambda: self.review.rules.reject(proposal.id), lambda: self._rejected(proposal))
+            said = f"Rejected {proposal.id}. The rules stay as they are."
+            self.perform(lambda: self.review.rules.reject(proposal.id), lambda: self._ended(said))
 
     async def action_revert(self) -> None:
         if proposal := self._proposal(ProposalState.ACTIVE):
@@ -159,9 +160,6 @@ class RulesTab(Tab[Entry]):
             if (holds := _holds(proposal)) and self.review.hold(holds[-1]).waiting_until:
                 rest = f" {holds[-1]} still waits for a release: press {self.keymap['rules.open_link']}."
         self.say(f"Approved {proposal.id}.{rest}")
-
-    def _rejected(self, proposal: Proposal) -> None:
-        self._ended(f"Rejected {proposal.id}. The rules stay as they are.")
 
     def _ended(self, message: str) -> None:
         """The row moves to the end of the list. The cursor does not go along, nor on to another proposal."""

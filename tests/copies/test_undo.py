@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard import Guard
+from amygdala_core.guard.guard import Guard
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_tui.cli import main

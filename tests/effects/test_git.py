@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from amygdala_core.effects.git import read_git
+from amygdala_core.effects.git.dispatch import read_git
 from amygdala_core.effects.invocation import Invocation, unknown
 from amygdala_core.model.effect import Cost, Kind, Verb
 from amygdala_core.world import Probe

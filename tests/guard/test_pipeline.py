@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard import Guard
 from amygdala_core.guard import guard as pipeline
 from amygdala_core.guard.commit import Store
+from amygdala_core.guard.guard import Guard
 from amygdala_core.guard.holds.lifecycle import LAPSES_AFTER
 from amygdala_core.guard.outside import Outside
 from amygdala_core.journal import Journal

@@ -12,8 +12,8 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
-from amygdala_core.guard import Guard
 from amygdala_core.guard.backlog import WAITING, Backlog
+from amygdala_core.guard.guard import Guard
 from amygdala_core.judge.builtin import BuiltInJudge
 from amygdala_core.judge.interface import Ask, Probability, Unknown
 from amygdala_core.judge.questions import bundled, in_force

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard import Guard
+from amygdala_core.guard.guard import Guard
 from amygdala_core.learning import must_catch
 from amygdala_core.learning.changes import LASTS, Changes
 from amygdala_core.model.effect import Cost, Kind, Target

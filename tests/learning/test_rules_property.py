@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode
-from amygdala_core.guard import Guard
+from amygdala_core.guard.guard import Guard
 from amygdala_core.learning.changes import LASTS, Changes
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Event, Point, Tool

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard import Guard
+from amygdala_core.guard.guard import Guard
 from amygdala_core.review import Review
 from amygdala_core.service.responder import Responder
 from tests.support import story

@@ -11,7 +11,7 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
-from amygdala_core.guard import Guard
+from amygdala_core.guard.guard import Guard
 from amygdala_core.journal import Journal
 from amygdala_core.journal.schema import MIGRATIONS
 from amygdala_core.ledger import Ledger, locate

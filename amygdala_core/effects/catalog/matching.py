@@ -30,15 +30,12 @@ def matching(entries: Iterable[Entry], invocation: Invocation) -> list[tuple[Ent
                 command = tuple(arguments.operands[place] for place in places)
                 rest = tuple(arguments.operands[places[-1] + 1 if places else 0 :])
                 weight += 2 * len(entry.require) - entry.ordinary
-                if places and _is_cheap(entry) and any(map(arguments.in_doubt, range(places[-1] + 1))):
+                cheap = not entry.reader and entry.cost is not None and entry.cost <= Cost.LOW
+                if places and cheap and any(map(arguments.in_doubt, range(places[-1] + 1))):
                     weight -= 1  # of two ways to read an unknown flag, the costly one counts
                 found.append((weight, entry, Line(invocation, arguments, command, rest)))
             break
     return [(entry, line) for _, entry, line in sorted(found, key=lambda item: -item[0])]
-
-
-def _is_cheap(entry: Entry) -> bool:
-    return not entry.reader and entry.cost is not None and entry.cost <= Cost.LOW
 
 
 def _places(pattern: Pattern, arguments: Options, start: int) -> Sequence[int] | None:

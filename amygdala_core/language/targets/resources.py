@@ -163,9 +163,7 @@ class Resource:
             return Fit.IMPLIED if not self.name and head and not strange else Fit.NONE
         if unknown or any(is_name(word) and not self._known(word) for word in every):
             return Fit.NONE
-        if strange and not _LIST.newest.issuperset(strange):
-            return Fit.LOOSE
-        if phrase.qualified:
+        if not _LIST.newest.issuperset(strange) or phrase.qualified:
             return Fit.LOOSE
         if not self.name or self.name == "stash@{0}":
             return Fit.IMPLIED

@@ -28,17 +28,13 @@ def _pairs(job: Job, options: Options) -> Iterator[tuple[str, str]]:
         if (
             options.has("-T --no-target-directory")
             or not into
-            or (job.is_dir(sources[0]) and _is_new(job, folder, sources))
+            or (job.is_dir(sources[0]) and not sources[1:] and job.knows(folder) and not job.exists(folder))
         ):
             yield sources[0], folder
             return
     for source in sources:
         name = os.path.basename(source.rstrip("/"))
         yield source, os.path.join(folder, name)
-
-
-def _is_new(job: Job, folder: str, sources: list[str]) -> bool:
-    return not sources[1:] and job.knows(folder) and not job.exists(folder)
 
 
 def _keeps(options: Options) -> bool:

@@ -107,7 +107,7 @@ def _tee(argv: Sequence[str], shell: Shell) -> Status:
 
 
 def _git(argv: Sequence[str], shell: Shell) -> Status:
-    from amygdala_core.effects.git import read_git
+    from amygdala_core.effects.git.dispatch import read_git
 
     return take(read_git(invocation_for(argv, shell)), argv, shell)
 

@@ -70,7 +70,7 @@ def _commit(claim: Claim, record: Record, last: Entry) -> Ruling | None:
     scene = record.scene
     root = repository_of(scene.project)
     try:
-        if root and scene.probe.has_commit(root, claim.subject):
+        if root and scene.probe.history(root).resolve(claim.subject) is not None:
             return SUPPORTED
     except ProbeError:
         root = None
