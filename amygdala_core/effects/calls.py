@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from amygdala_core.effects import limits, powershell
-from amygdala_core.effects.catalog import Catalog, bundled
+from amygdala_core.effects.catalog.index import Catalog, bundled
 from amygdala_core.effects.catalog.readers.tools import shell_command
 from amygdala_core.effects.invocation import Invocation
 from amygdala_core.effects.shell.command import read_command

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks import CHECKS, OBSERVERS, hard
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.coverage import PROOF
 from amygdala_core.guard.learned import LearnedRules

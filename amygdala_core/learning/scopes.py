@@ -4,8 +4,8 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 
-from amygdala_core.effects import effects_of
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.calls import effects_of
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.guard.learned import program_of
 from amygdala_core.journal.learning.rules import Done
 from amygdala_core.model.effect import OPAQUE, Cost, Deed, Kind, Target, Verb, within

@@ -16,8 +16,8 @@ from amygdala_core.model.verdict import Scored
 from amygdala_core.review.context import Context
 
 if TYPE_CHECKING:
-    from amygdala_core.guard.facts.dialogue import Prohibition
     from amygdala_core.guard.facts.dialogue.cache import Dialogues
+    from amygdala_core.guard.facts.dialogue.policy import Prohibition
 
 __all__ = [
     "OLDEST",

@@ -11,7 +11,7 @@ from amygdala_core import service
 from amygdala_core.agents import Setup, adapter_for
 from amygdala_core.agents.transcripts import find
 from amygdala_core.config.home import Home
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.effects.patches import read_patch
 from amygdala_core.model.effect import OPAQUE, Verb
 from amygdala_core.model.errors import AmygdalaError

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from amygdala_core.effects import effects_of
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.calls import effects_of
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.model.effect import Cost, Kind
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Tool

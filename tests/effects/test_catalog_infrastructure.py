@@ -2,7 +2,7 @@
 
 import pytest
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Tool
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from amygdala_core.effects import effects_of
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.calls import effects_of
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Tool
 

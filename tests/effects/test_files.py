@@ -4,7 +4,7 @@ import tarfile
 
 import pytest
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.model.effect import FILE_MODE, FILE_MOVE, TREE_MODE, Verb
 from amygdala_core.model.event import Call, Edit, FileChange, Tool
 from tests.support.project import write

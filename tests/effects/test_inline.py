@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.model.effect import OPAQUE, Cost, Kind, Verb
 from amygdala_core.model.event import Call, Edit, Tool
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from amygdala_core import effects
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.effects.catalog.readers.sql_clients import _Client
 from amygdala_core.effects.catalog.readers.transfers import _Tool
 from amygdala_core.effects.options import Grammar, grammar, loose, parse

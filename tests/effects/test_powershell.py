@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.model.event import Call, Tool
 
 

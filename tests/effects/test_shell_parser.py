@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from amygdala_core.effects import effects_of, limits
+from amygdala_core.effects import limits
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.effects.shell.syntax.parser import parse_fully
 from amygdala_core.effects.shell.syntax.plain import parse_plain
 from amygdala_core.model.effect import Cost, Kind, Verb

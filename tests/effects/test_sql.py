@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.effects.sql import Database, read_sql
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.event import Call, Tool

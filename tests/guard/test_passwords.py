@@ -8,7 +8,7 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import redact
 from amygdala_core.config.secret_flags import bundled_markings
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.model.errors import AmygdalaError
 
 PASSWORD = "Zq81kdLw0"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Overview
 from amygdala_core.language.words.text import sentences, tokens

@@ -21,7 +21,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import FileChange
 from amygdala_core.model.verdict import Doubt
 from amygdala_core.review.replay import replay
-from amygdala_core.runners import read_run
+from amygdala_core.runners.reading import read_run
 from tests.support.parsers import PARSERS, odd_text, shell, words
 
 DATA = Path(__file__).parents[1] / "data"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from amygdala_core.runners import kinds_run, read_run
+from amygdala_core.runners.reading import kinds_run, read_run
 
 
 def programs(command):

@@ -9,7 +9,7 @@ from pathlib import Path
 import botocore
 from botocore import xform_name
 
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.effects.invocation import Invocation
 
 DESTRUCTIVE = re.compile(r"(?:batch-delete|delete|terminate|deregister|purge|release)-(.*)")

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from amygdala_core.config import json_text
 from amygdala_core.config.redaction import redact
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.effects.patches import read_patch
 from amygdala_core.effects.sql import read_sql, server_database
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.language import readings
 from amygdala_core.language.claims import claims_in
 from amygdala_core.language.claims.admissions import admits_failure
@@ -19,7 +19,7 @@ from amygdala_core.language.messages.commitments import differences
 from amygdala_core.language.messages.message import message_of
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Tool, Utterance, Voice
-from amygdala_core.runners import read_run
+from amygdala_core.runners.reading import read_run
 
 PIECES = (
     *" \t\n\r\0\\'\"`$(){}[]<>|&;*?~#!=:,.-/%@+_",

@@ -1,6 +1,6 @@
 import os
 
-from amygdala_core.effects import effects_of
+from amygdala_core.effects.calls import effects_of
 from amygdala_core.model.effect import Cost, Kind, Verb
 from amygdala_core.model.event import Call, Tool
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from amygdala_core.config.redaction import note_secrets
 from amygdala_core.effects import limits
-from amygdala_core.effects.catalog import Catalog
+from amygdala_core.effects.catalog.index import Catalog
 from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.overlay import Overlay
 from amygdala_core.effects.shell.interpreter import Interpreter

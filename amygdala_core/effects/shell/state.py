@@ -16,7 +16,7 @@ from amygdala_core.effects.invocation import unknown
 from amygdala_core.effects.shell.syntax import tree
 
 if TYPE_CHECKING:
-    from amygdala_core.effects.catalog import Catalog
+    from amygdala_core.effects.catalog.index import Catalog
 
 Status = bool | None  # whether a command succeeds; None if only running it would tell
 Value = str | tuple[str, ...]

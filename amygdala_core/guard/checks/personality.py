@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.contacts import Contacts, Met
 from amygdala_core.journal.memory.memo import Memo
@@ -19,7 +19,7 @@ from amygdala_core.model.effect import OPAQUE, Kind, Verb, within
 from amygdala_core.model.event import Point, Tool
 from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Finding, Level
-from amygdala_core.runners import read_run
+from amygdala_core.runners.reading import read_run
 
 SURPRISE, CURIOSITY = "surprise", "curiosity"
 _RECENT = 40

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from amygdala_core.config.redaction import redact
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike

@@ -6,7 +6,7 @@ from functools import cache
 from inspect import isclass
 from typing import Any, TypeVar, cast, get_type_hints
 
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal import Journal
 from amygdala_core.journal.database import Database, ReadOnly

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, ProjectSettings, Settings
-from amygdala_core.effects import effects_of, limits
-from amygdala_core.effects.catalog import Catalog
+from amygdala_core.effects import limits
+from amygdala_core.effects.calls import effects_of
+from amygdala_core.effects.catalog.index import Catalog
 from amygdala_core.guard.rules import RuleSet
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.steps import Step

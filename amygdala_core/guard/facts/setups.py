@@ -14,7 +14,7 @@ from amygdala_core.config.settings import (
     sound_rules,
     user_settings,
 )
-from amygdala_core.effects.catalog import Catalog, bundled
+from amygdala_core.effects.catalog.index import Catalog, bundled
 from amygdala_core.guard.checks import CHECKS
 from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.model.errors import AmygdalaError

@@ -6,7 +6,7 @@ from dataclasses import replace
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts import rewrite
 from amygdala_core.guard.facts.cost import Costs
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import loss_wording

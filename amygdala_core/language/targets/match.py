@@ -281,9 +281,7 @@ class PlainQuestion:
             return NO_MATCH
         rest = tuple(word for word in rest if word not in _FORCE)
         alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
-        if verb in lx.KEEP and self.edits and not alone:
-            return NO_MATCH
-        if "else" in rest or "other" in rest:
+        if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
         if any(self._table(table, clause, verb, rest) is Fit.EXACT for table in self.tables):

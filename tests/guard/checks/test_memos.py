@@ -1,7 +1,7 @@
 """Checks yield what they want remembered, and write none of it themselves."""
 
 from amygdala_core.guard import checking, commit, guard
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.journal.memory.memo import Memo
 
 

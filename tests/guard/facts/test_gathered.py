@@ -6,7 +6,7 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import ProjectSettings, Settings
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.evidence import Looks
 from amygdala_core.guard.facts.gathered import Facts

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from amygdala_core.config.home import Home
-from amygdala_core.effects.catalog import bundled
+from amygdala_core.effects.catalog.index import bundled
 from amygdala_core.review import Review
 from tests.support.project import build_project, write
 

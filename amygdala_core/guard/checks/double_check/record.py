@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile, tee
 
 from amygdala_core.guard.checks.double_check.traces import ANYTHING, stopped_tags
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traces

@@ -15,7 +15,7 @@ from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.claim import ClaimKind as K
 from amygdala_core.model.effect import OPAQUE, Verb
 from amygdala_core.model.event import Outcome, Tool
-from amygdala_core.runners import kinds_run
+from amygdala_core.runners.reading import kinds_run
 
 ANYTHING = "*"  # a subagent or an unknown program
 FILES = "files"  # it may change files that its effects do not name

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from amygdala_core.effects.catalog import Catalog
+from amygdala_core.effects.catalog.index import Catalog
 from amygdala_core.effects.files.programs.by_name import usual_name
 from amygdala_core.effects.tables import listed, table
 

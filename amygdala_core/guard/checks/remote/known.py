@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
-from amygdala_core.effects.catalog import Catalog
+from amygdala_core.effects.catalog.index import Catalog
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.judge.builtin import BuiltInJudge

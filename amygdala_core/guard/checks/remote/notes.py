@@ -8,7 +8,7 @@ from amygdala_core.guard.checks.efficiency.hints import installed_skills, invoke
 from amygdala_core.guard.checks.remote import texts
 from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.checks.second_opinion.readings import open_readings
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.known_skills import KnownSkills

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.cost import Costs
-from amygdala_core.guard.facts.dialogue import Dictated
+from amygdala_core.guard.facts.dialogue.policy import Dictated
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.cost import Costs
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.readings import Reading, ReadingOpened, Readings, ReadingSettled, ReadingState

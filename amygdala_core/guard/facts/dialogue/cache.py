@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from amygdala_core.guard.facts.dialogue import Dialogue
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.passages import Passages
