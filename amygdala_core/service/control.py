@@ -16,6 +16,7 @@ from amygdala_core.service import relay
 class Status:
     running: bool = False
     pid: int | None = None
+    watched: tuple[tuple[str, str, list[str]], ...] = ()  # a project, why it is scanned, and the folders left out
 
 
 def client_command() -> tuple[str, ...]:
@@ -33,7 +34,8 @@ def status(home: Home, timeout: float = 2.0) -> Status:
         with closing(relay.connect(address(home))) as connection:
             connection.settimeout(timeout)
             connection.sendall(relay.frame(("status",)))
-            return Status(True, marshal.loads(relay.read_frame(connection))[0])
+            pid, *watched = marshal.loads(relay.read_frame(connection))
+            return Status(True, pid, tuple(watched))
     except TimeoutError:
         return Status(True)
     except OSError:

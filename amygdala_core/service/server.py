@@ -117,7 +117,7 @@ class Server:
                         self._stoppers.append(connection.dup())
                         self._stopping.set()
                         self._leave()
-                    connection.sendall(relay.frame((os.getpid(),)))
+                    connection.sendall(relay.frame((os.getpid(), *_watched())))
                 case _:
                     self._leave()
                     connection.sendall(relay.REPLACED)
@@ -156,6 +156,12 @@ class Server:
             call.join(max(0, deadline - time.monotonic()))
         if not any(call.is_alive() for call in self._calls):
             self._responder.close()
+
+
+def _watched() -> list[tuple[str, str, list[str]]]:
+    """Imports nothing, so that a process whose guard cannot load still answers."""
+    watch = sys.modules.get("amygdala_core.world.watch")
+    return watch.watched() if watch and hasattr(watch, "watched") else []
 
 
 def main(role: str, descriptor: str) -> None:

@@ -34,7 +34,7 @@ from amygdala_core.service import error_log
 _OLDEST_GIT = (2, 31)  # the first to read GIT_CONFIG_COUNT
 _LEAST_FREE = 50_000_000
 _RECENT_SECONDS = 86_400
-_ERRORS_SHOWN = 3
+_ERRORS_SHOWN = _FOLDERS_SHOWN = 3
 _WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -43,9 +43,11 @@ def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> lis
     unusable = bool(condition and (condition.damage or condition.trouble or condition.format > health.FORMAT))
     with closing(health.ReadOnlyJournal(home.journal) if condition and not unusable else Database(None)) as journal:
         hooks = _hooks(home, cwd, project, env, None if unusable else _last_events(journal))
+        status = service.status(home)
         return [
             *hooks,
-            _resident(home, answered=any(result.state is State.OK for result in hooks)),
+            _resident(home, status, answered=any(result.state is State.OK for result in hooks)),
+            *_watching(status),
             *_config(home, project),
             _git(env),
             _journal(home, condition),
@@ -114,8 +116,7 @@ def _hooks(home: Home, cwd: Path, project: Path, env: Mapping[str, str], last: d
     return [*results, Result("hooks", State.PROBLEM, "No agent has Amygdala's hooks here.", "Run `amygdala install`.")]
 
 
-def _resident(home: Home, *, answered: bool) -> Result:
-    status = service.status(home)
+def _resident(home: Home, status: service.Status, *, answered: bool) -> Result:
     if status.pid:
         return Result("resident", State.OK, f"The resident process is running ({status.pid}).")
     if status.running:
@@ -124,6 +125,19 @@ def _resident(home: Home, *, answered: bool) -> Result:
         message = "The hook answered without a resident process, which makes every step slow."
         return Result("resident", State.NOTE, message, f"Let only yourself write to {home.state}, and reinstall.")
     return Result("resident", State.OK, "No resident process is running. The next hook starts it.")
+
+
+def _watching(status: service.Status) -> Iterator[Result]:
+    for root, trouble, uncovered in status.watched:
+        if trouble:
+            message = f"{root} is scanned at each step, which is slower than watching it: {trouble}."
+            yield Result("watching", State.NOTE, message, "Once that is mended, run `amygdala stop`.")
+        if uncovered:
+            more = f" and {len(uncovered) - _FOLDERS_SHOWN:,} more" if len(uncovered) > _FOLDERS_SHOWN else ""
+            message = f"{root} is too large to cover whole. Left out: {', '.join(uncovered[:_FOLDERS_SHOWN])}{more}."
+            yield Result("watching", State.NOTE, message, "Start the agent in a smaller folder.")
+        if not (trouble or uncovered):
+            yield Result("watching", State.OK, f"{root} is watched for changes.")
 
 
 def _config(home: Home, project: Path) -> Iterator[Result]:

@@ -2,9 +2,14 @@
 
 import errno
 import os
-import sys
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+
+_NETWORK_DISK = re.compile(
+    r"nfs4?|cifs|smb3|smbfs|afpfs|webdav|afs|ceph|lustre|gpfs|9p|drvfs|virtiofs|vboxsf|prl_fs|fakeowner|macfuse"
+    r"|fuse\.(sshfs|rclone|s3fs|gcsfuse|glusterfs|grpcfuse|vmhgfs-fuse)"
+)
 
 
 class CannotWatch(Exception):
@@ -32,7 +37,7 @@ class Inotify(Source):
     def __init__(self) -> None:
         from inotify_simple import INotify, flags
 
-        with _explained():
+        with explained():
             self._queue = INotify()
         self._mask = int(
             (flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
@@ -44,7 +49,7 @@ class Inotify(Source):
         self._watches: dict[str, int] = {}
 
     def add(self, folder: str) -> None:
-        with _explained(), suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+        with explained(), suppress(FileNotFoundError, NotADirectoryError, PermissionError):
             watch = self._queue.add_watch(folder, self._mask)
             if self._watches.get(folder) != watch:
                 self.remove(folder)
@@ -61,20 +66,28 @@ class Inotify(Source):
         events = self._queue.read(timeout=0)
         if any(event.mask & self._lost for event in events):
             return None
-        return {os.path.join(self._folders[e.wd], e.name) for e in events if e.name and e.wd in self._folders}
+        known = (event for event in events if event.wd in self._folders)  # one with no name is about the folder
+        return {os.path.normpath(os.path.join(self._folders[event.wd], event.name)) for event in known}
 
     def close(self) -> None:
         self._queue.close()
 
 
-def source_for(root: str) -> Source:
-    if sys.platform == "linux":
-        return Inotify()
-    raise CannotWatch("this system has no watcher")
+def refuse_network_disk(root: str) -> None:
+    """What another machine writes to such a disk causes no event here."""
+    import psutil
+
+    with explained():
+        kinds = {os.path.join(disk.mountpoint, ""): disk.fstype for disk in psutil.disk_partitions(all=True)}
+    root = os.path.join(root, "")
+    own = max(filter(root.startswith, kinds), key=len, default="")
+    for mount, kind in kinds.items():
+        if (mount == own or mount.startswith(root)) and _NETWORK_DISK.fullmatch(kind):
+            raise CannotWatch(f"{os.path.dirname(mount)} is a network disk ({kind})")
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -14,7 +14,8 @@ from amygdala_core.world.watch.sources import CannotWatch, Source
 
 MOST_ENTRIES = 150_000
 MOST_FOLDERS = 20_000
-_WALK_SECONDS = 3.0
+_SLACK = 10_000  # entries past the limit before a walk enforces it
+_WALK_SECONDS = 5.0
 _TICK_NS = 20_000_000  # two writes this close may get the same time
 _FOLDER, _UNSURE = -1, 0  # in place of a stamp; no hash is -1
 
@@ -47,10 +48,13 @@ class Tree:
             folder, name = os.path.split(folder)
         return name != ".git" and (folder not in self._output or is_precious(name))
 
-    def refresh(self, touched: Iterable[str] | None) -> set[str]:
+    def refresh(self, touched: Collection[str] | None) -> set[str]:
         """Looks at these paths, or at all, and returns the files that may have changed."""
         self._changed = set()
-        self._walk([self.root] if touched is None else [path for path in sorted(touched) if self._look(path)])
+        if touched is None or self.root in touched or self.size + len(touched) > MOST_ENTRIES + _SLACK:
+            self._walk([self.root])
+        else:
+            self._walk([path for path in sorted(touched) if self._look(path)])
         return self._changed
 
     def give_up(self, error: CannotWatch) -> None:

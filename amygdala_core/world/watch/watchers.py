@@ -1,16 +1,19 @@
 """One watcher for each project that is being worked on."""
 
 import os
+import sys
 import threading
 import time
+import weakref
 from collections.abc import Collection, Mapping
 
 from amygdala_core.world.repository import common_folder, current_branch, git_folder
-from amygdala_core.world.watch.sources import CannotWatch, Source, source_for
+from amygdala_core.world.watch.sources import CannotWatch, Inotify, Source, refuse_network_disk
 from amygdala_core.world.watch.tree import MOST_ENTRIES, Tree
 
 _MOST_WATCHERS = 8
 _IDLE_SECONDS = 3600.0
+_open: "weakref.WeakValueDictionary[str, Watcher]" = weakref.WeakValueDictionary()
 
 
 class Watcher:
@@ -56,8 +59,7 @@ class Watcher:
     @property
     def uncovered(self) -> list[str]:
         """The folders that the limits left out."""
-        with self._lock:
-            return sorted(self._tree.uncovered)
+        return sorted(self._tree.uncovered)
 
     @property
     def trouble(self) -> str:
@@ -108,7 +110,7 @@ class Watchers:
                 crowded = len(others) >= _MOST_WATCHERS or sum(each.size for each in others.values()) > MOST_ENTRIES
                 if crowded or time.monotonic() - other.used > _IDLE_SECONDS:
                     closing.append(others.pop(name))
-            self._watchers[root] = watcher
+            self._watchers[root] = _open[root] = watcher
         for other in closing:
             other.close()
         return watcher
@@ -117,6 +119,22 @@ class Watchers:
         with self._lock:
             while self._watchers:
                 self._watchers.popitem()[1].close()
+
+
+def watched() -> list[tuple[str, str, list[str]]]:
+    """The root, `trouble` and `uncovered` of each watcher at work in this process. It waits for none of them."""
+    return [(root, each.trouble, each.uncovered) for root, each in _open.copy().items() if each.size or each.uncovered]
+
+
+def source_for(root: str) -> Source:
+    refuse_network_disk(root)
+    if sys.platform == "linux":
+        return Inotify()
+    if sys.platform == "darwin":
+        from amygdala_core.world.watch.cookies import Cookies
+
+        return Cookies(root)
+    raise CannotWatch("only Linux and macOS can watch")
 
 
 def _identity(folder: str) -> tuple[int, int] | None:
