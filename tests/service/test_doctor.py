@@ -64,10 +64,10 @@ def install(client=None, project=None):
     return ADAPTERS["claude-code"].install(setup).path
 
 
-def rewrite_hook(path, template):
+def rewrite_hook(path, wrapper):
     settings = json.loads(path.read_text())
     hook = settings["hooks"]["PreToolUse"][0]["hooks"][0]
-    hook["command"] = template.format(hook["command"])
+    hook["command"] = wrapper.format(hook["command"])
     path.write_text(json.dumps(settings))
 
 
@@ -98,7 +98,7 @@ def test_no_hooks_is_a_problem_and_nothing_is_created(doctor):
 
 
 @pytest.mark.parametrize(
-    ("template", "finding"),
+    ("wrapper", "finding"),
     [
         ("true # {}", "empty answer"),
         ("cat # {}", "not this guard's"),
@@ -106,8 +106,8 @@ def test_no_hooks_is_a_problem_and_nothing_is_created(doctor):
         ("{}; exit 3", "exit status 3"),
     ],
 )
-def test_only_the_guards_own_answer_counts(template, finding, doctor):
-    rewrite_hook(install(), template)
+def test_only_the_guards_own_answer_counts(wrapper, finding, doctor):
+    rewrite_hook(install(), wrapper)
     assert finding in doctor()
 
 

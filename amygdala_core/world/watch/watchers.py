@@ -6,6 +6,7 @@ import threading
 import time
 import weakref
 from collections.abc import Collection, Mapping
+from functools import partial
 
 from amygdala_core.world.repository import common_folder, current_branch, git_folder
 from amygdala_core.world.watch.sources import CannotWatch, Inotify, Source, refuse_network_disk
@@ -21,7 +22,7 @@ class Watcher:
 
     def __init__(self, root: str, env: Mapping[str, str], leave_out: Collection[str]) -> None:
         self.used = time.monotonic()
-        self._new_tree = lambda: Tree(root, Source(), env, leave_out)
+        self._new_tree = partial(Tree, root, Source(), env, leave_out)
         self._tree = self._new_tree()
         self._identity: tuple[int, int] | None = None
         self._heads: dict[str, object] = {}
