@@ -91,6 +91,9 @@ def test_output_is_left_out_unless_it_is_tracked_or_precious(watch, tmp_path):
     write(root, dict.fromkeys(kept + left, "new"))
     assert names(root, watcher.changed()) == set(kept)
     assert [name for name in kept + left if watcher.covers(str(root / name))] == kept
+    git(root, "add", "-f", "build/deep"), git(root, "commit", "-m", "Ship the build"), watcher.changed()
+    write(root, {"build/deep/app.js": "edited"})
+    assert names(root, watcher.changed()) == {"build/deep/app.js"}
 
 
 def test_a_move_of_head_or_the_index_is_told_once(watch, project):
@@ -146,6 +149,12 @@ def test_what_the_limits_leave_out_is_named(watch, tmp_path, monkeypatch):
     watcher = watch(root)
     assert names(root, watcher.files()) == {"small/a"} and names(root, watcher.uncovered) == {"large"}
     assert not watcher.covers(str(root / "large/1"))
+
+
+def test_a_scan_that_runs_out_of_time_says_so_and_reports_no_deletions(watch, project, monkeypatch):
+    watcher = watch(project, lambda root: Source())
+    monkeypatch.setattr(tree, "_WALK_SECONDS", -1)
+    assert names(project, watcher.changed()) <= {".git"} and watcher.uncovered == [str(project)]
 
 
 def test_the_least_recently_used_watcher_is_closed(watch, tmp_path, monkeypatch):

@@ -3,7 +3,8 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 from amygdala_core.world.git_process import Git, ProbeError
 from amygdala_core.world.rebuildable import Folder, folder_kind
@@ -19,31 +20,32 @@ def may_be_output(folder: str) -> bool:
 
 def kinds_of(folders: Collection[str], env: Mapping[str, str]) -> dict[str, Folder]:
     """A folder with tracked files is ordinary, whatever its name. Git is asked about all of them at once."""
-    by_root = defaultdict(list)
+    kinds = dict.fromkeys(with_tracked_files(folders, env), Folder.ORDINARY)
+    git, ignored = Git(env, time.monotonic() + _GIT_SECONDS), set[str]()
+    for root, inside in _by_repository(folder for folder in folders if folder not in kinds).items():
+        with suppress(ProbeError):
+            found = git.attempt(root, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(inside))
+            ignored.update((found or "").split("\0"))
     for folder in folders:
-        by_root[repository_of(folder)].append(folder)
-    kinds = {folder: folder_kind(folder) for folder in by_root.pop(None, ())}
-    git = Git(env, time.monotonic() + _GIT_SECONDS)
-    for root, inside in by_root.items():
-        tracked, ignored = _ask(git, str(root), [folder for folder in inside if folder != root])
-        for folder in inside:
-            kind = folder_kind(folder, ignored=folder in ignored, in_repository=True)
-            kinds[folder] = Folder.ORDINARY if folder == root or folder in tracked else kind
+        if folder not in kinds:
+            kinds[folder] = folder_kind(folder, ignored=folder in ignored, in_repository=bool(repository_of(folder)))
     return kinds
 
 
-def _ask(git: Git, root: str, folders: list[str]) -> tuple[set[str], set[str]]:
-    """The folders that hold tracked files, and those that are ignored."""
-    if not folders:
-        return set(), set()
-    pathspecs = [f":(literal){folder}" for folder in folders] if len(folders) <= _MOST_PATHSPECS else []
-    try:
-        files = git.run(root, "ls-files", "-z", "--", *pathspecs)
-        ignored = git.attempt(root, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(folders)) or ""
-    except ProbeError:
-        return set(), set()
-    tracked = set()
-    for name in files.split("\0"):
-        while (name := name.rpartition("/")[0]) and name not in tracked:
-            tracked.add(name)
-    return {os.path.join(root, name) for name in tracked}, set(ignored.split("\0"))
+def with_tracked_files(folders: Collection[str], env: Mapping[str, str]) -> set[str]:
+    git, holding = Git(env, time.monotonic() + _GIT_SECONDS), set[str]()
+    for root, inside in _by_repository(folders).items():
+        pathspecs = [f":(literal){folder}" for folder in inside] if len(inside) <= _MOST_PATHSPECS else []
+        with suppress(ProbeError):
+            for name in git.run(root, "ls-files", "-z", "--", *pathspecs).split("\0"):
+                while (name := name.rpartition("/")[0]) and (folder := os.path.join(root, name)) not in holding:
+                    holding.add(folder)
+    return holding.intersection(folders)
+
+
+def _by_repository(folders: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for folder in folders:
+        if root := repository_of(os.path.dirname(folder)):
+            found[root].append(folder)
+    return found

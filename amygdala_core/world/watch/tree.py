@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from amygdala_core.world.rebuildable import Folder, is_precious
-from amygdala_core.world.watch.output import kinds_of, may_be_output
+from amygdala_core.world.watch.output import kinds_of, may_be_output, with_tracked_files
 from amygdala_core.world.watch.sources import CannotWatch, Source
 
 MOST_ENTRIES = 150_000
@@ -35,6 +35,7 @@ class Tree:
         self._listings: dict[str, dict[str, int]] = {}
         self._output: dict[str, Folder] = {}
         self._changed: set[str] = set()
+        self._deadline = 0.0
 
     def files(self) -> Iterator[str]:
         for folder, listing in self._listings.items():
@@ -50,12 +51,19 @@ class Tree:
 
     def refresh(self, touched: Collection[str] | None) -> set[str]:
         """Looks at these paths, or at all, and returns the files that may have changed."""
-        self._changed = set()
+        self._changed, self._deadline = set(), time.monotonic() + _WALK_SECONDS
         if touched is None or self.root in touched or self.size + len(touched) > MOST_ENTRIES + _SLACK:
             self._walk([self.root])
         else:
             self._walk([path for path in sorted(touched) if self._look(path)])
         return self._changed
+
+    def reconsider(self) -> set[str]:
+        """Takes in the output folders that have got tracked files, and returns what is in them."""
+        tracked = with_tracked_files(self._output, self._env)
+        for folder in tracked:
+            del self._output[folder]
+        return self.refresh(tracked)
 
     def give_up(self, error: CannotWatch) -> None:
         self.source.close()
@@ -85,24 +93,29 @@ class Tree:
             listing[name] = stamp
         self.size += (stamp is not None) - (old is not None)
         if old == _FOLDER != stamp:
-            self._forget(path)
+            self._changed.update(self._forget(path))
         if {old, stamp} - {None, _FOLDER}:
             self._changed.add(path)
 
-    def _forget(self, top: str) -> None:
-        folders = [top]
+    def _forget(self, top: str) -> list[str]:
+        """Returns the files that were in it."""
+        folders, files = [top], list[str]()
         for folder in folders:
             for name, stamp in self._listings.pop(folder, {}).items():
-                (folders.append if stamp == _FOLDER else self._changed.add)(os.path.join(folder, name))
+                (folders if stamp == _FOLDER else files).append(os.path.join(folder, name))
                 self.size -= 1
             self.source.remove(folder)
             self._output.pop(folder, None)
             self.uncovered.discard(folder)
             self.worktrees.discard(folder)
+        return files
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._deadline
 
     def _walk(self, tops: list[str]) -> None:
         """Level by level, so that the limits leave out what lies deepest."""
-        queue, doubtful, deadline = deque(tops), list[str](), time.monotonic() + _WALK_SECONDS
+        queue, doubtful = deque(tops), list[str]()
         while queue or doubtful:
             if not queue:
                 for folder, kind in kinds_of(doubtful, self._env).items():
@@ -112,7 +125,7 @@ class Tree:
                 doubtful = []
             elif (folder := queue.popleft()) in self._listings or folder in self._output or folder == self.root:
                 queue += self._list(folder)
-            elif folder in self.uncovered or len(self._listings) >= MOST_FOLDERS or time.monotonic() > deadline:
+            elif folder in self.uncovered or len(self._listings) >= MOST_FOLDERS or self._is_late():
                 self.uncovered.add(folder)
             elif may_be_output(folder):
                 doubtful.append(folder)
@@ -129,16 +142,20 @@ class Tree:
             self.give_up(error)
         room = MOST_ENTRIES - self.size + len(self._listings.get(folder, ()))
         entries: list[os.DirEntry[str]] = []
-        with suppress(OSError), os.scandir(folder) as found:
-            entries = list(islice(found, max(room, 0) + 1))
-        if len(entries) > room:
-            self._forget(folder)
-            self.uncovered.add(folder)
-            return []
+        if not self._is_late():
+            with suppress(OSError), os.scandir(folder) as found:
+                entries = list(islice(found, max(room, 0) + 1))
         stamps = {}
         for entry in entries:
+            if len(entries) > room or self._is_late():
+                break
             with suppress(OSError):
                 stamps[entry.name] = _stamp(entry.stat(follow_symlinks=False))
+        if len(entries) > room or self._is_late():
+            self._forget(folder)  # its files did not go, so they are not told
+            self.uncovered.add(folder)
+            return []
+        self.uncovered.discard(folder)
         listing = self._listings.setdefault(folder, {})
         for name in listing.keys() - stamps.keys():
             self._note(folder, name, None)

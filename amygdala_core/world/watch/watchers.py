@@ -25,7 +25,7 @@ class Watcher:
         self._new_tree = partial(Tree, root, Source(), env, leave_out)
         self._tree = self._new_tree()
         self._identity: tuple[int, int] | None = None
-        self._heads: dict[str, object] = {}
+        self._heads: dict[str, tuple[object, ...]] = {}
         self._lock = threading.Lock()
 
     def changed(self) -> set[str] | None:
@@ -45,7 +45,12 @@ class Watcher:
             except CannotWatch as error:
                 tree.give_up(error)
                 touched = None
-            return tree.refresh(touched) | self._moved_heads()
+            changed, old = tree.refresh(touched), self._heads
+            new = self._heads = {root: _head(root) for root in tree.worktrees}
+            moved = [root for root in old | new if old.get(root) != new.get(root)]
+            if any(old.get(root, ())[1:] != new.get(root, ())[1:] for root in moved):
+                changed |= tree.reconsider()
+            return changed.union(os.path.join(root, ".git") for root in moved)
 
     def files(self) -> list[str]:
         """All that is covered, as of the last call of `changed`."""
@@ -86,12 +91,8 @@ class Watcher:
         except CannotWatch as error:
             self._tree.give_up(error)
         self._tree.refresh(None)
-        self._moved_heads()
+        self._heads = {root: _head(root) for root in self._tree.worktrees}
         self._identity = identity
-
-    def _moved_heads(self) -> set[str]:
-        old, self._heads = self._heads, {root: _head(root) for root in self._tree.worktrees}
-        return {os.path.join(root, ".git") for root in old | self._heads if old.get(root) != self._heads.get(root)}
 
 
 class Watchers:
@@ -146,11 +147,11 @@ def _identity(folder: str) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _head(root: str) -> object:
-    """Differs whenever git may say something else about files that did not change."""
+def _head(root: str) -> tuple[object, ...]:
+    """Differs whenever git may say something else about files that did not change. The index comes first."""
     own, common = git_folder(root), common_folder(root)
     shared = (f"refs/heads/{current_branch(root)}", "packed-refs", "reftable/tables.list", "info/exclude")
-    return [_version(path) for path in (f"{own}/HEAD", f"{own}/index", *(f"{common}/{name}" for name in shared))]
+    return tuple(map(_version, (f"{own}/index", f"{own}/HEAD", *(f"{common}/{name}" for name in shared))))
 
 
 def _version(path: str) -> object:
