@@ -305,3 +305,11 @@ def test_git_must_be_there_and_new_enough(version, old, doctor, programs):
     (programs / "git").write_text(f"#!/bin/sh\necho 'git version {version}'\n")
     (programs / "git").chmod(0o755)
     assert ("2.31 or later" in doctor(topic="git")) == old
+
+
+def test_the_doctor_says_how_the_resident_process_follows_a_project(doctor, monkeypatch):
+    watched = (("/shop", "", []), ("/nas", "/nas is a network disk (nfs)", []), ("/big", "", list("abcde")))
+    monkeypatch.setattr(service, "status", lambda home: service.Status(True, 1, watched))
+    assert "/shop is watched" in doctor(state="ok", topic="watching")
+    notes = doctor(state="note", topic="watching")
+    assert "/nas is scanned" in notes and "(nfs)" in notes and "a, b, c and 2 more" in notes

@@ -81,12 +81,12 @@ def test_a_cookie_waits_for_late_events_and_leaves_nothing(watch, project):
     assert git(project, "status", "--short", "--ignored") == status
 
 
-def test_output_is_left_out_unless_it_is_tracked_or_precious(watch, tmp_path):
-    root = tmp_path / "work"
+def test_output_is_left_out_unless_it_is_tracked_or_precious(watch, project):
+    root = project
     kept = ["dist/tracked.js", "build/.env", "out/essay.md", ".env", "package.json"]
     left = ["node_modules/a/b.js", "build/app.js", "build/deep/app.js", "src/__pycache__/a.pyc"]
     write(root, {".gitignore": "build/\n.env\n", **dict.fromkeys(kept + left, "old")})
-    git(root, "init"), git(root, "add", "dist")
+    git(root, "add", "dist")
     watcher = watch(root)
     write(root, dict.fromkeys(kept + left, "new"))
     assert names(root, watcher.changed()) == set(kept)

@@ -123,9 +123,11 @@ class Tree:
                         self._output[folder] = kind
                     queue += self._list(folder)
                 doubtful = []
-            elif (folder := queue.popleft()) in self._listings or folder in self._output or folder == self.root:
+            elif (folder := queue.popleft()) in self.uncovered:
+                continue
+            elif folder in self._listings or folder in self._output or folder == self.root:
                 queue += self._list(folder)
-            elif folder in self.uncovered or len(self._listings) >= MOST_FOLDERS or self._is_late():
+            elif len(self._listings) >= MOST_FOLDERS or self._is_late():
                 self.uncovered.add(folder)
             elif may_be_output(folder):
                 doubtful.append(folder)
@@ -155,7 +157,6 @@ class Tree:
             self._forget(folder)  # its files did not go, so they are not told
             self.uncovered.add(folder)
             return []
-        self.uncovered.discard(folder)
         listing = self._listings.setdefault(folder, {})
         for name in listing.keys() - stamps.keys():
             self._note(folder, name, None)
