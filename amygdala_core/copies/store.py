@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from io import FileIO
 from pathlib import Path
 
 from amygdala_core.world.git_process import ProbeTimeout
@@ -161,11 +162,16 @@ def stamp(path: str) -> str:
     return f"{info.st_size} {info.st_mtime_ns} {log}"
 
 
+def open_plain(path: str) -> FileIO:
+    """Neither follows a link nor waits for a pipe that has taken the file's place."""
+    return FileIO(path, opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK))
+
+
 def copy_file(source: str, target: str, allowance: Allowance) -> None:
     """A clone where the file system can. Never a hard link, which a write in place would change too."""
     allowance.check()
     with (
-        open(source, "rb", 0, opener=lambda path, flags: os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as old,
+        open_plain(source) as old,
         open(target, "xb", _BLOCK, opener=lambda path, flags: os.open(path, flags, 0o600)) as new,
     ):
         info = os.fstat(old.fileno())

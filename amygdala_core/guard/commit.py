@@ -73,6 +73,7 @@ class Store:
 
     def close(self) -> None:
         self._backlog.clear()
+        self.outside.close()
         self.journal.close()
 
     def enter(self, event: Event, project: str, at: float) -> Conversation:
@@ -100,7 +101,7 @@ class Store:
             _record_start(facts)
         elif event.point is Point.AFTER:
             _record_result(facts)
-            self.outside.after_step(facts)
+            self.outside.after_step(facts, delivery.connected)
         elif event.point is Point.STOP and event.text and not (event.subagent or (first and first.said(Voice.REPLY))):
             self.journal.conversations.say(facts.conversation.id, Voice.REPLY, event.text, facts.at)
         if event.point in (Point.PROMPT, Point.CONTEXT):

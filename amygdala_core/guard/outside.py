@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from amygdala_core.guard import safety_copies
+from amygdala_core.guard.checkpoints import Checkpoints
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.notify import announce
@@ -27,7 +28,7 @@ class Outside:
     def before_step(self, facts: Facts, step: int, connected: Callable[[], bool]) -> None:
         """The step is on record and will run, and the disk is still as it was."""
 
-    def after_step(self, facts: Facts) -> None:
+    def after_step(self, facts: Facts, connected: Callable[[], bool]) -> None:
         """The step's result is on record, and the checks have not seen it yet."""
 
     def end_of_turn(self, facts: Facts, verdict: Verdict) -> Verdict:
@@ -36,6 +37,8 @@ class Outside:
 
     def tidy(self, facts: Facts) -> None:
         """A turn or a context begins."""
+
+    def close(self) -> None: ...
 
     def forecast(self, facts: Facts, prices: Sequence[Price]) -> str:
         """Whether a held step could be undone after its release."""
@@ -70,15 +73,26 @@ class Machine(Outside):
     def __init__(self, journal: Journal, clock: Callable[[], float]) -> None:
         self._journal, self._clock = journal, clock
         self._incidents = Incidents(journal, clock)
+        self._checkpoints = Checkpoints()
 
     def before_step(self, facts: Facts, step: int, connected: Callable[[], bool]) -> None:
         safety_copies.keep(facts, step, connected)
+        self._checkpoints.before(facts, step, connected)
 
-    def after_step(self, facts: Facts) -> None:
+    def after_step(self, facts: Facts, connected: Callable[[], bool]) -> None:
+        self._checkpoints.after(facts, connected)
         safety_copies.review_result(facts)
 
     def tidy(self, facts: Facts) -> None:
         safety_copies.tidy(facts)
+        self._checkpoints.between_turns(facts)
+
+    def end_of_turn(self, facts: Facts, verdict: Verdict) -> Verdict:
+        self._checkpoints.between_turns(facts)
+        return verdict
+
+    def close(self) -> None:
+        self._checkpoints.close()
 
     def forecast(self, facts: Facts, prices: Sequence[Price]) -> str:
         return safety_copies.forecast(facts, prices)

@@ -108,17 +108,17 @@ def forecast(facts: Facts, prices: Sequence[Price]) -> str:
         return "nothing is lost for good"
     if len(beyond) == len(costly):
         return "it cannot be undone from here"
-    if _limit(facts) and not all(price.complete for price in costly):  # planning that much would delay the hold
+    if limit(facts) and not all(price.complete for price in costly):  # planning that much would delay the hold
         return "perhaps only part can be undone: not all of it was counted, and a safety copy has limits"
     plan = Plan((), (), False)
     with _harmless():
         plan = _plan(facts, [effect for effect in facts.effects if _loses(effect)], lambda: None)
     if plan.too_large:
         names = loss_wording.listed(names_of(plan.too_large, facts.project))
-        limit = f"(a step may keep {loss_wording.size(_limit(facts))})"
+        allowed = f"(a step may keep {loss_wording.size(limit(facts))})"
         if plan.items:
-            return f"only part can be undone: no safety copy of {names} fits {limit}"
-        return f"it cannot be undone: no safety copy fits {limit}"
+            return f"only part can be undone: no safety copy of {names} fits {allowed}"
+        return f"it cannot be undone: no safety copy fits {allowed}"
     if not plan.items:
         return "it cannot be undone: no safety copy can be made"
     if not plan.complete:
@@ -142,7 +142,7 @@ def _loses(effect: Effect) -> bool:
     return judged and effect.verb in LOSING and any(target.kind in _COPYABLE for target in effect.targets)
 
 
-def _limit(facts: Facts) -> float:
+def limit(facts: Facts) -> float:
     limits = facts.setup.user.copies
     return min(limits.step_mb, limits.total_mb) * _MB
 
@@ -151,7 +151,7 @@ def _plan(facts: Facts, effects: Sequence[Effect], beat: Callable[[], object]) -
     if not effects:
         return Plan((), (), True)
     allowance = Allowance(_PLAN_SECONDS, beat)
-    planner = Planner(Git(facts.event.env, allowance.deadline), _limit(facts), allowance)
+    planner = Planner(Git(facts.event.env, allowance.deadline), limit(facts), allowance)
     doomed = [target for effect in facts.effects if effect.verb in LOSING for target in effect.targets]
     for target in (target for effect in effects for target in effect.targets):
         if target.kind in (Kind.BRANCH, Kind.STASH) and target.scope:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from amygdala_core.journal.changes import Changes
+from amygdala_core.journal.checkpoints import Checkpoints
 from amygdala_core.journal.conversations import Conversations
 from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.database import Database, JournalError
@@ -26,6 +27,7 @@ class Journal(Database):
         self.related_holds = RelatedHolds(self, self.holds)
         self.copies = Copies(self)
         self.changes = Changes(self)
+        self.checkpoints = Checkpoints(self)
 
     def outcomes_revision(self) -> tuple[object, ...]:
         """Differs after anything that could teach a lesson, which an ordinary step cannot."""

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from amygdala_core.journal.database import Row, Table
 from amygdala_core.model.change import Change, Kept, Standing, Version
@@ -34,12 +34,16 @@ class Changes(Table):
                     each.at,
                     os.fsencode(each.root),
                     os.fsencode(each.path),
-                    json.dumps(astuple(each.before)),
-                    json.dumps(astuple(each.after)),
+                    version_text(each.before),
+                    version_text(each.after),
                     each.standing,
                     each.committed,
                     each.shared,
                 )
+
+    def share(self, step: int) -> None:
+        """No result came for it, so nobody knows whether it ran."""
+        self._db.change("UPDATE changes SET shared = 1 WHERE step = ?", step)
 
     def of_step(self, step: int) -> list[Change]:
         return self._select("step = ?", step)
@@ -93,8 +97,8 @@ class Changes(Table):
 def _change(row: Row) -> Change:
     return Change(
         os.fsdecode(row["path"]),
-        _version(row["old"]),
-        _version(row["new"]),
+        version_from(row["old"]),
+        version_from(row["new"]),
         Standing(row["standing"]),
         row["committed"],
         bool(row["shared"]),
@@ -105,6 +109,10 @@ def _change(row: Row) -> Change:
     )
 
 
-def _version(text: str) -> Version:
+def version_text(each: Version) -> str:
+    return json.dumps([each.kept, each.digest, each.mode, each.size, each.modified, each.link, each.log])
+
+
+def version_from(text: str) -> Version:
     kept, *rest = json.loads(text)
     return Version(Kept(kept), *rest)

@@ -1,10 +1,15 @@
 """Reads the content of a file's version, from the store or from git."""
 
+import hashlib
 import os
 from pathlib import Path
 
 from amygdala_core.model.change import Kept, Version
 from amygdala_core.world.git_process import Git
+
+
+def blob_id(content: bytes, hashing: str = "sha1") -> str:
+    return hashlib.new(hashing, b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def stored_at(contents: Path, digest: str) -> str:

@@ -77,7 +77,7 @@ def test_the_outside_hears_of_each_step_that_runs_and_of_the_end_of_the_turn(eve
         def before_step(self, facts, step, connected):
             heard.append(("before", step))
 
-        def after_step(self, facts):
+        def after_step(self, facts, connected):
             heard.append(("after", facts.step.id))
 
         def end_of_turn(self, facts, verdict):

@@ -1,0 +1,262 @@
+"""Looks at the disk before and after each step that may write, and records what the step did. It never stops one."""
+
+import logging
+import os
+import re
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from amygdala_core.copies.contents import Contents
+from amygdala_core.copies.store import Allowance
+from amygdala_core.copies.worktree import Worktree
+from amygdala_core.guard import safety_copies
+from amygdala_core.guard.facts.gathered import Facts
+from amygdala_core.journal import JournalError
+from amygdala_core.journal.changes import HeadMove
+from amygdala_core.journal.checkpoints import Checkpoint, Running
+from amygdala_core.model.change import Change
+from amygdala_core.model.effect import Verb, within
+from amygdala_core.model.event import Point, Tool
+from amygdala_core.world import ProbeError
+from amygdala_core.world.git_process import Git
+from amygdala_core.world.places import Places
+from amygdala_core.world.times import birth_time
+from amygdala_core.world.watch import Watchers
+
+_log = logging.getLogger(__name__)
+_MAY_WRITE = (Tool.SHELL, Tool.FILES, Tool.MCP)
+_GIT_SECONDS, _COPY_SECONDS = 5.0, 3.0
+_REST_SECONDS = 300  # after a look that took too long
+_RUNNING_SECONDS = 1_800  # after which no result is expected
+_SWEEP_SECONDS, _SWEEP_SHARE = 600, 0.05
+_MOST_PROJECTS, _MOST_NAMED, _MOST_GAPS = 8, 200, 100
+_MB = 1_000_000
+_CLOCK_LAG = 0.05  # seconds by which the times of files may be behind
+_PROGRAMS_FOLDER = re.compile(r"(\.[^/]+|Library|snap)/")  # in the home folder; they change all the time
+
+
+@dataclass
+class _Project:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    worktree: Worktree | None = None
+    revision: int = 0  # of the journal's checkpoint that the worktree matches
+    gaps: dict[str, str] | None = None  # as on record
+    resting_until: float = 0.0
+
+
+class Checkpoints:
+    """What changes while no step runs is the person's. All that matters is on record, so a restart loses nothing."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._projects: dict[str, _Project] = {}
+        self._watchers: Watchers | None = None
+        self._contents: Contents | None = None
+        self._swept = -float(_SWEEP_SECONDS)
+
+    def before(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
+        call = facts.event.call
+        if call and (call.tool in _MAY_WRITE or call.command or call.changes):
+            named, exact = _named(facts), call.tool is Tool.FILES
+            begun = Running(step, facts.conversation.id, facts.conversation.turn, facts.at, named, exact)
+            self._take(facts, beat, begun=begun)
+
+    def after(self, facts: Facts, beat: Callable[[], object]) -> None:
+        call = facts.event.call
+        if facts.step and call and (call.tool in _MAY_WRITE or call.command or call.changes):
+            self._take(facts, beat, ended=facts.step.id)
+
+    def between_turns(self, facts: Facts) -> None:
+        """Gives up on the steps that got no result."""
+        with _harmless():
+            if any(_is_over(each, facts) for each in facts.journal.checkpoints.of(facts.project).running):
+                self._take(facts, lambda: None)
+            if facts.event.point is not Point.STOP:
+                self._sweep(facts, due=time.monotonic() - self._swept > _SWEEP_SECONDS)
+                if project := self._projects.get(facts.project):
+                    with _holding(project.lock, lambda: None):
+                        if project.worktree:
+                            project.worktree.retry()
+
+    def close(self) -> None:
+        with self._lock:
+            self._projects.clear()
+            if self._watchers:
+                self._watchers.close()
+
+    def _take(self, facts: Facts, beat: Callable[[], object], begun: Running | None = None, ended: int = 0) -> None:
+        project = self._project(facts)
+        with _harmless(), _holding(project.lock, beat):
+            if time.monotonic() < project.resting_until:
+                return
+            try:
+                self._compare(project, facts, beat, begun, ended)
+            except (OSError, ValueError, ProbeError, JournalError) as error:
+                project.worktree = None  # it may have taken in changes that are not on record
+                if isinstance(error, ProbeError):
+                    project.resting_until = time.monotonic() + _REST_SECONDS
+                    facts.journal.checkpoints.forget(facts.project)
+                self._note_gaps(project, facts, {facts.project: f"no checkpoint could be taken ({error})"})
+                raise
+        with _harmless():
+            self._sweep(facts, due=False)
+
+    def _compare(
+        self, project: _Project, facts: Facts, beat: Callable[[], object], begun: Running | None, ended: int
+    ) -> None:
+        assert self._watchers and self._contents
+        root, journal = facts.project, facts.journal
+        if refusal := _refusal(facts):
+            return self._note_gaps(project, facts, {root: refusal})
+        last, git = journal.checkpoints.of(root), Git(facts.event.env, time.monotonic() + _GIT_SECONDS)
+        watcher = self._watchers.of(root, facts.event.env)
+        paths = watcher.changed()
+        beat()
+        git.deadline = time.monotonic() + _GIT_SECONDS
+        if project.worktree is None or project.revision != last.revision:
+            project.worktree, paths = Worktree(root, self._contents), None
+            project.worktree.start(git, journal.checkpoints.files(root), last.head if last.running else None)
+            project.worktree.retry()
+        worktree, head = project.worktree, project.worktree.head
+        if paths is None:
+            paths = worktree.known().union(watcher.files(), [f"{root}/.git"])
+        paths, followed = _worth_keeping(paths, facts), {path for each in last.running for path in each.named}
+        named = followed.union(begun.named if begun else ())
+        changes = worktree.look(paths, named, git, safety_copies.limit(facts), Allowance(_COPY_SECONDS, beat))
+        first_seen = named - followed - paths
+        changes = [each for each in changes if each.path not in first_seen]
+
+        running = [each for each in last.running if each.step == ended or facts.at - each.at < _RUNNING_SECONDS]
+        git.deadline = time.monotonic() + _GIT_SECONDS
+        claimed = _claims(worktree.completed(changes, git) if running else (), running, ended, facts.at)
+        over = [each for each in last.running if each not in running or _is_over(each, facts)]
+        staying = [each for each in running if each not in over and each.step != ended]
+        if facts.event.background:
+            staying += [replace(each, background=True) for each in running if each.step == ended]
+        if begun and all(each.step != begun.step for each in staying):
+            staying.append(begun)
+        with journal.transaction():
+            for conversation, claims in claimed.items():
+                journal.changes.add(conversation, claims)
+            for each in _suspects(running, "", ended) if worktree.head != head else ():
+                journal.changes.add_move(each.conversation, each.turn, HeadMove(each.step, root, head, worktree.head))
+            for each in over:
+                if not each.background:
+                    journal.changes.share(each.step)
+            project.revision = int.from_bytes(os.urandom(7))
+            checkpoint = Checkpoint(project.revision, worktree.head, tuple(staying))
+            journal.checkpoints.save(root, checkpoint, worktree.unsaved())
+        gaps = dict.fromkeys(watcher.uncovered, "the project has too many files") | worktree.gaps
+        if root == facts.user_home:
+            gaps[f"{root}/.*/"] = "programs keep their own files there"
+        return self._note_gaps(project, facts, gaps)
+
+    def _note_gaps(self, project: _Project, facts: Facts, gaps: dict[str, str]) -> None:
+        if gaps != project.gaps:
+            listed = dict(sorted(gaps.items())[:_MOST_GAPS])
+            if len(gaps) > _MOST_GAPS:
+                listed[facts.project] = f"{len(gaps) - _MOST_GAPS:,} more of its files are not covered"
+            facts.journal.changes.set_gaps(facts.project, listed, facts.at)
+            project.gaps = gaps
+
+    def _project(self, facts: Facts) -> _Project:
+        with self._lock:
+            self._watchers = self._watchers or Watchers([str(facts.home.state)])
+            self._contents = self._contents or Contents(facts.home.contents)
+            project = self._projects[facts.project] = self._projects.pop(facts.project, None) or _Project()
+            if len(self._projects) > _MOST_PROJECTS:
+                del self._projects[next(iter(self._projects))]
+            return project
+
+    def _sweep(self, facts: Facts, *, due: bool) -> None:
+        limits, contents = facts.setup.user.copies, self._contents or Contents(facts.home.contents)
+        if facts.setup.trouble or not (due or contents.added > limits.total_mb * _MB * _SWEEP_SHARE):
+            return  # with trouble, the limits in force are not the user's
+        self._swept, before = time.monotonic(), facts.at - limits.days * 86_400
+        facts.journal.checkpoints.expire(before)
+        room = limits.total_mb * _MB - sum(copy.size for copy in facts.journal.copies.on_disk())
+        contents.sweep(before, room, facts.journal.checkpoints.digests())
+
+
+def _claims(changes: Sequence[Change], running: Sequence[Running], ended: int, at: float) -> dict[int, list[Change]]:
+    """The changes that each conversation made, or may have made."""
+    claimed = defaultdict(list)
+    gone = {(each.before.size, each.before.modified) for each in changes if each.before.exists}
+    for change in changes:
+        suspects = _suspects(running, change.path, ended)
+        for each in suspects:
+            shared = len(suspects) > 1 or each.background or _came_into_view(change, each, gone)
+            claimed[each.conversation].append(replace(change, step=each.step, turn=each.turn, at=at, shared=shared))
+    return claimed
+
+
+def _came_into_view(change: Change, step: Running, gone: Collection[tuple[int, int]]) -> bool:
+    """Whether a file that looks new is older than the step, and was not seen to leave another place."""
+    if change.before.exists or (change.after.size, change.after.modified) in gone:
+        return False
+    return (birth_time(change.path) or step.at) < step.at - _CLOCK_LAG
+
+
+def _suspects(running: Sequence[Running], path: str, ended: int) -> list[Running]:
+    """For each conversation that could have changed this file, the likeliest step."""
+    able = [each for each in running if not each.exact or path in each.named]
+    able = [each for each in able if not each.background] or able
+    able = [each for each in able if path in each.named] or able
+    ranked = sorted(able, key=lambda each: (each.step == ended, each.step))
+    return list({each.conversation: each for each in ranked}.values())
+
+
+def _is_over(step: Running, facts: Facts) -> bool:
+    event = facts.event
+    if step.conversation != facts.conversation.id or event.subagent or event.machine or event.background:
+        return False
+    return event.point is Point.STOP or (event.point is Point.PROMPT and not step.background)
+
+
+def _named(facts: Facts) -> tuple[str, ...]:
+    """The files that the step says it will change. They are covered even outside the project."""
+    paths = {path for effect in facts.effects if effect.verb is not Verb.READ for path in effect.paths}
+    places, state = Places(facts.event.env), os.path.realpath(facts.home.state)
+    return tuple(
+        path
+        for path in sorted(paths)[:_MOST_NAMED]
+        if not (os.path.isdir(path) or "/.git/" in f"{path}/" or within(path, state) or places.is_bookkeeping(path))
+        and not facts.is_throwaway(path)
+    )
+
+
+def _worth_keeping(paths: Collection[str], facts: Facts) -> set[str]:
+    places, top = Places(facts.event.env), len(facts.project) + 1
+    if facts.project == facts.user_home:
+        paths = [path for path in paths if not _PROGRAMS_FOLDER.match(path, top)]
+    return {path for path in paths if not places.is_bookkeeping(path)}
+
+
+def _refusal(facts: Facts) -> str:
+    if not safety_copies.limit(facts):
+        return "copies are turned off"
+    above_home = facts.project != facts.user_home and within(facts.user_home, facts.project)
+    return "it holds the home folder" if above_home and not os.path.exists(f"{facts.project}/.git") else ""
+
+
+@contextmanager
+def _holding(lock: threading.Lock, beat: Callable[[], object]) -> Iterator[None]:
+    allowance = Allowance(_GIT_SECONDS + _COPY_SECONDS, beat)
+    while not lock.acquire(timeout=0.1):
+        allowance.check()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _harmless() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, ProbeError, JournalError) as error:
+        _log.warning("checkpoints: %s", error)

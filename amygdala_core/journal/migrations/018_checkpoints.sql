@@ -1,0 +1,7 @@
+CREATE TABLE checkpoints (
+    root BLOB PRIMARY KEY, revision INTEGER NOT NULL, at REAL NOT NULL, head TEXT NOT NULL, running TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE checkpoint_files (
+    root BLOB NOT NULL, path BLOB NOT NULL, version TEXT NOT NULL, stamp BLOB NOT NULL, PRIMARY KEY (root, path)
+) WITHOUT ROWID;

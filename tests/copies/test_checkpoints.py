@@ -1,0 +1,177 @@
+"""Checkpoints see what a step did. The test itself plays the unknown program, in its own throw-away project."""
+
+import os
+import resource
+import shutil
+import sqlite3
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+
+from amygdala_core.config.home import Home
+from amygdala_core.journal import Journal
+from amygdala_core.model.change import Kept
+from amygdala_core.model.effect import relative
+from amygdala_core.world.git_process import Git
+from amygdala_core.world.versions import content_of
+from tests.support.hook import in_process
+from tests.support.project import git, write
+
+
+@pytest.fixture
+def journal():
+    with closing(Journal(Home.find().journal)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def seen(journal):
+    """A conversation's changes, by name."""
+    return lambda conversation=1: {relative(each.path, each.root): each for each in journal.changes.since(conversation)}
+
+
+@contextmanager
+def step(talk, command="frob", **result):
+    assert not talk.before(command).stopped
+    yield
+    talk.after(**result)
+
+
+def held_before(change):
+    return content_of(change.before, Home.find().contents, change.root, Git(os.environ, time.monotonic() + 10))
+
+
+def test_a_failed_step_has_its_changes_and_none_of_the_persons(talk, project, seen):
+    with step(talk):
+        pass
+    odd = os.fsdecode(b"odd\xff\n.txt")
+    write(project, {"late.txt": "typed just now\n", odd: "odd", "tests/test_dates.py": "mine\n"})
+    (project / "link").symlink_to("late.txt")
+    with step(talk, ok=False):
+        for name in ("README.md", ".env", "link", odd, "build/out.o"):
+            (project / name).unlink()
+        write(project, {"late.txt": "", "src/app.py": "x", "new/a.txt": "a", "node_modules/b.js": "b", "a.pyc": "c"})
+        (project / "notes/ideas.md").chmod(0o700)
+    changes = seen()
+    assert {name: each.standing for name, each in changes.items()} == {
+        "README.md": "clean",
+        "src/app.py": "edited",
+        ".env": "ignored",
+        **dict.fromkeys(["link", odd, "late.txt", "new/a.txt", "notes/ideas.md"], "untracked"),
+    }
+    assert changes["README.md"].before.kept is Kept.GIT and not any(each.shared for each in changes.values())
+    kept = [held_before(changes[name]) for name in ("README.md", "late.txt", "link", "new/a.txt")]
+    assert kept == [b"# Project\nmore\n", b"typed just now\n", b"late.txt", None]
+
+
+def test_a_commit_changes_no_file_and_a_reset_keeps_what_it_drops(talk, project, journal, seen):
+    first = git(project, "rev-parse", "HEAD").strip()
+    with step(talk):
+        git(project, "commit", "-qam", "work")
+    assert not seen() and [move.before for move in journal.changes.moves(1, 0)] == [first]
+    with step(talk):
+        git(project, "reset", "-q", "--hard", "HEAD~")
+    ((name, change),) = seen().items()
+    assert (name, change.standing) == ("src/app.py", "clean") and b"unsaved" in held_before(change)
+
+
+def test_files_that_git_converts_are_clean_and_come_back_as_they_were(talk, project, seen):
+    write(project, {".gitattributes": "*.bat eol=crlf\n"})
+    (project / "run.bat").write_bytes(b"a\r\nb\r\n")
+    git(project, "add", ".gitattributes", "run.bat")
+    git(project, "commit", "-qm", "bat")
+    with step(talk):
+        (project / "run.bat").unlink()
+    assert (seen()["run.bat"].standing, held_before(seen()["run.bat"])) == ("clean", b"a\r\nb\r\n")
+
+
+def test_a_restart_in_mid_step_loses_nothing(project, seen):
+    with in_process(project) as talk:
+        talk.before("frob")
+    (project / "README.md").unlink()
+    (project / "notes").rename(project / "old")
+    git(project, "checkout", "src/app.py")
+    with in_process(project) as restarted:
+        talk.hook = restarted.hook
+        talk.after()
+    assert sorted(seen()) == ["README.md", "notes/ideas.md", "old/ideas.md", "src/app.py"]
+    assert b"unsaved" in held_before(seen()["src/app.py"]) and not seen()["old/ideas.md"].shared
+
+
+def test_overlapping_steps_share_only_what_neither_named(talk, project, seen):
+    other = talk.new()
+    with step(talk):
+        write(project, {"alone.txt": "1"})
+        with step(other, "frob > named.txt"):
+            write(project, {"named.txt": "2", "either.txt": "3"})
+    assert {name: each.shared for name, each in seen(1).items()} == {"alone.txt": False, "either.txt": True}
+    assert {name: each.shared for name, each in seen(2).items()} == {"named.txt": False, "either.txt": True}
+
+
+def test_a_step_with_no_result_is_not_blamed(talk, project, seen):
+    talk.before("frob")
+    (project / "notes/ideas.md").unlink()
+    talk.prompt("No, leave that.")
+    (project / ".env").unlink()
+    with step(talk):
+        pass
+    assert {name: each.shared for name, each in seen().items()} == {"notes/ideas.md": True}
+
+
+def test_an_edit_claims_only_its_own_file_even_outside_the_project(talk, project, home, seen):
+    file = home / "Documents/a.txt"
+    talk.before("Edit", {"file_path": str(file), "old_string": "mine", "new_string": "ours"})
+    file.write_text("ours\n")
+    (project / "notes/ideas.md").unlink()
+    talk.after()
+    assert {name: held_before(each) for name, each in seen().items()} == {str(file): b"mine\n"}
+
+
+def test_an_open_database_is_kept_with_its_log(talk, project, seen):
+    with closing(sqlite3.connect(project / "data/app.db")) as database:
+        database.executescript("pragma journal_mode = wal; insert into events values (2, 'second')")
+        with step(talk):
+            shutil.rmtree(project / "data")
+    assert list(seen()) == ["data/app.db"] and (Home.find().contents / seen()["data/app.db"].before.log).is_file()
+
+
+def test_what_is_too_large_or_finds_the_disk_full_is_named_and_never_half_kept(talk, project, journal, seen):
+    for name, size in (("huge.bin", 2 << 30), ("large.bin", 8 << 20)):
+        with (project / name).open("wb") as file:
+            file.truncate(size)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4 << 20, limits[1]))
+    try:
+        talk.before("frob")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert sorted(journal.changes.gaps(str(project))) == [f"{project}/huge.bin", f"{project}/large.bin"]
+    assert all(file.stat().st_size < 1 << 20 for file in Home.find().contents.iterdir())
+    for name in ("huge.bin", "large.bin", ".env"):
+        (project / name).unlink()
+    talk.after()
+    kept = {name: each.before.kept for name, each in seen().items()}
+    assert kept == {"huge.bin": Kept.NOWHERE, "large.bin": Kept.NOWHERE, ".env": Kept.STORE}
+
+
+def test_the_home_folder_is_covered_without_its_repositories_and_programs(project, home, journal, seen):
+    write(home, {".tool/state": "1"})
+    with in_process(home) as talk, step(talk):
+        for name in ("Documents/a.txt", ".tool/state", "project/README.md"):
+            (home / name).unlink()
+    assert {name: each.standing for name, each in seen().items()} == {"Documents/a.txt": "outside"}
+    assert sorted(journal.changes.gaps(str(home))) == [f"{home}/.*/", str(project)]
+
+
+def test_old_contents_make_room_and_current_ones_stay(talk, project, seen):
+    write(Home.find().config, {"config.toml": "[copies]\ntotal_mb = 0.03"})
+    for number in range(10):
+        write(project, {"draft.md": str(number) * 5_000})
+        with step(talk):
+            pass
+    with step(talk):
+        (project / "draft.md").unlink()
+        (project / ".env").unlink()
+    assert sum(file.stat().st_size for file in Home.find().contents.iterdir()) <= 30_000
+    assert held_before(seen()["draft.md"]) == b"9" * 5_000 and held_before(seen()[".env"])
