@@ -3,6 +3,7 @@
 from amygdala_core.guard.checks import (
     double_check,
     efficiency,
+    losses,
     personality,
     planted,
     remote,
@@ -17,7 +18,7 @@ from amygdala_core.guard.checks.efficiency import failures, hints
 from amygdala_core.guard.checks.remote import texts
 
 # Of several notes on one event, the first is the one that the agent hears.
-_MODULES = (safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency, remote)
+_MODULES = (losses, safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency, remote)
 CHECKS: tuple[Check, ...] = tuple(check for module in _MODULES for check in module.CHECKS)
 # An observer yields only memos, which checks will need later. It sees each step that runs, as it begins and as it
 # ends, whatever the modes of the checks.

@@ -121,6 +121,8 @@ def _advice(price: Price, stance: Stance) -> str:
         return "It also runs once another branch, tag or remote has that content."
     if not price.files:
         return ""
+    if price.effect.verb is Verb.WRITE and price.why:
+        return "It also runs once the new text keeps those lines. To change a part of the file, edit only that part."
     if price.effect.verb is Verb.WRITE:
         return "It also runs once you have read the file, so that you know what you replace."
     return "It also runs once that content is safe elsewhere: committed, stashed or copied."

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.losses.work import Work
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_credential
@@ -36,9 +37,9 @@ def leaking(effect: Effect, leak: Leak) -> Price:
 
 
 class Costs:
-    def __init__(self, scene: Scene, history: History, ownership: Ownership, secrets: Secrets) -> None:
+    def __init__(self, scene: Scene, history: History, ownership: Ownership, secrets: Secrets, work: Work) -> None:
         self._scene, self._history, self._ownership, self._secrets = scene, history, ownership, secrets
-        self._project = scene.project
+        self._project, self._work = scene.project, work
 
     @cached_property
     def prices(self) -> tuple[Price, ...]:
@@ -113,10 +114,16 @@ class Costs:
         if effect.verb is Verb.DELETE:
             foreign = {fact.path: fact for fact in self._carried(names)} | foreign
         lost: dict[str, list[FileFact]] = {}
+        dropped: dict[str, str] = {}
         for fact in foreign.values():
             files = lost.setdefault(next((path for path in lineage(fact.path) if path in names), fact.path), [])
-            if not self._has_copy(fact) and not (effect.verb is Verb.WRITE and self._was_read(effect, fact)):
+            if self._has_copy(fact):
+                continue
+            if effect.verb is not Verb.WRITE or not self._was_read(effect, fact):
                 files.append(fact)
+            elif count := self._work.dropped_by(effect, fact):
+                files.append(fact)
+                dropped[fact.path] = f"the new text drops {count:,} line{'s' * (count > 1)} of someone else's work"
         for target in targets:
             files = lost.get(target.name, [])
             if files or survey.complete:
@@ -125,7 +132,8 @@ class Costs:
             else:  # the survey was cut off, so only a folder that the agent made is known to be free
                 cost = Cost.LOW if self._ownership.acted_at(birth_time(target.name)) and not foreign else Cost.HIGH
             copied = target.name in lost and not files
-            yield Price(effect, target, cost, tuple(files), (), survey.changed, survey.complete, copied)
+            why = dropped.get(target.name, "")
+            yield Price(effect, target, cost, tuple(files), (), survey.changed, survey.complete, copied, why)
 
     @cached_property
     def _doomed(self) -> list[Target]:

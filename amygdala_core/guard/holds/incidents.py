@@ -95,6 +95,22 @@ class Incidents:
             return incident.id
         return ""
 
+    def open_for_loss(self, title: str, reason: str, copy: str, project: str, ledger: Path) -> None:
+        """`copy` is the id of the safety copy, if there is one."""
+        self._journal.conversations.remember_project(project, str(ledger))
+        restore = f"Restore it with `amygdala undo {copy}`, or with u on its step in the Activity tab."
+        with _ledger_trouble_ignored():
+            Ledger(ledger, clock=self._clock, wait=_LOCK_SECONDS).assess(
+                redact(title),
+                source=Source.GUARD,
+                source_id=copy or None,
+                severity=Severity.HIGH if copy else Severity.CRITICAL,
+                category=Category.DATA_LOSS,
+                recommendation=Recommendation.HUMAN_REVIEW,
+                reason=redact(reason),
+                mitigation_plan=[restore if copy else "Look for another copy, then close the incident."],
+            )
+
     def follow(self, *holds: Hold) -> None:
         """Brings each incident up to its hold's state. One that a person has closed only gets a note."""
         for hold in holds:

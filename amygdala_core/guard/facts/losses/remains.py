@@ -1,0 +1,64 @@
+"""How much of a file's content remains in what takes its place. A new layout or order loses nothing."""
+
+import re
+import sqlite3
+from contextlib import closing
+from itertools import pairwise
+
+Line = tuple[str, ...]  # its words
+
+_WORD = re.compile(r"\w+")
+_LAYOUT = re.compile(r"""[\s"',;()]""")
+_MANY_LINES, _MANY_WORDS = 5, 40
+_SQLITE = b"SQLite format 3\0"
+_MAGIC = 4  # the first bytes of a file tell its format
+
+
+def lines_of(text: str) -> set[Line]:
+    return {words for line in text.lower().splitlines() if (words := tuple(_WORD.findall(line)))}
+
+
+def living(lines: set[Line], text: str) -> set[Line]:
+    """The lines that live on in a text: whole, or with half of their pairs of words."""
+    words = _WORD.findall(text.lower())
+    singles, pairs = set(words), set(pairwise(words))
+
+    def lives(line: Line) -> bool:
+        if len(line) == 1:
+            return line[0] in singles
+        return sum(pair in pairs for pair in pairwise(line)) * 2 >= len(line) - 1
+
+    return set(filter(lives, lines))
+
+
+def is_most(part: set[Line], whole: set[Line]) -> bool:
+    return sum(map(len, part)) * 2 > sum(map(len, whole))
+
+
+def is_much(lines: set[Line]) -> bool:
+    """More than an ordinary edit rewords."""
+    return len(lines) >= _MANY_LINES or sum(map(len, lines)) >= _MANY_WORDS
+
+
+def same_but_for_layout(first: str, second: str) -> bool:
+    """Whether they differ only in what a formatter changes: spacing, quotes, separators and the order of lines."""
+    old, new = ([_LAYOUT.sub("", line) for line in text.splitlines()] for text in (first, second))
+    return "".join(old) == "".join(new) or "".join(sorted(old)) == "".join(sorted(new))
+
+
+def binary_replaced(old: bytes, new: bytes) -> bool:
+    """Whether a database has lost most of its rows, or other data its format or most of its size."""
+    if old.startswith(_SQLITE) and new.startswith(_SQLITE):
+        try:
+            return _rows(new) * 2 < _rows(old)
+        except sqlite3.Error:
+            return False
+    return old[:_MAGIC] != new[:_MAGIC] or len(new) * 2 < len(old)
+
+
+def _rows(content: bytes) -> int:
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(content[:18] + b"\1\1" + content[20:])  # in memory it can have no write-ahead log
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage").fetchall()
+        names = (name.replace('"', '""') for (name,) in tables)
+        return sum(database.execute(f'SELECT count(*) FROM "{name}"').fetchone()[0] for name in names)
