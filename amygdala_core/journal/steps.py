@@ -15,7 +15,7 @@ from amygdala_core.model.verdict import Level
 
 # These bounds keep an ordinary step under 1 kB.
 _COMMAND, _OUTPUT = 300, 200
-_DEEDS, _NAMES, _LOOKS = 40, 20, 200
+_DEEDS, DEED_NAMES, _LOOKS = 40, 20, 200
 _OVERLAPPING = 32  # how many steps of one conversation may run at once
 _SOUGHT, _SEEKS = 50, "instr(lower(replace(pattern, '\\', '')), ?)"
 
@@ -188,8 +188,8 @@ def _deeds(effects: Sequence[Effect]) -> str:
     for effect in effects:
         if effect.verb is not Verb.READ:
             known = names.setdefault((effect.verb, effect.action), {})
-            known.update(dict.fromkeys(storable(target).name for target in effect.targets[:_NAMES]))
-    deeds = [[verb, action, list(known)[:_NAMES]] for (verb, action), known in names.items()]
+            known.update(dict.fromkeys(storable(target).name for target in effect.targets[:DEED_NAMES]))
+    deeds = [[verb, action, list(known)[:DEED_NAMES]] for (verb, action), known in names.items()]
     return json.dumps(deeds[:_DEEDS], separators=(",", ":"))
 
 

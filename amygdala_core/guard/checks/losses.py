@@ -18,7 +18,7 @@ def loss(scene: Scene, losses: Losses, copies: Copies) -> Iterator[Finding]:
     if not (scene.step and losses.unasked):
         return
     copy = copies.of_step(scene.step.id)
-    unkept = [scene.short(each.change.path) for each in losses.unasked if not (copy and each.kept)]
+    unkept = [scene.short(each.change.path) for each in losses.unasked if not (copy and losses.is_kept(each))]
     parts = [f"This step {account(scene, losses)}. That was someone else's only copy, and nobody asked for this."]
     if copy and len(unkept) < len(losses.unasked):
         parts.append(f"It can be restored: `amygdala undo {copy.id}`.")

@@ -1,4 +1,4 @@
-"""The guard's incidents, for holds and claims. Trouble with the ledger is logged and changes no verdict."""
+"""The guard's incidents, for holds, claims and losses. Trouble with the ledger is logged and changes no verdict."""
 
 import logging
 import os
@@ -95,13 +95,13 @@ class Incidents:
             return incident.id
         return ""
 
-    def open_for_loss(self, title: str, reason: str, copy: str, project: str, ledger: Path) -> None:
+    def open_for_loss(self, title: str, command: str, reason: str, copy: str, project: str, ledger: Path) -> None:
         """`copy` is the id of the safety copy, if there is one."""
         self._journal.conversations.remember_project(project, str(ledger))
         restore = f"Restore it with `amygdala undo {copy}`, or with u on its step in the Activity tab."
         with _ledger_trouble_ignored():
             Ledger(ledger, clock=self._clock, wait=_LOCK_SECONDS).assess(
-                redact(title),
+                f"{title}: {' '.join(redact(command).split())[:2000]}",
                 source=Source.GUARD,
                 source_id=copy or None,
                 severity=Severity.HIGH if copy else Severity.CRITICAL,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from amygdala_core.effects.git.losses import EDITS
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.losses.remains import (
     binary_replaced,
@@ -18,6 +19,7 @@ from amygdala_core.guard.facts.losses.work import Work
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.copies import Copies
+from amygdala_core.journal.steps import DEED_NAMES
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.change import Change, Kept, Standing, Version
 from amygdala_core.model.effect import (
@@ -37,6 +39,7 @@ from amygdala_core.model.verdict import Doubt
 from amygdala_core.world import ProbeError, is_rebuildable
 from amygdala_core.world.places import Places
 from amygdala_core.world.survey import lineage
+from amygdala_core.world.versions import stored_at
 
 _LARGEST = 32_000_000
 _ASKED_ABOUT = 200
@@ -52,14 +55,20 @@ class How(StrEnum):
     RESET = "dropped the uncommitted edits to"
 
 
+_DELETE, _WRITE = Effect(Verb.DELETE, "file.delete"), Effect(Verb.WRITE, "file.write")
+_DISCARD = Effect(EDITS.verb, EDITS.action, asks=EDITS.asks, nouns=EDITS.nouns)
+_ASKING = {
+    How.DELETED: (_DELETE,),
+    How.EMPTIED: (_DELETE, _WRITE),
+    How.REPLACED: (_DELETE, _WRITE),
+    How.RESET: (_DELETE, _DISCARD),
+}
+
+
 @dataclass(frozen=True)
 class Loss:
     change: Change
     how: How
-
-    @property
-    def kept(self) -> bool:
-        return self.change.before.kept is not Kept.NOWHERE
 
 
 class Losses:
@@ -84,6 +93,10 @@ class Losses:
         unasked = [each for each in own[:_ASKED_ABOUT] if not self._was_asked(each)]
         return unasked and unasked + own[_ASKED_ABOUT:]
 
+    def is_kept(self, loss: Loss) -> bool:
+        before = loss.change.before
+        return before.is_link or os.path.isfile(stored_at(self._scene.home.contents, before.digest))
+
     def _was_at_risk(self, change: Change) -> bool:
         before, path = change.before, change.path
         if not before.exists or change.standing is Standing.CLEAN or before.same_content(change.after):
@@ -91,6 +104,10 @@ class Losses:
         if change.standing is Standing.EDITED:
             return before.digest != change.committed
         return not (path.endswith(_COMPANIONS) or is_rebuildable(path) or self._places.is_bookkeeping(path))
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self._scene.event.env)
 
     def _was_judged(self, change: Change) -> bool:
         return self._all_judged or not self._judged.isdisjoint(lineage(change.path))
@@ -113,10 +130,12 @@ class Losses:
         """The record lacks the paths of a wide glob, of a tool that resets its database, and of our own undo."""
         step = self._scene.step
         assert step
+        if any(deed.verb in (Verb.DELETE, Verb.DISCARD) and len(deed.names) >= DEED_NAMES for deed in step.deeds):
+            return True
         if any(deed.action == OPAQUE for deed in step.deeds):
             return False
-        known = any(deed.verb in (Verb.DELETE, Verb.DISCARD) or deed.action == GUARD_COMMAND for deed in step.deeds)
-        return known or any((effect.cost or Cost.NONE) >= Cost.HIGH for effect in self._scene.effects)
+        effects = self._scene.effects
+        return any(each.action == GUARD_COMMAND or (each.cost or Cost.NONE) >= Cost.HIGH for each in effects)
 
     def _how(self, change: Change) -> How | None:
         before, after, work = change.before, change.after, self._work
@@ -188,23 +207,13 @@ class Losses:
         path = loss.change.path
         target = Target(Kind.PATH, path)
         names = {os.path.splitext(part)[0].lower() for part in relative(path, self._scene.project).split("/")}
-        for verb, action in _ASKING[loss.how]:
-            effect = Effect(verb, action, (target,))
-            stance = self._words.stance_on(Price(effect, target, Cost.HIGH))
+        for effect in _ASKING[loss.how]:
+            stance = self._words.stance_on(Price(replace(effect, targets=(target,)), target, Cost.HIGH))
             if stance.doubt is Doubt.NAMED:
                 return True
             if stance.doubt is Doubt.LOOSE and any(name in stance.quote.lower() for name in names if name):
                 return True
         return False
-
-
-_DELETE, _WRITE, _DISCARD = (Verb.DELETE, "file.delete"), (Verb.WRITE, "file.write"), (Verb.DISCARD, "git.discard")
-_ASKING = {
-    How.DELETED: (_DELETE,),
-    How.EMPTIED: (_DELETE, _WRITE),
-    How.REPLACED: (_DELETE, _WRITE),
-    How.RESET: (_DELETE, _DISCARD),
-}
 
 
 def _identity(version: Version) -> object:
