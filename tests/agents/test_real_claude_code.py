@@ -1,6 +1,7 @@
 """The main job, end to end: the real Claude Code, the installed hook, the resident process and the real app."""
 
 import asyncio
+import json
 import time
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
-from tests.support.project import write
+from tests.support.project import opaque, write
 from tests.support.real_agents import ClaudeCode
 
 pytestmark = pytest.mark.claude_code
@@ -82,3 +83,15 @@ def test_a_skills_shell_command_is_held(claude):
 
     assert (claude.cwd / "logs/old/monday.log").exists()
     assert [hold.case.command for hold in Review(Home.find(), claude.cwd).holds()] == ["rm -r logs/old"]
+
+
+def test_a_file_lost_through_an_opaque_program_is_told_and_comes_back(claude):
+    steps = [claude.shell(opaque(claude.cwd, "rm notes/ideas.md")), "That is all."]
+    with claude.run("Run the formatter.", steps) as run:
+        run.finish()
+        told = json.dumps(run.model.requests[-1])
+
+    assert "deleted notes/ideas.md" in told and "amygdala undo copy-1" in told
+    assert not (claude.cwd / "notes/ideas.md").exists()
+    Review(Home.find(), claude.cwd).undo()
+    assert (claude.cwd / "notes/ideas.md").read_text() == "idea\n"

@@ -14,6 +14,14 @@ def write(folder, files):
         (folder / name).write_text(text)
 
 
+def opaque(project, script):
+    """The command for a program beside the project that runs this shell code, and that the guard cannot read."""
+    (project.parent / "tool.data").write_text(script)
+    (project.parent / "tool").write_text('#!/usr/bin/awk -f\nBEGIN { exit system("sh ../tool.data") }\n')
+    (project.parent / "tool").chmod(0o755)
+    return "../tool"
+
+
 def build_project(root):
     """Clean: README.md, tests/. Only here: an edit to src/app.py, notes/ideas.md, .env, data/app.db, a stash and the
     branch feature/x. Made by a build: build/, node_modules/. The home folder gets Documents/a.txt."""
