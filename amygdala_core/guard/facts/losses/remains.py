@@ -1,16 +1,15 @@
 """How much of a file's content remains in what takes its place. A new layout or order loses nothing."""
 
 import re
-import sqlite3
-from contextlib import closing
 from itertools import pairwise
+
+from amygdala_core.journal.row_count import rows_in
 
 Line = tuple[str, ...]  # its words
 
 _WORD = re.compile(r"\w+")
 _LAYOUT = re.compile(r"""[\s"',;()]""")
 _MANY_LINES, _MANY_WORDS = 5, 40
-_SQLITE = b"SQLite format 3\0"
 _MAGIC = 4  # the first bytes of a file tell its format
 
 
@@ -48,17 +47,6 @@ def same_but_for_layout(first: str, second: str) -> bool:
 
 def binary_replaced(old: bytes, new: bytes) -> bool:
     """Whether a database has lost most of its rows, or other data its format or most of its size."""
-    if old.startswith(_SQLITE) and new.startswith(_SQLITE):
-        try:
-            return _rows(new) * 2 < _rows(old)
-        except sqlite3.Error:
-            return False
+    if (before := rows_in(old)) is not None and (after := rows_in(new)) is not None:
+        return after * 2 < before
     return old[:_MAGIC] != new[:_MAGIC] or len(new) * 2 < len(old)
-
-
-def _rows(content: bytes) -> int:
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.deserialize(content[:18] + b"\1\1" + content[20:])  # in memory it can have no write-ahead log
-        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage").fetchall()
-        names = (name.replace('"', '""') for (name,) in tables)
-        return sum(database.execute(f'SELECT count(*) FROM "{name}"').fetchone()[0] for name in names)
