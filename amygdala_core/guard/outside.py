@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from amygdala_core.guard import safety_copies
+from amygdala_core.guard import loss_reports, safety_copies
 from amygdala_core.guard.checkpoints import Checkpoints
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.incidents import Incidents
@@ -77,11 +77,13 @@ class Machine(Outside):
 
     def before_step(self, facts: Facts, step: int, connected: Callable[[], bool]) -> None:
         safety_copies.keep(facts, step, connected)
+        loss_reports.report_missing_copy(facts, step, self._incidents)
         self._checkpoints.before(facts, step, connected)
 
     def after_step(self, facts: Facts, connected: Callable[[], bool]) -> None:
         self._checkpoints.after(facts, connected)
         safety_copies.review_result(facts)
+        loss_reports.report_losses(facts, self._incidents)
 
     def tidy(self, facts: Facts) -> None:
         safety_copies.tidy(facts)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -123,7 +124,21 @@ def forecast(facts: Facts, prices: Sequence[Price]) -> str:
         return "it cannot be undone: no safety copy can be made"
     if not plan.complete:
         return "only part can be undone: there is more than can be copied in time"
+    if obstacle := _obstacle(facts, plan):
+        return f"perhaps it cannot be undone: {obstacle}"
     return "a safety copy is kept for undo" + ("; the rest cannot be undone from here" if beyond else "")
+
+
+def _obstacle(facts: Facts, plan: Plan) -> str:
+    """What would make the copy fail, as things stand."""
+    files = [item for item in losses_among(plan.items) if item.sort is Sort.FILE]
+    if closed := [item for item in files if not os.access(item.path, os.R_OK)]:
+        return f"{loss_wording.listed(names_of(closed, facts.project))} cannot be read for a safety copy"
+    folder = facts.home.copies if os.path.lexists(facts.home.copies) else facts.home.state
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        return f"no safety copy can be written to {folder}"
+    full = shutil.disk_usage(folder).free < sum(item.size for item in plan.items)
+    return "the disk has no room for a safety copy" if full else ""
 
 
 def names_of(items: Iterable[Item], project: str) -> list[str]:

@@ -12,6 +12,7 @@ import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.guard.guard import Guard
+from amygdala_core.ledger import Ledger, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_tui.cli import main
@@ -207,6 +208,13 @@ def test_the_reviewer_is_told_what_does_not_fit(lose, review, project):
     assert "cannot be undone: no safety copy fits" in review.hold(lose("rm big.txt")).case.recovery
     assert "only part can be undone: no safety copy of notes/big.txt" in review.hold(lose("rm -r notes")).case.recovery
     assert review.undo().copy.partial and os.listdir(project / "notes") == ["ideas.md"]
+
+
+def test_a_copy_that_will_fail_is_not_promised_and_is_reported(lose, review):
+    write(Home.find().state, {"copies": "a file in the folder's place"})
+    assert "no safety copy can be written" in review.hold(lose("rm notes/ideas.md")).case.recovery
+    ledger = Ledger(locate(str(review.cwd), {}))
+    assert any("notes/ideas.md failed or did not fit" in each.reason for each in ledger.list(limit=0))
 
 
 def test_copies_expire_by_total_size_and_age(lose, talk, review, project):
