@@ -4,7 +4,7 @@ import itertools
 import os
 import time
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -43,7 +43,7 @@ def is_replaceable(item: Item, git: Git) -> bool:
     if item.is_ref:
         return bool(item.left) and git_packs.tip(git, item) == item.left
     now = stamp_of(item.path)
-    if item.extra or item.sort not in (Sort.FILE, Sort.LINK) or now in ("", FOLDER_STAMP):
+    if item.extra or item.sort not in (Sort.FILE, Sort.LINK, Sort.VACANT) or now in ("", FOLDER_STAMP):
         return False
     if os.path.lexists(item.path + WAL):  # a program has the database open
         return False
@@ -68,6 +68,10 @@ class Restorer:
         for item in sorted(items, key=_order):
             if item.extra and (item.number not in free or _is_dead_pointer(item, self._shelf)):
                 continue
+            if item.sort is Sort.VACANT and item.number not in free:  # a folder, or something newer
+                with suppress(OSError):
+                    os.rmdir(item.path)
+                continue
             try:
                 returns.append(Return(item, self._restore(item, item.number in free)))
             except (OSError, ProbeError) as error:
@@ -83,6 +87,9 @@ class Restorer:
         if item.is_ref:
             git = Git(self._env, self._allowance.deadline)
             return item.name if git_packs.is_intact(git, item) else git_packs.restore(git, item, content, may_move=free)
+        if item.sort is Sort.VACANT:
+            os.unlink(item.path)
+            return item.path
         if item.sort is Sort.FOLDER:
             return self._folder(item.path)
         folder = self._folder(os.path.dirname(item.path))
@@ -118,7 +125,9 @@ class Restorer:
 
 
 def _order(item: Item) -> tuple[int, str, int]:
-    """Folders from the top down, and stashes from the oldest up."""
+    """Removals from the bottom up, folders from the top down, and stashes from the oldest up."""
+    if item.sort is Sort.VACANT:
+        return 0, "", -len(item.path)
     return list(Sort).index(item.sort), item.path, -item.number
 
 
@@ -135,7 +144,10 @@ def _dress(path: str, item: Item) -> None:
     os.utime(path, ns=(time.time_ns(), item.modified))
 
 
-def _beside(path: str) -> str:
+def names_beside(path: str) -> Iterator[str]:
     stem, ending = os.path.splitext(path)
-    names = (f"{stem}.restored{f'-{number}' if number > 1 else ''}{ending}" for number in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(name) and not os.path.lexists(name + WAL))
+    return (f"{stem}.restored{f'-{number}' if number > 1 else ''}{ending}" for number in itertools.count(1))
+
+
+def _beside(path: str) -> str:
+    return next(name for name in names_beside(path) if not os.path.lexists(name) and not os.path.lexists(name + WAL))

@@ -29,6 +29,7 @@ _HASHED = 8 << 20  # larger files are told apart by size and time
 class Sort(StrEnum):
     """In the order of restoring."""
 
+    VACANT = "vacant"  # nothing was there, until a turn was taken back
     FOLDER = "folder"  # only its mode and time
     REPOSITORY = "repository"  # a `.git` folder, whole or not at all
     BRANCH = "branch"
@@ -48,6 +49,7 @@ class Item:
     ref: str = ""  # a commit, or which `.git` folder this was
     bases: tuple[str, ...] = ()  # the commits whose history a pack leaves out
     extra: bool = False  # no loss by itself, but a removed folder is not whole without it
+    exact: bool = False  # another mode is a difference too
     number: int = 0  # names its content in the copy's folder
     left: str | None = None  # the stamp or commit that the step left in its place; None until its result comes
 
@@ -111,6 +113,10 @@ class Shelf:
 
     def is_intact(self, item: Item) -> bool:
         """Whether the item's path holds what was copied."""
+        if item.sort is Sort.VACANT:
+            return not os.path.lexists(item.path)
+        if item.exact and (found := item_at(item.path)) and found.mode != item.mode:
+            return False
         if item.sort is Sort.REPOSITORY:
             return _identity(item.path) == item.ref
         if item.sort is Sort.FILE:

@@ -148,7 +148,7 @@ def names_of(items: Iterable[Item], project: str) -> list[str]:
 def name_of(item: Item, project: str) -> str:
     if item.is_ref:
         return f'stash "{item.name}"' if item.sort is Sort.STASH else f"branch {item.name}"
-    return relative(item.path, project)
+    return "the absence of " * (item.sort is Sort.VACANT) + relative(item.path, project)
 
 
 def _loses(effect: Effect) -> bool:

@@ -76,10 +76,10 @@ class Changes(Table):
             move.after,
         )
 
-    def moves(self, conversation: int, turn: int) -> list[HeadMove]:
-        rows = self._db.rows(
-            "SELECT * FROM head_moves WHERE conversation = ? AND turn = ? ORDER BY step", conversation, turn
-        )
+    def moves(self, conversation: int, turn: int | None) -> list[HeadMove]:
+        """Of one turn, or of all."""
+        query = "SELECT * FROM head_moves WHERE conversation = ? AND turn = coalesce(?, turn) ORDER BY step"
+        rows = self._db.rows(query, conversation, turn)
         return [HeadMove(row["step"], os.fsdecode(row["root"]), row["old"], row["new"]) for row in rows]
 
     def set_gaps(self, root: str, gaps: Mapping[str, str], at: float) -> None:

@@ -13,6 +13,7 @@ _WORDS_LIMIT = 64_000
 _SEEN_EVERY = 5.0  # seconds; saves a write on most steps
 _SAME_MOMENT = 2.0  # seconds; an agent rounds the age of the reply that a fork begins from
 _CANDIDATES = 20
+_SHORTEST_KEY = 6  # fewer digits are a mistyped number, not the start of a key
 # How near to a moment each conversation of a project was active, and when it last was.
 _ACTIVE = """
     WITH candidates AS (
@@ -178,6 +179,18 @@ class Conversations(Table):
             quote,
         )
         return float(row["at"]) if row else 0.0
+
+    def prompt(self, conversation: int, turn: int) -> str:
+        query = "SELECT text FROM utterances WHERE conversation = ? AND turn = ? AND voice = ? ORDER BY id LIMIT 1"
+        row = self._db.row(query, conversation, turn, Voice.PROMPT)
+        return row["text"] if row else ""
+
+    def named(self, name: str) -> list[int]:
+        """The conversation with that number, or else up to two whose key starts so."""
+        rows = self._db.rows("SELECT id FROM conversations WHERE CAST(id AS TEXT) = ?", name)
+        if not rows and not (name.isdecimal() and len(name) < _SHORTEST_KEY):
+            rows = self._db.rows("SELECT id FROM conversations WHERE instr(key, ?) = 1 LIMIT 2", name)
+        return [row["id"] for row in rows]
 
     def last_seen(self) -> float | None:
         row = self._db.row("SELECT max(seen) AS seen FROM conversations")

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.rules import RuleReview
+    from amygdala_core.review.turns import Turns
     from amygdala_core.review.undo import Undo, Undone
 
 
@@ -46,6 +47,12 @@ class Review(Context):
         from amygdala_core.review.activity import Activity
 
         return Activity(self)
+
+    @cached_property
+    def turns(self) -> "Turns":
+        from amygdala_core.review.turns import Turns
+
+        return Turns(self)
 
     @contextmanager
     def presence(self) -> Iterator[None]:

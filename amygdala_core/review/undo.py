@@ -3,8 +3,8 @@
 import os
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from amygdala_core.review.report import timestamp
 from amygdala_core.world import ProbeError, repository_of
 from amygdala_core.world.git_process import Git
 
+TURN_UNDO = "amygdala undo --turn"
 _SECONDS = 600.0
 _LOCK_SECONDS = 30
 
@@ -65,14 +66,8 @@ class Undo:
         return copy
 
     def undo(self, id: str, folder: Path, who: str) -> Undone:
-        try:
-            with FileLock(self._home.state / "undo.lock", timeout=_LOCK_SECONDS, mode=0o600):
-                return self._undo(self.find(id, folder), who)
-        except Timeout as error:
-            raise AmygdalaError("conflict", "another undo is still running") from error
-        except (OSError, ProbeError) as error:
-            cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
-            raise AmygdalaError("storage", f"undo failed: {cause}") from error
+        with exclusively(self._home):
+            return self._undo(self.find(id, folder), who)
 
     def _undo(self, copy: Copy, who: str) -> Undone:
         shelf, git, copies = self._shelf(copy), self._git(), self._journal.copies
@@ -136,7 +131,8 @@ class Undo:
 
     def _latest(self, folder: Path) -> Copy:
         for copy in self._journal.copies.on_disk():
-            if copy.step is not None and copy.undone_at is None and _belongs(copy, folder) and self._is_missed(copy):
+            is_loss = copy.step is not None or copy.command.startswith(TURN_UNDO)
+            if is_loss and copy.undone_at is None and _belongs(copy, folder) and self._is_missed(copy):
                 return copy
         raise AmygdalaError("not_found", "there is nothing to undo in this project; see `amygdala undo --list --all`")
 
@@ -157,6 +153,19 @@ class Undo:
     def _git(self) -> Git:
         """A new one each time, because it remembers its answers."""
         return Git(self._env, time.monotonic() + _SECONDS)
+
+
+@contextmanager
+def exclusively(home: Home) -> Iterator[None]:
+    """One undo at a time."""
+    try:
+        with FileLock(home.state / "undo.lock", timeout=_LOCK_SECONDS, mode=0o600):
+            yield
+    except Timeout as error:
+        raise AmygdalaError("conflict", "another undo is still running") from error
+    except (OSError, ProbeError) as error:
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        raise AmygdalaError("storage", f"undo failed: {cause}") from error
 
 
 def _belongs(copy: Copy, folder: Path) -> bool:

@@ -14,6 +14,7 @@ from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
 from amygdala_tui.screens.dialog import Confirm, Reader
+from amygdala_tui.screens.turns import UndoTurn, diff_screen
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.tabs import hold_view
 from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read
@@ -101,7 +102,8 @@ class ActivityTab(Tab[Item]):
             own += ["activity.undo"] if self._undoable(item) else []
             own += ["activity.false_alarm", "activity.useful"] if item.kind in view.FINDINGS else []
             own += ["activity.miss"] if _ran(item) else []
-        return [*own, *level, "list.filter", *(["list.full_view"] if isinstance(item, Entry | Standing) else [])]
+        turn = ["activity.diff", "activity.undo_turn"] if item and not own else []
+        return [*own, *level, *turn, "list.filter", *(["list.full_view"] if isinstance(item, Entry | Standing) else [])]
 
     def clipping(self, item: Item) -> tuple[str, str]:
         if isinstance(item, Entry):
@@ -255,6 +257,15 @@ class ActivityTab(Tab[Item]):
 
         await self.offer_undo(find)
 
+    async def action_diff(self) -> None:
+        if (item := self.current) and (found := await self.fetch(lambda: self.review.turns.diff(*_turn_of(item)))):
+            await self.app.push_screen(diff_screen(self.keymap, found))
+
+    async def action_undo_turn(self) -> None:
+        if (item := self.current) and (plan := await self.fetch(lambda: self.review.turns.plan(*_turn_of(item)))):
+            dialog = UndoTurn(self.keymap, self.review, plan)
+            await self.ask(dialog, lambda: self.say(dialog.account))
+
     async def action_drop(self) -> None:
         standing = self.current
         if not isinstance(standing, Standing):
@@ -311,6 +322,10 @@ class ActivityTab(Tab[Item]):
 
     def _undoable(self, item: Entry) -> bool:
         return item.kind is EntryKind.STEP and self._loaded_page is not None and item.id in self._loaded_page.undoable
+
+
+def _turn_of(item: Item) -> tuple[str, int | None]:
+    return (str(item.id), None) if isinstance(item, Summary) else (str(item.conversation), item.turn)
 
 
 def _ran(item: Entry) -> bool:

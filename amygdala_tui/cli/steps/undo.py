@@ -7,6 +7,7 @@ import typer
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.output import AsJson, local_time, show, show_json, step_table
 from amygdala_tui.cli.places import open_review
+from amygdala_tui.cli.steps.turns import CONVERSATION, undo_turn
 from amygdala_tui.text import visible
 
 if TYPE_CHECKING:
@@ -20,6 +21,11 @@ def undo(
     id: Annotated[str, typer.Argument(help="Such as copy-3 or hold-12. Without it, this project's latest loss.")] = "",
     listing: Annotated[bool, typer.Option("--list", help="List this project's safety copies instead.")] = False,
     everywhere: Annotated[bool, typer.Option("--all", help="With --list, those of every project.")] = False,
+    turn: Annotated[
+        bool, typer.Option("--turn", help="Take back all that a turn did to files: the latest, or `--turn N`.")
+    ] = False,
+    conversation: Annotated[str, typer.Option(help=f"With --turn, the conversation. {CONVERSATION}")] = "",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --turn, only show what it would do.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Bring back the files, edits, stashes or branches that a step lost. Nothing newer is destroyed."""
@@ -27,6 +33,10 @@ def undo(
 
     if (listing and id) or (everywhere and not listing):
         raise AmygdalaError("invalid_arg", "--list takes no id" if listing else "--all goes with --list")
+    if turn and not listing:
+        return undo_turn(id, conversation, dry_run=dry_run, as_json=as_json)
+    if turn or conversation or dry_run:
+        raise AmygdalaError("invalid_arg", "--dry-run and --conversation go with --turn, and --list does not")
     review = open_review()
     if listing:
         found = review.copies(here=not everywhere)
