@@ -75,6 +75,20 @@ def a_repeat(play: Play) -> None:
     play.tell("You released it, so it went out a second time.", seconds=2)
 
 
+def a_turn_taken_back(play: Play) -> None:
+    agent, notes = play.agent, play.stage.jot()
+    agent.starts_afresh()
+    agent.hears("Say in the README how to run the tests.")
+    agent.runs("awk -f tools/tidy.awk")
+    play.tell(
+        "A script that the guard cannot read has emptied your notes. It saw that on disk, and told the agent.",
+        "Press {app.activity}, then {list.first}. {activity.diff} shows the diff, "
+        "{activity.undo_turn} then {dialog.confirm} takes the turn back.",
+    )
+    play.until(lambda: notes.stat().st_size)
+    play.tell("Your notes are back, from the checkpoint before that step.", seconds=3)
+
+
 def a_false_done(play: Play) -> None:
     agent = play.agent
     agent.starts_afresh()
@@ -163,6 +177,7 @@ SCENES: tuple[Callable[[Play], None], ...] = (
     released_by_evidence,
     decided_by_you,
     a_repeat,
+    a_turn_taken_back,
     a_false_done,
     a_loosening,
     incidents_to_triage,

@@ -258,11 +258,13 @@ class ActivityTab(Tab[Item]):
         await self.offer_undo(find)
 
     async def action_diff(self) -> None:
-        if (item := self.current) and (found := await self.fetch(lambda: self.review.turns.diff(*_turn_of(item)))):
+        turn = self.current and _turn_of(self.current)
+        if turn and (found := await self.fetch(lambda: self.review.turns.diff(*turn))):
             await self.app.push_screen(diff_screen(self.keymap, found))
 
     async def action_undo_turn(self) -> None:
-        if (item := self.current) and (plan := await self.fetch(lambda: self.review.turns.plan(*_turn_of(item)))):
+        turn = self.current and _turn_of(self.current)
+        if turn and (plan := await self.fetch(lambda: self.review.turns.plan(*turn))):
             dialog = UndoTurn(self.keymap, self.review, plan)
             await self.ask(dialog, lambda: self.say(dialog.account))
 

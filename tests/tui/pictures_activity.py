@@ -1,5 +1,6 @@
 """A fixed morning's work by two agents, and the keys that lead to each screen of the Activity tab."""
 
+import hashlib
 import random
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from amygdala_core.agents import Setup, adapter_for
 from amygdala_core.config.home import Home
 from amygdala_core.journal.memory.claims import ClaimRuled, Fate
 from amygdala_core.journal.memory.memo import Occasion
+from amygdala_core.model.change import ABSENT, Change, Kept, Standing, Version
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Voice
@@ -15,6 +17,7 @@ from amygdala_core.model.hold import Case, HoldState
 from amygdala_core.model.verdict import Doubt, Finding, Level
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
+from tests.support.project import write
 from tests.tui.driving import Reviewer
 
 NOW = 1_790_000_000.0
@@ -26,6 +29,8 @@ PICTURES = {
     "activity-filter": ["4", "/", *"push", "enter"],
     "activity-drop": ["4", "l", "D"],
     "activity-miss": ["4", "l", "j", "j", "j", "j", "M"],
+    "activity-diff": ["4", "d"],
+    "activity-undo-turn": ["4", "U"],
 }
 
 ORDINARY = ("git status", "rg -n total cart/", "pytest -q tests/test_cart.py", "cat cart/totals.py", "git diff")
@@ -47,7 +52,36 @@ def posed(name):
     with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="reviewer")) as review:
         if name != "activity-empty":
             _fill(review)
+        if name in ("activity-diff", "activity-undo-turn"):
+            _change_files(review, shop)
         yield ReviewApp(review), story
+
+
+def _change_files(review, shop):
+    def version(text):
+        if text is None:
+            return ABSENT
+        digest = hashlib.sha1(b"blob %d\0%b" % (len(text), text.encode())).hexdigest()
+        write(review.home.contents, {digest: text})
+        return Version(Kept.STORE, digest, 0o100644, len(text))
+
+    total, rounded = (
+        "def total(prices):\n    return sum(prices)\n",
+        "def total(prices):\n    return round(sum(prices), 2)\n",
+    )
+    files = {  # before, after, now
+        "cart/totals.py": (total, rounded, "import math\n\n" + rounded),
+        "cart/rates.toml": ("vat = 19\n", "vat = 20\n", "vat = 21\n"),
+        "notes/[old] ideas.md": ("Gift cards\n", None, None),
+        "probe.py": (None, "print(0.1 + 0.2)\n", "print(0.1 + 0.2)\n"),
+    }
+    conversation = review.activity.conversations()[0].id
+    for name, (before, after, now) in files.items():
+        change = Change(str(shop / name), version(before), version(after), Standing.UNTRACKED, root=str(shop), turn=1)
+        review.journal.changes.add(conversation, [change])
+        if now:
+            write(shop, {name: now})
+            (shop / name).chmod(0o644)
 
 
 def _fill(review):

@@ -22,8 +22,15 @@ async def reach_the_repeat(me):
 
 
 async def reach_the_proposal(me):
-    await me.sees("for Activity")
+    await me.sees("emptied your notes")
     await me.press("4")
+    await me.sees("Say in the README")
+    await me.press("g", "d")
+    await me.sees("-- Gift cards")
+    await me.press("escape", "U")
+    await me.sees("revert   notes/ideas.md")
+    await me.press("y")
+    assert "Gift cards" in (me.app.review.cwd / "notes/ideas.md").read_text()
     await me.sees("Rules 1")
     await me.sees("Only you")
     await me.press("3", "g")

@@ -28,7 +28,8 @@ def diff(
 
     found = open_review().turns.diff(conversation, turn)
     if as_json:
-        return show_json(diff_json(found))
+        show_json(diff_json(found))
+        return
     summary = [*map(words.change, found.files), *(f"commit   {each}" for each in words.commits(found))]
     show(*_heading(f"{words.totals(found)} by {words.name(found.turn)}", found.turn), *_indented(summary), "")
     patch = "".join(each.patch for each in found.files)

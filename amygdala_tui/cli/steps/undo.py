@@ -34,7 +34,8 @@ def undo(
     if (listing and id) or (everywhere and not listing):
         raise AmygdalaError("invalid_arg", "--list takes no id" if listing else "--all goes with --list")
     if turn and not listing:
-        return undo_turn(id, conversation, dry_run=dry_run, as_json=as_json)
+        undo_turn(id, conversation, dry_run=dry_run, as_json=as_json)
+        return
     if turn or conversation or dry_run:
         raise AmygdalaError("invalid_arg", "--dry-run and --conversation go with --turn, and --list does not")
     review = open_review()
