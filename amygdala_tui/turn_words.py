@@ -7,9 +7,23 @@ from amygdala_tui.text import counted
 if TYPE_CHECKING:
     from amygdala_core.review.turns import Diff, FileDiff, Reversal, Turn, TurnUndo
 
+_PROMPT = 200
+
 
 def name(turn: "Turn") -> str:
     return ("" if turn.number is None else f"turn {turn.number} of ") + f"conversation {turn.conversation}"
+
+
+def asked(turn: "Turn") -> str:
+    return turn.prompt[:_PROMPT] + "…" * (len(turn.prompt) > _PROMPT)
+
+
+def uncovered(turn: "Turn") -> str:
+    if not turn.uncovered:
+        return ""
+    (place, why), *rest = turn.uncovered.items()
+    more = f", and {len(rest):,} more" * bool(rest)
+    return f"Checkpoints do not cover {'this project' if place == '.' else place} ({why}){more}."
 
 
 def totals(diff: "Diff") -> str:

@@ -15,7 +15,7 @@ from amygdala_tui.text import short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.sheet import Field
 
-_FILES, _LINES, _PROMPT = 200, 3_000, 200  # more would be slow to show; the commands print everything
+_FILES, _LINES = 200, 3_000  # more would be slow to show; the commands print everything
 
 
 def diff_screen(keymap: Keymap, found: Diff) -> Reader:
@@ -56,8 +56,8 @@ class UndoTurn(Confirm):
 
 
 def _asked(turn: Turn) -> Field:
-    prompt = turn.prompt[:_PROMPT] + "…" * (len(turn.prompt) > _PROMPT)
-    return Field("ASKED", stack(line(prompt, "bold"), line(f"{turn.agent}, in {short_path(turn.project)}", MUTED)))
+    place = line(f"{turn.agent}, in {short_path(turn.project)}", MUTED)
+    return Field("ASKED", stack(line(words.asked(turn), "bold"), place, line(words.uncovered(turn), "$warning")))
 
 
 def _some(lines: Sequence[Content]) -> Content:

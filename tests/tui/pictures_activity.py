@@ -77,7 +77,9 @@ def _change_files(review, shop):
     }
     conversation = review.activity.conversations()[0].id
     for name, (before, after, now) in files.items():
-        change = Change(str(shop / name), version(before), version(after), Standing.UNTRACKED, root=str(shop), turn=1)
+        change = Change(
+            str(shop / name), version(before), version(after), Standing.UNTRACKED, root=str(shop), step=1, turn=1
+        )
         review.journal.changes.add(conversation, [change])
         if now:
             write(shop, {name: now})

@@ -1,12 +1,12 @@
 """What an agent did to files in a turn: shown as a diff, or taken back."""
 
-import os
 import time
 from dataclasses import dataclass, replace
 
 from amygdala_core.journal.activity import ActivityLog, Summary
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.change import Change
+from amygdala_core.model.effect import relative
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.context import Context
 from amygdala_core.review.turns.applying import apply
@@ -29,6 +29,7 @@ class Turn:
     agent: str
     project: str
     prompt: str
+    uncovered: dict[str, str]  # the places that the project's checkpoints leave out now, each with the reason
 
 
 @dataclass(frozen=True)
@@ -103,22 +104,23 @@ class Turns:
         raise AmygdalaError("not_found", missing)
 
     def _latest(self) -> list[int]:
-        here = os.path.realpath(self._context.cwd)
-        root = repository_of(here)
-        for folder in [root] if root else [here, *map(str, self._context.cwd.resolve().parents)]:
+        here = self._context.cwd.resolve()
+        root = repository_of(str(here))
+        for folder in [root] if root else map(str, (here, *here.parents)):
             if turns := self._journal.changes.turns(folder):
                 return [turns[-1][0]]
         return []
 
     def _turn(self, summary: Summary, number: int | None) -> Turn:
-        if number is None:
-            return Turn(summary.id, None, summary.agent, summary.project, summary.task)
-        if not 0 <= number <= summary.prompts:
+        if number is not None and not 0 <= number <= summary.prompts:
             raise AmygdalaError(
                 "not_found", f"conversation {summary.id} has no turn {number}; its last is {summary.prompts}"
             )
-        prompt = self._journal.conversations.prompt(summary.id, number)
-        return Turn(summary.id, number, summary.agent, summary.project, prompt)
+        prompt = summary.task if number is None else self._journal.conversations.prompt(summary.id, number)
+        gaps = {
+            relative(path, summary.project): why for path, why in self._journal.changes.gaps(summary.project).items()
+        }
+        return Turn(summary.id, number, summary.agent, summary.project, prompt, gaps)
 
     def _changes(self, turn: Turn) -> list[Change]:
         if turn.number is None:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from amygdala_core.review.turns import Turn
 
 CONVERSATION = "Its number, or the start of the agent's own id. Without it, the latest to change files here."
-_PROMPT = 200
 
 
 def diff(
@@ -65,8 +64,9 @@ def undo_turn(number: str, conversation: str, *, dry_run: bool, as_json: bool) -
 
 
 def _heading(title: str, turn: "Turn") -> list[str]:
-    prompt = turn.prompt[:_PROMPT] + "…" * (len(turn.prompt) > _PROMPT)
-    return [visible(f"{title} ({turn.agent}, in {turn.project})"), *([visible(f"Asked: {prompt}")] if prompt else [])]
+    asked = turn.prompt and f"Asked: {words.asked(turn)}"
+    lines = (f"{title} ({turn.agent}, in {turn.project})", asked, words.uncovered(turn))
+    return [visible(line) for line in lines if line]
 
 
 def _indented(lines: list[str]) -> list[str]:
