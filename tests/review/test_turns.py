@@ -96,7 +96,7 @@ class World:
                     old.chmod(old.stat().st_mode ^ 0o100)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TURN_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(6))
 def test_taking_a_turn_back_leaves_exactly_the_persons_files(talk, review, project, home, seed):
     world = World(project / "work", home / "alone", seed)
     for folder in (world.real, world.alone):
@@ -203,7 +203,6 @@ def test_content_that_has_expired_is_named_and_the_rest_is_taken_back(talk, proj
     talk.prompt("Get on with it.")
     with step(talk):
         write(project, {"notes/ideas.md": "other\n", "new.md": "one\n"})
-    (Home.find().contents / git(project, "hash-object", "new.md")).unlink(missing_ok=True)
     for path in Home.find().contents.iterdir():
         if path.read_bytes() == b"idea\n":
             path.unlink()

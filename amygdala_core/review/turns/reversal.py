@@ -1,6 +1,5 @@
 """Works out what one file would hold without an agent's changes, and with everybody else's. It writes nothing."""
 
-import hashlib
 import os
 import stat
 import tempfile
@@ -10,14 +9,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
+from amygdala_core.copies.contents import digest_of
 from amygdala_core.copies.restore import names_beside
-from amygdala_core.copies.store import WAL
+from amygdala_core.copies.store import WAL, Allowance
 from amygdala_core.model.change import ABSENT, Change, Kept, Version
 from amygdala_core.model.effect import relative
 from amygdala_core.world.git_process import Git
-from amygdala_core.world.versions import content_of, stored_at
+from amygdala_core.world.versions import blob_id, content_of, stored_at
 
 _MERGED = 32 << 20  # a larger file is taken back only if nobody has changed it since
+_SECONDS = 600.0
 _NOT_KEPT = "its earlier content was not kept, or has expired"
 
 
@@ -93,9 +94,9 @@ def reversal(changes: Sequence[Change], project: str, contents: Contents) -> Rev
     """None if there is nothing left to do."""
     path, root = changes[0].path, changes[0].root
     failure = Reversal(path, relative(path, project), root, Action.FAIL, _NOT_KEPT)
-    digits = max(len(version.digest) for change in changes for version in (change.before, change.after))
+    hashing = _hashing(*changes)
     try:
-        now = _state_at(path, digits)
+        now = _state_at(path, hashing)
         if os.path.lexists(path + WAL):
             why, states = "a program may have this database open", [now, State(changes[0].before)]
         else:
@@ -105,7 +106,7 @@ def reversal(changes: Sequence[Change], project: str, contents: Contents) -> Rev
         own, *others = states
         writes = [] if own.version.same(now.version) else [(path, own)]
         wanted = [state for state in others if state.version.exists]
-        writes += _places_beside(path, wanted, digits)
+        writes += _places_beside(path, wanted, hashing)
     except OSError as error:
         return replace(failure, why=error.strerror or str(error))
     if not all(contents.has(state, root) for _, state in writes):
@@ -124,7 +125,7 @@ def _action(now: Version, then: Version, first: Version) -> Action:
     return Action.REVERT if then.same(first) else Action.MERGE
 
 
-def _places_beside(path: str, states: Iterable[State], digits: int) -> list[tuple[str, State]]:
+def _places_beside(path: str, states: Iterable[State], hashing: str) -> list[tuple[str, State]]:
     """Leaves out what an earlier undo has put there."""
     places, names = [], names_beside(path)
     for state in states:
@@ -132,7 +133,7 @@ def _places_beside(path: str, states: Iterable[State], digits: int) -> list[tupl
             if not os.path.lexists(name) and not os.path.lexists(name + WAL):
                 places.append((name, state))
                 break
-            if state.version.digest and _state_at(name, digits).version.digest == state.version.digest:
+            if state.version.digest and _state_at(name, hashing).version.digest == state.version.digest:
                 break
     return places
 
@@ -154,9 +155,7 @@ def _without(change: Change, now: State, contents: Contents) -> State | None:
     merged = _merge([contents.read(each, change.root) for each in (now, State(after), State(before))], contents.git)
     if merged is None:
         return None
-    digest = _hasher(len(merged), len(after.digest))
-    digest.update(merged)
-    return State(Version(Kept.NOWHERE, digest.hexdigest(), mode, len(merged)), merged)
+    return State(Version(Kept.NOWHERE, blob_id(merged, _hashing(change)), mode, len(merged)), merged)
 
 
 def _merge(sides: Sequence[bytes | None], git: Git) -> bytes | None:
@@ -171,28 +170,26 @@ def _merge(sides: Sequence[bytes | None], git: Git) -> bytes | None:
     return None if merged is None else os.fsencode(merged)
 
 
-def _state_at(path: str, digits: int) -> State:
+def _state_at(path: str, hashing: str) -> State:
     """A folder is no file, and neither is what lies behind a link that has taken a folder's place."""
     with suppress(FileNotFoundError, NotADirectoryError):
         info = os.lstat(path)
         version = Version(Kept.NOWHERE, "", info.st_mode, info.st_size, info.st_mtime_ns)
         if stat.S_ISDIR(info.st_mode) or os.path.realpath(os.path.dirname(path)) != os.path.dirname(path):
             return State(ABSENT)
-        digest, data = _hasher(info.st_size, digits), None
         if version.is_link:
-            version = replace(version, link=os.readlink(path))
-            digest.update(os.fsencode(version.link))
-        elif not digits or not stat.S_ISREG(info.st_mode):
+            link = os.readlink(path)
+            return State(replace(version, link=link, digest=blob_id(os.fsencode(link), hashing or "sha1")))
+        if not hashing or not stat.S_ISREG(info.st_mode):
             return State(version)
-        elif info.st_size <= _MERGED:
-            digest.update(data := Path(path).read_bytes())
-        else:
-            with open(path, "rb") as file:
-                hashlib.file_digest(file, lambda: digest)
-        return State(replace(version, digest=digest.hexdigest()), data)
+        if info.st_size > _MERGED:
+            return State(replace(version, digest=digest_of(path, Allowance(_SECONDS), hashing)))
+        data = Path(path).read_bytes()
+        return State(replace(version, digest=blob_id(data, hashing)), data)
     return State(ABSENT)
 
 
-def _hasher(size: int, digits: int) -> "hashlib._Hash":
-    """As git names a content, in a repository whose ids have that many digits."""
-    return hashlib.new("sha256" if digits == 64 else "sha1", b"blob %d\0" % size)
+def _hashing(*changes: Change) -> str:
+    """How their repository names content. Empty if none of theirs was read."""
+    digits = max(len(version.digest) for change in changes for version in (change.before, change.after))
+    return {40: "sha1", 64: "sha256"}.get(digits, "")
