@@ -12,7 +12,9 @@ _SUBMODULE = "160000"
 
 def head_of(git: Git, root: str) -> str:
     """Empty before the first commit."""
-    return (git.attempt(root, "rev-parse", "-q", "--verify", "HEAD") or "").strip()
+    if (head := git.attempt(root, "rev-parse", "-q", "--verify", "HEAD")) is None:
+        git.run(root, "rev-parse", "--git-dir")  # fails if git refuses the repository
+    return (head or "").strip()
 
 
 def files_of(git: Git, root: str, commit: str) -> Iterator[tuple[str, str, int, int]]:

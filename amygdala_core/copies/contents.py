@@ -38,6 +38,16 @@ class Contents:
         finally:
             erase(draft)
 
+    def share(self, file: str, allowance: Allowance) -> None:
+        """Makes a safety copy's file a link to the same content here, if there is one."""
+        digest, size = digest_of(file, allowance), os.path.getsize(file)
+        if self.has(digest, size):
+            with suppress(OSError):  # not every disk has hard links
+                os.link(stored_at(self.folder, digest), draft := f"{file}.new")
+                os.replace(draft, file)
+                return
+        self.added += size
+
     def has(self, digest: str, size: int) -> bool:
         """The size shows a file that a power cut left short."""
         try:

@@ -120,7 +120,7 @@ class Shelf:
         if item.sort is Sort.REPOSITORY:
             return _identity(item.path) == item.ref
         if item.sort is Sort.FILE:
-            return os.path.lexists(item.path) and stamp(item.path) == stamp(self.content(item))
+            return os.path.lexists(item.path) and stamp(item.path) == stamp(self.content(item), item.modified)
         return stamp(item.path) == (FOLDER_STAMP if item.sort is Sort.FOLDER else f"link {item.name}")
 
 
@@ -151,8 +151,8 @@ def repository_at(path: str, limit: float, allowance: Allowance, *, extra: bool)
     return Item(Sort.REPOSITORY, path, size, ref=_identity(path), extra=extra)
 
 
-def stamp(path: str) -> str:
-    """Differs whenever what a path holds does. Empty if it holds nothing."""
+def stamp(path: str, modified: int | None = None) -> str:
+    """Differs whenever what a path holds does. Empty if it holds nothing. `modified` stands in for the file's time."""
     try:
         info = os.lstat(path)
         if stat.S_ISLNK(info.st_mode):
@@ -165,7 +165,7 @@ def stamp(path: str) -> str:
                 return hashlib.file_digest(file, "sha256").hexdigest() + log
     except (FileNotFoundError, NotADirectoryError):
         return ""
-    return f"{info.st_size} {info.st_mtime_ns} {log}"
+    return f"{info.st_size} {info.st_mtime_ns if modified is None else modified} {log}"
 
 
 def open_plain(path: str) -> FileIO:

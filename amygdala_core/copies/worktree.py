@@ -22,7 +22,7 @@ from amygdala_core.world.versions import blob_id
 _STAMP = struct.Struct("<IqqqQ")  # mode, size, time of writing, time of any change, inode
 _TICK_NS = 20_000_000  # two writes this close may get the same time
 _SMALL, _LARGE_SHARE = 1 << 20, 0.9  # larger files leave some room for what a person types later
-_MOST_FILES = 20_000
+_MOST_FILES, _FEW = 20_000, 1_000  # past the first, files are stored only if few come at a time
 TOO_LARGE, TOO_MANY = "it does not fit in `copies.step_mb`", f"there are more than {_MOST_FILES:,} files to store"
 NO_TIME, NESTED = "there was no time to copy it", "it is another repository"
 
@@ -43,7 +43,7 @@ class Worktree:
         self._ignored: dict[str, bool] = {}
         self._unsure: set[str] = set()  # to be read again, whatever their stamps say
         self._unsaved: set[str] = set()
-        self._held = 0  # bytes
+        self._held, self._limit = 0, 0.0  # bytes
 
     def start(self, git: Git, saved: Mapping[str, Saved], head: str | None = None) -> None:
         """Takes up what an earlier process knew, as of the commit `head`. A look at all files must follow."""
@@ -90,13 +90,14 @@ class Worktree:
         paths |= {path.removesuffix(WAL) for path in paths if path.endswith(WAL)}
         found = list(self._differing(paths.union(moved), named, moved, git))
         changes = []
+        self._limit = limit
         # What went frees room. Then the smallest, so that the most fit.
         for path, info in sorted(found, key=lambda each: (each[1].st_size if each[1] else -1, each[0])):
             before, was = self.version(path), self._committed.get(path, "")
             standing = self._standing(path, before)
             if path in moved:
                 self._commit(path, moved[path])
-            after = self._read(path, info, limit, allowance) if info else ABSENT
+            after = self._read(path, info, allowance, among=len(found)) if info else ABSENT
             self._settle(path, after, info)
             if not before.same(after):
                 changes.append(Change(path, before, after, standing, was or self._clean.get(path, ""), root=self.root))
@@ -126,9 +127,12 @@ class Worktree:
         mode, size, modified, *_ = _STAMP.unpack(self._stamps[path])
         return Version(Kept.GIT, self._committed[path], mode, size, modified)
 
-    def retry(self) -> None:
+    def retry(self, limit: float) -> None:
         """The next look tries again for what could not be stored, or is stored no longer."""
-        self._unsure.update(path for path, why in self.gaps.items() if why not in (NESTED, NO_TIME))
+        self._limit = limit
+        for path, why in self.gaps.items():
+            if why not in (NESTED, NO_TIME, TOO_MANY) and self._fits(path, self.version(path).size):
+                self._unsure.add(path)
         for path, each in self._versions.items():
             if _weight(each) and not self._contents.has(each.digest, each.size):
                 self._unsure.add(path)
@@ -179,13 +183,11 @@ class Worktree:
             elif path in named or "lock" in name or not is_artifact(path):
                 yield path, info
 
-    def _read(self, path: str, info: os.stat_result, limit: float, allowance: Allowance) -> Version:
+    def _read(self, path: str, info: os.stat_result, allowance: Allowance, among: int) -> Version:
         unread = Version(Kept.NOWHERE, "", info.st_mode, info.st_size, info.st_mtime_ns)
         hashing = "sha256" if len(self.head) > 40 else "sha1"
         self.gaps.pop(path, None)
         self._unsure.discard(path)
-        room = limit * (_LARGE_SHARE if info.st_size > _SMALL and self._held else 1)
-        room -= self._held - _weight(self.version(path))
         begun = False
         try:
             if stat.S_ISLNK(info.st_mode):
@@ -193,9 +195,9 @@ class Worktree:
                 return replace(unread, kept=Kept.STORE, digest=blob_id(os.fsencode(link), hashing), link=link)
             log = _lstat(path + WAL)
             size = info.st_size + (log.st_size if log else 0)
-            crowded = len(self._versions) >= _MOST_FILES and self.version(path).kept is not Kept.STORE
-            refusal = TOO_LARGE if size > room else TOO_MANY if crowded else ""
-            if info.st_size <= _SMALL or (path in self._committed and info.st_size <= limit):
+            crowded = among > _FEW and len(self._versions) >= _MOST_FILES
+            refusal = TOO_LARGE if not self._fits(path, size) else TOO_MANY if crowded else ""
+            if info.st_size <= self._limit if path in self._committed else info.st_size <= _SMALL and not refusal:
                 allowance.check()
                 begun = True
                 unread = replace(unread, digest=digest_of(path, allowance, hashing))
@@ -217,6 +219,10 @@ class Worktree:
         except OSError as error:
             self.gaps[path] = f"it could not be copied ({error.strerror})"
         return unread
+
+    def _fits(self, path: str, size: int) -> bool:
+        others = self._held - _weight(self.version(path))
+        return others + size <= self._limit * (_LARGE_SHARE if size > _SMALL else 1)
 
     def _settle(self, path: str, version: Version, info: os.stat_result | None) -> None:
         if info is None:

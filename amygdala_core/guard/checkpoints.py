@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from amygdala_core.copies.contents import Contents
-from amygdala_core.copies.store import Allowance
+from amygdala_core.copies.store import Allowance, Shelf, Sort
 from amygdala_core.copies.worktree import Worktree
 from amygdala_core.guard import safety_copies
 from amygdala_core.guard.facts.gathered import Facts
@@ -20,16 +20,15 @@ from amygdala_core.journal.changes import HeadMove
 from amygdala_core.journal.checkpoints import Checkpoint, Running
 from amygdala_core.model.change import Change
 from amygdala_core.model.effect import Verb, within
-from amygdala_core.model.event import Point, Tool
+from amygdala_core.model.event import Call, Point, Tool
 from amygdala_core.world import ProbeError
-from amygdala_core.world.git_process import Git
+from amygdala_core.world.git_process import Git, ProbeTimeout
 from amygdala_core.world.places import Places
 from amygdala_core.world.times import birth_time
 from amygdala_core.world.watch import Watchers
 
 _log = logging.getLogger(__name__)
-_MAY_WRITE = (Tool.SHELL, Tool.FILES, Tool.MCP)
-_GIT_SECONDS, _COPY_SECONDS = 5.0, 3.0
+_GIT_SECONDS, _COPY_SECONDS, _SHARE_SECONDS = 5.0, 3.0, 1.0
 _REST_SECONDS = 300  # after a look that took too long
 _RUNNING_SECONDS = 1_800  # after which no result is expected
 _SWEEP_SECONDS, _SWEEP_SHARE = 600, 0.05
@@ -59,15 +58,15 @@ class Checkpoints:
         self._swept = -float(_SWEEP_SECONDS)
 
     def before(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
-        call = facts.event.call
-        if call and (call.tool in _MAY_WRITE or call.command or call.changes):
+        if (call := facts.event.call) and _may_write(call):
             named, exact = _named(facts), call.tool is Tool.FILES
             begun = Running(step, facts.conversation.id, facts.conversation.turn, facts.at, named, exact)
             self._take(facts, beat, begun=begun)
+            with _harmless():
+                self._share(facts, step, beat)
 
     def after(self, facts: Facts, beat: Callable[[], object]) -> None:
-        call = facts.event.call
-        if facts.step and call and (call.tool in _MAY_WRITE or call.command or call.changes):
+        if facts.step and facts.event.call and _may_write(facts.event.call):
             self._take(facts, beat, ended=facts.step.id)
 
     def between_turns(self, facts: Facts) -> None:
@@ -80,7 +79,7 @@ class Checkpoints:
                 if project := self._projects.get(facts.project):
                     with _holding(project.lock, lambda: None):
                         if project.worktree:
-                            project.worktree.retry()
+                            project.worktree.retry(safety_copies.limit(facts))
 
     def close(self) -> None:
         with self._lock:
@@ -97,9 +96,9 @@ class Checkpoints:
                 self._compare(project, facts, beat, begun, ended)
             except (OSError, ValueError, ProbeError, JournalError) as error:
                 project.worktree = None  # it may have taken in changes that are not on record
-                if isinstance(error, ProbeError):
+                if isinstance(error, ProbeTimeout):
                     project.resting_until = time.monotonic() + _REST_SECONDS
-                    facts.journal.checkpoints.forget(facts.project)
+                facts.journal.checkpoints.forget(facts.project)  # or the person's next changes could pass for a step's
                 self._note_gaps(project, facts, {facts.project: f"no checkpoint could be taken ({error})"})
                 raise
         with _harmless():
@@ -112,15 +111,15 @@ class Checkpoints:
         root, journal = facts.project, facts.journal
         if refusal := _refusal(facts):
             return self._note_gaps(project, facts, {root: refusal})
-        last, git = journal.checkpoints.of(root), Git(facts.event.env, time.monotonic() + _GIT_SECONDS)
+        last = journal.checkpoints.of(root)
         watcher = self._watchers.of(root, facts.event.env)
         paths = watcher.changed()
         beat()
-        git.deadline = time.monotonic() + _GIT_SECONDS
+        git = Git(facts.event.env, time.monotonic() + _GIT_SECONDS)
         if project.worktree is None or project.revision != last.revision:
             project.worktree, paths = Worktree(root, self._contents), None
             project.worktree.start(git, journal.checkpoints.files(root), last.head if last.running else None)
-            project.worktree.retry()
+            project.worktree.retry(safety_copies.limit(facts))
         worktree, head = project.worktree, project.worktree.head
         if paths is None:
             paths = worktree.known().union(watcher.files(), [f"{root}/.git"])
@@ -154,6 +153,14 @@ class Checkpoints:
         if root == facts.user_home:
             gaps[f"{root}/.*/"] = "programs keep their own files there"
         return self._note_gaps(project, facts, gaps)
+
+    def _share(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
+        """Keeps only once what the step's safety copy holds too."""
+        if self._contents and (copy := facts.journal.copies.of_step(step)) and copy.folder:
+            shelf, allowance = Shelf(facts.home.copies / copy.folder), Allowance(_SHARE_SECONDS, beat)
+            for item in shelf.items():
+                if item.sort is Sort.FILE:
+                    self._contents.share(shelf.content(item), allowance)
 
     def _note_gaps(self, project: _Project, facts: Facts, gaps: dict[str, str]) -> None:
         if gaps != project.gaps:
@@ -208,6 +215,11 @@ def _suspects(running: Sequence[Running], path: str, ended: int) -> list[Running
     able = [each for each in able if path in each.named] or able
     ranked = sorted(able, key=lambda each: (each.step == ended, each.step))
     return list({each.conversation: each for each in ranked}.values())
+
+
+def _may_write(call: Call) -> bool:
+    """Also a command that looks harmless: what it seems to do is not relied on."""
+    return bool(call.command or call.changes) or call.tool is Tool.MCP
 
 
 def _is_over(step: Running, facts: Facts) -> bool:
