@@ -6,6 +6,7 @@ import struct
 import sys
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -17,7 +18,7 @@ from amygdala_core.model.effect import within
 from amygdala_core.world.git_process import Git, ProbeError, ProbeTimeout
 from amygdala_core.world.rebuildable import is_artifact
 from amygdala_core.world.repository import is_worktree, repository_of
-from amygdala_core.world.versions import blob_id
+from amygdala_core.world.versions import blob_id, hashing_of
 
 _STAMP = struct.Struct("<IqqqQ")  # mode, size, time of writing, time of any change, inode
 _TICK_NS = 20_000_000  # two writes this close may get the same time
@@ -107,11 +108,9 @@ class Worktree:
         """Adds what is only worth finding out for the record: what git ignores, and what has left the store."""
         loose = {each.path for each in changes if each.standing is Standing.UNTRACKED and each.before.exists}
         if asked := {path for path in loose - self._ignored.keys() if within(path, self.root)}:
-            try:
+            with suppress(ProbeError):
                 ignored = committed.ignored_among(git, self.root, asked)
                 self._ignored |= {path: path in ignored for path in asked}
-            except ProbeError:
-                pass
         return [
             replace(
                 each,
@@ -185,7 +184,7 @@ class Worktree:
 
     def _read(self, path: str, info: os.stat_result, allowance: Allowance, among: int) -> Version:
         unread = Version(Kept.NOWHERE, "", info.st_mode, info.st_size, info.st_mtime_ns)
-        hashing = "sha256" if len(self.head) > 40 else "sha1"
+        hashing = hashing_of(self.head)
         self.gaps.pop(path, None)
         self._unsure.discard(path)
         begun = False

@@ -30,7 +30,7 @@ from amygdala_core.world.watch import Watchers
 _log = logging.getLogger(__name__)
 _GIT_SECONDS, _COPY_SECONDS, _SHARE_SECONDS = 5.0, 3.0, 1.0
 _REST_SECONDS = 300  # after a look that took too long
-_RUNNING_SECONDS = 1_800  # after which no result is expected
+_RUNNING_SECONDS = 660  # after which a step with no result no longer counts against others
 _SWEEP_SECONDS, _SWEEP_SHARE = 600, 0.05
 _MOST_PROJECTS, _MOST_NAMED, _MOST_GAPS = 8, 200, 100
 _MB = 1_000_000
@@ -59,7 +59,8 @@ class Checkpoints:
 
     def before(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
         if (call := facts.event.call) and _may_write(call):
-            named, exact = _named(facts), call.tool is Tool.FILES
+            named = _named(facts, call)
+            exact = call.tool is Tool.FILES and len(named) < _MOST_NAMED
             begun = Running(step, facts.conversation.id, facts.conversation.turn, facts.at, named, exact)
             self._take(facts, beat, begun=begun)
             with _harmless():
@@ -67,13 +68,13 @@ class Checkpoints:
 
     def after(self, facts: Facts, beat: Callable[[], object]) -> None:
         if facts.step and facts.event.call and _may_write(facts.event.call):
-            self._take(facts, beat, ended=facts.step.id)
+            ended = facts.step.id
+            self._revisit(facts, lambda each: each.step == ended, beat, ended)
 
     def between_turns(self, facts: Facts) -> None:
         """Gives up on the steps that got no result."""
+        self._revisit(facts, lambda each: _is_over(each, facts), lambda: None)
         with _harmless():
-            if any(_is_over(each, facts) for each in facts.journal.checkpoints.of(facts.project).running):
-                self._take(facts, lambda: None)
             if facts.event.point is not Point.STOP:
                 self._sweep(facts, due=time.monotonic() - self._swept > _SWEEP_SECONDS)
                 if project := self._projects.get(facts.project):
@@ -86,6 +87,15 @@ class Checkpoints:
             self._projects.clear()
             if self._watchers:
                 self._watchers.close()
+
+    def _revisit(
+        self, facts: Facts, wanted: Callable[[Running], bool], beat: Callable[[], object], ended: int = 0
+    ) -> None:
+        """Looks at the projects in which these steps began. The agent may have gone to another since."""
+        with _harmless():
+            for root, running in facts.journal.checkpoints.running().items():
+                if any(map(wanted, running)):
+                    self._take(facts if root == facts.project else replace(facts, project=root), beat, ended=ended)
 
     def _take(self, facts: Facts, beat: Callable[[], object], begun: Running | None = None, ended: int = 0) -> None:
         project = self._project(facts)
@@ -229,16 +239,16 @@ def _is_over(step: Running, facts: Facts) -> bool:
     return event.point is Point.STOP or (event.point is Point.PROMPT and not step.background)
 
 
-def _named(facts: Facts) -> tuple[str, ...]:
+def _named(facts: Facts, call: Call) -> tuple[str, ...]:
     """The files that the step says it will change. They are covered even outside the project."""
     paths = {path for effect in facts.effects if effect.verb is not Verb.READ for path in effect.paths}
     places, state = Places(facts.event.env), os.path.realpath(facts.home.state)
     return tuple(
         path
-        for path in sorted(paths)[:_MOST_NAMED]
+        for path in sorted(paths)[: _MOST_NAMED * 2]
         if not (os.path.isdir(path) or "/.git/" in f"{path}/" or within(path, state) or places.is_bookkeeping(path))
-        and not facts.is_throwaway(path)
-    )
+        and ((call.changes and within(path, facts.project)) or not facts.is_throwaway(path))
+    )[:_MOST_NAMED]
 
 
 def _worth_keeping(paths: Collection[str], facts: Facts) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from amygdala_core.journal.changes import version_from, version_text
-from amygdala_core.journal.database import Table
+from amygdala_core.journal.database import Row, Table
 from amygdala_core.model.change import Version
 
 
@@ -36,8 +36,12 @@ class Checkpoints(Table):
         row = self._db.row("SELECT * FROM checkpoints WHERE root = ?", os.fsencode(root))
         if not row:
             return Checkpoint()
-        running = (Running(**{**each, "named": tuple(each["named"])}) for each in json.loads(row["running"]))
-        return Checkpoint(row["revision"], row["head"], tuple(running))
+        return Checkpoint(row["revision"], row["head"], _running(row))
+
+    def running(self) -> dict[str, tuple[Running, ...]]:
+        """By project."""
+        rows = self._db.rows("SELECT root, running FROM checkpoints WHERE running != '[]'")
+        return {os.fsdecode(row["root"]): _running(row) for row in rows}
 
     def files(self, root: str) -> dict[str, tuple[Version, bytes]]:
         """Each with the stamp that it had when it was read."""
@@ -72,3 +76,7 @@ class Checkpoints(Table):
     def expire(self, before: float) -> None:
         for row in self._db.rows("SELECT root FROM checkpoints WHERE at < ?", before):
             self.forget(os.fsdecode(row["root"]))
+
+
+def _running(row: Row) -> tuple[Running, ...]:
+    return tuple(Running(**{**each, "named": tuple(each["named"])}) for each in json.loads(row["running"]))

@@ -2,10 +2,15 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from amygdala_core.model.change import Kept, Version
 from amygdala_core.world.git_process import Git
+
+
+def hashing_of(git_id: str) -> str:
+    return "sha256" if len(git_id) == 64 else "sha1"
 
 
 def blob_id(content: bytes, hashing: str = "sha1") -> str:
@@ -26,8 +31,9 @@ def content_of(version: Version, contents: Path, root: str, git: Git) -> bytes |
         return os.fsencode(version.link)
     if version.kept in (Kept.ABSENT, Kept.NOWHERE):
         return None
-    try:
-        return Path(stored_at(contents, version.digest)).read_bytes()
-    except OSError:
-        text = git.attempt(root, "cat-file", "blob", version.digest)
-        return None if text is None else os.fsencode(text)
+    with suppress(OSError):
+        content = Path(stored_at(contents, version.digest)).read_bytes()
+        if blob_id(content, hashing_of(version.digest)) == version.digest:  # a power cut can damage it
+            return content
+    text = git.attempt(root, "cat-file", "blob", version.digest)
+    return None if text is None else os.fsencode(text)

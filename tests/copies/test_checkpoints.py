@@ -3,18 +3,22 @@
 import os
 import resource
 import shutil
+import signal
 import sqlite3
+import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 
+from amygdala_core import service
 from amygdala_core.config.home import Home
 from amygdala_core.journal import Journal
 from amygdala_core.model.change import Kept
 from amygdala_core.model.effect import relative
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.versions import content_of
+from amygdala_tui.cli import main
 from tests.support.hook import in_process
 from tests.support.project import git, write
 
@@ -136,7 +140,7 @@ def test_an_open_database_is_kept_with_its_log(talk, project, seen):
     assert list(seen()) == ["data/app.db"] and (Home.find().contents / seen()["data/app.db"].before.log).is_file()
 
 
-def test_what_is_too_large_or_finds_the_disk_full_is_named_and_never_half_kept(talk, project, journal, seen):
+def test_what_is_too_large_or_finds_the_disk_full_is_named_and_never_half_kept(talk, project, seen, capsys):
     for name, size in (("huge.bin", 2 << 30), ("large.bin", 8 << 20)):
         with (project / name).open("wb") as file:
             file.truncate(size)
@@ -146,7 +150,10 @@ def test_what_is_too_large_or_finds_the_disk_full_is_named_and_never_half_kept(t
         talk.before("frob")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert sorted(journal.changes.gaps(str(project))) == [f"{project}/huge.bin", f"{project}/large.bin"]
+    os.chdir(project)
+    main(["doctor"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "cover huge.bin: it does not fit" in said and "cover large.bin: it could not be copied" in said
     assert all(file.stat().st_size < 1 << 20 for file in Home.find().contents.iterdir())
     for name in ("huge.bin", "large.bin", ".env"):
         (project / name).unlink()
@@ -175,3 +182,43 @@ def test_old_contents_make_room_and_current_ones_stay(talk, project, seen):
         (project / ".env").unlink()
     assert sum(file.stat().st_size for file in Home.find().contents.iterdir()) <= 30_000
     assert held_before(seen()["draft.md"]) == b"9" * 5_000 and held_before(seen()[".env"])
+
+
+def test_a_step_that_leaves_the_project_is_still_compared(talk, project, home, seen):
+    git(home / "Documents", "init", "-q")
+    with step(talk, "frob; cd ../Documents"):
+        (project / ".env").unlink()
+        talk.cwd = home / "Documents"
+    assert list(seen()) == [".env"]
+
+
+def test_a_safety_copy_and_a_checkpoint_share_their_content(talk, project, seen):
+    (project / "scan.raw").write_bytes(b"x" * (9 << 20))
+    talk.prompt("Delete scan.raw and .env.")
+    with step(talk, "rm scan.raw .env"):
+        (project / ".env").unlink()
+        assert sorted(file.stat().st_nlink for file in Home.find().copies.glob("*/[01]")) == [2, 2]
+    (kept,) = Home.find().copies.glob("*/[01]")  # what the step did not lose is given up
+    assert kept.samefile(Home.find().contents / seen()[".env"].before.digest)
+
+
+def test_a_kill_in_mid_copy_stops_no_step_and_leaves_nothing_that_looks_whole(agent, project, seen):
+    agent.prompt("Fix the date bug.")
+    pid, contents, size = service.status(Home.find()).pid, Home.find().contents, 40 << 20
+    with (project / "large.bin").open("wb") as file:
+        file.truncate(size)
+
+    def kill():
+        for _ in range(10_000):
+            with suppress(OSError):
+                if any(draft.stat().st_size > 1 << 20 for draft in contents.glob("draft-*")):
+                    return os.kill(pid, signal.SIGKILL)
+            time.sleep(0.001)
+
+    killer = threading.Thread(target=kill)
+    killer.start()
+    with step(agent):
+        killer.join()
+        (project / "large.bin").unlink()
+    assert service.status(Home.find()).pid != pid
+    assert held_before(seen()["large.bin"]) == bytes(size)

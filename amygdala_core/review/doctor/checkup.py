@@ -6,6 +6,7 @@ import shutil
 import stat
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -19,12 +20,15 @@ from amygdala_core.config.redaction import excerpt
 from amygdala_core.config.settings import PROJECT_FILE, Mode, project_settings, user_settings
 from amygdala_core.guard.facts.setups import Setups
 from amygdala_core.guard.holds.coverage import PROOF
+from amygdala_core.guard.holds.loss_wording import listed
 from amygdala_core.journal import health
 from amygdala_core.journal.activity import ActivityLog
+from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.database import Database, JournalError
 from amygdala_core.journal.learning.answers import Health, JudgeState
 from amygdala_core.journal.verdicts.holds import Holds
 from amygdala_core.ledger import Ledger, locate
+from amygdala_core.model.effect import relative
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.doctor import hooks as doctor_hooks
 from amygdala_core.review.doctor.result import Result, State
@@ -48,6 +52,7 @@ def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> lis
             *hooks,
             _resident(home, status, answered=any(result.state is State.OK for result in hooks)),
             *_watching(status),
+            *_gaps(journal, status, os.path.realpath(project)),
             *_config(home, project),
             _git(env),
             _journal(home, condition),
@@ -138,6 +143,16 @@ def _watching(status: service.Status) -> Iterator[Result]:
             yield Result("watching", State.NOTE, message, "Start the agent in a smaller folder.")
         if not (trouble or uncovered):
             yield Result("watching", State.OK, f"{root} is watched for changes.")
+
+
+def _gaps(journal: Database, status: service.Status, project: str) -> Iterator[Result]:
+    told, by_reason = {path for *_, uncovered in status.watched for path in uncovered}, defaultdict(list)
+    with suppress(AmygdalaError):  # no journal, or an older format
+        for path, reason in Changes(journal).gaps(project).items() if journal.path else ():
+            if path not in told:
+                by_reason[reason].append(relative(path, project) if path != project else path)
+    for reason, names in by_reason.items():
+        yield Result("checkpoints", State.NOTE, f"Checkpoints do not cover {listed(names)}: {reason}.")
 
 
 def _config(home: Home, project: Path) -> Iterator[Result]:
