@@ -184,7 +184,7 @@ class Checkpoints:
         with self._lock:
             self._watchers = self._watchers or Watchers([str(facts.home.state)])
             self._contents = self._contents or Contents(facts.home.contents)
-            project = self._projects[facts.project] = self._projects.pop(facts.project, None) or _Project()
+            project = self._projects[facts.project] = self._projects.pop(facts.project, _Project())
             if len(self._projects) > _MOST_PROJECTS:
                 del self._projects[next(iter(self._projects))]
             return project

@@ -212,7 +212,8 @@ def test_a_kill_in_mid_copy_stops_no_step_and_leaves_nothing_that_looks_whole(ag
         for _ in range(10_000):
             with suppress(OSError):
                 if any(draft.stat().st_size > 1 << 20 for draft in contents.glob("draft-*")):
-                    return os.kill(pid, signal.SIGKILL)
+                    os.kill(pid, signal.SIGKILL)
+                    return
             time.sleep(0.001)
 
     killer = threading.Thread(target=kill)
