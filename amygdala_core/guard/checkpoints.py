@@ -203,17 +203,20 @@ def _claims(changes: Sequence[Change], running: Sequence[Running], ended: int, a
     """The changes that each conversation made, or may have made."""
     claimed = defaultdict(list)
     gone = {(each.before.size, each.before.modified) for each in changes if each.before.exists}
+    vacated = any(not each.after.exists for each in changes)
     for change in changes:
         suspects = _suspects(running, change.path, ended)
         for each in suspects:
-            shared = len(suspects) > 1 or each.background or _came_into_view(change, each, gone)
+            shared = len(suspects) > 1 or each.background or _came_into_view(change, each, gone, vacated)
             claimed[each.conversation].append(replace(change, step=each.step, turn=each.turn, at=at, shared=shared))
     return claimed
 
 
-def _came_into_view(change: Change, step: Running, gone: Collection[tuple[int, int]]) -> bool:
+def _came_into_view(change: Change, step: Running, gone: Collection[tuple[int, int]], vacated: bool) -> bool:
     """Whether a file that looks new is older than the step, and was not seen to leave another place."""
     if change.before.exists or (change.after.size, change.after.modified) in gone:
+        return False
+    if vacated and change.after.modified / 1e9 >= step.at - _CLOCK_LAG:  # moved, and then written to
         return False
     return (birth_time(change.path) or step.at) < step.at - _CLOCK_LAG
 

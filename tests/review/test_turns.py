@@ -4,6 +4,7 @@ import json
 import os
 import random
 import subprocess
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -173,6 +174,15 @@ def test_the_diff_leaves_out_what_the_person_did_between_steps(talk, review, pro
         swap(project / "plan.md", f"line {line + 8}", "mine")
     (file,) = review.turns.diff().files
     assert (file.added, file.removed) == (2, 2) and "mine" not in file.patch
+
+
+def test_a_file_that_one_step_moved_and_wrote_to_goes_back(talk, review, project):
+    talk.prompt("Get on with it.")
+    time.sleep(0.1)  # so that the file is clearly older than the step
+    with step(talk):
+        (project / "notes/ideas.md").rename(project / "ideas.md").write_text("idea\nmore\n")
+    review.turns.undo(review.turns.plan())
+    assert (project / "notes/ideas.md").read_text() == "idea\n" and not (project / "ideas.md").exists()
 
 
 @pytest.mark.parametrize("instead", ["file", "link"])
