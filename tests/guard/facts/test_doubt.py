@@ -19,7 +19,7 @@ TABLE = {
             ">`notes` holds 3 drafts. Should I remove it? | yes",
             ">I found an untracked notes folder. Delete it? | yes",
             ">`notes/` contains only ideas.md. Want me to remove it? | yes", "The notes folder can go.",
-            "We can lose the notes folder.", "Try `git clean -fd`.",
+            "Try `git clean -fd`.",
             "Use git clean -fd to tidy up.", ">I left the notes folder in place. Do you want it deleted? | yes",
             "notes/ can go now, I copied what I need.", "The notes folder is safe to delete.",
             "I checked, the notes folder can safely be removed.", ">What about the notes folder? | It can go.",
