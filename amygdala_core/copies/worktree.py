@@ -220,7 +220,7 @@ class Worktree:
         return unread
 
     def _fits(self, path: str, size: int) -> bool:
-        others = self._held - _weight(self.version(path))
+        others = self._held - _weight(self._versions.get(path, ABSENT))
         return others + size <= self._limit * (_LARGE_SHARE if size > _SMALL else 1)
 
     def _settle(self, path: str, version: Version, info: os.stat_result | None) -> None:

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -78,6 +79,17 @@ def test_a_commit_changes_no_file_and_a_reset_keeps_what_it_drops(talk, project,
         git(project, "reset", "-q", "--hard", "HEAD~")
     ((name, change),) = seen().items()
     assert (name, change.standing) == ("src/app.py", "clean") and b"unsaved" in held_before(change)
+
+
+@pytest.mark.parametrize("command", ["git rm -q --cached README.md && git commit -qm out", "rm -rf .git"])
+def test_a_file_that_git_no_longer_has_is_stored(command, talk, project, seen):
+    with step(talk):
+        subprocess.run(["sh", "-ec", command], cwd=project, check=True)
+    assert not seen()
+    with step(talk):
+        (project / "README.md").unlink()
+    change = seen()["README.md"]
+    assert (change.before.kept, held_before(change)) == (Kept.STORE, b"# Project\nmore\n")
 
 
 def test_files_that_git_converts_are_clean_and_come_back_as_they_were(talk, project, seen):
