@@ -18,7 +18,7 @@ from amygdala_core.model.effect import within
 from amygdala_core.world.git_process import Git, ProbeError, ProbeTimeout
 from amygdala_core.world.rebuildable import is_artifact
 from amygdala_core.world.repository import is_worktree, repository_of
-from amygdala_core.world.versions import blob_id, hashing_of
+from amygdala_core.world.versions import blob_id
 
 _STAMP = struct.Struct("<IqqqQ")  # mode, size, time of writing, time of any change, inode
 _TICK_NS = 20_000_000  # two writes this close may get the same time
@@ -37,6 +37,7 @@ class Worktree:
         self.root, self.head = root, ""
         self.gaps: dict[str, str] = {}  # the files that are not kept, with the reason
         self._contents, self._in_git = contents, is_worktree(root)
+        self._hashing = "sha1"
         self._committed: dict[str, str] = {}
         self._stamps: dict[str, bytes] = {}
         self._versions: dict[str, Version] = {}  # of the files that are not as the commit has them
@@ -58,6 +59,7 @@ class Worktree:
     def _start_from_git(self, git: Git, saved: Mapping[str, Saved], head: str | None) -> None:
         asked_at = time.time_ns() - _TICK_NS
         self.head = committed.head_of(git, self.root) if head is None else head
+        self._hashing = git.run(self.root, "rev-parse", "--show-object-format").strip()
         edited = committed.maybe_edited(git, self.root, self.head)
         for path, digest, mode, size in committed.files_of(git, self.root, self.head):
             self._committed[path] = digest
@@ -184,7 +186,7 @@ class Worktree:
 
     def _read(self, path: str, info: os.stat_result, allowance: Allowance, among: int) -> Version:
         unread = Version(Kept.NOWHERE, "", info.st_mode, info.st_size, info.st_mtime_ns)
-        hashing = hashing_of(self.head)
+        hashing = self._hashing
         self.gaps.pop(path, None)
         self._unsure.discard(path)
         begun = False
@@ -264,7 +266,8 @@ class Worktree:
         if version.log:
             self._contents.touch(version.log)
         gone = _weight(version) and not self._contents.renew(version.digest, version.size)
-        return replace(version, kept=Kept.NOWHERE) if gone else version
+        orphaned = version.kept is Kept.GIT and not self._in_git  # the step took the repository too
+        return replace(version, kept=Kept.NOWHERE) if gone or orphaned else version
 
 
 def _weight(version: Version) -> int:

@@ -92,6 +92,20 @@ def test_a_file_that_git_no_longer_has_is_stored(command, talk, project, seen):
     assert (change.before.kept, held_before(change)) == (Kept.STORE, b"# Project\nmore\n")
 
 
+def test_what_only_git_had_is_not_called_kept_once_the_repository_is_gone(talk, project, seen):
+    with step(talk):
+        shutil.rmtree(project)
+    assert [seen()[name].before.kept for name in ("README.md", ".env")] == [Kept.NOWHERE, Kept.STORE]
+
+
+def test_the_first_commit_of_a_sha256_repository_changes_no_file(project, home, seen):
+    git(folder := home / "Documents", "init", "-q", "--object-format=sha256")
+    with in_process(folder) as talk, step(talk):
+        git(folder, "add", ".")
+        git(folder, "-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "-qm", "first")
+    assert not seen()
+
+
 def test_files_that_git_converts_are_clean_and_come_back_as_they_were(talk, project, seen):
     write(project, {".gitattributes": "*.bat eol=crlf\n"})
     (project / "run.bat").write_bytes(b"a\r\nb\r\n")
