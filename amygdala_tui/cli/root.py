@@ -65,6 +65,8 @@ def run(cli: typer.Typer, arguments: Sequence[str]) -> int:
     command = typer.main.get_command(cli)
     if {"-h", "--help"}.intersection(arguments):
         _untype_switches(command)
+    if arguments and arguments[0] == "undo":
+        arguments = undo.with_turn_apart(arguments)
     try:
         status = command(arguments, prog_name="amygdala", standalone_mode=False)
     except typer.Abort:

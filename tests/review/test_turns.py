@@ -12,6 +12,8 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
+from amygdala_core.review.turns.merging import merge
+from amygdala_core.world.git_process import Git
 from amygdala_tui.cli import main
 from tests.support.project import git, write
 
@@ -57,7 +59,7 @@ def tree(folder):
 class World:
     """Random operations in `real`. Those of the person also go to `alone`, where no agent has been.
 
-    The two edit lines that lie apart. Any other operation makes the file its author's for the rest of the turn.
+    The two edit neighbouring lines. Any other operation makes the file its author's for the rest of the turn.
     """
 
     def __init__(self, real, alone, seed):
@@ -76,7 +78,7 @@ class World:
             self.owners.setdefault(name, "both")
         else:
             self.owners |= {name: who, new: who}
-        line, data = f"line {dice.choice([0, 10, 20]) + 5 * (who == 'person')}", dice.randbytes(dice.choice([0, 40]))
+        line, data = f"line {dice.choice([10, 12, 20]) + (who == 'person')}", dice.randbytes(dice.choice([0, 40]))
         for folder in [self.real, self.alone] if who == "person" else [self.real]:
             old, fresh = folder / name, folder / new
             fresh.parent.mkdir(parents=True, exist_ok=True)
@@ -139,7 +141,7 @@ def test_a_turn_through_the_hook_and_the_commands(agent, project, cli):
     assert json.loads(cli("undo", "--turn", "--json"))["commits"] == [{"id": head, "subject": "Add [b]a module"}]
     assert not (project / "lib").exists() and git(project, "rev-parse", "HEAD") == head
     assert "nothing to take back in turn 2" in cli("undo", "--turn", status=1)
-    assert "revert   README.md" in cli("undo", "--turn", "1")
+    assert "revert   README.md" in cli("undo", "--turn=1")
     assert git(project, "status", "--short", "README.md") == ""
     assert "no turn 7" in cli("undo", "--turn", "7", status=1)
     assert "a turn's number" in cli("undo", "--turn", "copy-1", status=1)
@@ -163,6 +165,33 @@ def test_where_both_changed_the_same_lines_the_earlier_version_goes_beside(talk,
     assert mine == (tree(project / "src"), (project / "plan.md").read_text()) and (project / "new.md").exists()
     cli("undo")
     assert not list(project.glob("*.restored*"))
+
+
+@pytest.mark.parametrize(
+    ("before", "agents", "mine", "merged"),
+    [
+        ("a\nb\n", "A\nb\n", "A\nB\n", "a\nB\n"),
+        ("a\n", "a\nx\n", "a\nx\nmine\n", "a\nmine\n"),
+        ("a\nb\nc", "a\nc", "a\nC", "a\nb\nC"),
+        ("a\nb\nc\n", "a\nc\n", "a\nmine\nc\n", None),  # which comes first?
+        ("a\n", "a\nx\ny\n", "a\nx\nmine\ny\n", None),
+        ("a", "A\n", "A\nmine\n", None),  # two lines would be joined
+    ],
+)
+def test_changes_to_neighbouring_lines_merge_where_their_order_is_clear(before, agents, mine, merged):
+    git = Git(os.environ, time.monotonic() + 60)
+    assert merge(mine.encode(), agents.encode(), before.encode(), git) == (merged and merged.encode())
+
+
+def test_a_moved_file_that_was_too_large_to_keep_is_not_removed(talk, project, cli):
+    write(Home.find().config, {"config.toml": "[copies]\nstep_mb = 1\n"})
+    write(project, {"survey.csv": "1,2\n" * 500_000})
+    talk.prompt("Get on with it.")
+    with step(talk):
+        (project / "survey.csv").rename(project / "data/survey.csv")
+        write(project, {"new.md": "one\n"})
+    assert "all that is left of survey.csv" in cli("undo", "--turn", status=1)
+    assert (project / "data/survey.csv").exists() and not (project / "new.md").exists()
 
 
 def test_the_diff_leaves_out_what_the_person_did_between_steps(talk, review, project):

@@ -11,7 +11,7 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.context import Context
 from amygdala_core.review.turns.applying import apply
 from amygdala_core.review.turns.diffs import FileDiff, diffs
-from amygdala_core.review.turns.reversal import Action, Contents, Reversal, by_path, reversal
+from amygdala_core.review.turns.reversal import Action, Contents, Reversal, by_path, reversals
 from amygdala_core.review.undo import TURN_UNDO, exclusively
 from amygdala_core.world import repository_of
 from amygdala_core.world.git_process import Git
@@ -77,7 +77,7 @@ class Turns:
             number = max((each.turn for each in self._journal.changes.since(summary.id)), default=summary.prompts)
         turn, contents = self._turn(summary, number), self._contents()
         changes, commits = by_path(self._changes(turn)), self._commits(turn)
-        files = tuple(found for each in changes if (found := reversal(each, turn.project, contents)))
+        files = reversals(changes, turn.project, contents)
         if not files:
             why = "its changes are not in the files any more" if changes else "it has no changes to files on record"
             kept = f"; its commits stay: {', '.join(each.id[:7] for each in commits)}" if commits else ""

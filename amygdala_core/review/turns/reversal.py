@@ -2,8 +2,7 @@
 
 import os
 import stat
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -14,6 +13,7 @@ from amygdala_core.copies.restore import names_beside
 from amygdala_core.copies.store import WAL, Allowance
 from amygdala_core.model.change import ABSENT, Change, Kept, Version
 from amygdala_core.model.effect import relative
+from amygdala_core.review.turns.merging import merge
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.versions import blob_id, content_of, stored_at
 
@@ -90,7 +90,23 @@ def rewind(state: State, changes: Sequence[Change], contents: Contents) -> list[
     return states
 
 
-def reversal(changes: Sequence[Change], project: str, contents: Contents) -> Reversal | None:
+def reversals(files: Sequence[Sequence[Change]], project: str, contents: Contents) -> tuple[Reversal, ...]:
+    """Where a file that is gone cannot come back, whatever it may have been moved to stays."""
+    found = [(each, runs[0].before) for runs in files if (each := _reversal(runs, project, contents))]
+    gone = {each.name: old for each, old in found if each.action is Action.FAIL and not os.path.lexists(each.path)}
+    return tuple(_spared(each, gone) for each, _ in found)
+
+
+def _spared(planned: Reversal, gone: Mapping[str, Version]) -> Reversal:
+    now = planned.found
+    for name, old in gone.items() if planned.writes and now.exists else ():
+        moved = (now.size, now.modified) == (old.size, old.modified)
+        if moved or (planned.action is Action.REMOVE and now.size * 2 >= old.size):  # or moved, and then written to
+            return replace(planned, action=Action.LEAVE, why=f"it may be all that is left of {name}", writes=())
+    return planned
+
+
+def _reversal(changes: Sequence[Change], project: str, contents: Contents) -> Reversal | None:
     """None if there is nothing left to do."""
     path, root = changes[0].path, changes[0].root
     failure = Reversal(path, relative(path, project), root, Action.FAIL, _NOT_KEPT)
@@ -152,22 +168,10 @@ def _without(change: Change, now: State, contents: Contents) -> State | None:
         return State(replace(before, mode=mode))
     if not files or max(before.size, after.size, version.size) > _MERGED:
         return None
-    merged = _merge([contents.read(each, change.root) for each in (now, State(after), State(before))], contents.git)
-    if merged is None:
+    ours, base, theirs = (contents.read(each, change.root) for each in (now, State(after), State(before)))
+    if ours is None or base is None or theirs is None or (merged := merge(ours, base, theirs, contents.git)) is None:
         return None
     return State(Version(Kept.NOWHERE, blob_id(merged, _hashing(change)), mode, len(merged)), merged)
-
-
-def _merge(sides: Sequence[bytes | None], git: Git) -> bytes | None:
-    """Ours, the base and theirs. None for a conflict, or for what is no text."""
-    names = ("now", "after", "before")
-    with tempfile.TemporaryDirectory(prefix="amygdala-") as folder:
-        for name, data in zip(names, sides, strict=True):
-            if data is None:
-                return None
-            Path(folder, name).write_bytes(data)
-        merged = git.attempt(folder, "merge-file", "--stdout", *names)
-    return None if merged is None else os.fsencode(merged)
 
 
 def _state_at(path: str, hashing: str) -> State:

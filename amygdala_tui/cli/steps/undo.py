@@ -1,5 +1,6 @@
 """`amygdala undo`: takes a loss back from its safety copy."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -56,6 +57,11 @@ def undo(
     if failed := undone.failed:
         more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
         raise AmygdalaError("storage", f"{failed[0].name}{more} did not come back: {failed[0].trouble}")
+
+
+def with_turn_apart(arguments: Sequence[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so `--turn` is a switch and its number an argument."""
+    return [part for each in arguments for part in (each.split("=", 1) if each.startswith("--turn=") else [each])]
 
 
 def _account(undone: "Undone") -> list[str]:
