@@ -144,7 +144,7 @@ def test_a_network_disk_is_scanned(mount, scans, watch, project, monkeypatch):
 
 
 def test_what_the_limits_leave_out_is_named(watch, tmp_path, monkeypatch):
-    monkeypatch.setattr(tree, "MOST_ENTRIES", 10)
+    monkeypatch.setattr(tree, "_MOST_WITHOUT_GIT", 10)
     write(root := tmp_path / "work", {"small/a": "", **{f"large/{n}": "" for n in range(20)}})
     watcher = watch(root)
     assert names(root, watcher.files()) == {"small/a"} and names(root, watcher.uncovered) == {"large"}

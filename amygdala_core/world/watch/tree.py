@@ -9,11 +9,13 @@ from contextlib import suppress
 from itertools import islice
 
 from amygdala_core.world.rebuildable import Folder, is_precious
+from amygdala_core.world.repository import is_worktree
 from amygdala_core.world.watch.output import kinds_of, may_be_output, with_tracked_files
 from amygdala_core.world.watch.sources import CannotWatch, Source
 
 MOST_ENTRIES = 150_000
 MOST_FOLDERS = 20_000
+_MOST_WITHOUT_GIT = 10_000  # there, each file must be copied
 _SLACK = 10_000  # entries past the limit before a walk enforces it
 _WALK_SECONDS = 5.0
 _TICK_NS = 20_000_000  # two writes this close may get the same time
@@ -30,6 +32,7 @@ class Tree:
         self.size = 0
         self.worktrees: set[str] = set()
         self.uncovered: set[str] = set()
+        self._most = MOST_ENTRIES if is_worktree(root) else _MOST_WITHOUT_GIT
         self._env = env
         self._leave_out = leave_out
         self._listings: dict[str, dict[str, int]] = {}
@@ -52,7 +55,7 @@ class Tree:
     def refresh(self, touched: Collection[str] | None) -> set[str]:
         """Looks at these paths, or at all, and returns the files that may have changed."""
         self._changed, self._deadline = set(), time.monotonic() + _WALK_SECONDS
-        if touched is None or self.root in touched or self.size + len(touched) > MOST_ENTRIES + _SLACK:
+        if touched is None or self.root in touched or self.size + len(touched) > self._most + _SLACK:
             self._walk([self.root])
         else:
             self._walk([path for path in sorted(touched) if self._look(path)])
@@ -142,7 +145,7 @@ class Tree:
             self.source.add(folder)
         except CannotWatch as error:
             self.give_up(error)
-        room = MOST_ENTRIES - self.size + len(self._listings.get(folder, ()))
+        room = self._most - self.size + len(self._listings.get(folder, ()))
         entries: list[os.DirEntry[str]] = []
         if not self._is_late():
             with suppress(OSError), os.scandir(folder) as found:
