@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from amygdala_core.journal import JournalError
+from amygdala_core.journal.copies import Copy
 from amygdala_core.ledger import Incident, Ledger, Source, Status, locate, nervous_ledgers
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.context import Context
@@ -86,6 +87,17 @@ class IncidentReview:
         for path, chosen in by_path.items():
             ids = [incident.id for incident in chosen]
             self._ledger(path).set_status_many(ids, status, note=note or None, author=self._context.reviewer)
+
+    def note_undo(self, copy: Copy, note: str) -> None:
+        """Resolves the incident of a loss, unless more was lost than its copy held."""
+        for root, path in self._context.journal.conversations.projects():
+            listed = self._ledger(Path(path)).list(source_filter=Source.GUARD, limit=0) if root == copy.project else ()
+            for each in listed:
+                if each.source_id == copy.id and not each.final:
+                    if copy.partial:
+                        self.add_note(Path(path), each.id, note)
+                    else:
+                        self.set_status([Filed(each, root, Path(path))], Status.RESOLVED, note)
 
     def _find_projects(self) -> dict[Path, str]:
         cwd, env = self._context.cwd, self._context.env

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.rules import RuleReview
-    from amygdala_core.review.turns import Turns
+    from amygdala_core.review.turns import Turns, TurnUndo
     from amygdala_core.review.undo import Undo, Undone
 
 
@@ -174,11 +174,30 @@ class Review(Context):
     def undo(self, id: str = "") -> "Undone":
         """Takes a copy's or a hold's id. With none, the latest loss in this folder's project."""
         undone = self._undo.undo(id, self.cwd, self.reviewer)
-        for hold in undone.copy.holds if undone.copy.undone_at else ():
-            with suppress(AmygdalaError):
-                self.comment(hold, f"undone from {undone.copy.id}")
+        if undone.copy.undone_at:
+            self._tell_undone(undone.copy, f"undone from {undone.copy.id}")
         self.learn()
         return undone
+
+    def undo_turn(self, plan: "TurnUndo") -> "TurnUndo":
+        """Also settles the turn's losses. They tighten no rule, since nobody picked out their steps."""
+        from amygdala_core.journal.learning.rules import Rules
+
+        undone, turn = self.turns.undo(plan), plan.turn
+        changes = self.journal.changes.of_turn(turn.conversation, turn.number or 0)
+        for copy in self._undo.restored_among({each.step for each in changes}):
+            with self.journal.transaction():
+                Rules(self.journal).add_lesson(copy.id)
+                self.journal.copies.mark_undone(copy, self.reviewer, self.clock())
+            self._tell_undone(copy, f"taken back with turn {turn.number}")
+        return undone
+
+    def _tell_undone(self, copy: Copy, note: str) -> None:
+        for hold in copy.holds:
+            with suppress(AmygdalaError):
+                self.comment(hold, note)
+        with suppress(AmygdalaError):
+            self.incidents.note_undo(copy, note)
 
     def reread(self, limit: int) -> "Reread":
         """Has the second reader label at most `limit` flags."""

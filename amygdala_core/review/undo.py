@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -88,6 +88,17 @@ class Undo:
         shown = [each for each in returns if each.trouble or each.item.sort is not Sort.FOLDER]
         restored = sorted((_restored(each, copy.project) for each in shown), key=lambda each: each.name)
         return Undone(copies.get(copy.number) or copy, tuple(restored), replaced and copies.get(replaced.number))
+
+    def restored_among(self, steps: Iterable[int]) -> list[Copy]:
+        """These steps' copies that are not undone, though all that they hold is in its place again."""
+        found, git = [], self._git()
+        for copy in filter(None, map(self._journal.copies.of_step, steps)):
+            with suppress(OSError, ProbeError):
+                if copy.folder and copy.undone_at is None:
+                    shelf = self._shelf(copy)
+                    if not lost(shelf, losses_among(shelf.items()), git):
+                        found.append(copy)
+        return found
 
     def _make_room(self, copy: Copy, items: Sequence[Item]) -> tuple[list[Item], Copy | None]:
         """Keeps what stands in these items' places. Returns the items whose place may now be taken."""

@@ -49,7 +49,7 @@ class UndoTurn(Confirm):
         self.account = ""
 
     def _undo(self) -> None:
-        undone = self._review.turns.undo(self._plan)
+        undone = self._review.undo_turn(self._plan)
         if undone.failed:
             raise AmygdalaError("storage", words.failure(undone))
         self.account = f"{words.outcome(undone)}."

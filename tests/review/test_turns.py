@@ -10,12 +10,13 @@ from contextlib import closing, contextmanager
 import pytest
 
 from amygdala_core.config.home import Home
+from amygdala_core.ledger import Ledger, Status, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_core.review.turns.merging import merge
 from amygdala_core.world.git_process import Git
 from amygdala_tui.cli import main
-from tests.support.project import git, write
+from tests.support.project import git, opaque, write
 
 TEXT = "".join(f"line {number}\n" for number in range(30))
 
@@ -192,6 +193,32 @@ def test_a_moved_file_that_was_too_large_to_keep_is_not_removed(talk, project, c
         write(project, {"new.md": "one\n"})
     assert "all that is left of survey.csv" in cli("undo", "--turn", status=1)
     assert (project / "data/survey.csv").exists() and not (project / "new.md").exists()
+
+
+@pytest.mark.parametrize("arguments", [("undo",), ("undo", "--turn")])
+def test_a_loss_that_is_back_is_settled(arguments, talk, project, cli):
+    talk.prompt("Get on with it.")
+    assert "copy-1" in talk.run(opaque(project, "rm notes/ideas.md")).note
+    cli(*arguments)
+    (incident,) = Ledger(locate(str(project), {})).list(limit=0)
+    assert incident.status is Status.RESOLVED
+    assert "already undone" in cli("undo", "copy-1", status=1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "refused"),
+    [
+        ("--turn", True),
+        ("--turn=1 --conversation 2", True),
+        ("--turn --conversation 1 --conversation=2", True),
+        ("--turn --conversation 1", False),
+        ("--turn --dry-run --conversation 2", False),
+        ("copy-1", False),
+    ],
+)
+def test_an_agent_takes_back_only_its_own_turns(arguments, refused, talk):
+    talk.prompt("Get on with it.")
+    assert talk.before(f"amygdala undo {arguments}").stopped == refused
 
 
 def test_the_diff_leaves_out_what_the_person_did_between_steps(talk, review, project):

@@ -46,10 +46,10 @@ def undo_turn(number: str, conversation: str, *, dry_run: bool, as_json: bool) -
 
     if number and not (number.isdecimal() and len(number) < 10):
         raise AmygdalaError("invalid_arg", f"--turn takes a turn's number, not {number!r}")
-    turns = open_review().turns
-    undo = turns.plan(conversation, int(number) if number else None)
+    review = open_review()
+    undo = review.turns.plan(conversation, int(number) if number else None)
     if not dry_run:
-        undo = turns.undo(undo)
+        undo = review.undo_turn(undo)
     if as_json:
         show_json(turn_undo_json(undo, dry_run=dry_run))
     else:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from amygdala_core.config.home import Home
@@ -60,6 +61,11 @@ def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
     repairs = command == "doctor" and any(target.name == "--repair" for target in effect.targets)
     if command in _REVIEWER or changes_rules or repairs or words[0].kind is Kind.UNRESOLVED:
         return f"`amygdala {words[0].name}` is for the reviewer alone"
+    if command == "undo" and _takes_back_any_turn(rest, str(scene.conversation.id)):
+        return (
+            "`amygdala undo --turn` could take back another conversation's work, which is for the reviewer alone "
+            f"(for a turn of your own, add `--conversation {scene.conversation.id}`)"
+        )
     if command not in _BARE:
         return ""
     ledger = Ledger(locate(scene.event.cwd, scene.event.env))
@@ -69,6 +75,13 @@ def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
         why = next(filter(None, (forbidden(ledger, command, arguments | {"id": id}) for id in _guards(ledger))), "")
         return why and f"{why}, and `{given['id'].name}` could be one; spell the id out"
     return forbidden(ledger, command, arguments)
+
+
+def _takes_back_any_turn(words: Sequence[Target], own: str) -> bool:
+    """With no conversation named it takes the latest, whoever's that is by then."""
+    parts = [part for word in words for part in word.name.split("=", 1)]
+    named = {value for option, value in pairwise(parts) if option == "--conversation"}
+    return "--turn" in parts and "--dry-run" not in parts and named != {own}
 
 
 def _hidden(word: Target) -> bool:
