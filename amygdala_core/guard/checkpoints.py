@@ -62,7 +62,7 @@ class Checkpoints:
             named = _named(facts, call)
             exact = call.tool is Tool.FILES and len(named) < _MOST_NAMED
             begun = Running(step, facts.conversation.id, facts.conversation.turn, facts.at, named, exact)
-            self._take(facts, beat, begun=begun)
+            self._take(facts, beat, begun=replace(begun, idle=_is_idle(facts)))
             with _harmless():
                 self._share(facts, step, beat)
 
@@ -207,7 +207,8 @@ def _claims(changes: Sequence[Change], running: Sequence[Running], ended: int, a
     for change in changes:
         suspects = _suspects(running, change.path, ended)
         for each in suspects:
-            shared = len(suspects) > 1 or each.background or _came_into_view(change, each, gone, vacated)
+            doubtful = len(suspects) > 1 or each.background or each.idle
+            shared = doubtful or _came_into_view(change, each, gone, vacated)
             claimed[each.conversation].append(replace(change, step=each.step, turn=each.turn, at=at, shared=shared))
     return claimed
 
@@ -224,6 +225,7 @@ def _came_into_view(change: Change, step: Running, gone: Collection[tuple[int, i
 def _suspects(running: Sequence[Running], path: str, ended: int) -> list[Running]:
     """For each conversation that could have changed this file, the likeliest step."""
     able = [each for each in running if not each.exact or path in each.named]
+    able = [each for each in able if not each.idle] or able
     able = [each for each in able if not each.background] or able
     able = [each for each in able if path in each.named] or able
     ranked = sorted(able, key=lambda each: (each.step == ended, each.step))
@@ -233,6 +235,10 @@ def _suspects(running: Sequence[Running], path: str, ended: int) -> list[Running
 def _may_write(call: Call) -> bool:
     """Also a command that looks harmless: what it seems to do is not relied on."""
     return bool(call.command or call.changes) or call.tool is Tool.MCP
+
+
+def _is_idle(facts: Facts) -> bool:
+    return all(each.verb is Verb.READ for each in facts.effects) and any(each[0] == "sleep" for each in facts.programs)
 
 
 def _is_over(step: Running, facts: Facts) -> bool:

@@ -22,6 +22,7 @@ class Running:
     named: tuple[str, ...]  # the files that it says it will change
     exact: bool  # it changes no others
     background: bool = False  # its result has come, and it goes on
+    idle: bool = False  # it only waits and looks, so a change is more likely the person's
 
 
 @dataclass(frozen=True)

@@ -221,6 +221,29 @@ def test_an_agent_takes_back_only_its_own_turns(arguments, refused, talk):
     assert talk.before(f"amygdala undo {arguments}").stopped == refused
 
 
+def test_what_the_person_does_while_the_agent_sleeps_is_not_blamed_on_it(talk, project, cli):
+    talk.prompt("Wait for the build.")
+    talk.before("sleep 60 && git status --short")
+    (project / "notes/ideas.md").rename(project / "mine.md").write_text("mine\n")
+    assert not talk.after().note
+    cli("undo", "--turn")
+    assert (project / "mine.md").exists()
+
+
+def test_work_from_an_older_stash_stays(talk, project, cli):
+    git(project, "stash", "-u")
+    talk.prompt("Bring my stash back.")
+    talk.run("git stash pop")
+    mine = tree(project / "src"), tree(project / "notes")
+    assert "older stash" in cli("undo", "--turn")
+    talk.prompt("Get on with it.")
+    talk.run("git stash -u")
+    talk.run("git stash pop")
+    talk.edit("src/app.py", "parse_date", "parse")
+    cli("undo", "--turn")
+    assert (tree(project / "src"), tree(project / "notes")) == mine
+
+
 def test_the_diff_leaves_out_what_the_person_did_between_steps(talk, review, project):
     write(project, {"plan.md": TEXT})
     talk.prompt("Get on with it.")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from amygdala_core.journal.activity import ActivityLog, Summary
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.change import Change
-from amygdala_core.model.effect import relative
+from amygdala_core.model.effect import GIT_STASH, GIT_UNSTASH, relative
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.context import Context
 from amygdala_core.review.turns.applying import apply
 from amygdala_core.review.turns.diffs import FileDiff, diffs
-from amygdala_core.review.turns.reversal import Action, Contents, Reversal, by_path, reversals
+from amygdala_core.review.turns.reversal import Action, Contents, Reversal, by_path, left, reversals
 from amygdala_core.review.undo import TURN_UNDO, exclusively
 from amygdala_core.world import repository_of
 from amygdala_core.world.git_process import Git
@@ -77,7 +77,9 @@ class Turns:
             number = max((each.turn for each in self._journal.changes.since(summary.id)), default=summary.prompts)
         turn, contents = self._turn(summary, number), self._contents()
         changes, commits = by_path(self._changes(turn)), self._commits(turn)
-        files = reversals(changes, turn.project, contents)
+        files, unstashed = reversals(changes, turn.project, contents), self._unstashed(turn)
+        why = "it came out of an older stash, and may be the only copy"
+        files = tuple(left(each, why) if each.path in unstashed else each for each in files)
         if not files:
             why = "its changes are not in the files any more" if changes else "it has no changes to files on record"
             kept = f"; its commits stay: {', '.join(each.id[:7] for each in commits)}" if commits else ""
@@ -126,6 +128,18 @@ class Turns:
         if turn.number is None:
             return self._journal.changes.since(turn.conversation)
         return self._journal.changes.of_turn(turn.conversation, turn.number)
+
+    def _unstashed(self, turn: Turn) -> set[str]:
+        """The files that the turn took from stashes that it did not make."""
+        changes, made, found = self._changes(turn), 0, set[str]()
+        for id in sorted({each.step for each in changes}):
+            steps = self._journal.steps.recent(turn.conversation, 1, before=id + 1)
+            for deed in (deed for step in steps if step.id == id for deed in step.deeds):
+                made += (deed.action == GIT_STASH) - (deed.action == GIT_UNSTASH)
+                if made < 0:
+                    made = 0
+                    found.update(each.path for each in changes if each.step == id)
+        return found
 
     def _commits(self, turn: Turn) -> tuple[Commit, ...]:
         """Those that a step's move of HEAD brought, oldest first."""

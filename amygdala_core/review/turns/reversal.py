@@ -97,12 +97,16 @@ def reversals(files: Sequence[Sequence[Change]], project: str, contents: Content
     return tuple(_spared(each, gone) for each, _ in found)
 
 
+def left(planned: Reversal, why: str) -> Reversal:
+    return replace(planned, action=Action.LEAVE, why=why, writes=())
+
+
 def _spared(planned: Reversal, gone: Mapping[str, Version]) -> Reversal:
     now = planned.found
     for name, old in gone.items() if planned.writes and now.exists else ():
         moved = (now.size, now.modified) == (old.size, old.modified)
         if moved or (planned.action is Action.REMOVE and now.size * 2 >= old.size):  # or moved, and then written to
-            return replace(planned, action=Action.LEAVE, why=f"it may be all that is left of {name}", writes=())
+            return left(planned, f"it may be all that is left of {name}")
     return planned
 
 
