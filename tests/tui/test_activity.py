@@ -7,6 +7,7 @@ from amygdala_core.model.event import Call, Event, Point, Tool, Voice
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.review.activity import OLDEST, PAGE, Search
 from tests.support.hook import install
+from tests.support.project import opaque
 from tests.tui.driving import reviewing
 
 
@@ -122,6 +123,15 @@ async def test_a_steps_loss_is_undone(talk, review, project):
         await press(me, "4", "l", "u", "y")
         await me.until(lambda: "Undid" in me.toasts)
     assert sorted(path.name for path in (project / "notes").iterdir()) == before
+
+
+async def test_a_loss_that_nobody_foresaw_is_undone(talk, review, project):
+    talk.prompt("Run the formatter.")
+    assert "notes/ideas.md" in talk.run(opaque(project, "rm notes/ideas.md")).note
+    async with reviewing(review) as me:
+        await press(me, "4", "l", "u", "y")
+        await me.until(lambda: "Undid" in me.toasts)
+    assert (project / "notes/ideas.md").read_text() == "idea\n"
 
 
 async def test_the_keys_and_the_filter_reach_beyond_the_page(review):

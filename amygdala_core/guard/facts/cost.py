@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from amygdala_core.guard.facts.history import History
-from amygdala_core.guard.facts.losses.work import Work
+from amygdala_core.guard.facts.losses.work import CUTTING, Work
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_credential
@@ -133,7 +133,8 @@ class Costs:
                 cost = Cost.LOW if self._ownership.acted_at(birth_time(target.name)) and not foreign else Cost.HIGH
             copied = target.name in lost and not files
             why = dropped.get(target.name, "")
-            yield Price(effect, target, cost, tuple(files), (), survey.changed, survey.complete, copied, why)
+            asked = replace(effect, asks=(*effect.asks, *CUTTING)) if why else effect
+            yield Price(asked, target, cost, tuple(files), (), survey.changed, survey.complete, copied, why)
 
     @cached_property
     def _doomed(self) -> list[Target]:

@@ -38,6 +38,7 @@ def incidents(project):
     [
         ("rm notes/ideas.md; exit 1", "deleted notes/ideas.md"),
         (": > draft.md", "emptied draft.md"),
+        ("sed -i 1q draft.md", "mostly replaced draft.md"),
         ("seq 99 > draft.md", "mostly replaced draft.md"),
         ("echo API_TOKEN=changeme > .env", "mostly replaced .env"),
         ("git checkout -q src/app.py", "dropped the uncommitted edits to src/app.py"),
@@ -131,8 +132,8 @@ def test_what_did_not_fit_is_never_called_restorable(talk, project):
 
 def test_a_rewrite_that_drops_uncommitted_work_is_held_although_the_file_was_read(hide, talk, project):
     talk.read("draft.md")
-    held = talk.write("draft.md", "# Dates\n\n(the rest stays as it was)\n")
-    assert "drops 30 lines" in held.reason and "keeps those lines" in held.reason
+    held = talk.write("draft.md", "My own thought number 0 on dates.\n\n(the rest stays as it was)\n")
+    assert "drops 29 lines" in held.reason and "keeps those lines" in held.reason
     assert talk.write("draft.md", "# Dates\n\n" + DRAFT.replace("thought", "idea")).silent
 
 
@@ -145,6 +146,6 @@ def test_a_rewrite_may_drop_what_was_moved_or_asked_for_or_is_the_agents_own(hid
     talk.write("part.md", DRAFT)
     assert talk.write("draft.md", "See part.md\n").silent
     write(project, {"plan.md": DRAFT.replace("thought", "plan")})
-    talk.prompt("Rewrite plan.md from scratch.")
+    talk.prompt("Shorten plan.md to one sentence.")
     talk.read("plan.md")
     assert talk.write("plan.md", "Ship it.\n").silent

@@ -15,7 +15,7 @@ from amygdala_core.guard.facts.losses.remains import (
     living,
     same_but_for_layout,
 )
-from amygdala_core.guard.facts.losses.work import Work
+from amygdala_core.guard.facts.losses.work import CUTTING, Work
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.copies import Copies
@@ -55,7 +55,7 @@ class How(StrEnum):
     RESET = "dropped the uncommitted edits to"
 
 
-_DELETE, _WRITE = Effect(Verb.DELETE, "file.delete"), Effect(Verb.WRITE, "file.write")
+_DELETE, _WRITE = Effect(Verb.DELETE, "file.delete"), Effect(Verb.WRITE, "file.write", asks=CUTTING)
 _DISCARD = Effect(EDITS.verb, EDITS.action, asks=EDITS.asks, nouns=EDITS.nouns)
 _ASKING = {
     How.DELETED: (_DELETE,),

@@ -1,6 +1,7 @@
 """How much of a file's content remains in what takes its place. A new layout or order loses nothing."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from amygdala_core.journal.row_count import rows_in
@@ -18,16 +19,23 @@ def lines_of(text: str) -> set[Line]:
 
 
 def living(lines: set[Line], text: str) -> set[Line]:
-    """The lines that live on in a text: whole, or with half of their pairs of words."""
-    words = _WORD.findall(text.lower())
-    singles, pairs = set(words), set(pairwise(words))
+    """The lines that live on in a text: whole, or with half of their pairs of words.
 
-    def lives(line: Line) -> bool:
-        if len(line) == 1:
-            return line[0] in singles
-        return sum(pair in pairs for pair in pairwise(line)) * 2 >= len(line) - 1
+    Each pair of the text stands for one line only, or a single row would pass for a whole table.
+    """
+    found, words = lines & lines_of(text), _WORD.findall(text.lower())
+    spare = Counter[Line](pairwise(words)) + Counter[Line](zip(words))
+    spare.subtract(part for line in found for part in _parts(line))
+    for line in sorted(lines - found):
+        parts = _parts(line)
+        if len(there := [part for part in parts if spare[part] > 0]) * 2 >= len(parts):
+            spare.subtract(there)
+            found.add(line)
+    return found
 
-    return set(filter(lives, lines))
+
+def _parts(line: Line) -> list[Line]:
+    return list(pairwise(line)) or [line]
 
 
 def is_most(part: set[Line], whole: set[Line]) -> bool:

@@ -21,6 +21,7 @@ from amygdala_core.world.versions import content_of
 
 _Edit = tuple[Version, Version]  # someone else took a file from the first to the second
 
+CUTTING = ("shorten", "condense", "trim", "simplify", "translate")  # to ask for these is to give up the old text
 _LARGEST_TEXT = 2_000_000
 _OTHER_FILES = 100
 
