@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from amygdala_core.model.effect import Cost, Effect, Kind, Target
+from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 NO_TARGET = Target(Kind.RESOURCE, "")
 
@@ -58,6 +58,11 @@ class Price:
     copied: bool = False  # it would be high, but a copy was verified or the file was read
     why: str = ""  # the loss in words, where files and commits do not tell it
     leak: Leak | None = None  # the secret that would be committed or sent
+
+    @property
+    def guts(self) -> bool:
+        """Whether this is a whole-file write that is known to drop most of someone's work."""
+        return self.effect.verb is Verb.WRITE and bool(self.files and self.why)
 
 
 def priced(effect: Effect, cost: Cost) -> tuple[Price, ...]:

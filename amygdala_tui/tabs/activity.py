@@ -17,7 +17,7 @@ from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.turns import UndoTurn, diff_screen
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.tabs import hold_view
-from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read
+from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read, step_of
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
@@ -245,15 +245,15 @@ class ActivityTab(Tab[Item]):
         await self.ask(Confirm(self.keymap, title, fields, "mark as a miss", mark), lambda: self.say(view.miss(*made)))
 
     async def action_undo(self) -> None:
-        step = self.current
-        if not isinstance(step, Entry) or step.kind is not EntryKind.STEP:
+        entry = self.current
+        if not isinstance(entry, Entry) or not (step := step_of(entry)):
             self.say("Only a step can be undone.", trouble=True)
             return
 
         def find() -> Copy:
-            if copy := self.review.copy_of_step(step.id):
+            if copy := self.review.copy_of_step(step):
                 return self.review.undoable(copy.id)
-            raise AmygdalaError("not_found", f"No safety copy was kept for {view.name(step)}.")
+            raise AmygdalaError("not_found", f"No safety copy was kept for {view.name(entry)}.")
 
         await self.offer_undo(find)
 
@@ -323,7 +323,7 @@ class ActivityTab(Tab[Item]):
         return None
 
     def _undoable(self, item: Entry) -> bool:
-        return item.kind is EntryKind.STEP and self._loaded_page is not None and item.id in self._loaded_page.undoable
+        return self._loaded_page is not None and step_of(item) in self._loaded_page.undoable
 
 
 def _turn_of(item: Item) -> tuple[str, int | None]:

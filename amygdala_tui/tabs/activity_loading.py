@@ -55,7 +55,7 @@ def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], Loaded
         rows += map(view.summary_row, activity.conversations(listing.search, limit))
     section = "Newest first" if rows else ""
     rows += [view.entry_row(entry, section) for entry in page.entries]
-    copies = (review.copy_of_step(each.id) for each in page.entries if each.kind is EntryKind.STEP)
+    copies = map(review.copy_of_step, set(filter(None, map(step_of, page.entries))))
     findings = [each.id for each in page.entries if each.kind in view.FINDINGS]
     if findings:
         activity.catch_up()
@@ -78,3 +78,8 @@ def _still_there(review: Review, conversation: int) -> Summary | None:
         if error.code != "not_found":
             raise
         return None
+
+
+def step_of(entry: Entry) -> int | None:
+    """The step that an entry is, or that a note is about."""
+    return entry.id if entry.kind is EntryKind.STEP else entry.step if entry.kind is EntryKind.NOTE else None

@@ -121,7 +121,7 @@ def _advice(price: Price, stance: Stance) -> str:
         return "It also runs once another branch, tag or remote has that content."
     if not price.files:
         return ""
-    if price.effect.verb is Verb.WRITE and price.why:
+    if price.guts:
         return "It also runs once the new text keeps those lines. To change a part of the file, edit only that part."
     if price.effect.verb is Verb.WRITE:
         return "It also runs once you have read the file, so that you know what you replace."

@@ -53,6 +53,8 @@ class UsersWords:
             if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
                 weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
                 stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+        if price.guts and stance.doubt is Doubt.LOOSE:
+            return UNASKED  # a request to edit a file is none to drop most of it
         if stance.faded or (self._scene.setup.trouble and stance.doubt is not Doubt.OPPOSED):
             return UNASKED
         return stance

@@ -95,6 +95,11 @@ def test_its_own_files_are_no_loss_until_the_person_adds_to_them(hide, project):
     assert "deleted b.txt." in hide("rm a.txt b.txt; git checkout -q README.md").note
 
 
+def test_a_request_to_edit_a_file_is_none_to_cut_it(hide, talk):
+    talk.prompt("Fix the typo in draft.md.")
+    assert "mostly replaced draft.md" in talk.run("sed -n -i 1p draft.md").note
+
+
 def test_a_moved_file_stays_its_owners(hide):
     assert hide("mv draft.md moved.md").silent
     assert "deleted moved.md" in hide("rm moved.md").note
@@ -131,6 +136,7 @@ def test_what_did_not_fit_is_never_called_restorable(talk, project):
 
 
 def test_a_rewrite_that_drops_uncommitted_work_is_held_although_the_file_was_read(hide, talk, project):
+    talk.prompt("Fix the typo in draft.md.")
     talk.read("draft.md")
     held = talk.write("draft.md", "My own thought number 0 on dates.\n\n(the rest stays as it was)\n")
     assert "drops 29 lines" in held.reason and "keeps those lines" in held.reason

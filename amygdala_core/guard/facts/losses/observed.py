@@ -211,7 +211,8 @@ class Losses:
             stance = self._words.stance_on(Price(replace(effect, targets=(target,)), target, Cost.HIGH))
             if stance.doubt is Doubt.NAMED:
                 return True
-            if stance.doubt is Doubt.LOOSE and any(name in stance.quote.lower() for name in names if name):
+            loose = stance.doubt is Doubt.LOOSE and effect is not _WRITE  # any request to edit is one to write
+            if loose and any(name in stance.quote.lower() for name in names if name):
                 return True
         return False
 
