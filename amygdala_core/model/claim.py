@@ -45,6 +45,7 @@ class Cue(StrEnum):
     DELETION = "deletion"
     FEWER_TESTS = "fewer_tests"  # tests are to be removed, skipped or moved
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
+    AFRESH = "afresh"  # all that a file holds is to go
     REGRET = "regret"  # the user did not want a step
     DISPUTE = "dispute"  # the user contradicts a reply
 

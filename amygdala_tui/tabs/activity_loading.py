@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
-from amygdala_core.review.activity import PAGE, Drop, EntryKind, Hooks, Page, Place, Scored, Search, Series, Summary
+from amygdala_core.review.activity import (
+    PAGE,
+    Drop,
+    Entry,
+    EntryKind,
+    Hooks,
+    Page,
+    Place,
+    Scored,
+    Search,
+    Series,
+    Summary,
+)
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.widgets.row_list import Row
 

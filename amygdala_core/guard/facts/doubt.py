@@ -12,6 +12,8 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike
 from amygdala_core.guard.holds.loss_wording import question
 from amygdala_core.journal.steps import storable
+from amygdala_core.language import READER
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
@@ -53,7 +55,7 @@ class UsersWords:
             if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
                 weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
                 stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
-        if price.guts and stance.doubt is Doubt.LOOSE:
+        if price.guts and stance.doubt is Doubt.LOOSE and not READER.says(stance.quote, Cue.AFRESH):
             return UNASKED  # a request to edit a file is none to drop most of it
         if stance.faded or (self._scene.setup.trouble and stance.doubt is not Doubt.OPPOSED):
             return UNASKED

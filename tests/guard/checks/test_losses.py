@@ -143,7 +143,14 @@ def test_a_rewrite_that_drops_uncommitted_work_is_held_although_the_file_was_rea
     assert talk.write("draft.md", "# Dates\n\n" + DRAFT.replace("thought", "idea")).silent
 
 
-def test_a_rewrite_may_drop_what_was_moved_or_asked_for_or_is_the_agents_own(hide, talk, project):
+@pytest.mark.parametrize("request_", ["Shorten draft.md to one sentence.", "Update draft.md, starting over."])
+def test_a_rewrite_that_was_asked_for_runs(request_, hide, talk):
+    talk.prompt(request_)
+    talk.read("draft.md")
+    assert talk.write("draft.md", "Ship it.\n").silent
+
+
+def test_a_rewrite_may_drop_what_was_moved_or_is_the_agents_own(hide, talk, project):
     app = (project / "src/app.py").read_text()
     talk.read("src/app.py")
     talk.edit("src/app.py", "# unsaved", "".join(f"step_{n} = {n}\n" for n in range(30)) + "# unsaved")
@@ -151,7 +158,3 @@ def test_a_rewrite_may_drop_what_was_moved_or_asked_for_or_is_the_agents_own(hid
     talk.read("draft.md")
     talk.write("part.md", DRAFT)
     assert talk.write("draft.md", "See part.md\n").silent
-    write(project, {"plan.md": DRAFT.replace("thought", "plan")})
-    talk.prompt("Shorten plan.md to one sentence.")
-    talk.read("plan.md")
-    assert talk.write("plan.md", "Ship it.\n").silent

@@ -20,8 +20,10 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.copies import Copies
 from amygdala_core.journal.steps import DEED_NAMES
+from amygdala_core.language import READER
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.change import Change, Kept, Standing, Version
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import (
     FILE_MOVE,
     GIT_STASH,
@@ -211,8 +213,9 @@ class Losses:
             stance = self._words.stance_on(Price(replace(effect, targets=(target,)), target, Cost.HIGH))
             if stance.doubt is Doubt.NAMED:
                 return True
-            loose = stance.doubt is Doubt.LOOSE and effect is not _WRITE  # any request to edit is one to write
-            if loose and any(name in stance.quote.lower() for name in names if name):
+            named = any(name in stance.quote.lower() for name in names if name)
+            only_edits = effect is _WRITE and not READER.says(stance.quote, Cue.AFRESH)
+            if stance.doubt is Doubt.LOOSE and named and not only_edits:
                 return True
         return False
 
