@@ -17,6 +17,17 @@ class HeadMove:
     after: str
 
 
+@dataclass(frozen=True)
+class Touch:
+    """A change without its versions."""
+
+    path: str
+    step: int
+    number: int  # the step's
+    turn: int
+    ignored: bool  # by git
+
+
 class Changes(Table):
     """Lists come oldest first."""
 
@@ -54,6 +65,17 @@ class Changes(Table):
     def since(self, conversation: int, step: int = 0) -> list[Change]:
         """Those of the steps with a higher id."""
         return self._select("conversation = ? AND step > ?", conversation, step)
+
+    def latest(self, conversation: int, step: int, limit: int) -> list[Touch]:
+        """Newest first, of the steps with a higher id."""
+        rows = self._db.rows(
+            "SELECT path, step, number, changes.turn, standing FROM changes CROSS JOIN steps ON steps.id = step"
+            " WHERE changes.conversation = ? AND step > ? ORDER BY step DESC LIMIT ?",
+            conversation,
+            step,
+            limit,
+        )
+        return [Touch(os.fsdecode(row[0]), row[1], row[2], row[3], row[4] == Standing.IGNORED) for row in rows]
 
     def last_step(self, conversation: int) -> int:
         """The id of the latest step that changed a file, or 0."""

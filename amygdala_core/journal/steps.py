@@ -136,6 +136,13 @@ class Steps(Table):
         sql = "SELECT * FROM steps WHERE conversation = ? AND id < ? ORDER BY id DESC LIMIT ?"
         return [_step(row) for row in self._db.rows(sql, conversation, before, limit)]
 
+    def that_did(self, conversation: int, actions: Sequence[str], after: int, limit: int) -> list[Step]:
+        """Newest first, of those with an id above `after` that worked and had one of these actions."""
+        did = " OR ".join(["instr(deeds, ?)"] * len(actions))
+        sql = f"SELECT * FROM steps WHERE conversation = ? AND id > ? AND outcome = 'worked' AND ({did})"
+        rows = self._db.rows(f"{sql} ORDER BY id DESC LIMIT ?", conversation, after, *map(json.dumps, actions), limit)
+        return [_step(row) for row in rows]
+
     def looks(
         self, conversation: int, shows: Iterable[str], names: Iterable[str] | None = None, seeking: Iterable[str] = ()
     ) -> list[Look]:
