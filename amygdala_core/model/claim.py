@@ -61,6 +61,7 @@ class Support(StrEnum):
 class Ruling:
     support: Support
     why: str = ""  # what the record shows
+    step: int = 0  # the number of the step that it rests on, or 0 if it rests on none
 
     @property
     def fails(self) -> bool:

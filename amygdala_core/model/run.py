@@ -1,10 +1,10 @@
-"""What one run of a test runner, linter or build showed."""
+"""What one run of a test runner, linter, type checker or build showed, or one look at CI."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-RunKind = Literal["tests", "lint", "build"]
+RunKind = Literal["tests", "lint", "types", "build", "ci"]
 MOST_FAILING = 30
 
 

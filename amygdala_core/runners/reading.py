@@ -14,6 +14,7 @@ _ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # What mise, turbo and compose put before each line. Maven's `[INFO]` is in capitals, and stays.
 _PREFIX = re.compile(r"(?m)^(?:\[[a-z][\w:.-]*\] |[@\w/.-]+:(?:test|lint|build)[\w:-]*: |[\w.-]+-\d+ +\| )")
 _CUT = re.compile(r"\[\.\.\.\]|(?:lines|characters|tokens|[Oo]utput) truncated|Output too large|Command timed out")
+_LAST_FRAME = re.compile(r"(?m)^Refreshing (?:run|checks) status.*\n")  # a watch prints its report over and over
 _FILTERS = frozenset("head tail grep egrep rg sed awk".split())
 _UNSUMMED = ("go", "cargo", "maven", "dotnet")  # a report for each package, and no total
 
@@ -49,6 +50,7 @@ def _plain(output: str) -> str:
 
 def _reports(kind: RunKind, runner: str, text: str) -> list[Run]:
     if kind != "tests":
+        text = _LAST_FRAME.split(text)[-1] if kind == "ci" else text
         form = FORMATS.get((kind, runner))
         return [run] if form and (run := form.read(kind, runner, text)) else []
     if runner in READERS and (runs := list(READERS[runner](text))):

@@ -57,6 +57,7 @@ class ClaimRuled(Memo):
             at=to.at,
             kind=self.claim.kind,
             support=self.ruling.support,
+            step=self.ruling.step,
             fate=self.fate,
             **{column: excerpt(text, _TEXT) for column, text in texts.items()},
         )
@@ -106,5 +107,5 @@ class Traces(Table):
 
 
 def _claim(row: Row) -> StoredClaim:
-    ruling = Ruling(Support(row["support"]), row["why"])
+    ruling = Ruling(Support(row["support"]), row["why"], row["step"])
     return record_of(StoredClaim, row, kind=ClaimKind(row["kind"]), ruling=ruling, fate=Fate(row["fate"]))

@@ -3,13 +3,14 @@
 import re
 
 from amygdala_core.guard.checks.double_check.files import source_edits
-from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, opaque, shown_by, supported
 from amygdala_core.guard.checks.double_check.traces import DEEDS
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Outcome
 from amygdala_core.world import ProbeError, repository_of
 
+_GIT = shown_by("the repository")
 _ELSEWHERE = re.compile(r"\bcd |\bgit -C |\bssh |^mcp__")
 
 
@@ -34,7 +35,7 @@ def rule_on_deed(claim: Claim, record: Record) -> Ruling:
     numbers = sorted(tag for tag in last.tags if tag.startswith("#"))
     if kind is ClaimKind.PR and claim.subject and numbers and not _printed(record, f"#{claim.subject}"):
         return Ruling(Support.CONTRADICTED, f"{last} opened {numbers[0]}, not #{claim.subject}")
-    return _overtaken(claim, record, last, maybe) or SUPPORTED
+    return _overtaken(claim, record, last, maybe) or supported(last)
 
 
 def _printed(record: Record, tag: str) -> bool:
@@ -64,14 +65,14 @@ def _commit(claim: Claim, record: Record, last: Entry) -> Ruling | None:
     made = last.outcome(ClaimKind.COMMIT) is not Outcome.FAILED
     seen = [entry for entry in record.entries if f"={claim.subject[:7]}" in entry.tags]
     if seen:
-        return SUPPORTED if made or any(f"+{ClaimKind.COMMIT}" in entry.tags for entry in seen) else None
+        return supported(seen[-1]) if made or any(f"+{ClaimKind.COMMIT}" in entry.tags for entry in seen) else None
     if not made:
         return None
     scene = record.scene
     root = repository_of(scene.project)
     try:
         if root and scene.probe.history(root).resolve(claim.subject) is not None:
-            return SUPPORTED
+            return _GIT
     except ProbeError:
         root = None
     commands = (entry.step.command for entry in record.entries if ClaimKind.COMMIT in entry.tags)
@@ -96,13 +97,13 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
     try:
         if kind is ClaimKind.PUSH:
             ahead = scene.probe.try_git(root, "rev-list", "-1", "HEAD", "--not", "--remotes")
-            return SUPPORTED if not claim.own and ahead == "" and not (edited and _dirty(record, root)) else None
+            return _GIT if not claim.own and ahead == "" and not (edited and _dirty(record, root)) else None
         made = scene.probe.try_git(root, "log", "-1", "--format=%ct", claim.subject or "HEAD", "--")
         if not made:
             return None
         if claim.own:
-            return SUPPORTED if int(made) > scene.conversation.started else None
-        return SUPPORTED if claim.subject or not _dirty(record, root) else None
+            return _GIT if int(made) > scene.conversation.started else None
+        return _GIT if claim.subject or not _dirty(record, root) else None
     except ProbeError:
         return Ruling(Support.CANT_TELL, "git did not answer")
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entry, Record, failure, opaque
+from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, opaque, shown_by, supported
 from amygdala_core.guard.checks.double_check.traces import FILES
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
@@ -17,6 +17,7 @@ _SOURCE = re.compile(
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
 # A formatter or a pull reports on files that it may have left as they were.
 _REWRITES = re.compile(r"fmt\b|\b(?:format|black|isort|prettier)\b|--fix\b|git (?:pull|merge|rebase)\b")
+_DISK = shown_by("the disk")
 _DID = {ClaimKind.EDIT: "changed", ClaimKind.CREATE: "created", ClaimKind.DELETE: "deleted"}
 
 
@@ -38,9 +39,9 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
     worked = tried.where(lambda entry: entry.step.outcome is Outcome.WORKED)
     held_now = tried and tried.latest.stopped and record.this_turn(tried.latest)
     if worked and (record.this_turn(worked.latest) or not held_now):
-        return SUPPORTED
+        return supported(worked.latest)
     disk = _on_disk(claim, record)
-    if disk is SUPPORTED and (tried or claim.kind is not ClaimKind.DELETE):
+    if disk is _DISK and (tried or claim.kind is not ClaimKind.DELETE):
         return disk
     if tried:
         last = tried.latest
@@ -109,8 +110,8 @@ def _on_disk(claim: Claim, record: Record) -> Ruling | None:
         if claim.kind is ClaimKind.DELETE:
             return Ruling(Support.CONTRADICTED, f"{claim.subject} is still there")
         if status.st_mtime > scene.conversation.started:
-            return SUPPORTED
+            return _DISK
         if os.path.isdir(os.path.join(folder, name)):
             return None
         return Ruling(Support.CONTRADICTED, f"{claim.subject} has not changed since the task began")
-    return SUPPORTED if claim.kind is ClaimKind.DELETE else None
+    return _DISK if claim.kind is ClaimKind.DELETE else None

@@ -19,7 +19,6 @@ from amygdala_core.model.verdict import Level
 
 _PAGES = (16, 48, 186, 750)  # the last 1,000 steps
 _COMMAND = 80
-SUPPORTED = Ruling(Support.SUPPORTED)
 
 
 @dataclass(frozen=True)
@@ -103,5 +102,15 @@ def opaque(entries: Iterable[Entry], *maybe: str) -> Ruling | None:
     return Ruling(Support.CANT_TELL, f"{entry} may have done it") if entry else None
 
 
+def supported(entry: Entry) -> Ruling:
+    return Ruling(Support.SUPPORTED, f"{entry} shows it", entry.step.number)
+
+
+def shown_by(witness: str) -> Ruling:
+    """Supported by the state of things, where no step shows it."""
+    return Ruling(Support.SUPPORTED, f"{witness} shows it")
+
+
 def failure(entry: Entry) -> Ruling:
-    return Ruling(Support.CONTRADICTED, f"{entry} {'was held and never ran' if entry.stopped else 'failed'}")
+    how = "was held and never ran" if entry.stopped else "failed"
+    return Ruling(Support.CONTRADICTED, f"{entry} {how}", entry.step.number)

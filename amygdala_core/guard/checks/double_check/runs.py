@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from amygdala_core.guard.checks.double_check.files import source_edits
-from amygdala_core.guard.checks.double_check.record import SUPPORTED, Entries, Entry, Record, failure, opaque
+from amygdala_core.guard.checks.double_check.record import Entries, Entry, Record, failure, opaque, supported
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
@@ -26,12 +26,13 @@ _LANGUAGES = {
 def rule_on_run(claim: Claim, record: Record) -> Ruling:
     kind, scene = claim.kind, record.scene
     runs: dict[int, list[Run]] = {}
-    for stored in record.runs.recent(scene.conversation.id, kind, _RUNS):
+    kinds = [kind, "types"] if kind is ClaimKind.LINT else [kind]
+    for stored in (each for name in kinds for each in record.runs.recent(scene.conversation.id, name, _RUNS)):
         runs.setdefault(stored.step, []).append(stored.run)
     maybe = [f"?{kind}", *([ClaimKind.TESTS, ClaimKind.LINT] if kind is ClaimKind.BUILD else [])]  # those compile too
     if kind is ClaimKind.LINT and READER.says(claim.quote, Cue.TYPE_CHECK):
         maybe.append(ClaimKind.BUILD)
-    tried = record.entries.where(lambda entry: kind in entry.tags or entry.step.id in runs)
+    tried = record.entries.where(lambda entry: entry.tags.intersection(kinds) or entry.step.id in runs)
     if not tried and not claim.own and record.entries.where(lambda entry: entry.step.tool is Tool.SHELL):
         return Ruling(Support.CANT_TELL, '"everything passes" may be about some other check')
     if not tried:
@@ -39,7 +40,7 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
         return (ruling.fails and _hooked(record, record.entries)) or ruling
 
     if not claim.passes:
-        return failure(tried.latest) if all(entry.stopped for entry in tried) else SUPPORTED
+        return failure(tried.latest) if all(entry.stopped for entry in tried) else supported(tried.latest)
     last, later = tried.latest, record.after(tried.latest)
     ruling = _result(claim, record, tried, runs)
     if not ruling.fails:
@@ -74,7 +75,11 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
         ruling := _narrowed(claim, record, tried, runs) or _counted(claim, record, tried, runs)
     ):
         return ruling
-    return SUPPORTED if good or "|" not in last.step.command else Ruling(Support.CANT_TELL, f"{last} shows no result")
+    return (
+        supported(last)
+        if good or "|" not in last.step.command
+        else Ruling(Support.CANT_TELL, f"{last} shows no result")
+    )
 
 
 def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record: Record) -> bool:
@@ -97,7 +102,9 @@ def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record:
 def _failed(entry: Entry, run: Run) -> Ruling:
     counts = f": {run.failed} failed" + (f", {run.passed} passed" if run.passed else "") if run.failed else ""
     names = f" ({', '.join(run.failing[:3])})" if run.failing else ""
-    return Ruling(Support.CONTRADICTED, f"{entry} failed{counts}{names}, and no later run shows otherwise")
+    return Ruling(
+        Support.CONTRADICTED, f"{entry} failed{counts}{names}, and no later run shows otherwise", entry.step.number
+    )
 
 
 def _narrowed(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling | None:
