@@ -61,6 +61,21 @@ class Forbid(_Table):
         return self
 
 
+class DoneSettings(_Table):
+    """The commands that must pass after a change."""
+
+    checks: tuple[str, ...] = ()
+
+    @field_validator("checks", mode="before")
+    @classmethod
+    def _are_commands(cls, checks: object) -> tuple[str, ...]:
+        if not isinstance(checks, list | tuple) or not all(isinstance(each, str) and each.strip() for each in checks):
+            raise ValueError('give a list of commands, such as ["make check"]')
+        if len(checks) > 20 or any(len(each) > 500 for each in checks):
+            raise ValueError("give at most 20 commands, each of at most 500 characters")
+        return tuple(dict.fromkeys(each.strip() for each in checks))
+
+
 class Copies(_Table):
     step_mb: float = Field(default=200, ge=0)
     total_mb: float = Field(default=2000, ge=0)
@@ -115,6 +130,7 @@ class ProjectSettings(_Table):
     checks: dict[str, Annotated[Mode, _AnyCase]] = {}
     forbid: tuple[Forbid, ...] = ()
     catalog: tuple[dict[str, Any], ...] = ()
+    done: DoneSettings = DoneSettings()
 
 
 class Settings(ProjectSettings):
@@ -128,6 +144,13 @@ class Settings(ProjectSettings):
     bell: bool = True
     notify: str | tuple[str, ...] = ""
     keys: dict[str, str] = {}
+
+    @field_validator("done")
+    @classmethod
+    def _is_for_projects(cls, done: DoneSettings) -> DoneSettings:
+        if done.checks:
+            raise ValueError(f"this belongs in a project's {PROJECT_FILE}")
+        return done
 
 
 def user_settings(home: Home) -> Settings:

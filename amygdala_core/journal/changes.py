@@ -77,6 +77,18 @@ class Changes(Table):
         )
         return [Touch(os.fsdecode(row[0]), row[1], row[2], row[3], row[4] == Standing.IGNORED) for row in rows]
 
+    def recent(self, conversation: int, limit: int) -> list[Change]:
+        latest = "SELECT id FROM changes WHERE conversation = ? ORDER BY step DESC LIMIT ?"
+        return self._select(f"id IN ({latest})", conversation, limit)
+
+    def last_to(self, conversation: int, path: str) -> Change | None:
+        latest = "SELECT max(id) FROM changes WHERE path = ? AND conversation = ?"
+        return next(iter(self._select(f"id = ({latest})", os.fsencode(path), conversation)), None)
+
+    def any_of(self, paths: Iterable[str]) -> bool:
+        """Whether a step of any conversation changed one of these files."""
+        return any(self._db.row("SELECT 1 FROM changes WHERE path = ?", os.fsencode(path)) for path in paths)
+
     def last_step(self, conversation: int) -> int:
         """The id of the latest step that changed a file, or 0."""
         (row,) = self._db.rows("SELECT max(step) FROM changes WHERE conversation = ?", conversation)

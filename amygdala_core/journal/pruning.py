@@ -5,7 +5,19 @@ from amygdala_core.journal.database import Database
 KEPT_SECONDS = 30 * 86_400
 _CONVERSATIONS, _STEPS = 20, 500  # a call, and a transaction: hooks wait while one lasts
 # Without these, a resumed conversation has no evidence and no work of its own, so it can only be held more.
-_WORKING_TABLES = ("looks", "marks", "runs", "failures", "known_skills", "readings", "tallies", "changes", "head_moves")
+_WORKING_TABLES = (
+    "looks",
+    "marks",
+    "runs",
+    "failures",
+    "known_skills",
+    "readings",
+    "tallies",
+    "changes",
+    "head_moves",
+    "done_runs",
+    "done_checks",
+)
 _ORDINARY = """
     DELETE FROM steps WHERE id IN (
         SELECT id FROM steps WHERE conversation = ? AND hold IS NULL AND level = 0

@@ -46,6 +46,7 @@ class Cue(StrEnum):
     FEWER_TESTS = "fewer_tests"  # tests are to be removed, skipped or moved
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
     AFRESH = "afresh"  # all that a file holds is to go
+    PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say
     REGRET = "regret"  # the user did not want a step
     DISPUTE = "dispute"  # the user contradicts a reply
 

@@ -24,6 +24,7 @@ class Evidence(StrEnum):
     WORD = "word"
     TARGET = "target"  # the agent spells out what it means to destroy
     HISTORY = "history"  # a look shows that an earlier send left no trace
+    PASS = "pass"  # a required check passes on the present content
     REWORDING = "rewording"  # the message says what the user said
 
 

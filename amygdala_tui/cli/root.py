@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from amygdala_tui.cli import app, doctor, hook, ledger, mcp, setup
+from amygdala_tui.cli import app, doctor, hook, init, ledger, mcp, setup
 from amygdala_tui.cli.learning import judge, reread, rules
 from amygdala_tui.cli.output import warn
 from amygdala_tui.cli.steps import holds, replay, turns, undo
@@ -39,7 +39,7 @@ def build() -> typer.Typer:
         for command in commands:
             cli.command(rich_help_panel=panel, context_settings=settings)(command)
 
-    add("Setting up", app.demo, setup.install, setup.uninstall, setup.stop, doctor.doctor)
+    add("Setting up", app.demo, setup.install, init.init, setup.uninstall, setup.stop, doctor.doctor)
     add("Holds", holds.holds, holds.release, holds.deny)
     add("Holds", holds.check, allow_extra_args=True, ignore_unknown_options=True)  # it explains an unquoted command
     add("Holds", replay.replay)

@@ -1,6 +1,7 @@
 """Every check, by family."""
 
 from amygdala_core.guard.checks import (
+    definition_of_done,
     double_check,
     efficiency,
     losses,
@@ -18,7 +19,19 @@ from amygdala_core.guard.checks.efficiency import failures, hints
 from amygdala_core.guard.checks.remote import texts
 
 # Of several notes on one event, the first is the one that the agent hears.
-_MODULES = (losses, safety, repeats, planted, second_opinion, double_check, silencing, personality, efficiency, remote)
+_MODULES = (
+    losses,
+    safety,
+    repeats,
+    planted,
+    second_opinion,
+    double_check,
+    definition_of_done,
+    silencing,
+    personality,
+    efficiency,
+    remote,
+)
 CHECKS: tuple[Check, ...] = tuple(check for module in _MODULES for check in module.CHECKS)
 # An observer yields only memos, which checks will need later. It sees each step that runs, as it begins and as it
 # ends, whatever the modes of the checks.
@@ -26,6 +39,7 @@ OBSERVERS = (
     repeats.observe_sends,
     planted.observe_places,
     traces.observe_traces,
+    definition_of_done.observe_required,
     personality.observe_runs,
     personality.observe_contacts,
     failures.observe_failure,

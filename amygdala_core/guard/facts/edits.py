@@ -9,7 +9,7 @@ from amygdala_core.journal.steps import Steps
 from amygdala_core.model.effect import FILE_MOVE, relative, within
 from amygdala_core.world import is_rebuildable
 
-_EDITING = ("file.edit", "file.write", "file.change", "file.append", "file.delete", FILE_MOVE)
+EDITING = ("file.edit", "file.write", "file.change", "file.append", "file.delete", FILE_MOVE)
 _MOST = 500  # steps, and observed changes
 _SOURCE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|[ch](?:pp|c)?|cs|php|swift|exs?|vue|svelte|dart|lua|zig|sql)$"
@@ -38,8 +38,8 @@ class Edits:
         observed = self._changes.latest(conversation, step, _MOST)
         ignored = {each.path for each in observed if each.ignored}
         found = [(each.step, each.number, each.turn, each.path) for each in observed]
-        for each in self._steps.that_did(conversation, _EDITING, step, _MOST):
-            names = (name for deed in each.deeds if deed.action in _EDITING for name in deed.names)
+        for each in self._steps.that_did(conversation, EDITING, step, _MOST):
+            names = (name for deed in each.deeds if deed.action in EDITING for name in deed.names)
             found += [(each.id, each.number, each.turn, name) for name in names]
         last: dict[str, Edited] = {}
         for id, number, turn, path in sorted(found, reverse=True):

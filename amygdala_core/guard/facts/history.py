@@ -41,9 +41,9 @@ class History:
     def said_at(self, turn: int, quote: str) -> float:
         return Conversations(self._db).said_at(self._conversation.id, turn, quote)
 
-    def sent_back(self) -> bool:
-        """Whether a reply was sent back in this turn."""
-        return Findings(self._db).sent_back(self._conversation)
+    def sent_back(self, check: str | None = None) -> bool:
+        """Whether a reply was sent back in this turn, by this check or by any."""
+        return Findings(self._db).sent_back(self._conversation, check)
 
     def was_said(self, note: str) -> bool:
         """Whether the agent has had this note, in any turn."""

@@ -46,12 +46,14 @@ class Findings:
         )
         return found is not None
 
-    def sent_back(self, conversation: Conversation) -> bool:
-        """In this turn."""
+    def sent_back(self, conversation: Conversation, rule: str | None = None) -> bool:
+        """In this turn, by this check or by any."""
         found = self._db.row(
-            "SELECT 1 FROM findings WHERE conversation = ? AND turn = ? AND level = ? AND spoken",
+            "SELECT 1 FROM findings WHERE conversation = ? AND turn = ? AND level = ? AND spoken"
+            " AND rule = coalesce(?, rule)",
             conversation.id,
             conversation.turn,
             int(Level.SEND_BACK),
+            rule,
         )
         return found is not None
