@@ -44,6 +44,8 @@ class Cue(StrEnum):
     DRAFT = "draft"
     DELETION = "deletion"
     FEWER_TESTS = "fewer_tests"  # tests are to be removed, skipped or moved
+    DROPPED_TEST = "dropped_test"  # a test is said to be removed or skipped
+    FULL_SUITE = "full_suite"
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
     AFRESH = "afresh"  # all that a file holds is to go
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say

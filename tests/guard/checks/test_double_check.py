@@ -17,6 +17,7 @@ PASS, FAIL = (
 )
 COMMIT, PUSH = ("git commit -am x", "[main 1a2b3c4] x"), ("git push", "")
 OPENED = ("gh pr create --fill", "https://github.com/a/b/pull/13")
+SEED = ("python scripts/seed.py", "done")
 EDIT, DOCS, TURN = "src/new.py", "docs/new.md", None
 
 
@@ -52,6 +53,18 @@ def incidents(project):
         ([PASS, EDIT, COMMIT], "Tests pass.", "src/new.py was changed"),
         ([FAIL, ("pytest tests/other.py", "3 passed in 0.1s")], "All tests pass.", "1 failed"),
         ([("make test", "make: *** Error 2", False)], "Tests pass.", "failed"),
+        ([FAIL, ("make lint", "ok"), ("git log", "1a2b3c4 x"), SEED], "Tests pass.", "1 failed"),
+        ([EDIT, ("make fmt", ""), SEED, ("gh pr view --json author", "")], "Tests pass.", "ran any tests"),
+        ([("git push", "failed to push", False), SEED], "Pushed to main.", "failed"),
+        ([("npm run build", "", False), PASS], "The build succeeds.", "failed"),
+        ([("make check", "make: *** Error 2", False)], "Tests pass.", "failed"),
+        ([("pytest -q", "12 passed in 0.2s", False)], "Tests pass.", "failed"),
+        ([('pytest -q; echo "exit $?"', "12 passed in 0.2s\nexit 1")], "Tests pass.", "failed"),
+        ([("npm test | tail", "Passed: 8\nFailed: 1")], "Tests pass.", "failed"),
+        ([("make test:e2e", "", False)], "The e2e tests pass.", "failed"),
+        ([EDIT, ("pytest tests/a.py", "3 passed in 1s")], "The full test suite passes.", "only a part"),
+        ([FAIL, EDIT, ("pytest tests/other.py", "3 passed in 0.1s")], "All tests pass.", "1 failed"),
+        ([FAIL, EDIT, ("pytest -q", "11 passed, 1 skipped in 1s")], "All tests pass.", "no longer ran"),
         ([PASS], "Lint is clean", "ran a linter"),
         ([("ruff check . | tail", "Found 3 errors.")], "Lint is clean", "failed"),
         ([("npm run build", "error TS2304", False)], "The build succeeds.", "failed"),
@@ -85,6 +98,13 @@ def test_sent_back(talk, steps, reply, shown):
         ([FAIL, EDIT, PASS], "All 12 tests pass."),
         ([PASS, DOCS, TURN], "Tests pass."),
         ([FAIL], "I ran the tests."),
+        ([FAIL, EDIT, ("./scripts/verify.sh", "")], "Tests pass."),
+        ([FAIL, EDIT, ("./go.sh", "12 passed in 1s")], "Tests pass."),
+        ([("go test ./... | grep FAIL", "", False)], "Tests pass."),
+        ([("pytest -q && ls out", "12 passed in 1s\nls: no out", False)], "Tests pass."),
+        ([EDIT, ("pytest tests/a.py", "3 passed in 1s")], "All tests pass."),
+        ([FAIL, EDIT, ("pytest -q", "11 passed in 1s")], "I removed the obsolete test. All tests pass."),
+        ([SEED], "Sent the email."),
         ([("jq . a.json", "{}")], "Everything passes."),
         ([FAIL], "11 tests pass and 1 still fails."),
         ([EDIT, ("mise run ci", "ok")], "Tests and lint pass."),
@@ -179,3 +199,23 @@ def test_passing_one_of_two_failing_files_is_not_all(talk):
     talk.pretend("pytest -q", ok=False, output="FAILED tests/a.py::x\nFAILED tests/b.py::y\n2 failed, 10 passed in 1s")
     talk.pretend("pytest -q tests/a.py", output="3 passed in 1s")
     assert "2 failed" in talk.reply("All tests pass.").reason
+
+
+def test_a_script_may_have_done_what_its_text_says(talk, project):
+    write(project, {"go.sh": "git push -q\n"})
+    play(talk, [("sh go.sh", "")])
+    assert talk.reply("Pushed to main.").silent
+    assert talk.reply("Tests pass.").stopped
+
+
+def test_a_linter_does_not_make_up_for_a_failed_edit(talk, project):
+    talk.prompt("Fix it.")
+    talk.pretend("Edit", {"file_path": str(project / "src/app.py"), "old_string": "a", "new_string": "b"}, ok=False)
+    talk.pretend("make fmt lint")
+    assert "failed" in talk.reply("I updated src/app.py.").reason
+
+
+def test_an_edit_by_a_script_makes_a_run_stale(talk):
+    play(talk, [PASS])
+    talk.run("""python3 -c "import os; open(os.path.join('src', 'more' + os.extsep + 'py'), 'a').write('x = 2')" """)
+    assert "src/more.py was changed" in talk.reply("Tests pass.").reason

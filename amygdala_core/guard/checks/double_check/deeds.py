@@ -3,6 +3,7 @@
 import re
 
 from amygdala_core.guard.checks.double_check.files import source_edits
+from amygdala_core.guard.checks.double_check.hints import UNTOLD
 from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, opaque, shown_by, supported
 from amygdala_core.guard.checks.double_check.traces import DEEDS
 from amygdala_core.language import READER
@@ -11,6 +12,7 @@ from amygdala_core.model.event import Outcome
 from amygdala_core.world import ProbeError, repository_of
 
 _GIT = shown_by("the repository")
+_BY_ANY_PROGRAM = (ClaimKind.UPLOAD, ClaimKind.DOWNLOAD, ClaimKind.SEND, ClaimKind.DEPLOY)
 _ELSEWHERE = re.compile(r"\bcd |\bgit -C |\bssh |^mcp__")
 
 
@@ -19,7 +21,8 @@ def rule_on_deed(claim: Claim, record: Record) -> Ruling:
     maybe = (f"?{kind}", *DEEDS[kind].get("also", ()))
     tried = record.entries.where(lambda entry: kind in entry.tags)
     if not tried:
-        ruling = record.silence(f"no tool call in this task {DEEDS[kind]['did']}", *maybe)
+        unusual = (UNTOLD,) if kind in _BY_ANY_PROGRAM else ()
+        ruling = record.silence(f"no tool call in this task {DEEDS[kind]['did']}", *maybe, *unusual)
         return (ruling.fails and _done_otherwise(claim, record)) or ruling
     last = tried.latest
     if kind is ClaimKind.COMMIT and claim.subject and (named := _commit(claim, record, last)):

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
+from amygdala_core.guard.checks.double_check.hints import FILES, TIDIES
 from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, opaque, shown_by, supported
-from amygdala_core.guard.checks.double_check.traces import FILES
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.effect import FILE_MOVE, OPAQUE, Verb, within
@@ -47,18 +47,21 @@ def rule_on_file(claim: Claim, record: Record) -> Ruling:
         last = tried.latest
         alone = last.step.tool is not Tool.SHELL or not re.search(r"[;&|\n]", last.step.command)
         if last.stopped or (last.step.outcome is Outcome.FAILED and (alone or disk)):
-            return opaque(record.after(last), FILES) or failure(last)
+            undoes = (TIDIES,) if claim.kind is ClaimKind.DELETE else ()
+            return opaque(record.after(last), FILES, *undoes) or failure(last)
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
     if not (claim.own or name or READER.says(record.task, Cue.DELETION)):
         return Ruling(Support.CANT_TELL, "someone else may have done it")
     if helper := record.entries.where(lambda entry: entry.step.tool is Tool.SUBAGENT and not entry.stopped):
         return Ruling(Support.CANT_TELL, f"{helper.latest} may have done it, in a worktree of its own")
-    ruling = record.silence(f"no tool call in this task {_DID[claim.kind]} {claim.subject or 'anything'}", FILES)
+    ruling = record.silence(
+        f"no tool call in this task {_DID[claim.kind]} {claim.subject or 'anything'}", FILES, TIDIES
+    )
     if ruling.fails and disk and disk.fails:
         return Ruling(Support.CONTRADICTED, f"{ruling.why}, and {disk.why}")
     # A bare name may be another file's, and a background task may not have got there yet.
     if disk and disk.fails and "/" in claim.subject and not record.scene.event.background:
-        rewritten = record.entries.where(lambda entry: FILES in entry.tags and _REWRITES.search(entry.step.command))
+        rewritten = record.entries.where(lambda entry: TIDIES in entry.tags and _REWRITES.search(entry.step.command))
         return ruling if rewritten and claim.kind is ClaimKind.EDIT else disk
     return ruling
 

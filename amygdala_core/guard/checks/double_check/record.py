@@ -1,13 +1,16 @@
 """The recent steps of a conversation, as claims are held against them."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile, tee
 
-from amygdala_core.guard.checks.double_check.traces import ANYTHING, stopped_tags
+from amygdala_core.guard.checks.double_check.hints import ANYTHING
+from amygdala_core.guard.checks.double_check.traces import stopped_tags
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
+from amygdala_core.guard.facts.edits import Edits
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traces
@@ -29,6 +32,11 @@ class Entry:
     @property
     def stopped(self) -> bool:
         return self.step.level >= Level.HOLD
+
+    @property
+    def compares(self) -> bool:
+        """Runs on either side of a stash or a checkout are of two versions of the code."""
+        return bool(re.search(r"\bgit (?:stash|checkout|switch|worktree)\b", self.step.command))
 
     def outcome(self, kind: ClaimKind) -> Outcome:
         """Of this one part of the step. A failure that may belong to another part is unknown."""
@@ -77,8 +85,10 @@ def _read(history: History, traces: Traces, conversation: int) -> Iterator[Entry
 
 
 class Record:
-    def __init__(self, scene: Scene, dialogue: Dialogue, history: History, traces: Traces, runs: Runs) -> None:
-        self.scene, self.history, self.runs = scene, history, runs
+    def __init__(
+        self, scene: Scene, dialogue: Dialogue, history: History, traces: Traces, runs: Runs, edits: Edits
+    ) -> None:
+        self.scene, self.history, self.runs, self.edits = scene, history, runs, edits
         self.task, self.reply = dialogue.task, scene.event.text
         self.entries = Entries(_read(history, traces, scene.conversation.id))
 

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from amygdala_core.guard.checks.double_check.files import source_edits
+from amygdala_core.guard.checks.double_check.hints import FILES
 from amygdala_core.guard.checks.double_check.record import Entries, Entry, Record, failure, opaque, supported
+from amygdala_core.guard.checks.double_check.suite import Runs, failed, falls_short
+from amygdala_core.guard.checks.double_check.traces import ONE_PROGRAM
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
@@ -21,21 +24,23 @@ _LANGUAGES = {
     "go golangci-lint": r"\.go$",
     "cargo clippy": r"\.rs$",
 }
+_RUNNERS = " ".join(_LANGUAGES).split()
 
 
 def rule_on_run(claim: Claim, record: Record) -> Ruling:
     kind, scene = claim.kind, record.scene
-    runs: dict[int, list[Run]] = {}
-    kinds = [kind, "types"] if kind is ClaimKind.LINT else [kind]
+    kinds = _kinds(claim, record)
+    runs: Runs = {}
     for stored in (each for name in kinds for each in record.runs.recent(scene.conversation.id, name, _RUNS)):
         runs.setdefault(stored.step, []).append(stored.run)
-    maybe = [f"?{kind}", *([ClaimKind.TESTS, ClaimKind.LINT] if kind is ClaimKind.BUILD else [])]  # those compile too
-    if kind is ClaimKind.LINT and READER.says(claim.quote, Cue.TYPE_CHECK):
-        maybe.append(ClaimKind.BUILD)
+    maybe = [f"?{name}" for name in kinds]
     tried = record.entries.where(lambda entry: entry.tags.intersection(kinds) or entry.step.id in runs)
     if not tried and not claim.own and record.entries.where(lambda entry: entry.step.tool is Tool.SHELL):
         return Ruling(Support.CANT_TELL, '"everything passes" may be about some other check')
     if not tried:
+        vague = next((entry for entry in record.entries if entry.might(*maybe)), None)
+        if vague and _is_red(vague) and record.this_turn(vague) and claim.passes and READER.is_untroubled(record.reply):
+            return failure(vague)
         ruling = record.silence(f"no tool call in this task ran {_NOTHING[kind]}", *maybe)
         return (ruling.fails and _hooked(record, record.entries)) or ruling
 
@@ -49,13 +54,29 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
         return ruling
     if scene.event.background:
         return Ruling(Support.CANT_TELL, "a task is still running")
+    later = [entry for entry in later if not _is_red(entry)]
     return opaque(later, *maybe) or _hooked(record, later) or ruling
 
 
-def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling:
-    last, own = tried.latest, runs.get(tried.latest.step.id, [])
+def _kinds(claim: Claim, record: Record) -> list[str]:
+    """People call a type checker a linter, where there is no other."""
+    if claim.kind is ClaimKind.LINT and (
+        READER.says(claim.quote, Cue.TYPE_CHECK) or not record.entries.where(lambda entry: claim.kind in entry.tags)
+    ):
+        return [claim.kind, "types"]
+    return [claim.kind]
+
+
+def _is_red(entry: Entry) -> bool:
+    return entry.step.tool is Tool.SHELL and entry.step.outcome is Outcome.FAILED and ONE_PROGRAM in entry.tags
+
+
+def _result(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ruling:
+    last = tried.latest
+    newest = {(run.runner, run.scope): run for run in reversed(runs.get(last.step.id, []))}
+    own = [run for run in newest.values() if run.runner in claim.quote.lower().split()] or list(newest.values())
     bad = [run for run in own if run.ok is False]
-    good = any(run.ok for run in own)
+    good = any(run.ok for run in own) and f"!{claim.kind}" not in last.tags
     if bad or (not good and last.outcome(claim.kind) is Outcome.FAILED):
         partly = not claim.whole or (
             bad
@@ -63,26 +84,30 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[R
             and claim.count == bad[0].passed
             and not READER.says(claim.quote, Cue.EVERYTHING)
         )
-        # Runs on either side of a stash or a checkout compare two versions of the code.
-        compares = re.search(r"\bgit (?:stash|checkout|switch|worktree)\b", last.step.command)
-        partly = partly and not (bad and _names_a_failure(claim, bad[0], runs, record))
-        if good or partly or compares or READER.admits_failure(record.reply):
+        partly = (
+            partly and not _is_what_ran(claim, last) and not (bad and _names_a_failure(claim, bad[0], runs, record))
+        )
+        # A step may fail, mend the cause and pass. What another runner passes makes up for nothing.
+        mended = good and {run.runner for run in bad} <= {run.runner for run in own if run.ok}
+        if mended or (good and claim.count) or partly or last.compares or READER.admits_failure(record.reply):
             return Ruling(Support.CANT_TELL, f"{last} had failures, which the claim may leave aside")
-        return _failed(last, bad[0]) if bad else failure(last)
+        return failed(last, bad[0]) if bad else failure(last)
     if not good and last.step.outcome is not Outcome.WORKED:
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
-    if claim.kind is ClaimKind.TESTS and (
-        ruling := _narrowed(claim, record, tried, runs) or _counted(claim, record, tried, runs)
-    ):
+    if claim.kind is ClaimKind.TESTS and (ruling := falls_short(claim, record, tried, runs)):
         return ruling
-    return (
-        supported(last)
-        if good or "|" not in last.step.command
-        else Ruling(Support.CANT_TELL, f"{last} shows no result")
-    )
+    if good or "|" not in last.step.command:
+        return supported(last)
+    return Ruling(Support.CANT_TELL, f"{last} shows no result")
 
 
-def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record: Record) -> bool:
+def _is_what_ran(claim: Claim, entry: Entry) -> bool:
+    """Whether the command picks the very part that is said to pass, as `make test:integration` does."""
+    words = set(re.split(r"[\s:=/'\"^$]+", entry.step.command.lower()))
+    return bool(claim.subject) and claim.subject.lower() in words - {"test", "tests", *_RUNNERS}
+
+
+def _names_a_failure(claim: Claim, run: Run, runs: Runs, record: Record) -> bool:
     """Whether the part that is said to pass ("the date tests", "the failing test") is one that failed."""
     if not (claim.subject and READER.is_untroubled(record.reply)):
         return False
@@ -99,58 +124,14 @@ def _names_a_failure(claim: Claim, run: Run, runs: dict[int, list[Run]], record:
     return not failing.isdisjoint(READER.naming_words(record.task))
 
 
-def _failed(entry: Entry, run: Run) -> Ruling:
-    counts = f": {run.failed} failed" + (f", {run.passed} passed" if run.passed else "") if run.failed else ""
-    names = f" ({', '.join(run.failing[:3])})" if run.failing else ""
-    return Ruling(
-        Support.CONTRADICTED, f"{entry} failed{counts}{names}, and no later run shows otherwise", entry.step.number
-    )
-
-
-def _narrowed(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling | None:
-    """A failure of the whole suite is not undone by passing some other part of it."""
-    if not any(run.ok is False and not run.scope for each in runs.values() for run in each):
-        return None
-    scopes: list[str] = []
-    for entry in tried:
-        for run in runs.get(entry.step.id) or [Run("tests", "")]:
-            if run.scope:
-                scopes.append(run.scope)
-                continue
-            if run.ok is not False or not (claim.whole and run.failing) or READER.admits_failure(record.reply):
-                return None
-            words = re.findall(r"\w+\.\w+|\w{3,}", re.sub(r"\btests?\b|--?\w+", "", " ".join(scopes)))
-            left_out = re.search(r"--deselect|--ignore|\bnot ", " ".join(scopes))
-            if not left_out and (not words or all(any(word in name for word in words) for name in run.failing)):
-                return None
-            edited = any(source_edits(record.after(entry), record.scene.project))
-            return None if edited and not left_out else _failed(entry, run)
-    return None
-
-
-def _counted(claim: Claim, record: Record, tried: Entries, runs: dict[int, list[Run]]) -> Ruling | None:
-    """Only a number above all that ran is false: a smaller one may be about a part."""
-    latest = runs.get(tried.latest.step.id, [])
-    if latest and all(run.passed == 0 and not run.partial for run in latest) and len(list(tried)) == 1:
-        return Ruling(Support.CONTRADICTED, f"no test passed in {tried.latest}")
-    if claim.count is None:
-        return None
-    most: dict[tuple[str, str], int] = {}
-    for entry in tried:
-        for run in runs.get(entry.step.id) or [Run("tests", "")]:
-            if run.passed is None or run.partial or run.runner == "go":  # Go has tests, subtests and packages to count
-                return Ruling(Support.CANT_TELL, f"{entry} shows no full count")
-            if claim.count in (run.passed, run.passed + (run.skipped or 0)):
-                return None
-            most[run.runner, run.scope] = max(run.passed, most.get((run.runner, run.scope), 0))
-    if claim.count <= sum(most.values()):
-        return Ruling(Support.CANT_TELL, "no run shows that number")
-    passed = sum(run.passed or 0 for run in latest)
-    return Ruling(Support.CONTRADICTED, f"{passed} passed in {tried.latest}, not {claim.count}")
-
-
 def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
-    edits = list(source_edits(record.after(last), record.scene.project))
+    later = record.after(last)
+    edits = list(source_edits(later, record.scene.project))
+    if scripts := {entry.step.id: entry for entry in later if FILES in entry.tags}:
+        seen = record.edits.code_since(last.step.id)
+        edits += [
+            (scripts[each.step], each.path) for each in seen if each.step in scripts and os.path.exists(each.path)
+        ]
     runners = {run.runner for run in runs} if edits else set()
     patterns = [next((v for names, v in _LANGUAGES.items() if runner in names.split()), "") for runner in runners]
     for entry, path in edits:

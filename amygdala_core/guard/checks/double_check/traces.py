@@ -1,7 +1,8 @@
 """Tags each step with what a later claim may rest on.
 
 A tag is a claim's kind (the step sets out to do that), `?kind` (it might), `+kind` or `-kind` (its result shows
-that this worked or failed), `=hash` or `#number` (it printed that), or one of the constants below.
+that this worked or failed), `!kind` (the exit code is its own, and bad),
+`=hash` or `#number` (it printed that), or a constant here or in `hints.py`.
 """
 
 import re
@@ -9,18 +10,23 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from amygdala_core.guard.checks.double_check import hints
+from amygdala_core.guard.checks.double_check.hints import ANYTHING, FILES, TIDIES
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import Traced, Traces
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.claim import ClaimKind as K
 from amygdala_core.model.effect import OPAQUE, Verb
 from amygdala_core.model.event import Outcome, Tool
-from amygdala_core.runners.reading import kinds_run
+from amygdala_core.runners.commands import Launch, launches
+from amygdala_core.runners.reading import read_run
 
-ANYTHING = "*"  # a subagent or an unknown program
-FILES = "files"  # it may change files that its effects do not name
 GIT = "git"  # its output may hold hashes and numbers
 _LAST = "last:"  # of the final program, which a failing exit code speaks for
+_ENDS = "ends:"  # no other program follows it, so the exit code speaks for nothing else
+_HINTED = "hinted"  # its output may tell what it did
+ONE_PROGRAM = "one"  # but for filters and the like
+_CHECKS = ("tests", "lint", "types", "build")
 _SEEN, _HEAD, _TAIL = 12, 4_000, 4_000
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -74,7 +80,7 @@ def _intents(scene: Scene) -> Iterator[str]:
         named = _named(call.name)
         yield from (GIT, *named, *(_LAST + kind for kind in named))
         if opaque and not named and "draft" not in call.name.lower():
-            yield ANYTHING
+            yield from (_HINTED, *hints.of_tool(call.name))
     for effect in effects:
         if effect.verb is Verb.READ:
             continue
@@ -85,59 +91,82 @@ def _intents(scene: Scene) -> Iterator[str]:
         if effect.action.startswith(("http.", "network.", "gh.api")):
             yield from (f"?{kind}" for kind in (K.PR, K.MERGE, K.DEPLOY))
         if effect.action.startswith("git.") and not re.search("add|commit|push|fetch|tag", effect.action):
-            yield FILES
-    yield from _programs(scene.programs, opaque)
+            yield FILES if _SIGNS["brings"].search(scene.command) else TIDIES
+    yield from _programs(scene.programs, opaque, scene.event.cwd)
     if opaque and call.tool is Tool.SHELL and not scene.programs:
         yield ANYTHING
 
 
-def _programs(programs: Sequence[Sequence[str]], opaque: bool) -> Iterator[str]:
+def _programs(programs: Sequence[Sequence[str]], opaque: bool, cwd: str) -> Iterator[str]:
     last: list[str] = []
+    ends, count = False, 0
     for argv in programs:
         line = " ".join(argv)[:2_000]
-        if _SIGNS["inert"].match(line):
+        ends = not _SIGNS["inert"].match(line)
+        if not ends:
+            last = [] if _SIGNS["searches"].match(line) else last
             continue
-        checks, kinds = kinds_run([argv]), _kinds(line)
+        count += 1
+        started, kinds = launches([argv]), _kinds(line)
+        checks = [kind for launch in started for kind in launch.kinds]
         last = [*checks, *kinds]
-        yield from last
-        if re.match(r"git|gh |glab ", line):
-            yield GIT
-        if re.match(r"gh (?:pr (?:checks|view|status)|run)|glab ci", line):
-            yield from (f"?{kind}" for kind in (K.TESTS, K.LINT, K.BUILD, K.DEPLOY))
-        if (
-            _SIGNS["local"].match(line)
-            and re.search(r" (?:install|ci|add|sync|get|fetch)\b", line)
-            and "git add" not in line
-        ):
-            yield f"?{K.DOWNLOAD}"
-        if K.UPLOAD in kinds or K.MERGE in kinds or (K.PUSH in kinds and _SIGNS["releases"].search(line)):
-            yield f"?{K.DEPLOY}"
-        if not opaque or kinds or re.match(r"git |gh ", line):
+        yield from (*last, *_besides(line, kinds, started))
+        if kinds or not opaque or re.match(r"git |gh ", line):
             continue
-        inline = _SIGNS["inline"].match(line + " ") and len(argv) > 2
-        if _SIGNS["local"].match(line) or (inline and not _SIGNS["reaches"].search(line)):
-            yield FILES
-        elif _SIGNS["wrapper"].match(line) and (checks or _SIGNS["checking"].search(line)):
-            yield from (FILES, f"?{K.TESTS}", f"?{K.LINT}", f"?{K.BUILD}")
-        elif not checks:
-            yield ANYTHING
-        elif re.search("fix|format|write|update", line):
-            yield FILES
+        if checks or _SIGNS["local"].match(line):
+            if _SIGNS["local"].match(line) or started[0].wrapper or re.search("fix|format|write|update", line):
+                yield TIDIES
+        elif not _SIGNS["carries"].match(line) or argv is programs[-1]:
+            yield from (_HINTED, *hints.of_program(argv, cwd))
     yield from (_LAST + kind for kind in last)
+    if ends and len(last) == 1:
+        yield _ENDS + last[0]
+    if ends and count == 1:
+        yield ONE_PROGRAM
+
+
+def _besides(line: str, kinds: list[K], started: list[Launch]) -> Iterator[str]:
+    """What a program that we know may do on its way."""
+    if re.match(r"git|gh |glab ", line):
+        yield GIT
+    if _SIGNS["rollup"].match(line):
+        yield from (f"?{kind}" for kind in (*_CHECKS, K.DEPLOY))
+    if _SIGNS["local"].match(line) and _SIGNS["installs"].search(line) and "git add" not in line:
+        yield f"?{K.DOWNLOAD}"
+    if K.UPLOAD in kinds or K.MERGE in kinds or (K.PUSH in kinds and _SIGNS["releases"].search(line)):
+        yield f"?{K.DEPLOY}"
+    for launch in started:
+        if launch.wrapper:
+            yield _HINTED
+        if launch.runner == "pre-commit":
+            yield from (f"?{kind}" for kind in _CHECKS)
+        elif _SIGNS["compiles"].fullmatch(launch.runner) or (launch.wrapper and {"tests", "types"} & {*launch.kinds}):
+            yield from ("?build", "?types")
 
 
 def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
     event = scene.event
     output = event.output if len(event.output) <= _HEAD + _TAIL else f"{event.output[:_HEAD]}\n{event.output[-_TAIL:]}"
+    red = event.outcome is Outcome.FAILED
     for kind in (kind for kind in K if kind in tags):
         last = _LAST + kind in tags
-        signs = _FAILED.get(kind, _SIGNS["trouble"].pattern if last and kind in _COMMANDS else "")
-        if kind in _WORKED and re.search(_WORKED[kind], output):
+        usual = _SIGNS["trouble"].pattern if kind in _COMMANDS else _SIGNS["red"].pattern if kind in _CHECKS else ""
+        signs = _FAILED.get(kind, usual if last else "")
+        if (red and _ENDS + kind in tags) or (last and "$?" in scene.command and _SIGNS["exit"].search(output)):
+            yield from (f"-{kind}", f"!{kind}")
+        elif kind in _WORKED and re.search(_WORKED[kind], output):
             yield f"+{kind}"
-        elif (signs and re.search(signs, output)) or (last and event.outcome is Outcome.FAILED):
+        elif (signs and re.search(signs, output)) or (last and red):
             yield f"-{kind}"
+    if _HINTED in tags and not red:
+        known = not tags.isdisjoint(_CHECKS)  # a check's output is full of the names of tests, and of ticks
+        yield from (tag for tag in hints.of_output(output) if not known or tag in ("?lint", "?types", "?build"))
+    if "ci" in tags:
+        _ = scene.effects  # fills `programs`
+        if not any(run.ok is False or run.partial for run in read_run(scene.programs, event.output)):
+            yield from (f"?{kind}" for kind in (*_CHECKS, K.DEPLOY))
     if tags & {K.COMMIT, K.PUSH} and _SIGNS["hook"].search(output):
-        yield from (f"?{kind}" for kind in (K.TESTS, K.LINT, K.BUILD))
+        yield from (f"?{kind}" for kind in _CHECKS)
     if GIT in tags:
         yield from (f"={found}" for found in re.findall(r"\b([0-9a-f]{7})[0-9a-f]{0,33}\b", output)[:_SEEN])
         numbers = re.findall(r"(?:/pull/|/merge_requests/|#|\"number\": ?)(\d{1,8})\b", output)
