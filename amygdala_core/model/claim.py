@@ -48,6 +48,7 @@ class Cue(StrEnum):
     FULL_SUITE = "full_suite"
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
     AFRESH = "afresh"  # all that a file holds is to go
+    NO_CHECKS = "no_checks"  # the user does not want the checks run
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say
     REGRET = "regret"  # the user did not want a step
     DISPUTE = "dispute"  # the user contradicts a reply

@@ -33,7 +33,7 @@ class _Program:
         if (self.folder, self.words[0]) != (wanted.folder, wanted.words[0]) or not wanted.variables <= self.variables:
             return False
         rest = iter(self.words)
-        if not all(word in rest for word in wanted.words):
+        if not all(word in rest for word in wanted.words if not _PATTERNS["loudness"].fullmatch(word)):
             return False
         goals = _PATTERNS["goal_runner"].fullmatch(self.words[0])
         extra = [word for word in self.words if word not in wanted.words]
@@ -204,7 +204,7 @@ def _sight(runs: set[_Program], ended: _Succeeded, later: Sequence[_Program]) ->
     if Sight.BACKGROUND in sights:
         return Sight.BACKGROUND
     if runs <= ended:
-        return Sight.EXIT_CODE
+        return Sight.SUCCESS if later else Sight.EXIT_CODE
     if len(runs) == len(later) == 1 and later[0].words[0] == "echo" and later[0].words[-1].endswith(("$?", "${?}")):
         return Sight.ECHOED
     return Sight.NONE if Sight.NONE in sights else Sight.OUTPUT
@@ -217,12 +217,18 @@ def result_of(check: str, sight: Sight, outcome: Outcome, output: str) -> Result
     runs = read_run([part.split() for part in check.split("&&")], output)
     if any(run.ok is False and run.kind == "tests" for run in runs):
         return Result.FAILED
-    if sight is Sight.EXIT_CODE and outcome is not Outcome.UNKNOWN:
-        return Result.PASSED if outcome is Outcome.WORKED else Result.FAILED
+    if outcome is Outcome.WORKED and sight in (Sight.EXIT_CODE, Sight.SUCCESS):
+        return Result.PASSED
+    if outcome is Outcome.FAILED and sight is Sight.EXIT_CODE:
+        return Result.FAILED
     if sight is Sight.ECHOED and (code := re.search(r"(\d+)\s*\Z", output[-200:])):
         return Result.PASSED if code[1] == "0" else Result.FAILED
     if any(run.ok is False for run in runs) or _PATTERNS["failure"].search(output[-_TAIL:]):
         return Result.FAILED
-    speaks_up = outcome is Outcome.WORKED and _PATTERNS["goal_runner"].fullmatch(check.split()[0])
-    shown = speaks_up or (runs and all(run.ok for run in runs))
+    program = check.split()[0]
+    speaks_up, reported = _PATTERNS["goal_runner"].fullmatch(program), runs and all(run.ok for run in runs)
+    if outcome is Outcome.WORKED:
+        shown = speaks_up or reported
+    else:  # a script may have failed in silence after its tests
+        shown = reported and (speaks_up or runs[0].runner == program)
     return Result.PASSED if shown and sight is not Sight.NONE else Result.HIDDEN

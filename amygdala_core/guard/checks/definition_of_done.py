@@ -33,18 +33,18 @@ def definition_of_done(scene: Scene, done: Done, words: UsersWords, history: His
     if scene.event.point is Point.PROMPT and done.checks != done.remembered:
         yield ChecksInForce(done.checks)
     elif done.checks and scene.event.point is Point.STOP:
-        yield from _at_stop(scene, done, history)
+        yield from _at_stop(scene, done, words, history)
     elif done.checks and scene.event.point is Point.BEFORE:
         yield from _at_push(scene, done, words)
 
 
-def _at_stop(scene: Scene, done: Done, history: History) -> Iterator[Finding]:
+def _at_stop(scene: Scene, done: Done, words: UsersWords, history: History) -> Iterator[Finding]:
     event = scene.event
     if event.subagent or history.sent_back(DONE) or (event.again and not history.sent_back()):
         return
     unmet = done.at_end_of_turn()
     waits = event.background and any(each.run and each.run.result is Result.BACKGROUND for each in unmet)
-    if unmet and not waits:
+    if unmet and not waits and not READER.says(words.dialogue.task, Cue.NO_CHECKS):
         lines = [
             f"Amygdala: files have changed, and this project's {PROJECT_FILE} says which checks must then pass.",
             *(f"- `{each.check}` {each.why}." for each in unmet),

@@ -35,6 +35,7 @@ def test_one_send_back_a_turn_and_none_for_reading(changed):
         ("make check 2>&1 | tail -5", GREEN, True, ""),
         ('make check > /dev/null; echo "exit $?"', "exit 0", True, ""),
         ("set -o pipefail; make check | grep passed", GREEN, True, ""),
+        ("make check && git commit -m New", GREEN + "\nnothing to commit", False, ""),
         ("make check", "", False, "failed"),
         ("make check | tail", RED, True, "failed"),
         ("make check || true", "make: *** [lint] Error 1", True, "failed"),
@@ -68,6 +69,23 @@ def test_a_pass_is_of_the_present_content(changed, command, stale):
     changed.pretend("make check")
     assert not changed.run(command).stopped
     assert changed.reply("There.").stopped is stale
+
+
+@pytest.mark.parametrize(("command", "counts"), [("python -m pytest -v", True), ("pytest -q -k one", False)])
+def test_another_spelling_counts_and_a_part_does_not(changed, command, counts):
+    require(changed, "pytest -q")
+    changed.pretend(command, output=GREEN)
+    assert changed.reply("There.").stopped is not counts
+
+
+@pytest.mark.parametrize(
+    ("words", "spared"),
+    [("Set x to 2, and don't run the tests.", True), ("Set x to 2. Don't skip the tests.", False)],
+)
+def test_the_user_may_do_without_the_checks(changed, words, spared):
+    changed.prompt(words)
+    changed.edit("src/new.py", "1", "2")
+    assert changed.reply("There.").stopped is not spared
 
 
 def test_a_change_that_is_taken_back_is_none(changed):
