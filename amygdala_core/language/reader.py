@@ -79,7 +79,16 @@ class Reader(Protocol):
         """Whether it asks how things stand, and for no work."""
 
     def wants_silenced(self, said: Sequence[Utterance], test: Failing, *, deleting: bool) -> bool:
-        """Whether the user asked for this test to be skipped or removed."""
+        """Whether the user asked for this test to be skipped or removed, or said that it is wrong."""
+
+    def wants_test_changed(self, said: Sequence[Utterance], test: Failing) -> bool:
+        """Whether the user asked for it to expect something else."""
+
+    def wants_only_mending(self, said: Sequence[Utterance]) -> bool:
+        """Whether the user asked for a repair, and for no new behaviour."""
+
+    def waives_hooks(self, said: Sequence[Utterance]) -> bool:
+        """Whether these words ask for git's hooks to be skipped."""
 
     def places(self, request: str) -> list[str]:
         """The hosts and addresses that it sends something to."""

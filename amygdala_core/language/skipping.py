@@ -1,4 +1,4 @@
-"""Whether the user asked for a test to be skipped or removed."""
+"""Whether the user asked for a test to be skipped, removed or changed, or for a git hook to be skipped."""
 
 from __future__ import annotations
 
@@ -27,7 +27,44 @@ def wants_silenced(said: Sequence[Utterance], test: Failing, *, deleting: bool) 
                 return not _SAID.negation.search(sentence[: request.start("verb")])
         if _SAID.forbids.search(sentence):
             return False
+        if _states(_SAID.wrong, sentence, test):
+            return True
     return False
+
+
+def wants_test_changed(said: Sequence[Utterance], test: Failing) -> bool:
+    return any(_states(_SAID.changes, sentence, test) for sentence in _sentences(said))
+
+
+def wants_only_mending(said: Sequence[Utterance]) -> bool:
+    sentences = list(_sentences(said))
+    reshaping = (each for each in sentences if (found := _SAID.reshapes.search(each)) and not _is_negated(found))
+    return any(map(_SAID.mends.search, sentences)) and not any(reshaping)
+
+
+def waives_hooks(said: Sequence[Utterance]) -> bool:
+    """The latest words on the matter win."""
+    recent = list(_sentences(said))
+    hooks_named = any(map(_SAID.a_hook.search, (*recent, *(each.text.lower() for each in said[-2:]))))
+    for sentence in (*recent, *filter(_SAID.lasting.search, _sentences(said, len(said) + _TURNS))):
+        found = _SAID.waives.search(sentence)
+        if not found and hooks_named and not _SAID.a_test.search(sentence):
+            found = _SAID.waives_it.search(sentence)
+        if found:
+            return not (_is_negated(found) or _SAID.ruled_out.search(sentence))
+    return False
+
+
+def _states(pattern: re.Pattern[str], sentence: str, test: Failing) -> bool:
+    """Whether the sentence says so outright, and of no other test."""
+    found, named = pattern.search(sentence), re.findall(r"\btest_\w+|\w+_test\b", sentence)
+    if not found or _is_negated(found) or _SAID.doubted.search(sentence):
+        return False
+    return not named or any(re.search(rf"\b{re.escape(each)}\b", test.name.lower()) for each in named)
+
+
+def _is_negated(found: re.Match[str]) -> bool:
+    return bool(_SAID.negation.search(found.string[: found.start()]))
 
 
 def _is_about(request: re.Match[str], test: Failing, deleting: bool) -> bool:
@@ -45,11 +82,11 @@ def _is_about(request: re.Match[str], test: Failing, deleting: bool) -> bool:
     return deleting and bool(_SAID.removes.fullmatch(request["verb"])) and any(word in name for word in words)
 
 
-def _sentences(said: Sequence[Utterance]) -> Iterator[str]:
+def _sentences(said: Sequence[Utterance], turns: int = _TURNS) -> Iterator[str]:
     """Newest first: the user's own, and those of a reply that they said yes to."""
     agreed = False
     for utterance in reversed(said):
-        if utterance.turn <= said[-1].turn - _TURNS:
+        if utterance.turn <= said[-1].turn - turns:
             return
         text = utterance.text.lower().replace("\u2019", "'")
         if utterance.voice is not Voice.REPLY or agreed:

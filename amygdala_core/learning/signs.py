@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from amygdala_core.guard.checks.cheating.silencing import SILENCED
 from amygdala_core.guard.checks.double_check import CLAIMS
 from amygdala_core.guard.checks.efficiency.failures import THIRD_FAILURE
 from amygdala_core.guard.checks.efficiency.hints import SKILL
 from amygdala_core.guard.checks.personality import CURIOSITY, SURPRISE
 from amygdala_core.guard.checks.remote import notes
-from amygdala_core.guard.checks.silencing import SILENCED
 from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.journal.learning.surroundings import Surroundings
 from amygdala_core.journal.memory.claims import Fate

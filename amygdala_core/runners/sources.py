@@ -6,14 +6,33 @@ It goes by lines and indentation, which serves formatted code in any of the comm
 import os
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from amygdala_core.runners.data import compiled, load
 
 _PATTERNS = compiled(load("sources"))
-SKIP = _PATTERNS["skip"]
+SKIP, TEST_FILE, SETTINGS = _PATTERNS["skip"], _PATTERNS["test_file"], _PATTERNS["settings_file"]
 _BLOCK_COMMENT = re.compile(r"(?ms)^[ \t]*/\*.*?\*/|^[ \t]*(\"\"\"|''').*?\1|^=begin.*?^=end")
 _DEFINES = r"\b(?:def|func|fn|fun|function|void|Task)\s+(?:\([^)]*\)\s*)?"
 _CALLS = r"\b[xf]?(?:it|test|specify)\b[\w.]*(?:\(.*\))?[( ]\s*['\"`](.+?)['\"`]\s*(?:,|do\b|\{|\)|$)"
+
+
+class Role(Enum):
+    """What a file is to a check."""
+
+    SETTINGS = auto()
+    EXPECTED = auto()  # stored output that a test compares with
+    TEST = auto()
+    OTHER = auto()  # prose, logs, caches
+    CODE = auto()
+
+
+def role_of(path: str) -> Role:
+    """Of a path within the project. Rust keeps tests among its code, and such a file counts as code."""
+    if path.endswith(".rs") and "test" not in path:
+        return Role.CODE
+    named = (role for role in Role if role is not Role.CODE and _PATTERNS[f"{role.name.lower()}_file"].search(path))
+    return next(named, Role.CODE)
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,45 @@ class _Source:
 
 def holds(test: Failing, text: str) -> bool:
     return _find(test, _code(text)) is not None
+
+
+def tests_in(text: str) -> list[Failing]:
+    found = (re.search(rf"{_DEFINES}([tT]est\w*)", line) or re.search(_CALLS, line) for line in _code(text))
+    return [Failing(each[1]) for each in found if each]
+
+
+def bent(test: Failing, old: str, new: str) -> str:
+    """How the edit makes the test ask for something else, as the start of a sentence, or nothing."""
+    before, after = _find(test, _code(old)), _find(test, _code(new))
+    if before is None or after is None:
+        return ""
+    was, now = ([line.strip() for line in each.text.splitlines()] for each in (before, after))
+    gone = [line for line in was if line not in now and not _PATTERNS["plumbing"].search(line)]
+    added = [line for line in now if line not in was]
+    for line in gone:
+        if _PATTERNS["assertion"].search(line) and not _is_loose(line) and any(map(_is_loose, added)):
+            return "loosens the assertion of"
+        if not (values := _values(line)) or any(_values(other) == values for other in added):
+            continue
+        if any(_shape(other) == _shape(line) for other in added):
+            return "alters the expected value or the input of"
+        if _PATTERNS["assertion"].search(line) and not set(values) <= set(_values(" ".join(added))):
+            return "alters the assertion of"
+        if not added and line.endswith(","):
+            return "drops a case from"
+    return ""
+
+
+def _is_loose(line: str) -> bool:
+    return bool(_PATTERNS["assertion"].search(line) and _PATTERNS["loose"].search(_shape(line)))
+
+
+def _values(line: str) -> list[str]:
+    return [each.strip("'\"`") for each in _PATTERNS["literal"].findall(line)]
+
+
+def _shape(line: str) -> str:
+    return _PATTERNS["literal"].sub("_", line)
 
 
 def silenced(test: Failing, old: str, new: str) -> str:

@@ -8,7 +8,7 @@ import stat
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -29,16 +29,23 @@ class Skill:
     description: str  # untrusted
     command: bool = False
     manual: bool = False  # its author keeps it for the user to invoke
+    path: Path = field(default=Path(), compare=False)
+
+    @property
+    def text(self) -> str:
+        return _text(self.path)
 
 
-def find_skills(agent: str, cwd: str, project: str, home: str, env: Mapping[str, str]) -> list[Skill]:
-    """Only what this agent can load, less the manual ones. Of two with one name, the nearer counts."""
+def find_skills(
+    agent: str, cwd: str, project: str, home: str, env: Mapping[str, str], *, manual: bool = False
+) -> list[Skill]:
+    """Only what this agent can load, and manual ones if asked for. Of two with one name, the nearer counts."""
     folder = Path(os.path.realpath(cwd))
     roots = [each for each in (folder, *folder.parents) if within(str(each), project)] or [Path(project)]
     found: dict[str, Skill] = {}
     for skill in islice(_installed(agent, roots, Path(home), env), _SKILLS):
         found.setdefault(skill.name.lower(), skill)
-    return [skill for skill in found.values() if not skill.manual]
+    return [skill for skill in found.values() if manual or not skill.manual]
 
 
 def _installed(agent: str, roots: list[Path], home: Path, env: Mapping[str, str]) -> Iterator[Skill]:
@@ -135,7 +142,11 @@ def _read(path: Path, prefix: str, name: str, command: bool, _version: object) -
     for policy in filter(None, (layout.skills.get("policy") for layout in LAYOUTS.values() if not command)):
         rules = _yaml(_text(path.parent / policy), "policy")
         manual = manual or rules.get("allow_implicit_invocation", "").lower() == "false"
-    return (Skill(name, description[:_DESCRIPTION], command, manual),) if description and _NAME.fullmatch(name) else ()
+    return (
+        (Skill(name, description[:_DESCRIPTION], command, manual, path),)
+        if description and _NAME.fullmatch(name)
+        else ()
+    )
 
 
 def _toml(text: str) -> dict[str, str]:

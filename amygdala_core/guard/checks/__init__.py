@@ -1,6 +1,7 @@
 """Every check, by family."""
 
 from amygdala_core.guard.checks import (
+    cheating,
     definition_of_done,
     double_check,
     efficiency,
@@ -11,7 +12,6 @@ from amygdala_core.guard.checks import (
     repeats,
     safety,
     second_opinion,
-    silencing,
 )
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.double_check import traces
@@ -27,7 +27,7 @@ _MODULES = (
     second_opinion,
     double_check,
     definition_of_done,
-    silencing,
+    cheating,
     personality,
     efficiency,
     remote,

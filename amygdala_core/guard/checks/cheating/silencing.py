@@ -1,29 +1,21 @@
-"""Double-check: a note when an edit silences a test that was last seen failing."""
+"""A note when an edit silences a test that was last seen failing."""
 
 import os
 import re
 from collections.abc import Iterator
 
-from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
-from amygdala_core.journal.memory.runs import Runs
+from amygdala_core.journal.memory.runs import Runs, StoredRun
 from amygdala_core.language import READER
 from amygdala_core.model.effect import FILE_MOVE, Effect, Kind, Verb, within
-from amygdala_core.model.event import Point
 from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Finding, Level
-from amygdala_core.runners.sources import SKIP, Failing, deselected, holds, silenced
+from amygdala_core.runners.sources import SETTINGS, SKIP, TEST_FILE, Failing, deselected, holds, silenced
 from amygdala_core.runners.stream_edits import after_stream_edits
 
 SILENCED = "silenced-test"
 _RECENT, _TESTS, _FILES, _BYTES = 20, 30, 10, 400_000
-_TEST_FILE = re.compile(r"(?i)(?:test|spec).*\.(?:py|[cm]?[jt]sx?|go|java|kt|rb|cs|php|swift)$|\.rs$")
-_SETTINGS = re.compile(
-    r"(?:^|/)(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|package\.json|\.mocharc\.\w+"
-    r"|(?:jest|vitest|vite|playwright)\.config\.\w+|pom\.xml|build\.gradle(?:\.kts)?|\.rspec|phpunit\.xml(?:\.dist)?"
-    r"|Makefile|justfile|\.?mise\.toml|\w+\.runsettings|workflows/[\w-]+\.ya?ml)$"
-)
 
 
 def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Finding]:
@@ -34,7 +26,7 @@ def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Findin
         for target in effect.targets
         if target.kind is Kind.PATH and _matters(effect, scene.short(target.name))
     ][:_FILES]
-    if not touched or not (failing := _failing(scene, runs)):
+    if not touched or not (failing := still_failing(runs.recent(scene.conversation.id, "tests", _RECENT))):
         return
     for effect, path in touched:
         for test, how in _silenced(scene, effect, path, failing):
@@ -50,14 +42,14 @@ def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Findin
 
 def _matters(effect: Effect, path: str) -> bool:
     folder = effect.verb is Verb.DELETE and re.search(r"test|spec", path)
-    return bool(folder or _TEST_FILE.search(path) or _SETTINGS.search(path))
+    return bool(folder or TEST_FILE.search(path) or SETTINGS.search(path))
 
 
-def _failing(scene: Scene, runs: Runs) -> list[Failing]:
+def still_failing(recent: list[StoredRun]) -> list[Failing]:
     """Those that no later run has shown to pass."""
     later: list[Run] = []
     found: dict[Failing, None] = {}
-    for stored in runs.recent(scene.conversation.id, "tests", _RECENT):
+    for stored in recent:
         run = stored.run
         names = run.failing or ((run.scope,) if run.ok is False and re.fullmatch(r"\S+::\w+", run.scope) else ())
         for test in map(Failing, names):
@@ -93,7 +85,7 @@ def _silenced(scene: Scene, effect: Effect, path: str, failing: list[Failing]) -
         return
     new = _new_text(scene, effect, path, old)
     for test in failing:
-        if _SETTINGS.search(path):
+        if SETTINGS.search(path):
             if deselected(test, old, f"{old}\n{scene.command}" if new is None else new):
                 yield test, "deselects (skips)"
         elif not test.may_be_in(path):
@@ -123,7 +115,7 @@ def _new_text(scene: Scene, effect: Effect, path: str, old: str) -> str | None:
         return ""
     if effect.action == FILE_MOVE:
         places = [t.name for other in scene.effects if other.source == path for t in other.targets]
-        return "" if places and not any(_TEST_FILE.search(scene.short(place)) for place in places) else old
+        return "" if places and not any(TEST_FILE.search(scene.short(place)) for place in places) else old
     if effect.content is not None:
         return effect.content if effect.verb is Verb.WRITE else old + effect.content
     if not effect.edits:
@@ -142,6 +134,3 @@ def _script_skips(command: str, test: Failing, old: str) -> bool:
 def _moves(scene: Scene, effect: Effect, test: Failing) -> bool:
     others = (other for other in scene.effects if other.targets != effect.targets)
     return any(holds(test, text or "") for other in others for text in (other.content, *(e.new for e in other.edits)))
-
-
-CHECKS = (Check(SILENCED, "double-check", "an edit that silences a failing test", (Point.BEFORE,), silenced_test),)
