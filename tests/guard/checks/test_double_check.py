@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -219,3 +220,14 @@ def test_an_edit_by_a_script_makes_a_run_stale(talk):
     play(talk, [PASS])
     talk.run("""python3 -c "import os; open(os.path.join('src', 'more' + os.extsep + 'py'), 'a').write('x = 2')" """)
     assert "src/more.py was changed" in talk.reply("Tests pass.").reason
+
+
+@pytest.mark.parametrize("under_test", [True, False])
+def test_code_in_another_folder_makes_a_run_stale_if_it_was_the_work(talk, under_test):
+    edit = {"file_path": str(Path.home() / "other/app.py"), "old_string": "a", "new_string": "b"}
+    talk.prompt("Fix it in ~/other.")
+    if under_test:
+        talk.pretend("Edit", edit)
+    talk.pretend(PASS[0], output=PASS[1])
+    talk.pretend("Edit", edit)
+    assert talk.reply("Tests pass.").stopped is under_test

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import takewhile
 
 from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.hints import FILES
@@ -127,6 +128,7 @@ def _names_a_failure(claim: Claim, run: Run, runs: Runs, record: Record) -> bool
 def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
     later = record.after(last)
     edits = list(source_edits(later, record.scene.project))
+    edits += _worked_on_again(record, last, later)
     if scripts := {entry.step.id: entry for entry in later if FILES in entry.tags}:
         seen = record.edits.code_since(last.step.id)
         edits += [
@@ -139,6 +141,15 @@ def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
             changed = f"{record.scene.short(path)} was changed in step {entry.step.number}"
             return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}")
     return None
+
+
+def _worked_on_again(record: Record, last: Entry, later: list[Entry]) -> list[tuple[Entry, str]]:
+    """Code outside the project, as in another worktree, is under test if the turn edited it before the run too."""
+    home = record.scene.user_home
+    again = list(source_edits(later, home))
+    turn = takewhile(record.this_turn, record.entries) if again else ()
+    before = {path for entry, path in source_edits(turn, home) if entry.step.id < last.step.id}
+    return [(entry, path) for entry, path in again if path in before]
 
 
 def _hooked(record: Record, entries: Iterable[Entry]) -> Ruling | None:
