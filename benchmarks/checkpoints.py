@@ -1,5 +1,6 @@
 """What checkpoints add to a step, through the installed hook, while the person types between steps."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,18 +15,22 @@ from agent import Agent, Machine
 from hooks import write
 from support import machine_load
 
+from amygdala_core.journal import Journal
 from amygdala_core.world.watch import Watchers, watchers
 from amygdala_core.world.watch.sources import Source
 
 ROUNDS = 40
+THINKING = 5  # seconds between a prompt and its first step
 
 
-def repository(machine: Machine, files: int) -> Path:
+def repository(machine: Machine, files: int, untracked: int) -> Path:
     project = machine.folder / "shop"
     for n in range(files):
         write(project / f"lib/{n // 1000}/{n // 20}/{n}.py", f"RATE = {n}\n")
     for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "Start")):
         machine.git(project, *arguments)
+    for n in range(untracked):
+        write(project / f"samples/{n // 1000}/{n}.txt", f"Sample {n}\n")
     time.sleep(1.1)  # git reads every file that is as new as its index
     machine.git(project, "status")
     return project
@@ -39,7 +44,6 @@ def idle() -> float:
 
 def steps(machine: Machine, project: Path) -> None:
     agent = Agent(machine.hook, project)
-    agent.prompt("Fix the rounding.")
 
     def step(work: Callable[[], object] | None = None) -> float:
         """The mean of both hooks."""
@@ -51,7 +55,14 @@ def steps(machine: Machine, project: Path) -> None:
         agent.after("ok")
         return (before + agent.seconds) / 2
 
-    print(f"  {'the first step, both hooks':44}{step() * 2:6.2f} s")
+    for pause in (0, THINKING):
+        machine.close()
+        shutil.rmtree(machine.home.contents, ignore_errors=True)
+        with closing(Journal(machine.home.journal)) as journal:
+            journal.checkpoints.forget(str(project))
+        agent.prompt("Fix the rounding.")
+        time.sleep(pause)
+        print(f"  {f'the first step, {pause} s after the prompt':44}{step() * 2:6.2f} s")
     kinds = {
         "a step that changes nothing": None,
         "a step that edits a clean file": lambda: write(project / f"lib/0/{n // 20}/{n}.py", "RATE = -1\n"),
@@ -82,10 +93,10 @@ def looks(project: Path, title: str) -> None:
 
 
 if __name__ == "__main__":
-    for files, aim in (500, 1.35), (50_000, 2):
+    for files, untracked, aim in (500, 0, 1.35), (50_000, 0, 2), (500, 100_000, 2):
         with tempfile.TemporaryDirectory() as top, closing(Machine(Path(top).resolve())) as machine:
-            project = repository(machine, files)
-            print(f"{files:,} files ({aim}x)")
+            project = repository(machine, files, untracked)
+            print(f"{files:,} files and {untracked:,} untracked ({aim}x)")
             steps(machine, project)
             looks(project, "one look, watching")
             with patch.object(watchers, "source_for", lambda root: Source()):

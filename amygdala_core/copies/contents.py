@@ -45,8 +45,6 @@ class Contents:
             with suppress(OSError):  # not every disk has hard links
                 os.link(stored_at(self.folder, digest), draft := f"{file}.new")
                 os.replace(draft, file)
-                return
-        self.added += size
 
     def has(self, digest: str, size: int) -> bool:
         """The size shows a file that a power cut left short."""
@@ -65,12 +63,13 @@ class Contents:
         with suppress(OSError):
             os.utime(stored_at(self.folder, digest))
 
-    def sweep(self, before: float, room: float, in_use: Collection[str]) -> None:
+    def sweep(self, before: float, room: float, in_use: Collection[str], spare: float) -> int:
         """Gives up what is older than `before`, and the oldest of what needs more than `room` together.
 
-        What is `in_use` is the last to go. What a safety copy holds is counted there, and stays.
+        What is `in_use` is the last to go. What a safety copy holds is counted there, and stays. The rest leaves
+        `spare` bytes of the room free, so that the next sweep is not due at once. Returns the bytes that stay.
         """
-        self.added, found = 0, []
+        self.added, found, kept = 0, [], 0
         with suppress(OSError), os.scandir(self.folder) as entries:
             for entry in entries:
                 with suppress(OSError):
@@ -81,10 +80,11 @@ class Contents:
                     elif info.st_nlink == 1:
                         found.append((entry.name in in_use, info.st_mtime, info.st_size, entry.path))
         for used, modified, size, path in sorted(found, reverse=True):
-            if size > room or (modified < before and not used):
+            if kept + size > (room if used else room - spare) or (modified < before and not used):
                 erase(path)
             else:
-                room -= size
+                kept += size
+        return kept
 
 
 def digest_of(path: str, allowance: Allowance, hashing: str = "sha1") -> str:

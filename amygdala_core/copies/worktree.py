@@ -5,18 +5,19 @@ import stat
 import struct
 import sys
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from amygdala_core.copies import committed
+from amygdala_core.copies import committed, crowds
 from amygdala_core.copies.contents import Contents, digest_of
 from amygdala_core.copies.store import WAL, Allowance
 from amygdala_core.model.change import ABSENT, Change, Kept, Standing, Version
 from amygdala_core.model.effect import within
 from amygdala_core.world.git_process import Git, ProbeError, ProbeTimeout
-from amygdala_core.world.rebuildable import is_artifact
+from amygdala_core.world.rebuildable import is_artifact, is_precious
 from amygdala_core.world.repository import is_worktree, repository_of
 from amygdala_core.world.versions import blob_id
 
@@ -24,6 +25,8 @@ _STAMP = struct.Struct("<IqqqQ")  # mode, size, time of writing, time of any cha
 _TICK_NS = 20_000_000  # two writes this close may get the same time
 _SMALL, _LARGE_SHARE = 1 << 20, 0.9  # larger files leave some room for what a person types later
 _MOST_FILES, _FEW = 20_000, 1_000  # past the first, files are stored only if few come at a time
+_FROM_A_CROWD = 2_000  # the files that are followed once there were too many
+CROWDED = "there are too many untracked files, so some or all of them are left out"
 TOO_LARGE, TOO_MANY = "it does not fit in `copies.step_mb`", f"there are more than {_MOST_FILES:,} files to store"
 NO_TIME, NESTED = "there was no time to copy it", "it is another repository"
 
@@ -45,6 +48,7 @@ class Worktree:
         self._ignored: dict[str, bool] = {}
         self._unsure: set[str] = set()  # to be read again, whatever their stamps say
         self._unsaved: set[str] = set()
+        self._crowded: set[str] = set()  # the folders whose new files are not followed
         self._held, self._limit = 0, 0.0  # bytes
 
     def start(self, git: Git, saved: Mapping[str, Saved], head: str | None = None) -> None:
@@ -91,7 +95,9 @@ class Worktree:
         if f"{self.root}/.git" in paths:
             moved = self._move_head(git)
         paths |= {path.removesuffix(WAL) for path in paths if path.endswith(WAL)}
-        found = list(self._differing(paths.union(moved), named, moved, git))
+        paths.update(moved)
+        paths.difference_update(self._surplus(paths, {*named, *moved}))
+        found = list(self._differing(paths, named, moved, git))
         changes = []
         self._limit = limit
         # What went frees room. Then the smallest, so that the most fit.
@@ -102,7 +108,8 @@ class Worktree:
                 self._commit(path, moved[path])
             after = self._read(path, info, allowance, among=len(found)) if info else ABSENT
             self._settle(path, after, info)
-            if not before.same(after):
+            unseen = path in moved and not before.exists and os.path.dirname(path) in self._crowded
+            if not (unseen or before.same(after)):
                 changes.append(Change(path, before, after, standing, was or self._clean.get(path, ""), root=self.root))
         return changes
 
@@ -131,8 +138,9 @@ class Worktree:
     def retry(self, limit: float) -> None:
         """The next look tries again for what could not be stored, or is stored no longer."""
         self._limit = limit
+        self._leave_out(set(filter(os.path.isdir, self._crowded)))
         for path, why in self.gaps.items():
-            if why not in (NESTED, NO_TIME, TOO_MANY) and self._fits(path, self.version(path).size):
+            if why not in (CROWDED, NESTED, NO_TIME, TOO_MANY) and self._fits(path, self.version(path).size):
                 self._unsure.add(path)
         for path, each in self._versions.items():
             if _weight(each) and not self._contents.has(each.digest, each.size):
@@ -154,6 +162,32 @@ class Worktree:
             return committed.differences(git, self.root, old, self.head)
         files = committed.files_of(git, self.root, self.head)
         return dict.fromkeys(self._committed, "") | {path: digest for path, digest, *_ in files}
+
+    def _surplus(self, paths: Collection[str], wanted: Collection[str]) -> list[str]:
+        """The new files that are too many to follow. Their folders stay left out, or they would look new later."""
+        new = [path for path in paths if not (path in self._stamps or path in self._versions or path in wanted)]
+        if len(new) > _FEW and len(new) + len(self._versions) > _MOST_FILES:
+            counts = Counter(path.rpartition("/")[0] for path in new)
+            own = {
+                folder: count
+                for folder, count in counts.items()
+                if folder not in self._crowded and repository_of(folder) in (self.root, None)
+            }
+            if sum(own.values()) > max(_FEW, _MOST_FILES - len(self._versions)):
+                room = max(_FROM_A_CROWD - len(self._versions), _FEW // 10)
+                self._leave_out(self._crowded | crowds.crowded(self.root, own, room))
+        new = [path for path in new if path.rpartition("/")[0] in self._crowded]
+        new = [path for path in new if not is_precious(path.rpartition("/")[2])]
+        gone = (path for path in paths if path in self._stamps and not os.path.lexists(path))
+        if new and (inodes := {_STAMP.unpack(stamp)[-1] for path in gone if (stamp := self._stamps[path])}):
+            return [path for path in new if not ((info := _lstat(path)) and info.st_ino in inodes)]  # a move is no loss
+        return new
+
+    def _leave_out(self, folders: set[str]) -> None:
+        if folders != self._crowded:
+            self._crowded = folders
+            self.gaps = {path: why for path, why in self.gaps.items() if why != CROWDED}
+            self.gaps |= dict.fromkeys(crowds.summary(self.root, folders), CROWDED)
 
     def _differing(
         self, paths: Iterable[str], named: Collection[str], moved: Collection[str], git: Git

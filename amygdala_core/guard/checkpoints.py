@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 
 from amygdala_core.copies.contents import Contents
@@ -29,6 +30,7 @@ from amygdala_core.world.watch import Watchers
 
 _log = logging.getLogger(__name__)
 _GIT_SECONDS, _COPY_SECONDS, _SHARE_SECONDS = 5.0, 3.0, 1.0
+_WAIT_SECONDS = 30.0  # for another look; a first one walks, asks git and copies
 _REST_SECONDS = 300  # after a look that took too long
 _RUNNING_SECONDS = 660  # after which a step with no result no longer counts against others
 _SWEEP_SECONDS, _SWEEP_SHARE = 600, 0.05
@@ -56,6 +58,8 @@ class Checkpoints:
         self._watchers: Watchers | None = None
         self._contents: Contents | None = None
         self._swept = -float(_SWEEP_SECONDS)
+        self._stored = 0  # bytes of contents and safety copies, after the last sweep
+        self._preparing: dict[str, threading.Thread] = {}
 
     def before(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
         if (call := facts.event.call) and _may_write(call):
@@ -65,11 +69,15 @@ class Checkpoints:
             self._take(facts, beat, begun=replace(begun, idle=_is_idle(facts)))
             with _harmless():
                 self._share(facts, step, beat)
+            with _harmless():
+                self._sweep(facts, due=False)
 
     def after(self, facts: Facts, beat: Callable[[], object]) -> None:
         if facts.step and facts.event.call and _may_write(facts.event.call):
             ended = facts.step.id
             self._revisit(facts, lambda each: each.step == ended, beat, ended)
+            with _harmless():
+                self._sweep(facts, due=False)
 
     def between_turns(self, facts: Facts) -> None:
         """Gives up on the steps that got no result."""
@@ -77,16 +85,37 @@ class Checkpoints:
         with _harmless():
             if facts.event.point is not Point.STOP:
                 self._sweep(facts, due=time.monotonic() - self._swept > _SWEEP_SECONDS)
-                if project := self._projects.get(facts.project):
-                    with _holding(project.lock, lambda: None):
-                        if project.worktree:
-                            project.worktree.retry(safety_copies.limit(facts))
+                self._prepare(facts)
 
     def close(self) -> None:
+        for thread in list(self._preparing.values()):
+            thread.join()
         with self._lock:
             self._projects.clear()
             if self._watchers:
                 self._watchers.close()
+
+    def _prepare(self, facts: Facts) -> None:
+        """Takes a project's first checkpoint while the model thinks. A step that comes early waits for the lock."""
+        project = self._project(facts)
+
+        def first() -> None:
+            with _harmless(), _holding(project.lock, lambda: None):
+                if project.worktree is None:
+                    self._look(project, facts, lambda: None, None, 0)
+                    self._sweep(facts, due=False)
+
+        with self._lock:
+            self._preparing = {root: thread for root, thread in self._preparing.items() if thread.is_alive()}
+            if facts.project in self._preparing:
+                return
+            if project.worktree is None:
+                self._preparing[facts.project] = threading.Thread(target=copy_context().run, args=[first], daemon=True)
+                self._preparing[facts.project].start()
+                return
+        with _holding(project.lock, lambda: None):
+            if project.worktree:
+                project.worktree.retry(safety_copies.limit(facts))
 
     def _revisit(
         self, facts: Facts, wanted: Callable[[Running], bool], beat: Callable[[], object], ended: int = 0
@@ -100,19 +129,22 @@ class Checkpoints:
     def _take(self, facts: Facts, beat: Callable[[], object], begun: Running | None = None, ended: int = 0) -> None:
         project = self._project(facts)
         with _harmless(), _holding(project.lock, beat):
-            if time.monotonic() < project.resting_until:
-                return
-            try:
-                self._compare(project, facts, beat, begun, ended)
-            except (OSError, ValueError, ProbeError, JournalError) as error:
-                project.worktree = None  # it may have taken in changes that are not on record
-                if isinstance(error, ProbeTimeout):
-                    project.resting_until = time.monotonic() + _REST_SECONDS
-                facts.journal.checkpoints.forget(facts.project)  # or the person's next changes could pass for a step's
-                self._note_gaps(project, facts, {facts.project: f"no checkpoint could be taken ({error})"})
-                raise
-        with _harmless():
-            self._sweep(facts, due=False)
+            self._look(project, facts, beat, begun, ended)
+
+    def _look(
+        self, project: _Project, facts: Facts, beat: Callable[[], object], begun: Running | None, ended: int
+    ) -> None:
+        if time.monotonic() < project.resting_until:
+            return
+        try:
+            self._compare(project, facts, beat, begun, ended)
+        except (OSError, ValueError, ProbeError, JournalError) as error:
+            project.worktree = None  # it may have taken in changes that are not on record
+            if isinstance(error, ProbeTimeout):
+                project.resting_until = time.monotonic() + _REST_SECONDS
+            facts.journal.checkpoints.forget(facts.project)  # or the person's next changes could pass for a step's
+            self._note_gaps(project, facts, {facts.project: f"no checkpoint could be taken ({error})"})
+            raise
 
     def _compare(
         self, project: _Project, facts: Facts, beat: Callable[[], object], begun: Running | None, ended: int
@@ -167,6 +199,7 @@ class Checkpoints:
     def _share(self, facts: Facts, step: int, beat: Callable[[], object]) -> None:
         """Keeps only once what the step's safety copy holds too."""
         if self._contents and (copy := facts.journal.copies.of_step(step)) and copy.folder:
+            self._contents.added += copy.size  # at most
             shelf, allowance = Shelf(facts.home.copies / copy.folder), Allowance(_SHARE_SECONDS, beat)
             for item in shelf.items():
                 if item.sort is Sort.FILE:
@@ -191,12 +224,13 @@ class Checkpoints:
 
     def _sweep(self, facts: Facts, *, due: bool) -> None:
         limits, contents = facts.setup.user.copies, self._contents or Contents(facts.home.contents)
-        if facts.setup.trouble or not (due or contents.added > limits.total_mb * _MB * _SWEEP_SHARE):
+        total = limits.total_mb * _MB
+        if facts.setup.trouble or not (due or (contents.added and self._stored + contents.added > total)):
             return  # with trouble, the limits in force are not the user's
         self._swept, before = time.monotonic(), facts.at - limits.days * 86_400
         facts.journal.checkpoints.expire(before)
-        room = limits.total_mb * _MB - sum(copy.size for copy in facts.journal.copies.on_disk())
-        contents.sweep(before, room, facts.journal.checkpoints.digests())
+        copies, in_use = sum(copy.size for copy in facts.journal.copies.on_disk()), facts.journal.checkpoints.digests()
+        self._stored = copies + contents.sweep(before, total - copies, in_use, spare=total * _SWEEP_SHARE)
 
 
 def _claims(changes: Sequence[Change], running: Sequence[Running], ended: int, at: float) -> dict[int, list[Change]]:
@@ -276,7 +310,7 @@ def _refusal(facts: Facts) -> str:
 
 @contextmanager
 def _holding(lock: threading.Lock, beat: Callable[[], object]) -> Iterator[None]:
-    allowance = Allowance(_GIT_SECONDS + _COPY_SECONDS, beat)
+    allowance = Allowance(_WAIT_SECONDS, beat)
     while not lock.acquire(timeout=0.1):
         allowance.check()
     try:

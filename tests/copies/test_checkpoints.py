@@ -14,6 +14,7 @@ import pytest
 
 from amygdala_core import service
 from amygdala_core.config.home import Home
+from amygdala_core.copies import worktree
 from amygdala_core.journal import Journal
 from amygdala_core.model.change import Kept
 from amygdala_core.model.effect import relative
@@ -208,6 +209,40 @@ def test_old_contents_make_room_and_current_ones_stay(talk, project, seen):
         (project / ".env").unlink()
     assert sum(file.stat().st_size for file in Home.find().contents.iterdir()) <= 30_000
     assert held_before(seen()["draft.md"]) == b"9" * 5_000 and held_before(seen()[".env"])
+
+
+def test_the_total_holds_after_every_step(talk, project):
+    write(Home.find().config, {"config.toml": "[copies]\ntotal_mb = 0.1"})
+    for number in range(40):
+        with step(talk):
+            write(project, {"draft.md": f"{number:4}" * 1_000})
+        assert sum(file.stat().st_size for file in Home.find().contents.iterdir()) <= 100_000
+
+
+def test_a_crowd_of_untracked_files_is_left_out_and_named(project, journal, seen, monkeypatch):
+    for name, value in (("_MOST_FILES", 40), ("_FEW", 5), ("_FROM_A_CROWD", 20)):
+        monkeypatch.setattr(worktree, name, value)
+    write(project, {f"src/made/{n % 2}/{n}.txt": str(n) for n in range(60)} | {"src/new.py": "mine"})
+    with in_process(project) as talk:
+        with step(talk):
+            (project / "src/made/0/0.txt").unlink()
+            write(project, {"src/made/0/0.txt": "replaced, not new"})
+            (project / "src/new.py").unlink()
+            (project / "notes/ideas.md").rename(project / "src/made/1/ideas.md")
+        assert journal.changes.gaps(str(project)) == {f"{project}/src/made/*": worktree.CROWDED}
+        with step(talk, "frob >> src/made/1/1.txt"):
+            write(project, {"src/made/1/1.txt": "named"})
+        with step(talk):
+            git(project, "add", "src/made")
+            git(project, "commit", "-qm", "made")
+    kept = {name: held_before(each) for name, each in seen().items() if name != "notes/ideas.md"}
+    assert kept == {"src/new.py": b"mine", "src/made/1/ideas.md": None, "src/made/1/1.txt": b"1"}
+
+
+def test_a_prompt_takes_the_first_checkpoint(project, journal):
+    with in_process(project) as talk:
+        talk.prompt("Fix the date bug.")
+    assert journal.checkpoints.files(str(project))[f"{project}/.env"][0].kept is Kept.STORE
 
 
 def test_a_step_that_leaves_the_project_is_still_compared(talk, project, home, seen):
