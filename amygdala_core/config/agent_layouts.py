@@ -21,6 +21,7 @@ class Layout:
     variable: str = ""
     below_variable: str = ""
     transcripts: str = ""
+    guide: str = ""
     notes: Sequence[str] = ()
     credentials: Sequence[str] = ()
     hook_file: str = ""

@@ -13,6 +13,7 @@ import tomlkit
 import yaml
 from pydantic import ValidationError
 
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.config.settings import PROJECT_FILE, DoneSettings, project_settings
 from amygdala_core.config.text_files import decode, write_atomically
 from amygdala_core.model.errors import AmygdalaError
@@ -23,7 +24,7 @@ _WHOLE = ("check", "verify", "validate", "ci")  # a task of this name usually ru
 _PARTS = ("lint", "typecheck", "type-check", "check-types", "test", "tests")
 _RECIPES = {"GNUmakefile": "make", "Makefile": "make", "makefile": "make", "justfile": "just", "Justfile": "just"}
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
-_GUIDES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONTRIBUTING.md")
+_GUIDES = ("AGENTS.md", *(each.guide for each in LAYOUTS.values() if each.guide), "CONTRIBUTING.md")
 _PIPELINES = (".github/workflows/*.y*ml", ".gitlab-ci.yml", ".circleci/config.yml")
 _USUAL = {"Cargo.toml": "cargo test", "go.mod": "go test ./...", "pytest.ini": "pytest"}
 # It needs a shell or a placeholder filled in, picks single tests, rewrites files, never ends or ships something.
