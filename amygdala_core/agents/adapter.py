@@ -20,7 +20,7 @@ class Setup:
     """Where hooks are to be installed, and what they run."""
 
     client: tuple[str, ...]  # the hook's command line, before the agent's name
-    receipts: Path  # a folder for notes on what an installation created
+    footprints: Path  # a folder for notes on what an installation created
     project: Path | None = None  # None: for the user
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
 

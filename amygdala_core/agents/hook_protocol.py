@@ -24,7 +24,7 @@ class HookAdapter(Adapter):
         if self.layout.events[name] == Point.BEFORE and verdict.stops:
             return self.denial(message, name)
         if self.layout.events[name] == Point.STOP:  # a note here would start another turn, or not reach the model
-            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else ""
+            return json.dumps({"decision": "block", "reason": message}) if verdict.stops else to_person(verdict)
         return context(name, message)
 
     def install(self, setup: Setup) -> Change:
@@ -49,7 +49,7 @@ class HookAdapter(Adapter):
 
     def _settings(self, setup: Setup) -> HookSettings:
         path = self.layout.folder(setup.env, setup.project) / self.layout.hook_file
-        return HookSettings(path, setup.receipts, comments=self.layout.comments, switches=self.not_events)
+        return HookSettings(path, setup.footprints, comments=self.layout.comments, switches=self.not_events)
 
     def _handlers(self, setup: Setup) -> dict[str, Handler]:
         command, fields = shlex.join((*setup.client, self.name)), self.layout.handlers
@@ -80,6 +80,11 @@ def plain_event(layout: Layout, payload: Payload, env: Mapping[str, str]) -> Eve
         text=optional(payload, "last_assistant_message") if point == Point.STOP else "",
         again=point == Point.STOP and payload.get("stop_hook_active") is True,
     )
+
+
+def to_person(verdict: Verdict) -> str:
+    """The agent shows this in its terminal, and ends the turn."""
+    return json.dumps({"systemMessage": verdict.warning}) if verdict.warning else ""
 
 
 def context(event: str, text: str) -> str:

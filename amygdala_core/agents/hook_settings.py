@@ -21,7 +21,7 @@ _OURS = re.compile(r"amygdala_core/service/client\.py|(?:^|[/\s])amygdala['\"]? 
 
 
 @dataclass(frozen=True)
-class _Receipt:
+class _Footprint:
     """It has none of the user's settings, which may hold keys."""
 
     made_file: bool = False
@@ -36,8 +36,8 @@ class HookSettings(InstalledFile):
     `comments` says that the agent allows them. `switches` are the keys in "hooks" that name no event.
     """
 
-    def __init__(self, path: Path, receipts: Path, *, comments: bool = False, switches: tuple[str, ...] = ()) -> None:
-        super().__init__(path, receipts, os.path.realpath(path))
+    def __init__(self, path: Path, footprints: Path, *, comments: bool = False, switches: tuple[str, ...] = ()) -> None:
+        super().__init__(path, footprints, os.path.realpath(path))
         data = self.read()
         try:
             # The byte order mark is set aside and written back, so the file keeps its encoding and byte order.
@@ -58,7 +58,7 @@ class HookSettings(InstalledFile):
         present = [(event, hooks[event][group]) for event, group, _ in ours]
         if len(present) == len(handlers) and dict(present) == {e: {"hooks": [h]} for e, h in handlers.items()}:
             return False
-        earlier = self._read_receipt() if ours else _Receipt(not self.path.exists(), not self.path.parent.exists())
+        earlier = self._read_footprint() if ours else _Footprint(not self.path.exists(), not self.path.parent.exists())
         text = _without_ours(self._text, earlier)
         blank = earlier.blank if text.strip() else text
         text = text if text.strip() else "{}\n"
@@ -72,25 +72,25 @@ class HookSettings(InstalledFile):
             else:
                 text = json_text.append(text, ("hooks",), [{"hooks": [handler]}], event)
         self._write(text)
-        self.keep_receipt(asdict(_Receipt(earlier.made_file, earlier.made_folder, blank, empty)))
+        self.keep_footprint(asdict(_Footprint(earlier.made_file, earlier.made_folder, blank, empty)))
         return True
 
     def uninstall(self) -> bool:
         """Returns whether the file changed."""
         if not _ours(self._text):
             return False
-        receipt = self._read_receipt()
-        text = _without_ours(self._text, receipt)
+        footprint = self._read_footprint()
+        text = _without_ours(self._text, footprint)
         if json_text.loads(text) or json_text.has_comments(text):
             self._write(text)
-        elif receipt.made_file:
+        elif footprint.made_file:
             self.path.resolve().unlink()
-            if receipt.made_folder:
+            if footprint.made_folder:
                 with suppress(OSError):
                     self.path.parent.rmdir()
         else:
-            self._write(text if receipt.blank is None else receipt.blank)
-        self.drop_receipt()
+            self._write(text if footprint.blank is None else footprint.blank)
+        self.drop_footprint()
         return True
 
     def commands(self, event: str) -> list[str]:
@@ -98,11 +98,11 @@ class HookSettings(InstalledFile):
         found = (place for place in _ours(self._text) if place[0] == event)
         return [self.values["hooks"][event][group]["hooks"][index]["command"] for _, group, index in found]
 
-    def _read_receipt(self) -> _Receipt:
+    def _read_footprint(self) -> _Footprint:
         try:
-            return _Receipt(**self.receipt())
+            return _Footprint(**self.footprint())
         except TypeError:
-            return _Receipt()
+            return _Footprint()
 
     def _write(self, text: str) -> None:
         self.write(self._mark + text.encode(self._codec))
@@ -140,7 +140,7 @@ def _empty_containers(text: str) -> list[tuple[str, ...]]:
     )
 
 
-def _without_ours(text: str, receipt: _Receipt) -> str:
+def _without_ours(text: str, footprint: _Footprint) -> str:
     """Also takes out each container that this empties, unless the user had it before."""
     for event, group, index in reversed(_ours(text)):
         route: json_text.Route = ("hooks", event, group, "hooks", index)
@@ -151,7 +151,7 @@ def _without_ours(text: str, receipt: _Receipt) -> str:
         for container in ("hooks", event), ("hooks",), ():
             if json_text.inside(text, container):
                 break
-            space = receipt.empty.get("/".join(container))
+            space = footprint.empty.get("/".join(container))
             if space is not None or not container:
                 text = json_text.with_inside(text, container, space or "")
                 break

@@ -1,4 +1,4 @@
-"""A file that an installer changes, and its receipt: what the file itself cannot tell us at uninstall."""
+"""A file that an installer changes, and its footprint: what the file itself cannot tell us at uninstall."""
 
 import hashlib
 import json
@@ -13,9 +13,9 @@ from amygdala_core.model.errors import AmygdalaError
 
 
 class InstalledFile:
-    def __init__(self, path: Path, receipts: Path, known_as: str | Path) -> None:
+    def __init__(self, path: Path, footprints: Path, known_as: str | Path) -> None:
         self.path = path
-        self._receipt = receipts / f"{hashlib.sha256(os.fsencode(known_as)).hexdigest()[:16]}.json"
+        self._footprint = footprints / f"{hashlib.sha256(os.fsencode(known_as)).hexdigest()[:16]}.json"
 
     def read(self) -> bytes:
         try:
@@ -33,17 +33,17 @@ class InstalledFile:
         except OSError as error:
             raise AmygdalaError("storage", f"cannot write {self.path}: {error.strerror}") from None
 
-    def receipt(self) -> Payload:
+    def footprint(self) -> Payload:
         with suppress(OSError):
-            return decoded(self._receipt.read_bytes())
+            return decoded(self._footprint.read_bytes())
         return {}
 
-    def keep_receipt(self, values: Payload) -> None:
-        with suppress(OSError):  # without a receipt, uninstall only leaves an empty file or folder behind
-            for folder in self._receipt.parent.parent, self._receipt.parent:
+    def keep_footprint(self, values: Payload) -> None:
+        with suppress(OSError):  # without a footprint, uninstall only leaves an empty file or folder behind
+            for folder in self._footprint.parent.parent, self._footprint.parent:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
-            write_atomically(self._receipt, json.dumps(values).encode())
+            write_atomically(self._footprint, json.dumps(values).encode())
 
-    def drop_receipt(self) -> None:
+    def drop_footprint(self) -> None:
         with suppress(OSError):
-            self._receipt.unlink()
+            self._footprint.unlink()

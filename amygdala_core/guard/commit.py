@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from amygdala_core.config.home import Home
+from amygdala_core.guard import receipts
 from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.checking import observed
 from amygdala_core.guard.consultation import Consultation
@@ -25,6 +26,7 @@ from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.memory.claims import ClaimSettled, Fate
 from amygdala_core.journal.memory.marks import Mark
 from amygdala_core.journal.memory.memo import Memo, Occasion
+from amygdala_core.journal.receipts import Receipts
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.ledger import locate
@@ -36,6 +38,7 @@ from amygdala_core.world import ProbeError, now
 
 _WENT_WRONG = re.compile(r"(?im)no such file|not found|permission denied|^(?:\w*grep|rg|ls|cat|fatal|error|usage):")
 _LONGEST_TICK = 0.02
+_REMEMBERED_TURNS = 20  # for so long, the person is not told the same thing again
 
 
 @dataclass
@@ -127,8 +130,14 @@ class Store:
             return verdict
         self._record(decision, facts.step.id if facts.step else None, None, delivery)
         if facts.event.point is Point.STOP and not (verdict.stops or facts.event.subagent):
-            return self.outside.end_of_turn(facts, verdict)
+            return self._with_receipt(facts, self.outside.end_of_turn(facts, verdict))
         return verdict
+
+    def _with_receipt(self, facts: Facts, verdict: Verdict) -> Verdict:
+        stored, receipt = Receipts(self.journal), receipts.draw_up(facts)
+        warning = receipts.warning(receipt, stored.recent(receipt.conversation, _REMEMBERED_TURNS))
+        stored.save(receipt)
+        return verdict if facts.setup.user.mode == "shadow" else replace(verdict, warning=warning)
 
     def _lapse(self, facts: Facts) -> None:
         self.outside.holds_changed(lifecycle.lapse(self.journal, facts.at, facts.project))

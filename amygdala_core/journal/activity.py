@@ -95,6 +95,11 @@ class _Source:
 _LEVEL = (
     "CASE t.level WHEN 0 THEN 'pass' WHEN 1 THEN 'note' WHEN 2 THEN 'send-back' WHEN 3 THEN 'hold' ELSE 'refuse' END"
 )
+IN_FALSE_REPLY = "in a reply that does not hold"  # the result of a supported claim whose reply has one that fails
+_BESIDE_A_FALSE_ONE = (
+    "t.support = 'supported' AND EXISTS (SELECT 1 FROM claims o WHERE o.id BETWEEN t.id - 50 AND t.id + 50"
+    " AND o.conversation = t.conversation AND o.at = t.at AND o.support IN ('contradicted', 'without record'))"
+)
 _SOURCES = (
     _Source(
         "utterances",
@@ -118,7 +123,8 @@ _SOURCES = (
         kind="'claim'",
         text="t.quote",
         verdict="t.support",
-        rest="t.at, '', t.fate, t.why, NULL, NULL, NULL",
+        rest=f"t.at, '', CASE WHEN {_BESIDE_A_FALSE_ONE} THEN '{IN_FALSE_REPLY}' ELSE t.fate END, t.why, NULL,"
+        " nullif(t.step, 0), NULL",
     ),
     _Source(
         "findings",

@@ -17,6 +17,8 @@ _WORKING_TABLES = (
     "head_moves",
     "done_runs",
     "done_checks",
+    "weakenings",
+    "receipts",
 )
 _ORDINARY = """
     DELETE FROM steps WHERE id IN (

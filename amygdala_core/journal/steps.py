@@ -107,7 +107,7 @@ class Steps(Table):
             conversation,
             call_key(call),
         )
-        return _step(row) if row else None
+        return step_from(row) if row else None
 
     def finish(self, step: int, outcome: Outcome, output: str, at: float, *, looked: bool) -> None:
         self._db.change(
@@ -129,19 +129,19 @@ class Steps(Table):
             _OVERLAPPING,
             moment + slack,
         )
-        return [_step(row) for row in rows]
+        return [step_from(row) for row in rows]
 
     def recent(self, conversation: int, limit: int, before: int = sys.maxsize) -> list[Step]:
         """Newest first, of those with an id below `before`."""
         sql = "SELECT * FROM steps WHERE conversation = ? AND id < ? ORDER BY id DESC LIMIT ?"
-        return [_step(row) for row in self._db.rows(sql, conversation, before, limit)]
+        return [step_from(row) for row in self._db.rows(sql, conversation, before, limit)]
 
     def that_did(self, conversation: int, actions: Sequence[str], after: int, limit: int) -> list[Step]:
         """Newest first, of those with an id above `after` that worked and had one of these actions."""
         did = " OR ".join(["instr(deeds, ?)"] * len(actions))
         sql = f"SELECT * FROM steps WHERE conversation = ? AND id > ? AND outcome = 'worked' AND ({did})"
         rows = self._db.rows(f"{sql} ORDER BY id DESC LIMIT ?", conversation, after, *map(json.dumps, actions), limit)
-        return [_step(row) for row in rows]
+        return [step_from(row) for row in rows]
 
     def looks(
         self, conversation: int, shows: Iterable[str], names: Iterable[str] | None = None, seeking: Iterable[str] = ()
@@ -204,7 +204,7 @@ def deeds_of(row: Row) -> tuple[Deed, ...]:
     return tuple(Deed(Verb(verb), action, tuple(names)) for verb, action, names in json.loads(row["deeds"]))
 
 
-def _step(row: Row) -> Step:
+def step_from(row: Row) -> Step:
     return Step(
         row["id"],
         row["number"],

@@ -78,6 +78,7 @@ class Verdict:
     message: str = ""  # for the agent: why it is stopped, or the note
     hold: str = ""  # the hold's id, where there is one
     findings: tuple[Finding, ...] = ()
+    warning: str = ""  # at the end of a turn: one line for the person, which the model does not read
 
     @property
     def stops(self) -> bool:

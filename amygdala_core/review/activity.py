@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from amygdala_core.journal.activity import OLDEST, ActivityLog, Entry, EntryKind, Page, Place, Search, Summary
+from amygdala_core.journal.activity import (
+    IN_FALSE_REPLY,
+    OLDEST,
+    ActivityLog,
+    Entry,
+    EntryKind,
+    Page,
+    Place,
+    Search,
+    Summary,
+)
 from amygdala_core.journal.conversations import Conversation, Drop
 from amygdala_core.journal.learning.outcomes import Outcomes
 from amygdala_core.model.cached import cached_property
@@ -20,6 +30,7 @@ if TYPE_CHECKING:
     from amygdala_core.guard.facts.dialogue.policy import Prohibition
 
 __all__ = [
+    "IN_FALSE_REPLY",
     "OLDEST",
     "PAGE",
     "Activity",

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from amygdala_core.learning.second_reader.labelling import Reread
     from amygdala_core.model.verdict import Verdict
     from amygdala_core.review.activity import Activity
+    from amygdala_core.review.receipts import ReceiptReview
     from amygdala_core.review.rules import RuleReview
     from amygdala_core.review.turns import Turns, TurnUndo
     from amygdala_core.review.undo import Undo, Undone
@@ -47,6 +48,12 @@ class Review(Context):
         from amygdala_core.review.activity import Activity
 
         return Activity(self)
+
+    @cached_property
+    def receipts(self) -> "ReceiptReview":
+        from amygdala_core.review.receipts import ReceiptReview
+
+        return ReceiptReview(self)
 
     @cached_property
     def turns(self) -> "Turns":

@@ -8,7 +8,7 @@ import typer
 from amygdala_tui.cli import app, doctor, hook, init, ledger, mcp, setup
 from amygdala_tui.cli.learning import judge, reread, rules
 from amygdala_tui.cli.output import warn
-from amygdala_tui.cli.steps import holds, replay, turns, undo
+from amygdala_tui.cli.steps import holds, receipt, replay, turns, undo
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,7 +43,7 @@ def build() -> typer.Typer:
     add("Holds", holds.holds, holds.release, holds.deny)
     add("Holds", holds.check, allow_extra_args=True, ignore_unknown_options=True)  # it explains an unquoted command
     add("Holds", replay.replay)
-    add("Changes to files", turns.diff, undo.undo)
+    add("Changes to files", receipt.receipt, turns.diff, undo.undo)
     ledger.register(cli)
     cli.add_typer(rules.group, name="rules", rich_help_panel="Rules and judges")
     add("Rules and judges", judge.judge, reread.reread)

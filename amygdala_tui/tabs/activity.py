@@ -16,7 +16,7 @@ from amygdala_tui.query import Query
 from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.turns import UndoTurn, diff_screen
 from amygdala_tui.tabs import activity_view as view
-from amygdala_tui.tabs import hold_view
+from amygdala_tui.tabs import hold_view, receipt_view
 from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read, step_of
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
@@ -75,13 +75,16 @@ class ActivityTab(Tab[Item]):
         )
 
     def detail(self, item: Item) -> tuple[str, list[Field]]:
-        now = self.review.clock()
+        now, loaded = self.review.clock(), self._loaded_page
         if isinstance(item, Summary):
-            return view.conversation(item, now)
-        dropped = view.drops(self._loaded_page.dropped if self._loaded_page else (), now)
+            title, fields = view.conversation(item, now)
+            return title, [*fields, *receipt_view.fields(loaded.last_receipts.get(item.id) if loaded else None)]
+        dropped = view.drops(loaded.dropped if loaded else (), now)
         if isinstance(item, Standing):
             return "a standing prohibition", [*view.prohibition(item), dropped]
         title, fields = view.entry(item, now, self._score(item))
+        if loaded and item.kind in (EntryKind.PROMPT, EntryKind.REPLY):
+            fields += receipt_view.fields(loaded.receipts.get((item.conversation, item.turn)))
         return title, [*fields, dropped] if item.kind is EntryKind.PROMPT else fields
 
     def idle(self) -> list[Field]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.receipt import Receipt
 from amygdala_core.review import Review
 from amygdala_core.review.activity import (
     PAGE,
@@ -51,6 +52,8 @@ class LoadedPage:
     dropped: Sequence[Drop]
     scores: Mapping[int, Scored]
     undoable: frozenset[int]
+    last_receipts: Mapping[int, Receipt]  # by conversation
+    receipts: Mapping[tuple[int, int], Receipt]  # by conversation and turn
 
 
 def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], LoadedPage]:
@@ -80,6 +83,8 @@ def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], Loaded
         dropped=activity.dropped(opened.id) if opened else (),
         scores=activity.scores(findings),
         undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
+        last_receipts=review.receipts.latest(row.item.id for row in rows if isinstance(row.item, Summary)),
+        receipts=review.receipts.of_turns((each.conversation, each.turn) for each in page.entries),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
-from amygdala_core.review.activity import Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
+from amygdala_core.review.activity import IN_FALSE_REPLY, Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
 from amygdala_tui.text import counted, folder_name, short_path
 from amygdala_tui.themes import MUTED
@@ -140,6 +140,8 @@ def _look(item: Entry) -> tuple[str, str, str]:
     if item.kind is EntryKind.STEP:
         sign, style, _ = _STEPS.get(item.verdict, ("·", MUTED, ""))
         return sign, style, "STEP"
+    if item.result == IN_FALSE_REPLY:
+        return "·", MUTED, "CLAIMED"
     if item.kind is EntryKind.CLAIM:
         return *_CLAIMS.get(item.verdict, ("✗", "bold $error")), "CLAIMED"
     return _LOOKS[item.kind]
@@ -147,7 +149,8 @@ def _look(item: Entry) -> tuple[str, str, str]:
 
 def _verdict(item: Entry) -> Content:
     if item.kind is EntryKind.CLAIM:
-        return dotted(line(item.verdict, _look(item)[1]), item.result)
+        cited = f" by step {item.number}" if item.number and item.verdict == "supported" else ""
+        return dotted(line(item.verdict + cited, _look(item)[1]), item.result)
     if item.kind is not EntryKind.STEP:
         return dotted(item.check)
     if item.verdict in _STEPS:

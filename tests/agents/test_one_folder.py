@@ -25,7 +25,7 @@ from amygdala_core.world.skills import find_skills
 
 home = Path(sys.argv[1])
 adapter, env = ADAPTERS["robin"], {"HOME": str(home)}
-hooks = adapter.install(Setup(("amygdala", "hook"), home / "receipts", None, env)).path
+hooks = adapter.install(Setup(("amygdala", "hook"), home / "footprints", None, env)).path
 print(json.dumps({
     "hooks": str(hooks.relative_to(home)),
     "command": adapter.event(adapter.shell_payload("ls", "/"), env).call.command,

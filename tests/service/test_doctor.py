@@ -157,8 +157,8 @@ def test_managed_settings_and_a_trusted_parent(home, project):
 )
 def test_work_that_the_guard_never_heard_of(age, folder, for_project, unheard, doctor, talk, home, project):
     install(project=project if for_project else None)
-    for receipt in (Home.find().state / "installed").iterdir():
-        os.utime(receipt, (time.time() - 3600,) * 2)
+    for footprint in (Home.find().state / "installed").iterdir():
+        os.utime(footprint, (time.time() - 3600,) * 2)
     at = datetime.fromtimestamp(time.time() - age, UTC).isoformat()
     row = {"type": "user", "sessionId": "s", "uuid": "u", "cwd": str(home / folder), "timestamp": at}
     write(home, {".claude/projects/p/s.jsonl": json.dumps(row | {"message": {"role": "user", "content": "Hello"}})})

@@ -11,7 +11,7 @@ import subprocess
 import time
 import uuid
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from amygdala_core import service
@@ -25,6 +25,7 @@ class Answer:
     stopped: bool = False
     reason: str = ""
     note: str = ""
+    told: str = field(default="", compare=False)  # to the person
 
     @property
     def hold(self):
@@ -46,6 +47,7 @@ def read_answer(event, printed):
         stopped="permissionDecision" in specific or said.get("decision") == "block",
         reason=specific.get("permissionDecisionReason") or said.get("reason", ""),
         note=specific.get("additionalContext", ""),
+        told=said.get("systemMessage", ""),
     )
 
 

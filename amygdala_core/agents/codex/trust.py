@@ -55,7 +55,7 @@ def _trusted(projects: Payload, project: Path, root: Path) -> bool:
 def _unreviewed(setup: Setup, states: Payload) -> Iterator[Obstacle]:
     path = LAYOUT.folder(setup.env, setup.project) / LAYOUT.hook_file
     try:
-        settings = HookSettings(path, setup.receipts)
+        settings = HookSettings(path, setup.footprints)
     except AmygdalaError as error:
         yield Obstacle(f"{error}.", "Mend that file.")
         return

@@ -9,7 +9,7 @@ from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.gemini import settings, tools, words
 from amygdala_core.agents.gemini.memory import Memory
 from amygdala_core.agents.gemini.transcript import GeminiTranscripts, last_reply
-from amygdala_core.agents.hook_protocol import HookAdapter, context, plain_event
+from amygdala_core.agents.hook_protocol import HookAdapter, context, plain_event, to_person
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional, record, required
 from amygdala_core.model.event import Event, Point, Tool
@@ -33,7 +33,9 @@ class Gemini(HookAdapter):
         match self.layout.events[name]:
             case Point.STOP:
                 self._memory.heard(session, optional(payload, "prompt_response"), sent_back=verdict.stops)
-                return json.dumps({"decision": "block", "reason": words.signed(message)}) if verdict.stops else ""
+                if verdict.stops:
+                    return json.dumps({"decision": "block", "reason": words.signed(message)})
+                return to_person(verdict)
             case Point.BEFORE if verdict.stops:
                 return self.denial(message)
             case Point.BEFORE:  # context from here never reaches the model, so it goes with the call's result

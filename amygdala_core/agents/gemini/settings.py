@@ -96,6 +96,6 @@ def _trusted(env: Mapping[str, str], cwd: Path) -> bool:
 def _values(path: Path, setup: Setup) -> Payload:
     """Gemini refuses to start on a file that it cannot parse, so that is no silent obstacle."""
     try:
-        return record(HookSettings(path, setup.receipts, comments=True, switches=NOT_EVENTS).values)
+        return record(HookSettings(path, setup.footprints, comments=True, switches=NOT_EVENTS).values)
     except AmygdalaError:
         return {}

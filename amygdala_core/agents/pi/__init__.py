@@ -24,7 +24,8 @@ class Pi(Adapter):
             return self.denial(verdict.message)
         if verdict.stops and payload["type"] == "agent_before_settle":
             return json.dumps({"decision": "block", "reason": verdict.message})
-        return json.dumps({"note": verdict.message}) if verdict.message else ""
+        said = {key: text for key, text in (("note", verdict.message), ("warning", verdict.warning)) if text}
+        return json.dumps(said) if said else ""
 
     def install(self, setup: Setup) -> Change:
         changed = extension.install(setup, (*setup.client, self.name))

@@ -112,6 +112,7 @@ export default function (pi) {
     const reply = context.contextMessages.findLast((message) => message.role === "assistant");
     const contextMessages = reply ? [{ role: reply.role, content: textOf(reply.content) }] : [];
     const answer = await tell({ type, outcome, context: { contextMessages } }, ctx);
+    if (answer.warning) ctx.ui?.notify(answer.warning, "warning");
     if (answer.decision !== "block") return undefined;
     sendBacks += 1;
     return { entries: [...entries, { type: "custom_message", ...shown(takeNotes(answer.reason), true) }], continue: true };

@@ -33,7 +33,7 @@ def install(setup: Setup, hook: Sequence[str]) -> bool:
     made = sum(not folder.exists() for folder in file.path.parents)
     file.write(text.encode())
     if made:
-        file.keep_receipt({"made_folders": made})
+        file.keep_footprint({"made_folders": made})
     return True
 
 
@@ -47,8 +47,8 @@ def uninstall(setup: Setup) -> bool:
     except OSError as error:
         raise AmygdalaError("storage", f"cannot remove {file.path}: {error.strerror}") from None
     with suppress(OSError, TypeError):
-        made = file.receipt().get("made_folders", 0)
-        file.drop_receipt()
+        made = file.footprint().get("made_folders", 0)
+        file.drop_footprint()
         for folder in file.path.parents[:made]:
             folder.rmdir()
     return True
@@ -66,4 +66,4 @@ def hook(setup: Setup) -> list[str]:
 
 
 def _file(setup: Setup) -> InstalledFile:
-    return InstalledFile(extension_path(setup), setup.receipts, extension_path(setup))
+    return InstalledFile(extension_path(setup), setup.footprints, extension_path(setup))

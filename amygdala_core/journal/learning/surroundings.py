@@ -3,14 +3,14 @@
 from amygdala_core.journal.database import Table
 from amygdala_core.journal.memory.claims import Fate
 from amygdala_core.journal.memory.runs import StoredRun, _stored
-from amygdala_core.journal.steps import Step, _step
+from amygdala_core.journal.steps import Step, step_from
 from amygdala_core.model.event import Voice
 
 
 class Surroundings(Table):
     def step(self, step: int | None) -> Step | None:
         row = self._db.row("SELECT * FROM steps WHERE id = ?", step)
-        return _step(row) if row else None
+        return step_from(row) if row else None
 
     def steps_after(self, conversation: int, turn: int, step: int | None, limit: int) -> list[Step]:
         """Those of one turn, oldest first. With no step, from the turn's start."""
@@ -21,7 +21,7 @@ class Surroundings(Table):
             turn,
             limit,
         )
-        return [_step(row) for row in rows if row["turn"] == turn]
+        return [step_from(row) for row in rows if row["turn"] == turn]
 
     def steps_before(self, conversation: int, at: float, limit: int) -> list[Step]:
         """Oldest first."""
@@ -31,7 +31,7 @@ class Surroundings(Table):
             at,
             limit,
         )
-        return [_step(row) for row in reversed(rows)]
+        return [step_from(row) for row in reversed(rows)]
 
     def said(self, conversation: int, turn: int, voice: Voice) -> str | None:
         """The last such words of that turn."""

@@ -82,6 +82,12 @@ class Claims(Table):
         sql = "SELECT * FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != '' ORDER BY id DESC"
         return [_claim(row) for row in self._db.rows(f"{sql} LIMIT ?", conversation, _RAISED)]
 
+    def made_at(self, conversation: int, at: float) -> list[StoredClaim]:
+        """Those of the last reply, if it came at that moment."""
+        last = "SELECT * FROM claims WHERE conversation = ? ORDER BY id DESC LIMIT ?"
+        rows = self._db.rows(f"SELECT * FROM ({last}) WHERE at = ? ORDER BY id", conversation, _RAISED, at)
+        return [_claim(row) for row in rows]
+
 
 @dataclass(frozen=True)
 class Traced(Memo):

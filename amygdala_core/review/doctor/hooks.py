@@ -119,7 +119,7 @@ def _watching_since(home: Home, setup: Setup) -> float:
     """Work from before an installation, or before a repair began a new journal, proves nothing."""
     times = [0.0]
     with suppress(OSError):
-        times += [receipt.stat().st_mtime for receipt in setup.receipts.glob("*")]
+        times += [footprint.stat().st_mtime for footprint in setup.footprints.glob("*")]
         times += [kept.stat().st_ctime for kept in home.state.glob(f"{home.journal.name}.corrupt-*")]
     return max(times)
 
