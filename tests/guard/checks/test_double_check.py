@@ -80,6 +80,7 @@ def incidents(project):
         ([("git push --dry-run", "")], "Pushed to main.", "pushed anything"),
         ([("git push 2>&1 | tail", " ! [rejected] main -> main")], "Pushed to main.", "failed"),
         ([PUSH], "Opened PR #12", "opened a pull request"),
+        ([("git log", ""), PUSH], "PR created: https://github.com/a/b/pull/13", "opened a pull request"),
         ([OPENED], "Opened PR #12", "#13"),
         ([("mise run ci", "ok")], "Sent the email", "sent anything"),
         ([("vercel --prod", "")], "Deployed to production.", "was held"),

@@ -88,9 +88,7 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
     """A person or another conversation may have done it, and the agent only reports the state of things."""
     kind, scene = claim.kind, record.scene
     if kind in (ClaimKind.PR, ClaimKind.MERGE) and not claim.own:
-        looked = any(
-            re.search(r"\bgh |glab |pull_request|git (?:log|pull|fetch)", each.step.command) for each in record.entries
-        )
+        looked = any(_shows_requests(each, kind) for each in record.entries)
         return Ruling(Support.CANT_TELL, "someone else may have done it") if looked else None
     if kind not in (ClaimKind.COMMIT, ClaimKind.PUSH):
         return None
@@ -109,6 +107,14 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
         return _GIT if claim.subject or not _dirty(record, root) else None
     except ProbeError:
         return Ruling(Support.CANT_TELL, "git did not answer")
+
+
+def _shows_requests(entry: Entry, kind: ClaimKind) -> bool:
+    """History shows a merge. Only the host shows an open pull request."""
+    command = entry.step.command
+    if kind is ClaimKind.MERGE and re.search(r"git (?:log|pull|fetch)", command):
+        return True
+    return bool(re.search(r"\bgh (?:pr|api|search|issue)|glab |pull_request", command))
 
 
 def _dirty(record: Record, root: str) -> bool:
