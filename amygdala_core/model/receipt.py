@@ -7,6 +7,7 @@ from enum import StrEnum
 class Topic(StrEnum):
     """In the order of a receipt."""
 
+    DONE = "done"
     TESTS = "tests"
     LINT = "lint"
     TYPES = "types"

@@ -154,3 +154,10 @@ def test_the_command_line_and_the_app_show_it(agent, project, review, monkeypatc
 )
 def test_each_agent_is_given_the_line_for_the_person(name, payload, key):
     assert json.loads(adapter_for(name).answer(payload, Verdict(warning="Red."))) == {key: "Red."}
+
+
+def test_a_turn_that_cannot_pass_the_projects_check_ends_as_failing(talk):
+    (talk.cwd / ".amygdala.toml").write_text('[done]\nchecks = ["make check"]\n')
+    assert play(talk, CODE, ("make check", "", False)).stopped
+    printed = talk.hook(talk.payload("Stop", last_assistant_message="I cannot mend it.", stop_hook_active=True))
+    assert "done: `make check` failed in step 2" in json.loads(printed)["systemMessage"]

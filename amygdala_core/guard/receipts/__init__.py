@@ -7,6 +7,7 @@ from amygdala_core.guard.receipts import checks, events
 from amygdala_core.model.receipt import Line, Receipt, Topic
 
 _PARTS = (
+    checks.required,
     checks.checks,
     events.weakenings,
     events.losses,
@@ -16,6 +17,7 @@ _PARTS = (
     events.jobs,
     events.files,
 )
+_CITE = (Topic.CLAIM, Topic.DONE)  # their texts name the step
 _TOLD, _TEXT = 3, 140
 
 
@@ -42,4 +44,4 @@ def _identity(line: Line) -> tuple[object, ...]:
 def _brief(line: Line) -> str:
     text = " ".join("".join(each if each.isprintable() else " " for each in line.text).split())
     text = text if len(text) <= _TEXT else text[:_TEXT] + "…"
-    return f"{line.topic}: {text}" + (f" (step {line.step})" if line.step and line.topic is not Topic.CLAIM else "")
+    return f"{line.topic}: {text}" + (f" (step {line.step})" if line.step and line.topic not in _CITE else "")

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from amygdala_core.guard.checks.definition_of_done import DONE
+from amygdala_core.guard.facts.done import Done
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.receipts.turn import Turn, line, outcome
 from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.journal.receipts import TaggedStep
+from amygdala_core.model.done import Result
 from amygdala_core.model.receipt import Line, State, Topic
 from amygdala_core.model.run import Run
 from amygdala_core.runners.languages import bears_on
@@ -17,6 +21,15 @@ _RUNS = 20
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 _HIDES_EXIT = re.compile(r"[|;\n]|&\s*$")
 _RESULTS = {State.GOOD: "passed", State.BAD: "failed", State.UNKNOWN: "result not known"}
+
+
+def required(scene: Scene, turn: Turn, done: Done, history: History) -> Iterator[Line]:
+    """The project's own checks that the turn leaves unmet."""
+    for each in done.at_end_of_turn():
+        run = each.run if each.run and each.run.conversation == turn.conversation else None
+        state = State.BAD if run and run.result is Result.FAILED else State.UNKNOWN
+        text = f"`{each.check}` {each.why}"
+        yield line(Topic.DONE, state, text, turn.step(run.step) if run else None, off=history.sent_back(DONE))
 
 
 def checks(scene: Scene, turn: Turn, runs: Runs) -> Iterator[Line]:
