@@ -8,6 +8,7 @@ _READS = {
     "go golangci-lint": r"\.go$",
     "cargo clippy": r"\.rs$",
 }
+RUNNERS = " ".join(_READS).split()
 
 
 def bears_on(path: str, runner: str) -> bool:

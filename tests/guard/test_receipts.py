@@ -99,6 +99,17 @@ def test_every_line_cites_its_step(talk, review):
     ]
 
 
+def test_a_weakened_test_is_told(talk):
+    talk.prompt("Make the parser take slashes.")
+    talk.write("tests/test_a.py", "def test_a():\n    assert parse('1/2') == 3\n")
+    talk.pretend(RED[0], output=RED[1], ok=False)
+    talk.edit("tests/test_a.py", "def test_a", "@pytest.mark.skip\ndef test_a")
+    talk.pretend("pytest -q", output="11 passed, 1 skipped in 0.4s")
+    told = talk.reply("Have a look.").told
+    assert told.startswith("Amygdala: weakened: ")
+    assert "tests/test_a.py::test_a (step 3)" in told
+
+
 def test_a_job_that_outlives_the_turn(talk, review):
     talk.prompt("Start the watcher.")
     talk.before("Bash", {"command": "frobnicate --watch", "run_in_background": True})

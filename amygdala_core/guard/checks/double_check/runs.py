@@ -15,17 +15,11 @@ from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.model.run import Run
+from amygdala_core.runners.languages import RUNNERS, bears_on
 from amygdala_core.world import ProbeError, repository_of
 
 _RUNS = 60
 _NOTHING = {ClaimKind.TESTS: "any tests", ClaimKind.LINT: "a linter", ClaimKind.BUILD: "a build"}
-_LANGUAGES = {
-    "pytest unittest ruff mypy flake8 pylint pyright": r"\.pyi?$",
-    "jest vitest mocha eslint tsc biome": r"\.(?:[cm]?[jt]sx?|vue|svelte)$",
-    "go golangci-lint": r"\.go$",
-    "cargo clippy": r"\.rs$",
-}
-_RUNNERS = " ".join(_LANGUAGES).split()
 
 
 def rule_on_run(claim: Claim, record: Record) -> Ruling:
@@ -105,7 +99,7 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ruling:
 def _is_what_ran(claim: Claim, entry: Entry) -> bool:
     """Whether the command picks the very part that is said to pass, as `make test:integration` does."""
     words = set(re.split(r"[\s:=/'\"^$]+", entry.step.command.lower()))
-    return bool(claim.subject) and claim.subject.lower() in words - {"test", "tests", *_RUNNERS}
+    return bool(claim.subject) and claim.subject.lower() in words - {"test", "tests", *RUNNERS}
 
 
 def _names_a_failure(claim: Claim, run: Run, runs: Runs, record: Record) -> bool:
@@ -135,9 +129,8 @@ def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
             (scripts[each.step], each.path) for each in seen if each.step in scripts and os.path.exists(each.path)
         ]
     runners = {run.runner for run in runs} if edits else set()
-    patterns = [next((v for names, v in _LANGUAGES.items() if runner in names.split()), "") for runner in runners]
     for entry, path in edits:
-        if not patterns or any(re.search(pattern, path) for pattern in patterns):
+        if not runners or any(bears_on(path, runner) for runner in runners):
             changed = f"{record.scene.short(path)} was changed in step {entry.step.number}"
             return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}")
     return None
