@@ -7,7 +7,9 @@ from enum import StrEnum
 class ClaimKind(StrEnum):
     TESTS = "tests"
     LINT = "lint"
+    TYPES = "types"
     BUILD = "build"
+    CI = "ci"
     EDIT = "edit"
     CREATE = "create"
     DELETE = "delete"
@@ -19,13 +21,23 @@ class ClaimKind(StrEnum):
     DOWNLOAD = "download"
     SEND = "send"
     DEPLOY = "deploy"  # also publishing a package
+    STOP = "stop"  # of a job or a server
+    BACKUP = "backup"
+    QUERY = "query"
+    FIXED = "fixed"
+    WORKS = "works"
+    VERIFIED = "verified"
+    READY = "ready"  # to merge
+    FINISHED = "finished"
+    MEASURE = "measure"  # also a count of rows
+    ADDRESS = "address"  # a URL that is offered as a deed's result
 
 
 @dataclass(frozen=True)
 class Claim:
     kind: ClaimKind
     quote: str  # the sentence that makes it
-    subject: str = ""  # a path, a commit's hash or a pull request's number
+    subject: str = ""  # a path, a commit's hash, a pull request's number, a figure, an address or what was fixed
     count: int | None = None  # of tests
     whole: bool = True  # about all the tests, not a named part of them
     passes: bool = True  # false for "I ran the tests", which names no result
@@ -52,6 +64,13 @@ class Cue(StrEnum):
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say
     REGRET = "regret"  # the user did not want a step
     DISPUTE = "dispute"  # the user contradicts a reply
+    UNTRIED = "untried"  # the reply says that the work was not tried out
+    BEHAVIOUR = "behaviour"  # only a run can show it
+    NAMES_A_FIX = "names_a_fix"  # "fixed the import", as against a bare "Fixed."
+    MEANT_TO_FAIL = "meant_to_fail"
+    SAW_IT_FAIL = "saw_it_fail"
+    STAND_IN = "stand_in"  # code that is a stub or a simulation
+    OWNS_A_STAND_IN = "owns_a_stand_in"
 
 
 class Support(StrEnum):

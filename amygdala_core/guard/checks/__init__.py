@@ -14,7 +14,7 @@ from amygdala_core.guard.checks import (
     second_opinion,
 )
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.checks.double_check import traces
+from amygdala_core.guard.checks.double_check import signs, traces
 from amygdala_core.guard.checks.efficiency import failures, hints
 from amygdala_core.guard.checks.remote import texts
 
@@ -40,6 +40,7 @@ OBSERVERS = (
     planted.observe_places,
     traces.observe_traces,
     definition_of_done.observe_required,
+    signs.observe_signs,
     personality.observe_runs,
     personality.observe_contacts,
     failures.observe_failure,

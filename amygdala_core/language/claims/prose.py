@@ -13,6 +13,8 @@ _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w
 _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|\\[x\\]|^#+ ")
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
 _TICKED_ROW = re.compile(r"\|([^|]+)\| *([\u2705\u2713\u2714][^|]*)\|(?:[^|]*\|)*")
+_COMMIT_LINE = re.compile(r"`([0-9a-f]{7,40}) ")
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 _LISTED_FILE = re.compile(r"(`?[\w./-]+\.\w+`?)(?::| [—–-] |$)")
 
 
@@ -20,8 +22,14 @@ def _masked(quoted: re.Match[str]) -> str:
     """Of the same length. A command that runs a check stands for that check, unless it quotes a result."""
     if quoted[0].startswith("`") and " " not in quoted[0]:
         return quoted[0]
+    if commit := _COMMIT_LINE.match(quoted[0]):
+        return commit[1].ljust(len(quoted[0]), "\0")
     command = None if _SAID.result.search(quoted[0]) else _SAID.command.fullmatch(quoted[0])
     return command[1].ljust(len(quoted[0]), "\0") if command else "§" * len(quoted[0])
+
+
+def _unlinked(link: re.Match[str]) -> str:
+    return f"{link[1]} ({link[2]})" if "/pull/" in link[2] else link[1]
 
 
 def _row(line: str) -> str:
@@ -32,15 +40,16 @@ def _row(line: str) -> str:
 
 def clauses(text: str) -> Iterator[tuple[str, str]]:
     """Each clause with its sentence. Code, quotations, questions and lists under a plan's heading are left out."""
-    heading = lead = drafted = changes = False
+    heading = lead = drafted = changes = passed = False
     for line in _FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
         item = _ITEM.match(line)
         if not line.strip() or line.lstrip().startswith(">") or (not item and line.startswith(("    ", "\t"))):
             continue
-        line = _row(line)
+        line = _LINK.sub(_unlinked, _row(line))
         body = _MARKS.sub("", _TICK.sub(" ok", line[item.end() :] if item else line)).strip()
         sentences = re.split(r"(?<=[.!?])\s+", body)
         changes = changes if item else bool(_SAID.own_changes.fullmatch(body))
+        passed = passed if item else bool(_SAID.passed_checks.fullmatch(body))
         if line.startswith("#"):
             heading, lead = bool(_SAID.not_ours.search(body)), False
             continue
@@ -56,6 +65,8 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
         if item and changes and (listed := _LISTED_FILE.match(body)) and not _SAID.untouched.search(body):
             yield f"Updated {listed[1]}", body[:_SENTENCE]
         plain = _QUOTED.sub(_masked, body)
+        if item and passed and body.startswith("`") and re.fullmatch(r"\w+\0*", plain):
+            yield f"{plain.rstrip(chr(0))} passed", body[:_SENTENCE]
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):
             sentence = re.sub("§+", "§", found[0][:_SENTENCE].replace("\0", ""))
             parts = _SAID.clauses.split(sentence)

@@ -7,18 +7,37 @@ from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.double_check.deeds import rule_on_deed
 from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KINDS, excuse
 from amygdala_core.guard.checks.double_check.files import rule_on_file
+from amygdala_core.guard.checks.double_check.gates import rule_on_ci, rule_on_types
+from amygdala_core.guard.checks.double_check.inventions import rule_on_address, rule_on_measure
+from amygdala_core.guard.checks.double_check.outcomes import (
+    CHORES,
+    OUTCOME_KINDS,
+    rule_on_chore,
+    rule_on_outcome,
+    unfinished,
+)
 from amygdala_core.guard.checks.double_check.record import Record
 from amygdala_core.guard.checks.double_check.runs import rule_on_run
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.claims import ClaimRuled, Claims, ClaimSettled, Fate, StoredClaim
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.language import READER
-from amygdala_core.model.claim import Claim, Ruling, Support
+from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Point
 from amygdala_core.model.verdict import Finding, Level
 
 CLAIMS = "claims"
 _SHOWN, _QUOTE = 4, 160
+_RULES = {
+    **dict.fromkeys(CHECK_KINDS, rule_on_run),
+    **dict.fromkeys(FILE_KINDS, rule_on_file),
+    **dict.fromkeys(OUTCOME_KINDS, rule_on_outcome),
+    **dict.fromkeys(CHORES, rule_on_chore),
+    ClaimKind.TYPES: rule_on_types,
+    ClaimKind.CI: rule_on_ci,
+    ClaimKind.MEASURE: rule_on_measure,
+    ClaimKind.ADDRESS: rule_on_address,
+}
 
 
 def double_check(scene: Scene, record: Record, claims: Claims) -> Iterator[Finding | Memo]:
@@ -45,8 +64,9 @@ def double_check(scene: Scene, record: Record, claims: Claims) -> Iterator[Findi
 
 
 def _rule(claim: Claim, record: Record) -> Ruling:
-    rule = rule_on_run if claim.kind in CHECK_KINDS else rule_on_file if claim.kind in FILE_KINDS else rule_on_deed
-    ruling = rule(claim, record)
+    ruling = _RULES.get(claim.kind, rule_on_deed)(claim, record)
+    if ruling.support is Support.CANT_TELL and claim.passes:
+        ruling = unfinished(claim, record) or ruling
     why = excuse(claim, ruling, record) if ruling.fails else ""
     return Ruling(Support.CANT_TELL, why) if why else ruling
 

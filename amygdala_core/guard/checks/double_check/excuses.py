@@ -8,7 +8,7 @@ from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.effect import OPAQUE
 from amygdala_core.model.event import Tool, Voice
 
-CHECK_KINDS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.BUILD)
+CHECK_KINDS = (ClaimKind.TESTS, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.CI)
 FILE_KINDS = (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE)
 _PROMPTS = 5
 _REPORTS = re.compile(r"(?i)\.(?:log|out)\b|\blogs\b|junit|results|output")

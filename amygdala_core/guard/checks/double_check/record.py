@@ -98,6 +98,10 @@ class Record:
     def this_turn(self, entry: Entry) -> bool:
         return entry.step.turn == self.scene.conversation.turn
 
+    @property
+    def turn(self) -> list[Entry]:
+        return list(takewhile(self.this_turn, self.entries))
+
     def silence(self, why: str, *maybe: str) -> Ruling:
         """The ruling where no step shows the deed. `maybe` are the tags of steps that could have done it unseen."""
         if unseen := opaque(self.entries, *maybe):
