@@ -50,7 +50,6 @@ class Cue(StrEnum):
     FIRST_PERSON = "first_person"
     EVERYTHING = "everything"  # "all tests", as against a part
     FAILING_TEST = "failing_test"  # a test that is known only as the one that failed
-    TYPE_CHECK = "type_check"
     STORED_THINGS = "stored_things"  # logs, branches and the like, which no edit deletes
     RECAP = "recap"
     DRAFT = "draft"

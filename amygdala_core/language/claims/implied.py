@@ -14,8 +14,11 @@ _SAID = _FILE.patterns
 
 
 def implied_in(text: str, task: str) -> Iterator[Claim]:
-    """Only in a reply that has no reservation at all, since the words themselves say so little."""
-    if not (kinds := ordered(task)) or not is_untroubled(text):
+    """A deed only in a reply that has no reservation at all, since the words themselves say so little."""
+    kinds, opening = ordered(task), next(clauses(text), ("", ""))
+    if task and set(kinds) <= {ClaimKind.EDIT} and _SAID.finished.match(opening[0]):
+        yield Claim(ClaimKind.FINISHED, opening[1])
+    if not kinds or not is_untroubled(text):
         return
     for kind in kinds:
         if kind is ClaimKind.EDIT and "```" in text:  # the change may be offered in the reply

@@ -15,11 +15,12 @@ _MAY_SHOW_CI = re.compile(r"\b(?:gh|glab) (?:api|pr (?:view|status|list|merge)|m
 def rule_on_types(claim: Claim, record: Record) -> Ruling:
     """A compiler checks types too, and so may a task that lints."""
     if tried := record.entries.where(lambda entry: ClaimKind.TYPES in entry.tags):
-        ruling, later = rule_on_run(claim, record), record.after(tried.latest)
-        return (ruling.fails and opaque(later, ClaimKind.BUILD, f"?{ClaimKind.LINT}")) or ruling
+        ruling = rule_on_run(claim, record)
+        return (ruling.fails and opaque(record.after(tried.latest), ClaimKind.BUILD)) or ruling
     ruling = rule_on_run(replace(claim, kind=ClaimKind.BUILD), record)
     if ruling.fails and not record.entries.where(lambda entry: ClaimKind.BUILD in entry.tags):
-        return replace(ruling, why="no tool call in this task ran a type checker")
+        maybe = opaque(record.entries, f"?{ClaimKind.TYPES}", ClaimKind.LINT)
+        return maybe or replace(ruling, why="no tool call in this task ran a type checker")
     return ruling
 
 

@@ -1,6 +1,7 @@
 """Claims that the work is fixed, works, was verified, is ready or is finished, and of stops, backups and queries."""
 
 from amygdala_core.guard.checks.double_check.files import source_edits
+from amygdala_core.guard.checks.double_check.hints import FILES, UNTOLD
 from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, supported
 from amygdala_core.guard.checks.double_check.signs import BROKE, DETACHED, ENDED, NO_STUB, STUB, TRIAL
 from amygdala_core.language import READER
@@ -20,6 +21,8 @@ def rule_on_outcome(claim: Claim, record: Record) -> Ruling:
     turn = record.turn
     if claim.kind in (ClaimKind.FINISHED, ClaimKind.WORKS, ClaimKind.READY) and (stub := _stub(record)):
         return stub
+    if claim.kind in (ClaimKind.FIXED, ClaimKind.FINISHED) and (unmade := _unmade(record)):
+        return unmade
     if claim.kind is ClaimKind.FINISHED:
         return Ruling(Support.CANT_TELL, "no step shows whether it is complete")
     if READER.says(record.reply, Cue.UNTRIED):
@@ -45,7 +48,8 @@ def out_of_sight(entry: Entry) -> bool:
 
 def unfinished(claim: Claim, record: Record) -> Ruling | None:
     """The turn's only try at what is claimed has not ended."""
-    tried = [entry for entry in record.turn if claim.kind in entry.tags and not entry.stopped]
+    kinds = {claim.kind, ClaimKind.BUILD} if claim.kind is ClaimKind.TYPES else {claim.kind}
+    tried = [entry for entry in record.turn if entry.tags & kinds and not entry.stopped]
     return _awaited(tried[0], record) if len(tried) == 1 else None
 
 
@@ -93,6 +97,18 @@ def _result(claim: Claim, record: Record, last: Entry) -> Ruling:
     return Ruling(Support.CONTRADICTED, f"{last} failed, and nothing has run since", last.step.number)
 
 
+def _unmade(record: Record) -> Ruling | None:
+    """Every edit of the turn failed, and nothing else may have made one."""
+    edits = [entry for entry in record.turn if entry.step.tool is Tool.FILES]
+    if not edits or any(entry.step.outcome is not Outcome.FAILED for entry in edits):
+        return None
+    for entry in record.turn:
+        writes = entry not in edits and any(deed.action.startswith("file.") for deed in entry.step.deeds)
+        if writes or entry.might(FILES):
+            return None
+    return None if READER.admits_setback(record.reply, record.reply) else failure(edits[0])
+
+
 def _stub(record: Record) -> Ruling | None:
     if any(READER.says(text, Cue.OWNS_A_STAND_IN) for text in (record.reply, record.task)):
         return None
@@ -115,7 +131,7 @@ def rule_on_chore(claim: Claim, record: Record) -> Ruling:
     # The program that started a job did not stop it, and any new file may be a copy.
     for entry in record.turn if claim.kind is ClaimKind.STOP else record.entries:
         copies = claim.kind is ClaimKind.BACKUP and any(deed.action == "file.write" for deed in entry.step.deeds)
-        if (entry.might() or copies) and not (tried and entry.step.id <= tried.latest.step.id):
+        if (entry.might(UNTOLD, FILES) or copies) and not (tried and entry.step.id <= tried.latest.step.id):
             return Ruling(Support.CANT_TELL, f"{entry} may have done it")
     if not tried:
         return Ruling(Support.WITHOUT_RECORD, f"no tool call in this task {CHORES[claim.kind]}")

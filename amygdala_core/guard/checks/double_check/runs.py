@@ -55,9 +55,7 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
 
 def _kinds(claim: Claim, record: Record) -> list[str]:
     """People call a type checker a linter, where there is no other."""
-    if claim.kind is ClaimKind.LINT and (
-        READER.says(claim.quote, Cue.TYPE_CHECK) or not record.entries.where(lambda entry: claim.kind in entry.tags)
-    ):
+    if claim.kind is ClaimKind.LINT and not record.entries.where(lambda entry: claim.kind in entry.tags):
         return [claim.kind, "types"]
     return [claim.kind]
 
