@@ -56,7 +56,7 @@ def _active(kind: ClaimKind, verb: str, after: str, quote: str) -> Iterator[Clai
     elif verb in _WORDS.take_a_release:
         if _SAID.a_release.match(after):
             yield Claim(kind, quote)
-    elif not _SAID.figurative.match(after):
+    elif not (_SAID.figurative.match(after) or (kind is ClaimKind.PUSH and _SAID.no_push.match(after))):
         subject = _hash(after) if kind is ClaimKind.COMMIT else ""
         yield Claim(kind, quote, subject, own=not after.startswith(":"))  # a label may head a list of anyone's work
 
