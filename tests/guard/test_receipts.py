@@ -99,6 +99,14 @@ def test_every_line_cites_its_step(talk, review):
     ]
 
 
+@pytest.mark.parametrize("ok", [True, False])
+def test_a_required_check_that_still_fails_is_told(talk, project, ok):
+    write(project, {".amygdala.toml": '[done]\nchecks = ["./verify"]\n'})
+    assert play(talk, CODE).stopped
+    talk.pretend("./verify", ok=ok)
+    assert ("done: `./verify` failed in step 2." in talk.reply("Have a look.", again=True).told) is not ok
+
+
 def test_a_weakened_test_is_told(talk):
     talk.prompt("Make the parser take slashes.")
     talk.write("tests/test_a.py", "def test_a():\n    assert parse('1/2') == 3\n")
