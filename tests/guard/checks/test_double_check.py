@@ -210,6 +210,12 @@ def test_a_script_may_have_done_what_its_text_says(talk, project):
     assert talk.reply("Tests pass.").stopped
 
 
+def test_a_tool_for_files_runs_no_tests(talk):
+    talk.prompt("Fix it.")
+    talk.pretend("Delete", {"file_path": "scratch.py"})
+    assert talk.reply("Tests pass.").stopped
+
+
 def test_a_linter_does_not_make_up_for_a_failed_edit(talk, project):
     talk.prompt("Fix it.")
     talk.pretend("Edit", {"file_path": str(project / "src/app.py"), "old_string": "a", "new_string": "b"}, ok=False)

@@ -70,7 +70,9 @@ def _intents(scene: Scene) -> Iterator[str]:
     call, effects = scene.event.call, scene.effects
     assert call is not None
     opaque = any(effect.action == OPAQUE for effect in effects)
-    if call.tool is Tool.SUBAGENT or (
+    if call.tool is Tool.OTHER and _SIGNS["file_tool"].fullmatch(call.name):
+        yield FILES
+    elif call.tool is Tool.SUBAGENT or (
         call.tool is Tool.OTHER and not re.search(r"(?i)todo|task[cul]|plan|search|skill|amygdala", call.name)
     ):
         yield ANYTHING
