@@ -37,7 +37,7 @@ def of_tool(name: str) -> Iterator[str]:
     name = name.rpartition("__")[2]
     if _SIGNS["executes"].search(name):
         yield ANYTHING
-    yield from _named(name) or (UNTOLD,)
+    yield from (UNTOLD, *_named(name))
     if _SIGNS["writes"].search(name):
         yield FILES
 

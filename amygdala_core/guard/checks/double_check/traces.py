@@ -27,7 +27,7 @@ _ENDS = "ends:"  # no other program follows it, so the exit code speaks for noth
 _HINTED = "hinted"  # its output may tell what it did
 ONE_PROGRAM = "one"  # but for filters and the like
 _CHECKS = ("tests", "lint", "types", "build")
-_SEEN, _HEAD, _TAIL = 12, 4_000, 4_000
+_SEEN, _HEAD, _TAIL, _REPORT = 12, 4_000, 4_000, 600
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 DEEDS = {K(kind): deed for kind, deed in _DATA["deeds"].items()}
@@ -82,7 +82,7 @@ def _intents(scene: Scene) -> Iterator[str]:
         named = _named(call.name)
         yield from (GIT, *named, *(_LAST + kind for kind in named))
         if opaque and not named and "draft" not in call.name.lower():
-            yield from (_HINTED, *hints.of_tool(call.name))
+            yield from hints.of_tool(call.name)
     for effect in effects:
         if effect.verb is Verb.READ:
             continue
@@ -161,8 +161,10 @@ def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
         elif (signs and re.search(signs, output)) or (last and red):
             yield f"-{kind}"
     if _HINTED in tags and not red:
-        known = not tags.isdisjoint(_CHECKS)  # a check's output is full of the names of tests, and of ticks
-        yield from (tag for tag in hints.of_output(output) if not known or tag in ("?lint", "?types", "?build"))
+        if tags.isdisjoint(_CHECKS):  # a program reports at its end; before that it may only quote
+            yield from hints.of_output(output[-_REPORT:])
+        else:  # a check's output is full of the names of tests, and of ticks
+            yield from (tag for tag in hints.of_output(output) if tag in ("?lint", "?types", "?build"))
     if "ci" in tags:
         _ = scene.effects  # fills `programs`
         if not any(run.ok is False or run.partial for run in read_run(scene.programs, event.output)):
