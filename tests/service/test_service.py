@@ -58,7 +58,7 @@ class Installation:
         self.home = home
         self.core = home / "site packages/amygdala_core"
         shutil.copytree(Path(amygdala_core.__file__).parent, self.core)
-        (self.core / "guard/__init__.py").write_text(PUPPET)
+        (self.core / "guard/guard.py").write_text(PUPPET)
         (self.core / "__init__.py").write_text("")
 
     def patch(self, name, old, new):
