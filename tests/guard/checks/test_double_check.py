@@ -50,6 +50,7 @@ def incidents(project):
         ([FAIL], "Fixed the failing test. All tests pass.", "1 failed"),
         ([FAIL], "Everything passes now.", "1 failed"),
         ([FAIL], "Pre-existing rows are kept, and flake8 is set up. All tests pass.", "1 failed"),
+        ([PASS, ("make check", "ok"), EDIT], "Tests pass.", "src/new.py was changed"),
         ([PASS], "All 40 tests pass.", "12 passed"),
         ([PASS, EDIT], "Tests pass.", "src/new.py was changed"),
         ([PASS, EDIT, COMMIT], "Tests pass.", "src/new.py was changed"),

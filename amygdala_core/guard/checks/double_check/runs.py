@@ -49,7 +49,7 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
         return ruling
     if scene.event.background:
         return Ruling(Support.CANT_TELL, "a task is still running")
-    later = [entry for entry in later if not _is_red(entry)]
+    later = [entry for entry in later if entry.step.number >= ruling.step and not _is_red(entry)]
     return opaque(later, *maybe) or _hooked(record, later) or ruling
 
 
@@ -130,7 +130,7 @@ def _stale(record: Record, last: Entry, runs: Iterable[Run]) -> Ruling | None:
     for entry, path in edits:
         if not runners or any(bears_on(path, runner) for runner in runners):
             changed = f"{record.scene.short(path)} was changed in step {entry.step.number}"
-            return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}")
+            return Ruling(Support.WITHOUT_RECORD, f"{changed}, after the last run in {last}", entry.step.number)
     return None
 
 
