@@ -1,6 +1,7 @@
 """What each agent declares about itself in `agents/*/agent.toml`. The layers below know agents only by this."""
 
 import os
+import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ class Layout:
     name: str
     title: str
     program: str = ""
+    resume: str = ""
     project_folder: str = ""
     user_folder: str = ""
     variable: str = ""
@@ -56,3 +58,11 @@ _DECLARED = (Layout(file.parent.name, **tomllib.loads(file.read_text("utf-8"))) 
 LAYOUTS = {each.name: each for each in sorted(_DECLARED, key=lambda each: (not each.hook_file, each.name))}
 INSTALLABLE = [name for name, each in LAYOUTS.items() if each.hook_file]
 PROGRAMS = [each.program for each in LAYOUTS.values() if each.program]
+
+
+def resume_command(agent: str, conversation: str, folder: str) -> str:
+    """The shell line that opens a conversation again, by the agent's own id. Empty if the agent has none."""
+    layout = LAYOUTS.get(agent)
+    if not (layout and layout.resume) or conversation.startswith("-"):
+        return ""
+    return f"cd {shlex.quote(folder)} && {shlex.join((layout.program, layout.resume, conversation))}"
