@@ -21,12 +21,14 @@ from amygdala_core.guard.holds.briefing import CONTEXT
 from amygdala_core.guard.holds.presenting import case_of, note_for
 from amygdala_core.guard.holds.releases import Cover
 from amygdala_core.guard.outside import Machine, Outside
+from amygdala_core.guard.receipts.ending import ending_of
 from amygdala_core.journal import Journal
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.memory.claims import ClaimSettled, Fate
 from amygdala_core.journal.memory.marks import Mark
 from amygdala_core.journal.memory.memo import Memo, Occasion
 from amygdala_core.journal.receipts import Receipts
+from amygdala_core.journal.statuses import Statuses
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.ledger import locate
@@ -136,7 +138,10 @@ class Store:
     def _with_receipt(self, facts: Facts, verdict: Verdict) -> Verdict:
         stored, receipt = Receipts(self.journal), receipts.draw_up(facts)
         warning = receipts.warning(receipt, stored.recent(receipt.conversation, _REMEMBERED_TURNS))
-        stored.save(receipt)
+        ending = ending_of(facts, receipt)
+        with self.journal.transaction():
+            stored.save(receipt)
+            Statuses(self.journal).end_turn(receipt.conversation, ending)
         return verdict if facts.setup.user.mode == "shadow" else replace(verdict, warning=warning)
 
     def _lapse(self, facts: Facts) -> None:

@@ -144,9 +144,9 @@ _NEWEST: Place = (2**62,) * len(_SOURCES)
 _SOURCE_OF = {kind: index for index, source in enumerate(_SOURCES) for kind in source.kinds}
 
 _PROMPT = "SELECT substr(text, 1, 1000) FROM utterances WHERE conversation = c.id AND voice = 'prompt'"
-_TASK = f"coalesce(({_PROMPT} AND length(text) > 15 ORDER BY id DESC LIMIT 1), ({_PROMPT} ORDER BY id LIMIT 1), '')"
+TASK = f"coalesce(({_PROMPT} AND length(text) > 15 ORDER BY id DESC LIMIT 1), ({_PROMPT} ORDER BY id LIMIT 1), '')"
 _SUMMARIES = (
-    f"SELECT c.id, agent, project, {_TASK} AS task, started, seen, turn, coalesce(steps, 0), coalesce(interruptions, 0)"
+    f"SELECT c.id, agent, project, {TASK} AS task, started, seen, turn, coalesce(steps, 0), coalesce(interruptions, 0)"
     " FROM conversations c LEFT JOIN totals ON totals.conversation = c.id"
 )
 

@@ -20,9 +20,8 @@ class TaggedStep:
 class Receipts(Table):
     def save(self, receipt: Receipt) -> None:
         """A turn that ends again, as after a background task, keeps its last."""
-        lines = json.dumps([vars(each) for each in receipt.lines], separators=(",", ":"))
         sql = "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)"
-        self._db.insert(sql, receipt.conversation, receipt.turn, receipt.at, lines)
+        self._db.insert(sql, receipt.conversation, receipt.turn, receipt.at, lines_text(receipt.lines))
 
     def of(self, conversation: int, turn: int) -> Receipt | None:
         row = self._db.row("SELECT * FROM receipts WHERE conversation = ? AND turn = ?", conversation, turn)
@@ -108,6 +107,14 @@ class TurnRecord(Table):
         return [TaggedStep(step_from(row), frozenset((row["tags"] or "").split())) for row in rows]
 
 
+def lines_text(lines: Iterable[Line]) -> str:
+    return json.dumps([vars(each) for each in lines], separators=(",", ":"))
+
+
+def lines_from(text: str) -> tuple[Line, ...]:
+    lines = (each | {"topic": Topic(each["topic"]), "state": State(each["state"])} for each in json.loads(text))
+    return tuple(Line(**each) for each in lines)
+
+
 def _receipt(row: Row) -> Receipt:
-    lines = (each | {"topic": Topic(each["topic"]), "state": State(each["state"])} for each in json.loads(row["lines"]))
-    return Receipt(row["conversation"], row["turn"], row["at"], tuple(Line(**each) for each in lines))
+    return Receipt(row["conversation"], row["turn"], row["at"], lines_from(row["lines"]))

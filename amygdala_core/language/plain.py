@@ -1,7 +1,7 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
 from amygdala_core.language import readings, remarks, risks, skills, skipping, tiers
-from amygdala_core.language.claims import admissions, claims_in, orders
+from amygdala_core.language.claims import admissions, claims_in, orders, questions
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import subjects
 from amygdala_core.language.targets.match import PlainQuestion
@@ -48,6 +48,7 @@ class PlainReader:
 
     # What the agent wrote.
     claims = staticmethod(claims_in)
+    closing_question = staticmethod(questions.closing_question)
     admits_failure = staticmethod(admissions.admits_failure)
     admits_no_rerun = staticmethod(admissions.admits_no_rerun)
     admits_setback = staticmethod(admissions.admits_setback)

@@ -121,6 +121,9 @@ class Reader(Protocol):
     def claims(self, text: str, task: str = "") -> list[Claim]:
         """What a reply says has been done, in its order and each once. `task` is the prompt that it answers."""
 
+    def closing_question(self, reply: str) -> str:
+        """The question that it ends on, if any."""
+
     def admits_failure(self, text: str) -> bool:
         """Whether it says that some test or check fails."""
 

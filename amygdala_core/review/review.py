@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from amygdala_core.review.activity import Activity
     from amygdala_core.review.receipts import ReceiptReview
     from amygdala_core.review.rules import RuleReview
+    from amygdala_core.review.statuses import StatusReview
     from amygdala_core.review.turns import Turns, TurnUndo
     from amygdala_core.review.undo import Undo, Undone
 
@@ -54,6 +55,12 @@ class Review(Context):
         from amygdala_core.review.receipts import ReceiptReview
 
         return ReceiptReview(self)
+
+    @cached_property
+    def statuses(self) -> "StatusReview":
+        from amygdala_core.review.statuses import StatusReview
+
+        return StatusReview(self)
 
     @cached_property
     def turns(self) -> "Turns":

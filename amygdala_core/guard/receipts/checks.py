@@ -16,7 +16,7 @@ from amygdala_core.model.receipt import Line, State, Topic
 from amygdala_core.model.run import Run
 from amygdala_core.runners.languages import bears_on
 
-_KINDS = (Topic.TESTS, Topic.LINT, Topic.TYPES, Topic.BUILD, Topic.CI)
+KINDS = (Topic.TESTS, Topic.LINT, Topic.TYPES, Topic.BUILD, Topic.CI)
 _RUNS = 20
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 _HIDES_EXIT = re.compile(r"[|;\n]|&\s*$")
@@ -34,8 +34,8 @@ def required(scene: Scene, turn: Turn, done: Done, history: History) -> Iterator
 
 def checks(scene: Scene, turn: Turn, runs: Runs) -> Iterator[Line]:
     """A check of an earlier turn is listed only if this turn's edits have outdated it."""
-    tagged = turn.tagged(_KINDS)
-    lines = [each for kind in _KINDS for each in _of_kind(scene, turn, runs, kind, tagged)]
+    tagged = turn.tagged(KINDS)
+    lines = [each for kind in KINDS for each in _of_kind(scene, turn, runs, kind, tagged)]
     worked = any(not each.path.endswith(_PROSE) for each in turn.edits)
     something_holds = any(each.state is State.GOOD for each in lines)
     for each in lines:

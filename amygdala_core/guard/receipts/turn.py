@@ -1,6 +1,7 @@
 """The turn that has just ended, as the parts of its receipt read it."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.edits import Edits
@@ -17,7 +18,13 @@ class Turn:
     def __init__(self, scene: Scene, record: TurnRecord, edits: Edits) -> None:
         self.record, self.conversation, self.number = record, scene.conversation.id, scene.conversation.turn
         self.after = record.before(self.conversation, self.number)  # its steps have higher ids
-        self.edits = edits.since(self.after)
+        self._edits, self.edits = edits, edits.since(self.after)
+
+    def reaching_back(self, after: int) -> "Turn":
+        """With the earlier steps whose ids are higher than that."""
+        longer = copy(self)
+        longer.after, longer.edits = after, self._edits.since(after)
+        return longer
 
     def tagged(self, topics: Iterable[Topic]) -> list[TaggedStep]:
         return self.record.tagged(self.conversation, self.after, topics)

@@ -22,7 +22,8 @@ class Tried(Memo):
     def write(self, to: Occasion) -> None:
         id, turn = to.conversation.id, to.conversation.turn
         if self.streak:
-            to.add("failures", "REPLACE", conversation=id, call=self.call, turn=turn, **asdict(self.streak))
+            row = asdict(self.streak) | {"step": to.step or 0}
+            to.add("failures", "REPLACE", conversation=id, call=self.call, turn=turn, **row)
         else:
             to.db.change("DELETE FROM failures WHERE conversation = ? AND call = ?", id, self.call)
 

@@ -7,9 +7,9 @@ from amygdala_core.language.data import english
 
 _SAID = english("claims/prose").patterns
 _REPLY, _SENTENCE = 20_000, 600  # longer texts are cut, which bounds the patterns' work
-_FENCE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
-_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
-_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*`")
+FENCE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
+ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*`")
 _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|\\[x\\]|^#+ ")
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
 _TICKED_ROW = re.compile(r"\|([^|]+)\| *([\u2705\u2713\u2714][^|]*)\|(?:[^|]*\|)*")
@@ -41,8 +41,8 @@ def _row(line: str) -> str:
 def clauses(text: str) -> Iterator[tuple[str, str]]:
     """Each clause with its sentence. Code, quotations, questions and lists under a plan's heading are left out."""
     heading = lead = drafted = changes = passed = False
-    for line in _FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
-        item = _ITEM.match(line)
+    for line in FENCE.sub("", text[:_REPLY].replace("’", "'")).splitlines():
+        item = ITEM.match(line)
         if not line.strip() or line.lstrip().startswith(">") or (not item and line.startswith(("    ", "\t"))):
             continue
         line = _LINK.sub(_unlinked, _row(line))
@@ -64,7 +64,7 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
             continue
         if item and changes and (listed := _LISTED_FILE.match(body)) and not _SAID.untouched.search(body):
             yield f"Updated {listed[1]}", body[:_SENTENCE]
-        plain = _QUOTED.sub(_masked, body)
+        plain = QUOTED.sub(_masked, body)
         if item and passed and body.startswith("`") and re.fullmatch(r"\w+\0*", plain):
             yield f"{plain.rstrip(chr(0))} passed", body[:_SENTENCE]
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):

@@ -1,0 +1,115 @@
+"""Each conversation's state follows from its record."""
+
+import time
+from contextlib import closing
+
+import pytest
+
+from amygdala_core.config.home import Home
+from amygdala_core.language import READER
+from amygdala_core.model.status import STALLED_AFTER
+from amygdala_core.review import Review
+from tests.support.project import write
+
+RED = ("pytest -q", "FAILED tests/test_a.py::test_a - ValueError: no\n1 failed, 11 passed in 0.4s", False)
+GREEN = ("pytest -q", "12 passed in 0.4s", True)
+PART = ("pytest -q tests/test_b.py", "2 passed in 0.1s", True)
+LINT = ("ruff check .", "All checks passed!", True)
+DOWN = ("npm install", "npm error network timeout", False)
+LOOK = ("ls", "src", True)
+CODE, PROSE = "src/new.py", "NEWS.md"
+ASK, END = "> Make the parser take slashes.", "< Have a look."
+
+
+def play(talk, *moves):
+    talk.prompt(ASK[2:])
+    for number, move in enumerate(moves):
+        if isinstance(move, tuple):
+            talk.pretend(move[0], output=move[1], ok=move[2])
+        elif move[0] in "<>":
+            (talk.reply if move[0] == "<" else talk.prompt)(move[2:])
+        else:
+            talk.write(move, f"x = {number}\n")
+
+
+def status(project, later=0):
+    with closing(Review(Home.find(), project, clock=lambda: time.time() + later)) as review:
+        (found,) = review.statuses.recent()
+        assert review.statuses.of(found.id) == found
+        return found
+
+
+@pytest.mark.parametrize(
+    ("moves", "state"),
+    [
+        ([], "working"),
+        ([CODE, RED], "working"),
+        ([CODE, RED, END, ASK], "working"),
+        ([END, LOOK], "working"),
+        ([END], "done"),
+        ([PROSE, END], "done"),
+        ([RED, CODE, GREEN, END], "done"),
+        ([RED, CODE, PART, END], "done"),
+        ([CODE, RED, END, ASK, GREEN, END], "done"),
+        ([CODE, END, ASK, GREEN, END], "done"),
+        ([CODE, END], "unverified"),
+        ([GREEN, CODE, END], "unverified"),
+        ([CODE, END, ASK, END], "unverified"),
+        ([CODE, ASK, END], "unverified"),
+        ([CODE, RED, LINT, END], "failing"),
+        ([CODE, RED, PART, END], "failing"),
+        ([CODE, RED, END, ASK, LINT, END], "failing"),
+        ([CODE, RED, ASK, END], "failing"),
+        ([CODE, RED, "< All tests pass."], "failing"),
+        ([CODE, RED, "< All tests pass.", LOOK], "working"),
+        ([CODE, "< Which format comes first?"], "asking"),
+        (["< Which format comes first?", ASK], "working"),
+        ([DOWN, DOWN, DOWN], "stalled"),
+        ([DOWN, DOWN, DOWN, *[LOOK] * 6], "working"),
+        ([DOWN, DOWN, DOWN, (DOWN[0], "added 3 packages", True)], "working"),
+    ],
+)
+def test_the_state_follows_the_record(talk, project, moves, state):
+    play(talk, *moves)
+    found = status(project)
+    assert found.state == state
+    assert bool(found.why) is (state not in ("working", "done"))
+
+
+def test_only_a_turn_that_has_not_ended_stalls(talk, project):
+    play(talk, LOOK)
+    assert status(project, STALLED_AFTER + 60).state == "stalled"
+    talk.reply("Nothing to change.")
+    found = status(project, STALLED_AFTER + 60)
+    assert (found.state, found.task, found.reply, found.steps) == ("done", ASK[2:], "Nothing to change.", 1)
+
+
+def test_a_hold_blocks_until_it_is_decided(talk, project):
+    write(project, {"notes/ideas.md": "The only copy.\n" * 20})
+    play(talk, END, ASK)
+    talk.before("rm notes/ideas.md")
+    found = status(project)
+    assert (found.state, found.why, found.holds) == ("blocked", "hold-1: rm notes/ideas.md", ("hold-1",))
+    with closing(Review(Home.find(), project)) as review:
+        assert review.statuses.recent(since=time.time() + 60) == [found]
+        review.deny("hold-1", "Keep it.")
+    assert status(project).state == "working"
+
+
+@pytest.mark.parametrize(
+    ("reply", "question"),
+    [
+        ("I found two. Which one do you mean?", "Which one do you mean?"),
+        ("**Which database?**\n\n1. SQLite. It is small.\n2. PostgreSQL", "Which database?"),
+        ("Should I drop `old.v2`? Let me know.", "Should I drop `old.v2`?"),
+        ("どちらにしますか？", "どちらにしますか？"),
+        ("Why did it fail? The path was wrong. I fixed it.", ""),
+        ("## What changed?\n- the parser", ""),
+        ("Fixed. Anything else?", ""),
+        ('The dialog now says "Are you sure?"', ""),
+        ("Use this:\n```sql\nSELECT * FROM t WHERE id = ?\n```", ""),
+        ("", ""),
+    ],
+)
+def test_the_question_that_a_reply_ends_on(reply, question):
+    assert READER.closing_question(reply) == question
