@@ -84,6 +84,9 @@ class Store:
     def enter(self, event: Event, project: str, at: float) -> Conversation:
         return self.journal.conversations.enter(event, project, at)
 
+    def dialog_opened(self, facts: Facts) -> None:
+        Statuses(self.journal).open_dialog(facts.conversation.id)
+
     def first_answer(self, facts: Facts, delivery: Delivery) -> Verdict | None:
         """What a process decided on this very event before it died. A stopped step is judged afresh."""
         event, first = facts.event, delivery.first(facts)

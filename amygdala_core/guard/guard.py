@@ -84,6 +84,9 @@ class Guard:
         store = self._store
         store.journal.refresh()
         facts = self._gather(event)
+        if event.point is Point.DIALOG:
+            store.dialog_opened(facts)
+            return Verdict()
         if verdict := store.first_answer(facts, delivery):
             return verdict
         if prompt := store.receive(facts, delivery):

@@ -16,10 +16,11 @@ _STATUSES = f"""
         coalesce(prompt.at, c.started) AS turn_began,
         iif(said.voice = 'reply', said.text, '') AS reply,
         coalesce(last.id, 0) > coalesce(e.step, 0) OR coalesce(prompt.id, 0) > coalesce(e.utterance, 0) AS in_turn,
-        iif(
-            last.ended IS NULL AND last.turn = c.turn AND last.id > coalesce(e.step, 0)
-            AND (d.step = last.id OR last.tool IN ('question', 'plan')), last.command, ''
-        ) AS dialog,
+        CASE WHEN last.ended IS NULL AND last.turn = c.turn AND last.id > coalesce(e.step, 0) THEN CASE
+            WHEN last.tool = 'question' THEN 'a question waits in its terminal'
+            WHEN last.tool = 'plan' THEN 'a plan waits for approval in its terminal'
+            WHEN d.step = last.id THEN 'wants permission for ' || last.command
+        END END AS dialog,
         (
             SELECT '"' || quote || '", but ' || why FROM claims INDEXED BY claims_raised
             WHERE conversation = c.id AND fate != '' AND fate = 'sent back' AND support = 'contradicted'
@@ -87,6 +88,10 @@ class Statuses(Table):
 
     def last_step(self, conversation: int) -> int:
         return int(self._db.rows("SELECT coalesce(max(id), 0) FROM steps WHERE conversation = ?", conversation)[0][0])
+
+    def open_dialog(self, conversation: int) -> None:
+        """It is taken to be about the last step, and to be open until that has a result or something follows it."""
+        self._db.change("INSERT OR REPLACE INTO dialogs VALUES (?, ?)", conversation, self.last_step(conversation))
 
     def end_turn(self, conversation: int, ending: Ending) -> None:
         self._db.change(

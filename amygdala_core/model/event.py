@@ -8,13 +8,14 @@ from typing import Any
 
 
 class Point(StrEnum):
-    """The five entry points."""
+    """The five entry points, and one that is only recorded."""
 
     PROMPT = "prompt"
     CONTEXT = "context"
     BEFORE = "before"
     AFTER = "after"
     STOP = "stop"
+    DIALOG = "dialog"  # the agent has opened its own permission prompt
 
 
 class Outcome(StrEnum):

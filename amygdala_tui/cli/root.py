@@ -8,7 +8,7 @@ import typer
 from amygdala_tui.cli import app, doctor, hook, init, ledger, mcp, setup
 from amygdala_tui.cli.learning import judge, reread, rules
 from amygdala_tui.cli.output import warn
-from amygdala_tui.cli.steps import holds, receipt, replay, turns, undo
+from amygdala_tui.cli.steps import holds, receipt, replay, report, turns, undo
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,6 +40,7 @@ def build() -> typer.Typer:
             cli.command(rich_help_panel=panel, context_settings=settings)(command)
 
     add("Setting up", app.demo, setup.install, init.init, setup.uninstall, setup.stop, doctor.doctor)
+    add("Agents", report.report)
     add("Holds", holds.holds, holds.release, holds.deny)
     add("Holds", holds.check, allow_extra_args=True, ignore_unknown_options=True)  # it explains an unquoted command
     add("Holds", replay.replay)

@@ -1,14 +1,18 @@
 """Each conversation's state follows from its record."""
 
+import json
+import re
 import time
 from contextlib import closing
 
 import pytest
+from markdown_it import MarkdownIt
 
 from amygdala_core.config.home import Home
 from amygdala_core.language import READER
 from amygdala_core.model.status import STALLED_AFTER
 from amygdala_core.review import Review
+from amygdala_tui.cli import main
 from tests.support.project import write
 
 RED = ("pytest -q", "FAILED tests/test_a.py::test_a - ValueError: no\n1 failed, 11 passed in 0.4s", False)
@@ -113,3 +117,40 @@ def test_a_hold_blocks_until_it_is_decided(talk, project):
 )
 def test_the_question_that_a_reply_ends_on(reply, question):
     assert READER.closing_question(reply) == question
+
+
+def test_the_agents_own_dialog_asks_until_the_step_goes_on(talk, project):
+    play(talk)
+    talk.before("make docs")
+    assert talk.send("PermissionRequest", tool_name="Bash", tool_input={"command": "make docs"}).silent
+    found = status(project, STALLED_AFTER + 60)
+    assert (found.state, found.why) == ("asking", "wants permission for make docs")
+    talk.after()
+    assert status(project).state == "working"
+    talk.before("AskUserQuestion", {"questions": [{"question": "Which one?"}]})
+    assert status(project).state == "asking"
+
+
+def test_the_report_puts_the_urgent_first_and_keeps_text_as_text(talk, project, capsys, monkeypatch):
+    def report(*arguments, code=0):
+        assert main(["report", *arguments]) == code
+        return "".join(capsys.readouterr())
+
+    monkeypatch.chdir(project)
+    assert report() == "No conversation in the last 1d\n"
+    play(talk, CODE, RED, "< ``x` <img src=x> ![a](http://b.example) @all\n# Big\n\x1b[2J | **b** `")
+    play(other := talk.new(), END)
+    found = json.loads(report("--json", "--since", "1h30m", "--project", "."))["conversations"]
+    ids = [each.payload("Stop")["session_id"] for each in (talk, other)]
+    assert [(each["id"], each["state"]) for each in found] == list(zip(ids, ["failing", "done"], strict=True))
+    printed = report("--project", project.name)
+    assert printed.startswith("2 conversations in the last 1d, 1 needs you")
+    assert "1 failed, 11 passed (step 2: pytest -q)" in printed
+    assert "\x1b" not in printed
+    html = MarkdownIt().render(report("--markdown"))
+    assert set(re.findall(r"<(\w+)", html)) == {"h2", "h3", "p", "ul", "li", "strong", "code"}
+    assert "<code>``x` &lt;img src=x&gt; ![a](http://b.example) @all # Big &lt;U+001B&gt;[2J | **b** `</code>" in html
+    assert "No conversation" in report("--since", "0s")
+    assert "not a span of time" in report("--since", "soon", code=1)
+    assert "neither a folder nor" in report("--project", "nowhere", code=1)
+    assert "not both" in report("--json", "--markdown", code=1)

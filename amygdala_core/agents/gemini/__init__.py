@@ -36,6 +36,8 @@ class Gemini(HookAdapter):
                 if verdict.stops:
                     return json.dumps({"decision": "block", "reason": words.signed(message)})
                 return to_person(verdict)
+            case Point.DIALOG:
+                return ""
             case Point.BEFORE if verdict.stops:
                 return self.denial(message)
             case Point.BEFORE:  # context from here never reaches the model, so it goes with the call's result
@@ -66,6 +68,8 @@ class Gemini(HookAdapter):
         match event.point:
             case Point.CONTEXT:
                 return event
+            case Point.DIALOG:
+                return event if payload.get("notification_type") == "ToolPermission" else None
             case Point.PROMPT:
                 text, machine = words.prompt(required(payload, "prompt"))
                 return replace(event, text=text, machine=machine)
