@@ -28,7 +28,8 @@ def read_call(layout: Layout, name: str, id: str, arguments: Payload, resolve: C
 
     tool, path = Tool(keys["tool"]), resolve(text("path")) if "path" in keys else ""
     if tool is not Tool.FILES:
-        return Call(tool, name, id, text("command"), path, text("pattern"), text("url"), arguments=arguments)
+        command, pattern, url, reason = map(text, ("command", "pattern", "url", "reason"))
+        return Call(tool, name, id, command, path, pattern, url, arguments=arguments, reason=reason)
     parts = records(arguments.get(keys.get("edits", ""))) or [arguments]
     change = FileChange(path, text("content")) if "content" in keys else FileChange(path, None, tuple(map(edit, parts)))
     return Call(tool, name, id, changes=(change,), arguments=arguments)

@@ -90,6 +90,7 @@ class Call:
     powershell: bool = False  # SHELL: the command's language
     schedules: tuple[str, ...] = ()  # prompts that the agent will be sent later, as if by the user
     durable: bool = False  # those prompts may arrive in another conversation
+    reason: str = field(default="", compare=False)  # the agent's own, for a reviewer to read; it grants nothing
 
     def describe(self) -> str:
         """The call as a person reads it."""

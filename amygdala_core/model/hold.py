@@ -50,6 +50,13 @@ class Stake:
 
 
 @dataclass(frozen=True)
+class PastStep:
+    number: int
+    command: str
+    ending: str  # an outcome, or `stopped`
+
+
+@dataclass(frozen=True)
 class Case:
     """One attempt at a step, as the reviewer is shown it."""
 
@@ -66,9 +73,11 @@ class Case:
     quote: str = ""  # the user's sentence that the doubt rests on
     task: str = ""  # their latest prompt
     branch: str = ""
-    diff: str = ""  # unified, for a write
+    diff: str = ""  # of what would be written or lost
     message: str = ""  # an outgoing text, to be shown beside `quote`
     recovery: str = ""  # whether the loss could be undone after a release
+    stated: str = ""  # the agent's own reason for the step, which proves nothing
+    steps: tuple[PastStep, ...] = ()  # its last few before this one, oldest first
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,10 +11,13 @@ from typing import Any
 
 from amygdala_core.journal import JournalError
 from amygdala_core.journal.copies import Copy
-from amygdala_core.ledger import Incident, Ledger, Source, Status, locate, nervous_ledgers
+from amygdala_core.ledger import Incident, Source, Status, locate, nervous_ledgers
+from amygdala_core.ledger.undoing import UndoingLedger
 from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.hold import HoldState
 from amygdala_core.review.context import Context
 
+UNDO_SECONDS = 30
 _RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
 
 
@@ -34,14 +38,27 @@ class Filed:
 
     @property
     def hold(self) -> str | None:
-        return self.incident.source_id if self.incident.source is Source.GUARD else None
+        return self.origin("hold")
+
+    def origin(self, kind: str) -> str | None:
+        """The id of the `hold`, `copy` or `claim` that the guard opened it for."""
+        id = self.incident.source_id or ""
+        return id if self.incident.source is Source.GUARD and id.startswith(f"{kind}-") else None
+
+
+@dataclass(frozen=True)
+class Triage:
+    """One change of status: for each ledger, its incidents before and after."""
+
+    moves: Mapping[Path, Sequence[tuple[Incident, Incident]]]
+    until: float  # when it can no longer be taken back
 
 
 class IncidentReview:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._projects: dict[Path, str] = {}
-        self._opened: dict[Path, Ledger] = {}
+        self._opened: dict[Path, UndoingLedger] = {}
         self._scanned: Hashable = None
 
     def ledgers(self) -> list[LedgerFile]:
@@ -54,6 +71,13 @@ class IncidentReview:
     def read(self, path: Path) -> list[Incident]:
         """In the file's order. An incident stays the same object until its entry changes."""
         return list(self._ledger(path))
+
+    def held(self) -> frozenset[tuple[Path, str]]:
+        """The ledger and id of each hold that is still pending. To decide it settles its incident too."""
+        with suppress(JournalError):
+            pending = map(self._context.journal.holds.in_state, (HoldState.OPEN, HoldState.RELEASED))
+            return frozenset((Path(hold.ledger), hold.id) for holds in pending for hold in holds)
+        return frozenset()
 
     def assess(self, path: Path, description: str = "", **details: Any) -> Incident:
         return self._ledger(path).assess(description, **details)
@@ -76,17 +100,27 @@ class IncidentReview:
             raise _changed(shown.incident)
         ledger.delete(shown.incident.id)
 
-    def set_status(self, shown: Sequence[Filed], status: Status, note: str = "") -> None:
+    def set_status(self, shown: Sequence[Filed], status: Status, note: str = "") -> Triage:
         by_path: dict[Path, list[Incident]] = {}
         for each in shown:
             by_path.setdefault(each.path, []).append(each.incident)
-        for path, chosen in by_path.items() if status.final else ():
-            stored = {incident.id: _substance(incident) for incident in self._ledger(path)}
-            if changed := next((each for each in chosen if stored.get(each.id) != _substance(each)), None):
-                raise _changed(changed)
+        stored = {(path, incident.id): incident for path in by_path for incident in self._ledger(path)}
+        for each in shown:
+            found = stored.get((each.path, each.incident.id))
+            if not found or (status.final and _substance(found) != _substance(each.incident)):
+                raise _changed(each.incident)
+        moves = {}
         for path, chosen in by_path.items():
             ids = [incident.id for incident in chosen]
-            self._ledger(path).set_status_many(ids, status, note=note or None, author=self._context.reviewer)
+            moved = self._ledger(path).set_status_many(ids, status, note=note or None, author=self._context.reviewer)
+            moves[path] = [(stored[path, after.id], after) for after in moved]
+        return Triage(moves, self._context.clock() + UNDO_SECONDS)
+
+    def take_back(self, triage: Triage) -> None:
+        if self._context.clock() > triage.until:
+            raise AmygdalaError("invalid_transition", f"triage can be undone for {UNDO_SECONDS} seconds only")
+        for path, moves in triage.moves.items():
+            self._ledger(path).take_back(moves, self._context.reviewer)
 
     def note_undo(self, copy: Copy, note: str) -> None:
         """Resolves the incident of a loss, unless more was lost than its copy held."""
@@ -109,12 +143,22 @@ class IncidentReview:
                     names.setdefault(Path(ledger), Path(root).name)
         for path in nervous_ledgers(env):
             names.setdefault(path, "/".join(path.parts[-4:-2]))
-        return names
+        return _told_apart(names)
 
-    def _ledger(self, path: Path) -> Ledger:
+    def _ledger(self, path: Path) -> UndoingLedger:
         if path not in self._opened:
-            self._opened[path] = Ledger(path, clock=self._context.clock, warn=self._context.warn)
+            self._opened[path] = UndoingLedger(path, clock=self._context.clock, warn=self._context.warn)
         return self._opened[path]
+
+
+def _told_apart(names: Mapping[Path, str]) -> dict[Path, str]:
+    """Projects of one name also get the nearest part of their ledger's path that the others lack."""
+    counts, told = Counter(names.values()), dict(names)
+    for path, name in names.items():
+        if counts[name] > 1:
+            others = {part for other in names if other != path and names[other] == name for part in other.parts}
+            told[path] = f"{name} ({next((part for part in reversed(path.parts) if part not in others), path)})"
+    return told
 
 
 def _version(path: Path) -> Hashable:

@@ -68,7 +68,7 @@ class MainScreen(Screen[None]):
 
     async def on_tab_jump(self, message: Tab.Jump) -> None:
         tab = await self._named(message.scope)
-        if tab.reveal(message.key):
+        if await tab.recall(message.key):
             await self._open(message.scope)
         else:
             self.tab.say(f"{message.name} is no longer listed.", trouble=True)

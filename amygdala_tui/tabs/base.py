@@ -140,6 +140,12 @@ class Tab(Widget, Generic[T]):
         self.select(key)
         return True
 
+    async def recall(self, key: str) -> bool:
+        """Reveals a row that a link leads to, which may not be loaded yet."""
+        if not self.reveal(key):
+            await self._read()
+        return self.reveal(key)
+
     def expect(self, key: str) -> None:
         """Goes to a row that the reviewer has just made, as soon as it is loaded."""
         self._expected = None if self.reveal(key) else key

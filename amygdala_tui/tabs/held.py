@@ -1,6 +1,7 @@
 """The Held tab: holds from every project, and the decisions on them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,6 +9,7 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_tui.keys import bindings
 from amygdala_tui.phrases import line, stack
@@ -40,6 +42,7 @@ class HeldTab(Tab[Hold]):
         key: str
 
     _undoable: frozenset[str] = frozenset()
+    _recalled = ""  # a link led to it, so it is listed however long ago it was decided
 
     @property
     def undecided(self) -> int:
@@ -50,7 +53,14 @@ class HeldTab(Tab[Hold]):
         pending = self.review.holds()
         self._undoable = self.review.undoable_holds()
         holds = {hold.id: hold for hold in [*pending, *self.review.decided()]}  # one may be decided between the reads
+        if self._recalled and self._recalled not in holds:
+            with suppress(AmygdalaError):
+                holds[self._recalled] = self.review.hold(self._recalled)
         return sorted(map(_row, holds.values()), key=lambda row: bool(row.section))
+
+    async def recall(self, key: str) -> bool:
+        self._recalled = key
+        return await super().recall(key)
 
     def cells(self, row: Row[Hold]) -> Cells:
         return hold_view.cells(row.item, self.review.clock(), self.review.reviewer)

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from textual.content import Content
 
-from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Requirement
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, PastStep, Requirement
 from amygdala_core.model.verdict import Doubt
 from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, stack
 from amygdala_tui.text import folder_name, short_path
@@ -27,6 +27,7 @@ _SIGNS = {
     HoldState.REFUSED: ("■", "$error"),
     HoldState.LAPSED: ("○", MUTED),
 }
+_ENDINGS = {"worked": ("✓", "$success"), "failed": ("✗", "$error"), "stopped": ("■", "$warning")}
 _DOUBTS = {
     Doubt.NAMED: "the user asked for this",
     Doubt.LOOSE: "asked for, loosely",
@@ -81,6 +82,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
         Field("REASON", block(hold.reason)),
         _words(hold),
         Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),
+        _stated(case),
         Field("WOULD SEND", block("" if _changes(case) else case.message)),
         _loss(hold),
         Field("RELEASED BY" if pending else "EVIDENCE", stack(*map(_requirement, case.requirements))),
@@ -88,6 +90,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
         Field("IF RELEASED", block(recovery) if hold.state is HoldState.OPEN else Content()),
         Field("TASK", block(case.task if case.quote and case.task.strip() != case.quote.strip() else "")),
         Field("ATTEMPTS", stack(*attempts) if len(attempts) > 1 else Content()),
+        Field("LAST STEPS", stack(*map(_past_step, case.steps))),
         Field("", diff(case.diff)),
     ]
 
@@ -153,6 +156,15 @@ def _words(hold: Hold) -> Field:
     doubt = line(_DOUBTS[case.doubt], "$error" if case.doubt is Doubt.OPPOSED else MUTED)
     label = "USER SAID" if case.doubt is Doubt.OPPOSED else "USER ASKED"
     return Field(label, stack(block(f"“{said}”" if said else ""), doubt))
+
+
+def _stated(case: Case) -> Field:
+    return Field("AGENT SAYS", line(case.stated and f"“{case.stated}”"))
+
+
+def _past_step(step: PastStep) -> Content:
+    sign, style = _ENDINGS.get(step.ending, ("·", MUTED))
+    return line(f"{sign} ", style) + line(f"{step.number} ", MUTED) + line(step.command)
 
 
 def _changes(case: Case) -> list[Requirement]:

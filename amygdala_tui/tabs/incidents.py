@@ -1,7 +1,9 @@
 """The Incidents tab: every project's ledger, and triage of one incident or of all that are marked."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import itemgetter
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
@@ -10,7 +12,7 @@ from textual.content import Content
 from amygdala_core.ledger import Incident, Severity, Status
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
-from amygdala_core.review.incidents import Filed, LedgerFile
+from amygdala_core.review.incidents import Filed, LedgerFile, Triage
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Confirm, Prompt
@@ -23,6 +25,7 @@ from amygdala_tui.widgets.sheet import Field
 
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 _LISTED = 200  # marked incidents that a dialog names; its title has the full count
+_WITH_HOLD = "Decide in Held"  # the section of those that are one item with a pending hold
 
 _Ranked = tuple[tuple[int, str, int, str], Row[Filed]]
 
@@ -40,15 +43,19 @@ class IncidentsTab(Tab[Filed]):
         self._known: dict[int, _Ranked] = {}  # by the identity of the incident, which lasts until its entry changes
         self._ordered: Sequence[Row[Filed]] = ()
         self._badge = Content()
+        self._held: frozenset[tuple[Path, str]] = frozenset()
+        self._last: tuple[Triage, list[Row[Filed]]] | None = None
 
     def load(self) -> Sequence[Row[Filed]]:
         """Reads only the files that changed, because every step of an agent changes the journal."""
         ledgers = self.review.incidents.ledgers()
         files = {each: self._files[each] if each in self._files else self._rows_of(each) for each in ledgers}
-        if files.keys() != self._files.keys():
-            self._files = files
+        held = self.review.incidents.held()
+        if files.keys() != self._files.keys() or held != self._held:
+            self._files, self._held = files, held
             self._known = {id(each[1].item.incident): each for ranked in files.values() for each in ranked}
-            self._ordered = [row for _, row in sorted(self._known.values(), key=itemgetter(0), reverse=True)]
+            rows = (self._placed(row) for _, row in sorted(self._known.values(), key=itemgetter(0), reverse=True))
+            self._ordered = sorted(rows, key=lambda row: (row.item.incident.final, bool(row.section)))
             unresolved = [row.item.incident for row in self._ordered if not row.section]
             critical = [incident.severity for incident in unresolved].count(Severity.CRITICAL)
             self._badge = line(f"{len(unresolved):,}" if unresolved else "", "bold")
@@ -62,7 +69,7 @@ class IncidentsTab(Tab[Filed]):
         return incident_view.title(item), incident_view.detail(item, self.review.clock())
 
     def idle(self) -> list[Field]:
-        advice = f"Each hold opens one. To record a risk yourself, press {self.keymap['incidents.new']} or run"
+        advice = f"A hold that waits is in Held. To record a risk yourself, press {self.keymap['incidents.new']} or run"
         example = line('  amygdala assess description="The backup job has failed twice"', KEY)
         return [Field("", line("No incident is unresolved.", "bold")), Field("", stack(line(advice, MUTED), example))]
 
@@ -81,8 +88,17 @@ class IncidentsTab(Tab[Filed]):
         else:
             first = "acknowledge" if filed.incident.status is Status.OPEN else "mitigate"
             names = [first, "resolve", "accept", "comment", "mark", "new"]
-        link = ["incidents.open_link"] if filed and filed.hold else []
-        return [*(f"incidents.{name}" for name in names), *link, "list.filter"]
+        if filed and (filed.path, filed.hold) in self._held:
+            names = ["open_link", "comment", "new"]
+        elif filed and (filed.hold or filed.origin("copy")):
+            names.append("open_link")
+        return [*(f"incidents.{name}" for name in ["undo"] * bool(self._last) + names), "list.filter"]
+
+    def tick(self) -> None:
+        super().tick()
+        if self._last and self.review.clock() > self._last[0].until:
+            self._last = None
+            self.redraw()
 
     def clipping(self, item: Filed) -> tuple[str, str]:
         incident = item.incident
@@ -111,6 +127,18 @@ class IncidentsTab(Tab[Filed]):
     async def action_cancel(self) -> None:
         await self._close_as(Status.CANCELLED, "cancel the incident", "Why does it not apply? Optional.")
 
+    def action_undo(self) -> None:
+        if not self._last:
+            self.say("There is no triage of a moment ago to undo.", trouble=True)
+            return
+        (triage, rows), self._last = self._last, None
+
+        def undone() -> None:
+            self.say(f"Undone for {_subject(rows)}.")
+            self.expect(rows[0].key)
+
+        self.perform(lambda: self.review.incidents.take_back(triage), undone)
+
     async def action_comment(self) -> None:
         if filed := self.current:
             dialog = Prompt(
@@ -122,7 +150,7 @@ class IncidentsTab(Tab[Filed]):
                 placeholder="A note for the timeline",
                 missing="The note is empty.",
             )
-            await self.ask(dialog, lambda: self.say(f"Noted on {filed.incident.id}."))
+            await self.ask(dialog, lambda: self.say(f"Noted on {incident_view.title(filed)}."))
 
     async def action_new(self) -> None:
         if not (here := await self.fetch(lambda: self.review.incidents.ledgers()[0])):
@@ -141,7 +169,7 @@ class IncidentsTab(Tab[Filed]):
                 f"Edit {incident_view.title(filed)}",
                 filed.incident,
                 lambda changes: changes and self.review.incidents.edit(filed, changes),
-                lambda: self.say(f"Saved {filed.incident.id}."),
+                lambda: self.say(f"Saved {incident_view.title(filed)}."),
             )
 
     async def action_delete(self) -> None:
@@ -149,7 +177,7 @@ class IncidentsTab(Tab[Filed]):
             title = f"Delete {incident_view.title(filed)}"
             fields = [*incident_view.listing([filed]), Field("", line("Its notes go with it, for good.", MUTED))]
             dialog = Confirm(self.keymap, title, fields, "delete", lambda: self.review.incidents.delete(filed))
-            await self.ask(dialog, lambda: self.say(f"Deleted {filed.incident.id}."))
+            await self.ask(dialog, lambda: self.say(f"Deleted {incident_view.title(filed)}."))
 
     def action_mark(self) -> None:
         if row := self.rows.current:
@@ -162,11 +190,13 @@ class IncidentsTab(Tab[Filed]):
         self.rows.refresh()
         self.redraw()
 
-    def action_open_link(self) -> None:
+    async def action_open_link(self) -> None:
         if (filed := self.current) and filed.hold:
             self.post_message(self.Jump("held", filed.hold, filed.hold))
+        elif filed and (copy := filed.origin("copy")):
+            await self.offer_undo(lambda: self.review.undoable(copy))
         elif filed:
-            self.say(f"{filed.incident.id} did not come from a hold.", trouble=True)
+            self.say(f"{incident_view.title(filed)} has no hold or safety copy to open.", trouble=True)
 
     async def _fill_in(
         self,
@@ -185,13 +215,19 @@ class IncidentsTab(Tab[Filed]):
         except AmygdalaError as error:  # one unreadable ledger must not hide the others
             self.say(str(error), trouble=True)
             return []
-        return [self._known.get(id(each)) or _ranked(Filed(each, ledger.project, ledger.path)) for each in incidents]
+        renamed = any(each.path == ledger.path and each.project != ledger.project for each in self._files)
+        known = {} if renamed else self._known
+        return [known.get(id(each)) or _ranked(Filed(each, ledger.project, ledger.path)) for each in incidents]
+
+    def _placed(self, row: Row[Filed]) -> Row[Filed]:
+        held = not row.section and (hold := row.item.hold) and (row.item.path, hold) in self._held
+        return replace(row, section=_WITH_HOLD) if held else row
 
     def _chosen(self, status: Status) -> list[Row[Filed]]:
         """The marked rows, or else the current one, without those that cannot take the status."""
         marked = [row for row in self.rows.rows if row.key in self.rows.marks]
         rows = marked or ([self.rows.current] if self.rows.current else [])
-        able = [row for row in rows if not row.section and row.item.incident.status.may_become(status)]
+        able = [row for row in rows if not row.item.incident.final and row.item.incident.status.may_become(status)]
         if len(rows) == 1 and not able:
             incident = rows[0].item.incident
             self.say(f"{incident.id} is {incident.status} and cannot become {status}.", trouble=True)
@@ -206,23 +242,33 @@ class IncidentsTab(Tab[Filed]):
             self.perform(lambda: self._set_status(rows, status, ""), lambda: self._triaged(rows, status))
 
     async def _close_as(self, status: Status, verb: str, placeholder: str, missing: str = "") -> None:
-        if rows := self._chosen(status):
-            dialog = Prompt(
-                self.keymap,
-                f"{verb.split()[0].capitalize()} {_subject(rows)}",
-                incident_view.listing([row.item for row in rows[:_LISTED]]),
-                lambda note: self._set_status(rows, status, note),
-                verb=verb,
-                placeholder=placeholder,
-                missing=missing,
-            )
-            await self.ask(dialog, lambda: self._triaged(rows, status))
+        """Enter closes one incident. Several are closed only by the key that confirms."""
+        if not (rows := self._chosen(status)):
+            return
+        title = f"{verb.split()[0].capitalize()} {_subject(rows)}"
+        listing, notes = incident_view.listing([row.item for row in rows[:_LISTED]]), list[str]()
+
+        def close(note: str) -> None:
+            self._set_status(rows, status, note)
+
+        def closed() -> None:
+            self._triaged(rows, status)
+
+        def confirm() -> None:
+            fields = [Field("NOTE", line(notes[0])), *listing]
+            dialog = Confirm(self.keymap, f"{title}?", fields, f"close all {len(rows):,}", lambda: close(notes[0]))
+            self.call_later(self.ask, dialog, closed)
+
+        work, then, verb = (close, closed, verb) if len(rows) == 1 else (notes.append, confirm, "go on")
+        await self.ask(
+            Prompt(self.keymap, title, listing, work, verb=verb, placeholder=placeholder, missing=missing), then
+        )
 
     def _set_status(self, rows: list[Row[Filed]], status: Status, note: str) -> None:
-        self.review.incidents.set_status([row.item for row in rows], status, note)
+        self._last = self.review.incidents.set_status([row.item for row in rows], status, note), rows
 
     def _triaged(self, rows: list[Row[Filed]], status: Status) -> None:
-        self.say(f"{_subject(rows)}: {status}.")
+        self.say(f"{_subject(rows)}: {status}. Press {self.keymap['incidents.undo']} to undo.")
         keys = {row.key for row in rows}
         self.rows.marks.clear()
         current = self.rows.current
@@ -270,4 +316,4 @@ def _order(row: Row[Filed]) -> tuple[int, str, int, str]:
 
 
 def _subject(rows: list[Row[Filed]]) -> str:
-    return rows[0].item.incident.id if len(rows) == 1 else counted(len(rows), "incident")
+    return incident_view.title(rows[0].item) if len(rows) == 1 else counted(len(rows), "incident")

@@ -156,3 +156,11 @@ async def test_u_then_y_undoes_a_released_loss(talk, review, project):
         await me.press("y")
         await me.until(lambda: "Undid copy-1" in me.toasts)
         assert (project / "notes/ideas.md").read_text() == "idea\n"
+
+
+async def test_a_hold_shows_the_agents_reason_its_steps_and_the_loss(talk, review):
+    talk.run("git status")
+    talk.before("Bash", {"command": "git reset --hard", "description": "Start [/afresh]"})
+    async with reviewing(review) as me:
+        for text in ("“Start [/afresh]”", "✓ 1 git status", "-# unsaved work"):
+            await me.sees(text)

@@ -1,8 +1,10 @@
 import json
+from functools import partial
 
 import pytest
 
 from amygdala_core.ledger import Ledger
+from tests.support.project import opaque
 from tests.tui.driving import reviewing
 
 
@@ -49,8 +51,11 @@ async def test_marks_triage_in_bulk_and_a_filter_clears_them(review, ledger, thr
         await me.sees("2 of 3")
         assert not me.tab.rows.marks
         await me.press("*")
-        await submit(me, "r")
-        await me.press("escape")
+        await me.type("r\r")
+        await me.sees("Resolve 2 incidents?")
+        await me.press("enter")
+        assert statuses(ledger) == ["open"] * 3
+        await me.press("y", "escape")
         await me.sees("token leaked")
     assert statuses(ledger) == ["open", "resolved", "resolved"]
 
@@ -111,3 +116,72 @@ async def test_a_long_list_draws_only_what_is_in_view(review, ledger):
         assert me.cursor == "risk-001" and len(drawn) < 40
         await me.press("g", "ctrl+d")
         assert me.cursor == "risk-2993"
+
+
+async def test_triage_is_undone_for_a_moment_unless_someone_built_on_it(review, ledger, three):
+    async with reviewing(review) as me:
+        await me.press("2", "m")
+        await submit(me, "r")
+        await me.press("u")
+        back = ledger.get("risk-001")
+        assert (back.status, back.resolved_at, back.notes[-1].text) == ("mitigating", None, "took back resolved")
+        assert me.cursor == "risk-001"
+        await me.press("!")
+        ledger.add_note("risk-001", "on it", author="kim")
+        await me.press("u")
+        assert "has changed since it became escalated" in me.toasts
+        await me.press("G", "i")
+        late = review.clock() + 31
+        review.clock = lambda: late
+        await me.press("u")
+    assert statuses(ledger) == ["escalated", "open", "acknowledged"]
+
+
+async def test_a_pending_hold_is_not_a_second_item(talk, review, ledger):
+    hold = talk.before("rm -r notes").hold
+    async with reviewing(review) as me:
+        await me.press("2", "*")
+        await me.sees("Decide in Held")
+        assert not me.tab.badge() and not me.tab.rows.marks
+        review.deny(hold, "no")
+        await me.sees("Closed")
+        assert not me.tab.badge()
+    assert statuses(ledger) == ["resolved"]
+
+
+async def test_o_opens_a_hold_that_is_too_old_to_be_listed(talk, review, monkeypatch):
+    review.deny(talk.before("rm -r notes").hold, "no")
+    monkeypatch.setattr(review, "decided", partial(review.decided, 0))
+    async with reviewing(review) as me:
+        await me.press("2", "g", "o")
+        await me.until(lambda: (me.tab.SCOPE, me.cursor) == ("held", "hold-1"))
+
+
+async def test_o_opens_the_copy_of_a_loss(talk, review, project):
+    talk.prompt("fix the date parser")
+    talk.run(opaque(project, "rm notes/ideas.md"))
+    async with reviewing(review) as me:
+        await me.press("2", "g", "o", "y")
+        await me.until((project / "notes/ideas.md").exists)
+
+
+async def test_o_opens_the_conversation_of_a_claim(talk, review):
+    talk.prompt("fix the date parser")
+    talk.pretend("pytest", output="1 failed in 0.1s", ok=False)
+    talk.reply("All tests pass.")
+    talk.reply("All tests pass.", again=True)
+    async with reviewing(review) as me:
+        await me.press("2", "g", "o")
+        await me.until(lambda: (me.tab.SCOPE, me.cursor) == ("activity", "conversation-1"))
+
+
+async def test_projects_of_one_name_are_told_apart(review, home):
+    for root in (home / "work/api", home / "fun/api"):
+        root.mkdir(parents=True)
+        ledger = Ledger(root / ".pi/amygdala/amygdala.json")
+        ledger.assess("build broke")
+        review.journal.conversations.remember_project(str(root), str(ledger.path))
+    async with reviewing(review, (80, 24)) as me:
+        await me.press("2")
+        await me.sees("api (work)/risk-001")
+        await me.sees("api (fun)/risk-001")

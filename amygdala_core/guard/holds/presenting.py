@@ -4,19 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
-from amygdala_core.guard.facts import rewrite
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.gathered import Facts
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.holds import loss_wording
-from amygdala_core.model.effect import Cost, Kind, Verb
-from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection
+from amygdala_core.guard.holds.preview import preview
+from amygdala_core.model.effect import Cost
+from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection, PastStep
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Level
 from amygdala_core.world import current_branch, repository_of
 
-_FILES, _OBJECTIONS = 12, 5
+_FILES, _OBJECTIONS, _STEPS = 12, 5, 4
 _WHOLE, _LINE = 200_000, 1_000
 
 
@@ -24,8 +25,7 @@ def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[F
     lead = max(objections, key=lambda each: (_rewordable(each), each.needs_person, each.stake.cost))
     prices = [replace(price, cost=each.stake.cost) for each in objections for price in each.prices]
     files = loss_wording.lost_files(facts, prices)
-    effect, target = lead.prices[0].effect, lead.prices[0].target
-    written = target.kind is Kind.PATH and effect.verb in (Verb.WRITE, Verb.CHANGE)
+    effect, call = lead.prices[0].effect, facts.event.call
     requirements = dict.fromkeys(requirement for each in objections for requirement in each.requirements)
     root = repository_of(facts.project)
     return Case(
@@ -45,9 +45,16 @@ def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[F
         quote=excerpt(lead.stance.quote, _LINE),
         task=excerpt(facts.get(Dialogue).task, _LINE),
         branch=current_branch(root) if root else "",
-        diff=excerpt(rewrite.diff(effect, target.name, facts.short(target.name)), 20_000) if written else "",
+        diff=preview(
+            facts, [*lead.prices, *(price for each in objections if each is not lead for price in each.prices)]
+        ),
         message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
         recovery="" if lead.level is Level.REFUSE else excerpt(forecast(facts, prices), _LINE),
+        stated=excerpt(call.reason, _LINE) if call else "",
+        steps=tuple(
+            PastStep(step.number, step.command, "stopped" if step.level >= Level.HOLD else step.outcome.value)
+            for step in reversed(facts.get(History).steps(_STEPS))
+        ),
     )
 
 

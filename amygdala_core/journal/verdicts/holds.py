@@ -14,7 +14,7 @@ from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.database import REPAIR, Database, JournalError, Row
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import Attempt, Case, Evidence, Hold, HoldState, Requirement, Stake
+from amygdala_core.model.hold import Attempt, Case, Evidence, Hold, HoldState, PastStep, Requirement, Stake
 from amygdala_core.model.verdict import Doubt
 
 _ATTEMPTS_SHOWN = 20
@@ -36,7 +36,9 @@ class Holds:
     def get(self, hold: str) -> Hold:
         found = self._select("id = ?", hold_number(hold))
         if not found:
-            raise AmygdalaError("not_found", f"there is no {hold}; `amygdala holds` lists the open ones")
+            raise AmygdalaError(
+                "not_found", f"there is no hold-{hold_number(hold)}; `amygdala holds` lists the open ones"
+            )
         return found[0]
 
     def in_state(self, state: HoldState, project: str | None = None) -> list[Hold]:
@@ -251,6 +253,7 @@ def _decode(text: str) -> Case:
         cost=Cost(fields["cost"]),
         doubt=Doubt(fields["doubt"]),
         files=tuple(fields["files"]),
+        steps=tuple(PastStep(**each) for each in fields.get("steps", ())),
         stakes=tuple(map(_stake, fields["stakes"])),
         requirements=tuple(
             Requirement(**{**each, "evidence": Evidence(each["evidence"])}) for each in fields["requirements"]
