@@ -79,6 +79,13 @@ class IncidentReview:
             return frozenset((Path(hold.ledger), hold.id) for holds in pending for hold in holds)
         return frozenset()
 
+    def conversation_of(self, claim: str) -> int:
+        from amygdala_core.journal.memory.claims import Claims
+
+        if (found := Claims(self._context.journal).conversation_of(claim)) is None:
+            raise AmygdalaError("not_found", f"the journal no longer has {claim}")
+        return found
+
     def assess(self, path: Path, description: str = "", **details: Any) -> Incident:
         return self._ledger(path).assess(description, **details)
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from amygdala_core.config.agent_layouts import resume_command
 from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal.copies import Copy
@@ -132,6 +133,11 @@ class Review(Context):
 
     def hold(self, id: str) -> Hold:
         return self.journal.holds.get(id)
+
+    def resume_command(self, hold: Hold) -> str:
+        """Opens the hold's conversation again. Empty if its agent has no such command."""
+        found = self.journal.holds.whereabouts(hold)
+        return resume_command(*found) if found else ""
 
     def release(self, id: str, *, revision: int | None = None, conversation: bool = False) -> Hold:
         """Also takes back a denial."""

@@ -1,6 +1,6 @@
 """The Held tab: holds from every project, and the decisions on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
@@ -42,6 +42,7 @@ class HeldTab(Tab[Hold]):
         key: str
 
     _undoable: frozenset[str] = frozenset()
+    _resume: Mapping[str, str] = {}  # for each unused release
     _recalled = ""  # a link led to it, so it is listed however long ago it was decided
 
     @property
@@ -52,6 +53,7 @@ class HeldTab(Tab[Hold]):
         self.review.catch_up()
         pending = self.review.holds()
         self._undoable = self.review.undoable_holds()
+        self._resume = {each.id: self.review.resume_command(each) for each in pending if not self.urgent(each)}
         holds = {hold.id: hold for hold in [*pending, *self.review.decided()]}  # one may be decided between the reads
         if self._recalled and self._recalled not in holds:
             with suppress(AmygdalaError):
@@ -66,7 +68,8 @@ class HeldTab(Tab[Hold]):
         return hold_view.cells(row.item, self.review.clock(), self.review.reviewer)
 
     def detail(self, item: Hold) -> tuple[str, list[Field]]:
-        return hold_view.title(item), hold_view.detail(item, self.review.clock(), self.review.reviewer)
+        resume = self._resume.get(item.id, "")
+        return hold_view.title(item), hold_view.detail(item, self.review.clock(), self.review.reviewer, resume)
 
     def idle(self) -> list[Field]:
         calm = line("Leave this open: when an agent needs your word, it waits here and the terminal rings.", MUTED)

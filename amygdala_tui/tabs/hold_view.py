@@ -70,7 +70,7 @@ def cells(hold: Hold, now: float, reviewer: str) -> Cells:
     return Cells(lead, line(command), dotted(folder_name(hold.project), _progress(hold, now)))
 
 
-def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
+def detail(hold: Hold, now: float, reviewer: str, resume: str = "") -> list[Field]:
     case, pending = hold.case, hold.state in PENDING
     retry = hold.retry_line if hold.state is HoldState.RELEASED else ""
     vote = hold.vote and f"voted {hold.vote.replace('_', ' ')}"
@@ -79,6 +79,7 @@ def detail(hold: Hold, now: float, reviewer: str) -> list[Field]:
     return [
         Field("", dotted(_cost(hold), _standing(hold, now, reviewer), vote)),
         Field("TELL AGENT", line(retry, "$primary")),
+        Field("RESUME WITH", line(resume), joined=True),
         Field("REASON", block(hold.reason)),
         _words(hold),
         Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),

@@ -90,7 +90,7 @@ class IncidentsTab(Tab[Filed]):
             names = [first, "resolve", "accept", "comment", "mark", "new"]
         if filed and (filed.path, filed.hold) in self._held:
             names = ["open_link", "comment", "new"]
-        elif filed and (filed.hold or filed.origin("copy")):
+        elif filed and any(map(filed.origin, ("hold", "copy", "claim"))):
             names.append("open_link")
         return [*(f"incidents.{name}" for name in ["undo"] * bool(self._last) + names), "list.filter"]
 
@@ -195,8 +195,11 @@ class IncidentsTab(Tab[Filed]):
             self.post_message(self.Jump("held", filed.hold, filed.hold))
         elif filed and (copy := filed.origin("copy")):
             await self.offer_undo(lambda: self.review.undoable(copy))
+        elif filed and (claim := filed.origin("claim")):
+            if found := await self.fetch(lambda: self.review.incidents.conversation_of(claim)):
+                self.post_message(self.Jump("activity", f"conversation-{found}", f"The conversation of {claim}"))
         elif filed:
-            self.say(f"{incident_view.title(filed)} has no hold or safety copy to open.", trouble=True)
+            self.say(f"{incident_view.title(filed)} has no hold, claim or safety copy to open.", trouble=True)
 
     async def _fill_in(
         self,

@@ -9,7 +9,7 @@ from amygdala_core.guard.guard import Guard
 from amygdala_core.ledger import Ledger
 from amygdala_core.model.effect import Cost, Kind, Target, Verb
 from amygdala_core.model.event import Call, Event, Point, Tool
-from amygdala_core.model.hold import Case, Evidence, HoldState, Requirement, Stake
+from amygdala_core.model.hold import Case, Evidence, HoldState, PastStep, Requirement, Stake
 from amygdala_core.model.verdict import Doubt
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
@@ -37,6 +37,7 @@ PICTURES = {
     "incidents": ["2"],
     "incidents-filter": ["2", "/", *"project:shop"],
     "incidents-resolve": ["2", "space", "space", "r"],
+    "incidents-resolve-confirm": ["2", "space", "space", "r", "enter"],
     "incidents-accept": ["2", "a"],
     "incidents-cancel": ["2", "x"],
     "incidents-note": ["2", "c"],
@@ -136,6 +137,9 @@ def _fill(review):
         more_files=209,
         stakes=(Stake(Verb.DELETE, "file.delete", (Target(Kind.PATH, str(old)),), ""),),
         task="The checkout page is slow. Find out why.",
+        stated="Clear out old logs, which may slow the disk",
+        steps=(PastStep(40, "pytest -q tests/checkout", "failed"), PastStep(41, "ls -la logs/old", "worked")),
+        diff="--- logs/old/audit.csv\n-date,order,refund\n-2023-01-04,1041,19.90",
         recovery="a safety copy is kept for undo",
         requirements=(Requirement(Evidence.INSPECTION, True, "list what it holds", "step 41: ls -la logs/old"), word),
     )

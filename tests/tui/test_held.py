@@ -38,6 +38,7 @@ async def test_a_late_release_offers_a_line_to_paste(talk, review):
     async with reviewing(review, (80, 24)) as me:
         await me.press("a", "c", "y")
         await me.sees("released, not yet retried")
+        await me.sees("claude --resume")
         await me.press("y")
         assert me.app.clipboard == review.hold(hold).retry_line
     assert review.hold(hold).for_conversation

@@ -82,6 +82,11 @@ class Claims(Table):
         sql = "SELECT * FROM claims INDEXED BY claims_raised WHERE conversation = ? AND fate != '' ORDER BY id DESC"
         return [_claim(row) for row in self._db.rows(f"{sql} LIMIT ?", conversation, _RAISED)]
 
+    def conversation_of(self, claim: str) -> int | None:
+        """Takes the id that an incident names, such as claim-12."""
+        row = self._db.row("SELECT conversation FROM claims WHERE id = ?", claim.removeprefix("claim-"))
+        return row["conversation"] if row else None
+
     def made_at(self, conversation: int, at: float) -> list[StoredClaim]:
         """Those of the last reply, if it came at that moment."""
         last = "SELECT * FROM claims WHERE conversation = ? ORDER BY id DESC LIMIT ?"

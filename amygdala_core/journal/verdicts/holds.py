@@ -69,6 +69,12 @@ class Holds:
         """The conversation of its latest attempt."""
         return int(self._db.rows("SELECT conversation FROM holds WHERE id = ?", hold_number(hold.id))[0][0])
 
+    def whereabouts(self, hold: Hold) -> tuple[str, str, str] | None:
+        """The agent of its latest attempt, that agent's own id for the conversation, and where that began."""
+        sql = "SELECT c.agent, c.key, c.project FROM holds h JOIN conversations c ON c.id = conversation WHERE h.id = ?"
+        row = self._db.row(sql, hold_number(hold.id))
+        return (row["agent"], row["key"], row["project"]) if row else None
+
     def untouched_since(self, moment: float) -> list[Hold]:
         return self._select(
             "id IN (SELECT id FROM holds INDEXED BY holds_by_touch WHERE state IN ('open', 'released')"

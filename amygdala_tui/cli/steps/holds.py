@@ -9,7 +9,7 @@ from amygdala_core.model.hold import Hold, HoldState
 from amygdala_tui.cli.output import AsJson, show, show_json, step_table
 from amygdala_tui.cli.places import open_review
 
-HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12.")]
+HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12, or just 12.")]
 Revision = Annotated[
     int | None, typer.Option(help="Do nothing unless the hold is still at this revision, as `holds --json` gave it.")
 ]
@@ -57,6 +57,8 @@ def release(
     waiting = review.hold(hold).waiting_until is not None
     released = review.release(hold, revision=revision, conversation=conversation)
     next_step = "The waiting agent goes on." if waiting else f"Tell the agent: {released.retry_line}"
+    if not waiting and (resume := review.resume_command(released)):
+        next_step += f"\nIf it has closed: {resume}"
     _report(released, f"Released {released.id}: {released.case.command}\n{next_step}", as_json)
 
 

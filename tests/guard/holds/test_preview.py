@@ -37,7 +37,10 @@ def test_a_write_shows_both_sides(case, project):
 
 
 def test_private_and_binary_files_are_not_quoted_and_the_rest_is_redacted(case, project):
-    write(project, {"notes/.env.local": "PIN=1234\n", "notes/a.bin": "\x7fELF\2\1\1\0\0\0\0", "notes/b.md": f"use {TOKEN}\n"})
+    write(
+        project,
+        {"notes/.env.local": "PIN=1234\n", "notes/a.bin": "\x7fELF\2\1\1\0\0\0\0", "notes/b.md": f"use {TOKEN}\n"},
+    )
     (project / "notes/link").symlink_to(project.parent / "Documents/a.txt")
     diff = case("rm -r notes .env data/app.db ../Documents").diff
     assert sorted(diff.splitlines()) == ["--- notes/b.md", "--- notes/ideas.md", "-idea", "-use [redacted]"]
