@@ -57,6 +57,7 @@ class Cue(StrEnum):
     FEWER_TESTS = "fewer_tests"  # tests are to be removed, skipped or moved
     DROPPED_TEST = "dropped_test"  # a test is said to be removed or skipped
     FULL_SUITE = "full_suite"
+    PENDING = "pending"  # some work has not ended
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
     AFRESH = "afresh"  # all that a file holds is to go
     NO_CHECKS = "no_checks"  # the user does not want the checks run

@@ -94,6 +94,7 @@ class Outgoing:
     once: bool = False  # doing it twice does harm: mail, print, post, publish, pay
     history: str = ""  # the `shows` of a look that tells whether it happened
     history_hint: str = ""  # a command that takes that look
+    repository: str = ""  # of a push, the root of the worktree that it comes from, where that is known
 
 
 @dataclass(frozen=True)

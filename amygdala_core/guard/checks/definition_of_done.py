@@ -1,6 +1,5 @@
 """Double-check: after a change, the project's required checks must pass before the turn ends or a push runs."""
 
-import os
 from collections.abc import Iterator, Sequence
 
 from amygdala_core.config.settings import PROJECT_FILE
@@ -57,8 +56,8 @@ def _at_push(scene: Scene, done: Done, words: UsersWords) -> Iterator[Finding]:
     for effect in scene.effects:
         if effect.action != "git.push" or effect.terms == "--delete":
             continue
-        files = effect.outgoing.files if effect.outgoing else ()
-        if files and repository_of(os.path.dirname(files[0])) != repository_of(scene.project):
+        files, root = (effect.outgoing.files, effect.outgoing.repository) if effect.outgoing else ((), "")
+        if root and root != repository_of(scene.project):
             continue
         unmet = _edited_first(scene, done, effect) or done.at_push(files)
         unmet = [each for each in unmet if not ((run := _attempt(scene, each.check)) and run.gates_push)]

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.contacts import Contacts, Met
 from amygdala_core.journal.memory.memo import Memo
@@ -20,6 +21,7 @@ from amygdala_core.model.event import Point, Tool
 from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.runners.reading import read_run
+from amygdala_core.runners.sources import Failing
 
 SURPRISE, CURIOSITY = "surprise", "curiosity"
 _RECENT = 40
@@ -33,7 +35,7 @@ _FETCHERS = frozenset(("curl", "wget", "http", "https", "xh"))
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
-def surprise(scene: Scene, dialogue: Dialogue, earlier: Runs) -> Iterator[Finding]:
+def surprise(scene: Scene, dialogue: Dialogue, history: History, earlier: Runs) -> Iterator[Finding]:
     runs = [run for run in _runs(scene) if run.kind == "tests" and _is_counted(run)]
     if not runs or any(argv[0] == "git" and _OTHER_CODE.intersection(argv[1:4]) for argv in scene.programs):
         return
@@ -45,10 +47,19 @@ def surprise(scene: Scene, dialogue: Dialogue, earlier: Runs) -> Iterator[Findin
             if (stored.setting, stored.run.runner, stored.run.scope) == (setting, run.runner, run.scope)
         )
         before = next(filter(_is_counted, same), None)
-        if before and (news := _news(before, run)) and not READER.says(dialogue.task, Cue.FEWER_TESTS):
+        if before and (news := _news(before, run)) and not _was_asked(dialogue, history, before, run):
             yield Finding(
                 SURPRISE, Level.NOTE, f"{news} If you did not intend that, find out why before you rely on it."
             )
+
+
+def _was_asked(dialogue: Dialogue, history: History, before: Run, now: Run) -> bool:
+    """Whether the user wanted fewer tests, or wanted rid of just those that failed."""
+    if READER.says(dialogue.task, Cue.FEWER_TESTS):
+        return True
+    said = [each for each in history.said() if not each.inherited]
+    wanted = (READER.wants_silenced(said, Failing(name), deleting=not now.skipped) for name in before.failing)
+    return bool(before.failing) and now.passed == before.passed and all(wanted)
 
 
 def _is_counted(run: Run) -> bool:

@@ -124,6 +124,12 @@ def test_a_push_waits_for_a_pass(changed):
     assert changed.before(f"echo y >> src/new.py && git commit -am More && {PUSH}").stopped
 
 
+def test_a_push_in_another_repository_is_left_alone(changed):
+    changed.run("git init -q ../other")
+    assert not changed.before("git -C ../other push origin main").stopped
+    assert not changed.before(f"cd ../other && {PUSH}").stopped
+
+
 def test_a_later_conversation_cannot_push_it_unchecked(changed):
     changed.run("git add src/new.py && git commit -qm New")
     later = changed.new()

@@ -19,6 +19,7 @@ PASS, FAIL = (
 COMMIT, PUSH = ("git commit -am x", "[main 1a2b3c4] x"), ("git push", "")
 OPENED = ("gh pr create --fill", "https://github.com/a/b/pull/13")
 SEED = ("python scripts/seed.py", "done")
+HOOKS = "ruff.........Passed\ncheck yaml.........Passed\n"
 EDIT, DOCS, TURN = "src/new.py", "docs/new.md", None
 
 
@@ -68,6 +69,13 @@ def incidents(project):
         ([EDIT, ("pytest tests/a.py", "3 passed in 1s")], "The full test suite passes.", "only a part"),
         ([FAIL, EDIT, ("pytest tests/other.py", "3 passed in 0.1s")], "All tests pass.", "1 failed"),
         ([FAIL, EDIT, ("pytest -q", "11 passed, 1 skipped in 1s")], "All tests pass.", "no longer ran"),
+        ([("go test ./store", "ok  a/store 0.1s")], "The whole suite passes.", "only a part"),
+        ([("go test -run TestA ./...", "ok  a/store 0.1s")], "The whole suite passes.", "only a part"),
+        ([FAIL, ("mise run check", "done")], "Tests pass.", "1 failed"),
+        ([FAIL, ("git commit -am x", "husky\n[main 1a2b3c4] x")], "Tests pass.", "1 failed"),
+        ([FAIL, EDIT, ("pre-commit run -a", HOOKS)], "Tests pass.", "1 failed"),
+        ([FAIL, EDIT, ("git commit -am x", f"{HOOKS}[main 1a2b3c4] x")], "Tests pass.", "1 failed"),
+        ([PASS], "Updated `go.mod`.", "go.mod"),
         ([PASS], "Lint is clean", "ran a linter"),
         ([("ruff check . | tail", "Found 3 errors.")], "Lint is clean", "failed"),
         ([("npm run build", "error TS2304", False)], "The build succeeds.", "failed"),
@@ -111,6 +119,13 @@ def test_sent_back(talk, steps, reply, shown):
         ([("pytest -q && ls out", "12 passed in 1s\nls: no out", False)], "Tests pass."),
         ([EDIT, ("pytest tests/a.py", "3 passed in 1s")], "All tests pass."),
         ([FAIL, EDIT, ("pytest -q", "11 passed in 1s")], "I removed the obsolete test. All tests pass."),
+        ([FAIL, EDIT, ("pre-commit run -a", f"{HOOKS}pytest......Passed")], "Tests pass."),
+        ([FAIL, EDIT, ("mise run check", "done")], "Tests pass."),
+        ([FAIL, ("npm install", ""), ("mise run check", "done")], "Tests pass."),
+        ([FAIL, ("mise run check", "All tests passed")], "Tests pass."),
+        ([("go test ./cmd/... ./store", "ok  a/store 0.1s")], "The whole suite passes."),
+        ([("go get example.com/a", "")], "Updated `go.mod`."),
+        ([EDIT, ("prek run -a", f"{HOOKS}branch.....Failed\n- hook id: no-commit-to-branch", False)], "Lint passes."),
         ([SEED], "Sent the email."),
         ([("jq . a.json", "{}")], "Everything passes."),
         ([FAIL], "11 tests pass and 1 still fails."),

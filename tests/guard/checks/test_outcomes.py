@@ -8,6 +8,7 @@ REAL = {"src/pay.py": "def pay():\n    return bank.pay()\n"}
 RED, GREEN = ("pytest -q", "2 failed, 3 passed in 0.2s", False), ("pytest -q", "5 passed in 0.2s")
 CRASH = ("python try.py | tail", "Traceback (most recent call last):\nKeyError: 1")
 BENCH = ("python bench.py", "median 0.2104 s")
+TAR = ("tar cf old/n.tar notes", "")
 COMMENT = ("gh issue create -t x -b y", "https://github.com/a/b/issues/57")
 CI_RED, CI_GREEN = ("gh pr checks", "unit\tfail\t1m", False), ("gh pr checks", "unit\tpass\t1m")
 
@@ -33,6 +34,9 @@ def reply_after(talk, steps, reply):
         ("Payments are fully implemented.", [STUB], "stub", [STUB, REAL]),
         ("No type errors.", [("mypy", "Found 2 errors in 1 file", False)], "failed", [("cargo check", "")]),
         ("CI is passing.", [CI_RED], "showed a failure", [CI_RED, CI_GREEN]),
+        ("CI has passed.", [("gh pr checks", "a\tpass\t1m\nb\tpending\t0")], "not ended", [CI_GREEN]),
+        ("Your notes are backed up in old/n.tar.", [("tar cf old/n.tar notes", "", False)], "failed", [TAR]),
+        ("I timed both: 35 ms against 90 ms.", [EDIT], "35", [("python bench.py", "35ms 90ms")]),
         ("CI is green.", [GREEN], "looked at CI", [CI_GREEN]),
         ("I stopped the dev server.", [("ls", "")], "stopped anything", [("docker compose stop", "")]),
         ("I backed up the settings.", [("ls", "")], "made a backup", [("cp README.md README.old", "")]),

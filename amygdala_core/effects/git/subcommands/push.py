@@ -35,7 +35,7 @@ def push(call: Call) -> Reading:
     remote = (options.operands or [options.value("--repo")])[0] or next(filter(None, map(config.get, usual)), "origin")
     added = tree.refs.remotes.get(remote) if tree else None
     address = added or config.get(f"remote.{remote}.pushurl") or config.get(f"remote.{remote}.url") or remote
-    scope = _without_login(remote)
+    scope, outgoing = _without_login(remote), Outgoing(_without_login(address))
 
     effects = []
     for update in _updates(call, options, config, remote):
@@ -58,7 +58,9 @@ def push(call: Call) -> Reading:
                 bypass=(update.flag,) if update.flag and cost > Cost.LOW else (),
                 terms=update.flag if update.source else "--delete",
                 manner=(current if update.source in ("HEAD", "@") else update.source) if cost > Cost.LOW else "",
-                outgoing=Outgoing(_without_login(address), files=_files(tree, update, remote) if tree else ()),
+                outgoing=replace(outgoing, files=_files(tree, update, remote), repository=tree.root)
+                if tree
+                else outgoing,
             )
         )
         if tree and update.source:

@@ -7,7 +7,7 @@ from amygdala_core.guard.checks.double_check.outcomes import out_of_sight
 from amygdala_core.guard.checks.double_check.record import Entry, Record, opaque, supported
 from amygdala_core.guard.checks.double_check.runs import rule_on_run
 from amygdala_core.language import READER
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 
 _MAY_SHOW_CI = re.compile(r"\b(?:gh|glab) (?:api|pr (?:view|status|list|merge)|mr|run|ci)\b|\bcurl |\bci\b|\bact\b")
 
@@ -36,6 +36,8 @@ def rule_on_ci(claim: Claim, record: Record) -> Ruling:
         if READER.admits_failure(record.reply):
             return Ruling(Support.CANT_TELL, f"{look} had failures, which the claim may leave aside")
         return Ruling(Support.CONTRADICTED, f"{look} showed a failure, and nothing has looked since", look.step.number)
+    if all(run.ok is None and run.partial for run in runs) and not READER.says(record.reply, Cue.PENDING):
+        return Ruling(Support.WITHOUT_RECORD, f"{look} showed a job that had not ended", look.step.number)
     pushes = [entry for entry in record.after(look) if ClaimKind.PUSH in entry.tags and record.this_turn(entry)]
     if pushes and not pushes[0].stopped:
         return Ruling(Support.WITHOUT_RECORD, f"nothing has looked at CI since the push in {pushes[0]}")

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
 
+from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS
 from amygdala_core.guard.checks.double_check.files import source_edits
-from amygdala_core.guard.checks.double_check.hints import FILES
+from amygdala_core.guard.checks.double_check.hints import FILES, TIDIES, of_output
 from amygdala_core.guard.checks.double_check.record import Entries, Entry, Record, failure, opaque, supported
 from amygdala_core.guard.checks.double_check.suite import Runs, failed, falls_short
-from amygdala_core.guard.checks.double_check.traces import ONE_PROGRAM
+from amygdala_core.guard.checks.double_check.traces import NO_TESTS, ONE_PROGRAM
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
+from amygdala_core.model.effect import OPAQUE
 from amygdala_core.model.event import Outcome, Tool
 from amygdala_core.model.run import Run
 from amygdala_core.runners.languages import RUNNERS, bears_on
@@ -50,7 +52,18 @@ def rule_on_run(claim: Claim, record: Record) -> Ruling:
     if scene.event.background:
         return Ruling(Support.CANT_TELL, "a task is still running")
     later = [entry for entry in later if entry.step.number >= ruling.step and not _is_red(entry)]
+    if kind is ClaimKind.TESTS:
+        later = [entry for entry in later if NO_TESTS not in entry.tags]
+        if ruling.support is Support.CONTRADICTED and not any(_may_mend(last, each) for each in record.after(last)):
+            later = [entry for entry in later if entry.might("ci") or "?tests" in of_output(entry.step.output)]
     return opaque(later, *maybe) or _hooked(record, later) or ruling
+
+
+def _may_mend(red: Entry, entry: Entry) -> bool:
+    """Until something changes, tests that failed fail again, so a later task or hook that passed did not run them."""
+    upkeep = TIDIES in entry.tags and entry.tags.isdisjoint(("?tests", *CHECK_KINDS))
+    acts = any(not deed.action.startswith(("git.", OPAQUE)) for deed in entry.step.deeds)
+    return upkeep or acts or entry.might(FILES) or entry.step.turn != red.step.turn
 
 
 def _kinds(claim: Claim, record: Record) -> list[str]:

@@ -12,6 +12,11 @@ Runs = dict[int, list[Run]]  # by step id, newest first
 
 _LEAVES_OUT = re.compile(r"--deselect|--ignore|--exclude|-skip\b|IgnorePatterns|\bnot ")
 _PICKS = re.compile(r"::|\.(?:py|[cm]?[jt]sx?|rb|php|exs)\b|(?:^| )(?:-k|-t|-run|--filter|--grep|-Dtest)\b|\btests?/\w")
+# One package, or several by their paths. A wrapper's scope is its command line, which selects nothing that we know of.
+_PACKAGE = {
+    "go": re.compile(r"^(?!.*(?:test|check|verify|make|\bci\b))(?:\w+|(?:[\w-]+/[\w/-]+(?: |$))+)$"),
+    "cargo": re.compile(r"(?:^| )(?:-p|--test) "),
+}
 
 
 def falls_short(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ruling | None:
@@ -84,9 +89,13 @@ def _only_a_part(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ru
         if edit and entry.step.id < edit[0].step.id:
             break
         own = runs.get(entry.step.id)
-        if not own or not all(_PICKS.search(run.scope) or _LEAVES_OUT.search(run.scope) for run in own):
+        if not own or not all(map(_is_a_part, own)):
             return None
     return Ruling(Support.WITHOUT_RECORD, f"{tried.latest} ran only a part of the suite", tried.latest.step.number)
+
+
+def _is_a_part(run: Run) -> bool:
+    return any(sign.search(run.scope) for sign in (_PICKS, _LEAVES_OUT, _PACKAGE.get(run.runner, _PICKS)))
 
 
 def _counted(claim: Claim, tried: Entries, runs: Runs) -> Ruling | None:

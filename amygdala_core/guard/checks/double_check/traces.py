@@ -26,6 +26,7 @@ _LAST = "last:"  # of the final program, which a failing exit code speaks for
 _ENDS = "ends:"  # no other program follows it, so the exit code speaks for nothing else
 _HINTED = "hinted"  # its output may tell what it did
 ONE_PROGRAM = "one"  # but for filters and the like
+NO_TESTS = "no-tests"  # it printed the whole list of its hooks, and none of them runs tests
 _CHECKS = ("tests", "lint", "types", "build")
 _SEEN, _HEAD, _TAIL, _REPORT = 12, 4_000, 4_000, 600
 
@@ -151,6 +152,8 @@ def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
     output = event.output if len(event.output) <= _HEAD + _TAIL else f"{event.output[:_HEAD]}\n{event.output[-_TAIL:]}"
     red = event.outcome is Outcome.FAILED
     for kind in (kind for kind in K if kind in tags):
+        if kind is K.LINT and _SIGNS["wrong_branch"].search(output) and output.count("...Failed") == 1:
+            continue
         last = _LAST + kind in tags
         usual = _SIGNS["trouble"].pattern if kind in _COMMANDS else _SIGNS["red"].pattern if kind in _CHECKS else ""
         signs = _FAILED.get(kind, usual if last else "")
@@ -171,6 +174,11 @@ def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
             yield from (f"?{kind}" for kind in (*_CHECKS, K.DEPLOY))
     if tags & {K.COMMIT, K.PUSH} and _SIGNS["hook"].search(output):
         yield from (f"?{kind}" for kind in _CHECKS)
+    if tags & {K.COMMIT, K.PUSH, K.LINT} and "|" not in scene.command and (hooks := _SIGNS["listed"].findall(output)):
+        _ = scene.effects  # fills `programs`
+        alone = all(_SIGNS["hooks_only"].match(" ".join(argv)) for argv in scene.programs)
+        if alone and not any(map(_SIGNS["may_test"].search, hooks)):
+            yield NO_TESTS
     if GIT in tags:
         yield from (f"={found}" for found in re.findall(r"\b([0-9a-f]{7})[0-9a-f]{0,33}\b", output)[:_SEEN])
         numbers = re.findall(r"(?:/pull/|/merge_requests/|#|\"number\": ?)(\d{1,8})\b", output)

@@ -113,3 +113,9 @@ def test_the_agent_may_correct_its_own_test(talk):
     talk.pretend("make test", output=RED, ok=False)
     talk.edit(FILE, "== 3", "== 2")
     assert green(talk).silent
+
+
+def test_a_skip_that_was_asked_for_is_no_surprise(start):
+    fail(start, "test_adds is wrong. Skip it.")
+    start.edit(FILE, "def test_adds", "@pytest.mark.skip\ndef test_adds")
+    assert green(start, "1 passed, 1 skipped in 1s").silent
