@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 
+from textual import events
 from textual.app import App
 from textual.message import Message
 from textual.widget import Widget
@@ -60,6 +61,11 @@ class ReviewApp(App[None]):
         self._watcher.stop()
         self._presence.close()
         self._write(_RESTORE_TITLE)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:  # no widget hears of a key that is bound
+            self.main.held.touched()
+        await super().on_event(event)
 
     def on_review_app_stale(self) -> None:
         for tab in self.main.tabs:

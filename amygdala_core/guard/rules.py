@@ -10,9 +10,10 @@ from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.judge.questions import Question
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import Cost, Kind, Target
+from amygdala_core.model.effect import Cost, Kind, Target, within
 from amygdala_core.model.hold import Stake
 from amygdala_core.model.rule import GUARD, Proposal, Rule, RuleKind, Traits
+from amygdala_core.world.repository import main_worktree
 
 _REWORDED = 1_000_000  # a rewording's version is this times the bundled one, plus the version of the rules
 
@@ -28,7 +29,8 @@ class RuleSet:
         return {kind: [each for each in self.changes if each.rule.kind is kind] for kind in RuleKind}
 
     def of(self, kind: RuleKind, project: str) -> list[Proposal]:
-        return [each for each in self._by_kind[kind] if each.rule.project in ("", project)]
+        """Also those of the repository's other worktrees, as if they had been made in this one."""
+        return [_moved(each, project) for each in self._by_kind[kind] if _holds_in(each.rule, project)]
 
     def tightenings(self) -> "RuleSet":
         return RuleSet(tuple(each for each in self.changes if not each.loosens))
@@ -38,7 +40,7 @@ class RuleSet:
         mode = user.checks.get(check, default)
         for each in self._by_kind[RuleKind.MODE]:
             rule = each.rule
-            if rule.check != check or rule.project not in ("", project):
+            if rule.check != check or not _holds_in(rule, project):
                 continue
             if each.loosens:
                 mode = min(mode, Mode(rule.mode), key=list(Mode).index)
@@ -59,6 +61,26 @@ class RuleSet:
                 pick = max if each.loosens else min
                 question = replace(question, threshold=pick(question.threshold, rule.threshold))
         return question
+
+
+def _holds_in(rule: Rule, project: str) -> bool:
+    if rule.project in ("", project):
+        return True
+    return bool(project) and (rule.repository or main_worktree(rule.project)) == main_worktree(project)
+
+
+def _moved(change: Proposal, project: str) -> Proposal:
+    home = change.rule.project
+    if home in ("", project):
+        return change
+
+    def path(name: str) -> str:
+        return project + name[len(home) :] if within(name, home) else name
+
+    targets = [replace(each, name=path(each.name), scope=path(each.scope)) for each in change.rule.targets]
+    if change.loosens:  # what lay beside that worktree may be the whole of this one
+        targets = [each for each in targets if not each.covers(Target(Kind.PATH, project))]
+    return replace(change, rule=replace(change.rule, project=project, targets=tuple(targets)))
 
 
 def rules_at(changes: Iterable[Proposal], at: float) -> RuleSet:

@@ -17,6 +17,7 @@ from amygdala_core.model.effect import Kind, within
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import HoldState
 from amygdala_core.model.rule import GUARD, Proposal, ProposalState, Rehearsal, Rule, RuleKind
+from amygdala_core.world.repository import main_worktree
 
 LASTS = 30 * 86_400.0  # a loosening. A tightening never expires, since that would loosen with nobody's approval
 _NOISE_SHARE, _NOISE_FLOOR = 0.02, 5
@@ -130,7 +131,7 @@ class Changes:
         at = self.clock()
         return Proposal(
             "",
-            rule,
+            replace(rule, repository=rule.project and main_worktree(rule.project)),
             loosens,
             ProposalState.PROPOSED,
             title,

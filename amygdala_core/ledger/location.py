@@ -8,14 +8,20 @@ IN_PROJECT = Path(".pi", "amygdala", "amygdala.json")
 
 
 def locate(cwd: str | Path, env: Mapping[str, str]) -> Path:
-    """`AMYGDALA_PATH`, else the nearest ledger up to the git root, else where a new one would go."""
+    """`AMYGDALA_PATH`, else the nearest ledger up to the git root, else where a new one would go.
+
+    A linked worktree that has no ledger of its own uses that of the main one.
+    """
     start = Path(os.path.abspath(cwd))
     if named := env.get("AMYGDALA_PATH", "").strip():
         return Path(os.path.abspath(start / _expand(named, env)))
     for folder in (start, *start.parents):
-        # In a worktree or a submodule, .git is a file.
-        if os.path.exists(folder / IN_PROJECT) or os.path.exists(folder / ".git"):
+        if os.path.exists(folder / IN_PROJECT) or os.path.isdir(folder / ".git"):
             return folder / IN_PROJECT
+        if os.path.exists(folder / ".git"):  # a linked worktree or a submodule
+            from amygdala_core.world.repository import main_worktree  # the package takes a moment to import
+
+            return main_worktree(str(folder)) / IN_PROJECT
     return start / IN_PROJECT
 
 

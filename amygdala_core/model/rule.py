@@ -1,6 +1,6 @@
 """Changes to the rules: tightenings that apply themselves, and loosenings that wait for a person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from amygdala_core.model.effect import Cost, Target, Verb
@@ -33,6 +33,7 @@ class Rule:
     verb: Verb | None = None  # of `action`
     bypass: tuple[str, ...] = ()  # ALLOW: the only flags that may get round a protection
     destination: str | None = ""  # ALLOW: the only place that data may go to. None, in a rehearsal: any
+    repository: str = field(default="", compare=False)  # the main worktree of `project`, which may outlast it
 
 
 @dataclass(frozen=True)

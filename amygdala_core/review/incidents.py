@@ -143,11 +143,11 @@ class IncidentReview:
     def _find_projects(self) -> dict[Path, str]:
         cwd, env = self._context.cwd, self._context.env
         here = locate(cwd, env)
-        names = {here: here.parents[2].name if here.parent.parent.name == ".pi" else cwd.name}
+        names = {here: _owner(here, cwd).name}
         with suppress(JournalError):
             for root, ledger in self._context.journal.conversations.projects():
-                if os.path.isdir(root):
-                    names.setdefault(Path(ledger), Path(root).name)
+                if os.path.isdir(owner := _owner(Path(ledger), Path(root))):
+                    names.setdefault(Path(ledger), owner.name)
         for path in nervous_ledgers(env):
             names.setdefault(path, "/".join(path.parts[-4:-2]))
         return _told_apart(names)
@@ -166,6 +166,11 @@ def _told_apart(names: Mapping[Path, str]) -> dict[Path, str]:
             others = {part for other in names if other != path and names[other] == name for part in other.parts}
             told[path] = f"{name} ({next((part for part in reversed(path.parts) if part not in others), path)})"
     return told
+
+
+def _owner(ledger: Path, used_in: Path) -> Path:
+    """A ledger that worktrees share is named after the main one, and outlasts the others."""
+    return ledger.parents[2] if ledger.parent.parent.name == ".pi" else used_in
 
 
 def _version(path: Path) -> Hashable:

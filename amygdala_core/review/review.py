@@ -128,6 +128,11 @@ class Review(Context):
             live, key=lambda h: (h.state is HoldState.RELEASED, h.waiting_until is None, -h.case.cost, h.opened_at)
         )
 
+    def saw(self, *holds: Hold) -> None:
+        """A person has these before their eyes, which starts the day after which they lapse."""
+        with suppress(AmygdalaError):  # they then only wait longer
+            self.journal.holds.mark_seen(holds, self.clock())
+
     def decided(self, limit: int = 50) -> list[Hold]:
         return self.journal.holds.decided(limit)
 

@@ -39,6 +39,24 @@ def common_folder(root: str) -> str:
     return os.path.normpath(os.path.join(folder, read_text(os.path.join(folder, "commondir")).strip()))
 
 
+def main_worktree(root: str) -> str:
+    """The one place that stands for all worktrees of a repository. For a bare one, that is its git folder.
+
+    A `.git` file can name any repository, so it counts only if the repository names it in turn.
+    """
+    if not os.path.isfile(link := os.path.join(root, ".git")):
+        return root
+    folder, common = git_folder(root), os.path.realpath(common_folder(root).replace("\0", ""))
+    back = os.path.join(folder, read_text(os.path.join(folder, "gitdir")).strip().replace("\0", ""))
+    if os.path.dirname(os.path.realpath(folder)) != f"{common}/worktrees" or (
+        os.path.realpath(back) != os.path.realpath(link)
+    ):
+        return root
+    if submodule := re.search(r'(?m)^\s*worktree\s*=\s*"?(.+?)"?\s*$', read_text(f"{common}/config")):
+        return os.path.normpath(os.path.join(common, submodule[1]))
+    return common.removesuffix("/.git")
+
+
 def current_branch(root: str) -> str:
     """The branch that is checked out, or HEAD if there is none."""
     head = read_text(os.path.join(git_folder(root), "HEAD")).strip()

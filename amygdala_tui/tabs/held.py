@@ -1,5 +1,6 @@
 """The Held tab: holds from every project, and the decisions on them."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -103,6 +104,11 @@ class HeldTab(Tab[Hold]):
 
     def urgent(self, item: Hold) -> bool:
         return item.state is HoldState.OPEN
+
+    def touched(self) -> None:
+        """An app that stands open has no reader, so a hold is seen only once a key is pressed while it shows."""
+        if self.display and (hold := self.current) and hold.state is HoldState.OPEN:
+            self.run_worker(asyncio.to_thread(self.review.saw, hold))
 
     async def action_release(self) -> None:
         if hold := self._undecided(or_else=HoldState.DENIED):

@@ -109,6 +109,8 @@ def test_locate(project, home):
     subprocess.run(["git", "worktree", "add", "-q", "--detach", deep / "tree"], cwd=project, check=True)
     Ledger(project / "a" / LEDGER).assess("nearer")
     assert locate(deep, {}) == project / "a" / LEDGER
+    assert locate(deep / "tree", {}) == project / LEDGER
+    Ledger(deep / "tree" / LEDGER).assess("the worktree's own")
     assert locate(deep / "tree", {}) == deep / "tree" / LEDGER
     assert locate(deep, {"AMYGDALA_PATH": "../x.json"}) == project / "a" / "x.json"
     assert locate(deep, {"AMYGDALA_PATH": "~/x.json", "HOME": "/elsewhere"}) == Path("/elsewhere/x.json")

@@ -165,3 +165,16 @@ async def test_a_hold_shows_the_agents_reason_its_steps_and_the_loss(talk, revie
     async with reviewing(review) as me:
         for text in ("“Start [/afresh]”", "✓ 1 git status", "-# unsaved work"):
             await me.sees(text)
+
+
+async def test_only_a_hold_that_shows_when_a_key_is_pressed_is_seen(talk, review):
+    first, second = talk.before("rm -r notes").hold, talk.before("rm -r data").hold
+    async with reviewing(review) as me:
+        await me.sees("rm -r data")
+        shown = me.cursor
+        await me.press("j")
+        await me.app.workers.wait_for_complete()
+    later = review.clock() + 3 * 86_400
+    review.clock = lambda: later
+    review.catch_up()
+    assert {hold.id for hold in review.holds()} == {first, second} - {shown}

@@ -17,7 +17,9 @@ from amygdala_core.model.hold import Case, Hold, HoldState, Objection
 from amygdala_core.model.verdict import Level
 
 LAPSES_AFTER = 86_400.0
+_UNSEEN_LAPSES_AFTER = 14 * LAPSES_AFTER
 _NEWEST = 5
+_UNSEEN = "nobody saw it in two weeks"
 _UNTOUCHED = {
     HoldState.OPEN: "nobody acted on it for a day",
     HoldState.RELEASED: "its release was not used within a day",
@@ -70,7 +72,9 @@ def end(journal: Journal, endings: Sequence[Ending], at: float) -> list[Hold]:
 
 def lapse(journal: Journal, at: float, project: str | None = None) -> list[Hold]:
     """For one project, which is while an agent waits, only the newest holds are checked against the disk."""
-    endings = [lapsing(hold, _UNTOUCHED[hold.state]) for hold in journal.holds.untouched_since(at - LAPSES_AFTER)]
+    untouched = journal.holds.untouched_since
+    endings = [lapsing(hold, _UNTOUCHED[hold.state]) for hold in untouched(at - LAPSES_AFTER, seen=True)]
+    endings += [lapsing(hold, _UNSEEN) for hold in untouched(at - _UNSEEN_LAPSES_AFTER, seen=False)]
     for state in _UNTOUCHED:
         holds = journal.related_holds.latest(state, project, _NEWEST) if project else journal.holds.in_state(state)
         endings += [lapsing(hold, "its target is gone") for hold in holds if _gone(hold.case)]

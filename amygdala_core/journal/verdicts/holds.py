@@ -4,7 +4,7 @@ import dataclasses
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -75,10 +75,11 @@ class Holds:
         row = self._db.row(sql, hold_number(hold.id))
         return (row["agent"], row["key"], row["project"]) if row else None
 
-    def untouched_since(self, moment: float) -> list[Hold]:
+    def untouched_since(self, moment: float, *, seen: bool) -> list[Hold]:
         return self._select(
             "id IN (SELECT id FROM holds INDEXED BY holds_by_touch WHERE state IN ('open', 'released')"
-            " AND touched_at < ?)",
+            " AND seen = ? AND touched_at < ?)",
+            seen,
             moment,
         )
 
@@ -162,7 +163,7 @@ class Holds:
         with self._db.transaction():
             if not self._db.change(
                 "UPDATE holds SET state = ?, revision = revision + 1, decided_by = ?, reason = ?, decided_at = ?,"
-                " touched_at = ?, for_conversation = ?, told = ? WHERE id = ? AND revision = ?",
+                " seen = 1, touched_at = ?, for_conversation = ?, told = ? WHERE id = ? AND revision = ?",
                 state,
                 who,
                 reason,
@@ -187,6 +188,16 @@ class Holds:
         with self._db.transaction():
             self._db.change("UPDATE holds SET vote = ? WHERE id = ?", vote, hold_number(hold.id))
             self._log(hold_number(hold.id), at, who, vote, "")
+
+    def mark_seen(self, holds: Iterable[Hold], at: float) -> None:
+        """Only the first sight counts, so a hold that is looked at and left does lapse."""
+        numbers = json.dumps([hold_number(hold.id) for hold in holds])
+        self._db.change(
+            "UPDATE holds SET seen = 1, touched_at = ? WHERE id IN (SELECT value FROM json_each(?))"
+            " AND +state = 'open' AND NOT seen",
+            at,
+            numbers,
+        )
 
     def mark_told(self, hold: Hold) -> None:
         """Unless a reviewer has done more since the caller read it."""

@@ -1,5 +1,6 @@
 """The reviewer's commands for holds, and `check`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -33,6 +34,8 @@ def holds(
         show_json([hold_json(hold) for hold in found])
     elif found:
         show(step_table("Hold", map(_row, found)))
+        if sys.stdout.isatty():  # a script or an agent is no person
+            review.saw(*found)
     else:
         show("No hold has been decided yet." if decided else "Nothing is held.")
 
