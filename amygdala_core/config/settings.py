@@ -136,6 +136,7 @@ class ProjectSettings(_Table):
 class Settings(ProjectSettings):
     mode: Annotated[Literal["on", "shadow"], _AnyCase] = "on"
     wait_seconds: float = Field(default=120, ge=0, le=3600)
+    ask: bool = False
     copies: Copies = Copies()
     skills: Skills = Skills()
     judge: JudgeSettings | None = None

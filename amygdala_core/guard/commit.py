@@ -18,7 +18,7 @@ from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Setup
 from amygdala_core.guard.holds import endings, lifecycle
 from amygdala_core.guard.holds.briefing import CONTEXT
-from amygdala_core.guard.holds.presenting import case_of, note_for
+from amygdala_core.guard.holds.presenting import case_of, note_for, question_for
 from amygdala_core.guard.holds.releases import Cover
 from amygdala_core.guard.outside import Machine, Outside
 from amygdala_core.guard.receipts.ending import ending_of
@@ -109,6 +109,9 @@ class Store:
             _record_start(facts)
         elif event.point is Point.AFTER:
             _record_result(facts)
+            if facts.step and (allowed := endings.by_dialog(facts)):
+                self.journal.copies.link_hold(facts.step.id)
+                self.outside.holds_changed(lifecycle.end(self.journal, allowed, facts.at))
             self.outside.after_step(facts, delivery.connected)
         elif event.point is Point.STOP and event.text and not (event.subagent or (first and first.said(Voice.REPLY))):
             self.journal.conversations.say(facts.conversation.id, Voice.REPLY, event.text, facts.at)
@@ -172,6 +175,8 @@ class Store:
         if is_new:
             self.outside.hold_opened(facts, hold, standing)
         if hold.state is HoldState.OPEN and any(each.needs_person for each in standing):
+            if _may_ask(facts, cover, delivery):
+                return self._ask(decision, call, hold, delivery)
             delivery.wait_ends = delivery.wait_ends or facts.at + facts.setup.user.wait_seconds
             hold = self.outside.wait(facts, hold, delivery.wait_ends, delivery.connected)
             if hold.state not in (HoldState.OPEN, HoldState.DENIED) and delivery.connected():
@@ -183,6 +188,12 @@ class Store:
         if not ((first := delivery.first(facts)) and first.step(call)):
             self._record_step(replace(decision, verdict=verdict), call, hold, delivery)
         return verdict
+
+    def _ask(self, decision: Decision, call: Call, hold: Hold, delivery: Delivery) -> Verdict:
+        """No hook runs between a yes and the step, so it is recorded and copied now. Its result ends the hold."""
+        passing = replace(decision, verdict=replace(decision.verdict, level=Level.PASS))
+        self.outside.before_step(decision.facts, self._record_step(passing, call, hold, delivery), delivery.connected)
+        return replace(decision.verdict, hold=hold.id, question=question_for(hold))
 
     def _record_step(self, decision: Decision, call: Call, hold: Hold | None, delivery: Delivery) -> int:
         """Before the step runs, so that an outward effect is on record even if no result ever comes."""
@@ -232,6 +243,12 @@ class Store:
             with self.journal.transaction():
                 for memo in rest:
                     memo.write(occasion)
+
+
+def _may_ask(facts: Facts, cover: Cover, delivery: Delivery) -> bool:
+    """Not where a yes would leave a release of some other part of the step unspent."""
+    plain = facts.setup.live and not (facts.setup.trouble or cover.releases) and delivery.resent is None
+    return facts.setup.user.ask and facts.event.dialog and plain
 
 
 def _record_start(facts: Facts) -> None:

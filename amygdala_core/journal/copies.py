@@ -77,6 +77,14 @@ class Copies(Table):
                 )
             return self._select("id = ?", number)[0]
 
+    def link_hold(self, step: int) -> None:
+        """For a step whose hold ended only after its copy was made."""
+        self._db.change(
+            "INSERT OR IGNORE INTO copy_holds SELECT hold, copies.id FROM copies JOIN steps ON steps.id = step"
+            " WHERE step = ? AND hold IS NOT NULL",
+            step,
+        )
+
     def get(self, number: int) -> Copy | None:
         return next(iter(self._select("id = ?", number)), None)
 

@@ -120,3 +120,4 @@ class Event:
     said: tuple[Utterance, ...] = ()  # AFTER: questions with the user's answers, or a plan that they approved
     cleared: bool = False  # CONTEXT: the conversation replaces another in the same process
     forked: float | None = None  # CONTEXT: it copies a conversation whose agent last spoke this many seconds ago
+    dialog: bool = False  # BEFORE: the agent can put the step to a person, and runs it only on their yes

@@ -79,6 +79,7 @@ class Verdict:
     hold: str = ""  # the hold's id, where there is one
     findings: tuple[Finding, ...] = ()
     warning: str = ""  # at the end of a turn: one line for the person, which the model does not read
+    question: str = ""  # of a held step: for the agent's own dialog, where a yes runs the step
 
     @property
     def stops(self) -> bool:

@@ -1,5 +1,6 @@
 """Claude Code: its events, its answers and its settings."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -42,7 +43,7 @@ class ClaudeCode(HookAdapter):
                 text, machine = words.prompt(required(payload, "prompt"))
                 return replace(event, text=text, machine=machine or bool(event.subagent))
             case Point.BEFORE:
-                return replace(event, call=tools.call(payload))
+                return replace(event, call=tools.call(payload), dialog=_has_dialog(payload, env))
             case Point.AFTER:
                 return _after(event, payload)
             case Point.STOP:
@@ -51,6 +52,9 @@ class ClaudeCode(HookAdapter):
         return event
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
+        if verdict.question:
+            ask = {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
+            return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **ask}})
         no_place_for_a_note = payload["hook_event_name"] == _SKILL_COMMAND and not verdict.stops
         return "" if no_place_for_a_note else super().answer(payload, verdict)
 
@@ -70,6 +74,12 @@ class ClaudeCode(HookAdapter):
         if settings.values.get("disableAllHooks") is True:
             notes.append(f'No hook runs until you remove "disableAllHooks" from {settings.path}.')
         return notes
+
+
+def _has_dialog(payload: Payload, env: Mapping[str, str]) -> bool:
+    """Only the terminal's interface counts. With `-p` or an SDK, the entry point begins with `sdk-`."""
+    asks = payload["hook_event_name"] == "PreToolUse" and payload.get("permission_mode") != "dontAsk"
+    return asks and env.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
 
 
 def _after(event: Event, payload: Payload) -> Event:

@@ -20,6 +20,8 @@ class Pi(Adapter):
         return events.event(payload, env)
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
+        if verdict.question:
+            return json.dumps({"decision": "ask", "reason": verdict.question})
         if verdict.stops and payload["type"] == "tool_call":
             return self.denial(verdict.message)
         if verdict.stops and payload["type"] == "agent_before_settle":

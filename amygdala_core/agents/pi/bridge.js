@@ -51,6 +51,7 @@ export default function (pi) {
       sessionFile: ctx.sessionManager.getSessionFile(),
       model: ctx.model?.id,
       parent: ctx.mode === "tui" ? undefined : shared.parent,
+      dialog: ctx.mode === "tui",
       sendBacks,
     };
     process.env[PARENT] = _ctx.parent || _ctx.sessionId;
@@ -90,6 +91,9 @@ export default function (pi) {
   pi.on("tool_call", async (event, ctx) => {
     try {
       const answer = await ask(event, ctx, ctx.signal);
+      if (answer.decision === "ask" && !(await ctx.ui.confirm("Run this step?", answer.reason, { signal: ctx.signal }))) {
+        return { block: true, reason: `${answer.reason}\nThe user said no. Do not try it another way.` };
+      }
       return answer.decision === "deny" ? { block: true, reason: answer.reason } : undefined;
     } catch (error) {
       const reason = ctx.signal?.aborted

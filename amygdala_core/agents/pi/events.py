@@ -36,7 +36,7 @@ def event(payload: Payload, env: Mapping[str, str]) -> Event | None:
             machine = bool(parent) or payload.get("source") not in ("interactive", "rpc")
             return replace(plain, text=_own_words(required(payload, "text")), machine=machine)
         case Point.BEFORE:
-            return replace(plain, call=_call(payload, env))
+            return replace(plain, call=_call(payload, env), dialog=context.get("dialog") is True)
         case Point.AFTER:
             output = text_of(payload.get("content"))
             return replace(plain, call=_call(payload, env), outcome=_outcome(payload, output), output=output)

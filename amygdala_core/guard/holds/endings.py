@@ -42,6 +42,16 @@ def by_running(facts: Facts, cover: Cover | None, recognised: Sequence[Hold]) ->
     return [_ending(facts, hold, release) for hold in holds if spent.isdisjoint(prints(hold.case))]
 
 
+def by_dialog(facts: Facts) -> list[Ending]:
+    """A held step that has a result was allowed in the agent's own dialog."""
+    asked = facts.journal.holds.of_step(facts.step.id) if facts.step and facts.setup.user.ask else []
+    return [
+        Ending(hold, HoldState.REDEEMED, "the user at the agent")
+        for hold in asked
+        if hold.state not in (HoldState.REDEEMED, HoldState.DENIED)
+    ]
+
+
 def redemption(facts: Facts, hold: Hold) -> Ending:
     return Ending(hold, HoldState.REDEEMED, hold.decided_by, ticket=ticket(facts.conversation.id, facts.event.call))
 

@@ -101,6 +101,16 @@ def note_for(facts: Facts, objections: Sequence[Objection], hold: Hold | None) -
     return excerpt("\n".join(lines), 8 * _LINE)
 
 
+def question_for(hold: Hold) -> str:
+    """For a person in the agent's own dialog."""
+    case = hold.case
+    files = f" ({loss_wording.listed(case.files, 5)})" if case.files and not case.more_files else ""
+    lines = [f"Amygdala is holding {hold.id}: {excerpt(case.command, _LINE // 2)}", f"At stake: {case.loss}{files}."]
+    lines += [f"Missing: {each.text} ({each.detail})." for each in case.requirements if not each.met]
+    lines += [f"Afterwards: {case.recovery}."] if case.recovery else []
+    return excerpt("\n".join(lines), 2 * _LINE)
+
+
 def _account(facts: Facts, objection: Objection) -> list[str]:
     files = loss_wording.lost_files(facts, objection.prices)
     listed = f" ({loss_wording.listed(files, 5)})" if files else ""

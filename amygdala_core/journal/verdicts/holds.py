@@ -65,6 +65,9 @@ class Holds:
         """Those with a reviewer's decision or question that the agent has not heard."""
         return self._select("told = 0 AND conversation = ?", conversation)
 
+    def of_step(self, step: int) -> list[Hold]:
+        return self._select("id = (SELECT hold FROM steps WHERE id = ?)", step)
+
     def last_tried_in(self, hold: Hold) -> int:
         """The conversation of its latest attempt."""
         return int(self._db.rows("SELECT conversation FROM holds WHERE id = ?", hold_number(hold.id))[0][0])

@@ -3,6 +3,7 @@
 from amygdala_core.journal.database import Database
 from amygdala_core.journal.steps import call_key
 from amygdala_core.model.event import Call, Voice
+from amygdala_core.model.hold import HoldState
 from amygdala_core.model.verdict import Finding, Level
 
 _RECENT = 200  # rows; the first delivery is among a conversation's newest
@@ -22,14 +23,18 @@ class FirstDelivery:
     def step(self, call: Call) -> tuple[int, Level] | None:
         """Its id, and the level of its verdict."""
         row = self._db.row(
-            "SELECT id, level FROM (SELECT * FROM steps WHERE conversation = ? ORDER BY id DESC LIMIT ?)"
+            "SELECT id, level, (SELECT state FROM holds WHERE holds.id = recent.hold) AS held"
+            " FROM (SELECT * FROM steps WHERE conversation = ? ORDER BY id DESC LIMIT ?) AS recent"
             " WHERE call = ? AND started >= ? ORDER BY id DESC",
             self._conversation,
             _RECENT,
             call_key(call),
             self._since - _CLOCK_TICK,
         )
-        return (row["id"], Level(row["level"])) if row else None
+        if not row:
+            return None
+        unreleased = row["held"] not in (None, HoldState.REDEEMED)  # it was to be put to a person in a dialog
+        return row["id"], max(Level(row["level"]), Level.HOLD if unreleased else Level.PASS)
 
     def said(self, voice: Voice) -> bool:
         row = self._db.row(
