@@ -75,6 +75,7 @@ def test_the_users_word_and_abandonment_say_nothing_of_worth(talk, review):
     assert not talk.before("git stash drop").stopped
     assert outcome(review, "proof") == ("released by the user's word", "")
     assert talk.before("rm -rf notes").hold
+    review.saw(*review.holds())
     review.clock = lambda: time.time() + 2 * 86_400
     review.catch_up()
     assert outcome(review, "proof") == ("abandoned", "")
