@@ -3,19 +3,22 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_LOCAL := .venv/.ready-local
 
-.PHONY: demo test test-agents test-install lint screenshots
+.PHONY: demo test test-agents test-install test-ntfy lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
 
 test: $(READY_LOCAL)
-	$(BIN)/pytest -n auto -m "not agents and not install"
+	$(BIN)/pytest -n auto -m "not agents and not install and not ntfy"
 
 test-agents: $(READY)
 	$(BIN)/pytest -m "agents or claude_code" tests/agents
 
 test-install: $(READY)
 	$(BIN)/pytest -m install tests/packaging
+
+test-ntfy: $(READY)
+	PATH="$(CURDIR)/.ntfy/bin:$$PATH" $(BIN)/pytest -m ntfy tests/away
 
 lint: $(READY)
 	$(BIN)/ruff check .

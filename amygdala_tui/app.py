@@ -17,6 +17,7 @@ from amygdala_tui.themes import DARK, LIGHT
 from amygdala_tui.watcher import Watcher
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
+_TOUCHES = (events.Key, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 _STATUS_SECONDS = 5
 _QUIET_SECONDS = 1.0  # a hold and its incident arrive moments apart, and are one arrival
 
@@ -65,6 +66,8 @@ class ReviewApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:  # no widget hears of a key that is bound
             self.main.held.touched()
+        if isinstance(event, _TOUCHES) and not event.is_forwarded:
+            self.review.touch()
         await super().on_event(event)
 
     def on_review_app_stale(self) -> None:

@@ -12,7 +12,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import tokens_in
@@ -125,6 +134,25 @@ class SecondReaderSettings(_Server):
     deadline: float = Field(default=60, gt=0, le=600)  # seconds
 
 
+class NtfySettings(_Server):
+    topic: str
+    key_variable: str = Field(default="", validation_alias=AliasChoices("token_variable", "key_variable"))
+    release_severe: bool = False
+    answer_minutes: float = Field(default=720, gt=0, le=10_080)
+
+    @field_validator("topic")
+    @classmethod
+    def _is_a_topic(cls, topic: str) -> str:
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,56}", topic := topic.strip()):  # ntfy takes 64, for `answers` too
+            raise ValueError("give the topic's name alone: up to 56 letters, digits, - and _")
+        return topic
+
+    @property
+    def answers(self) -> str:
+        """The topic that buttons post to."""
+        return f"{self.topic}-answers"
+
+
 class ProjectSettings(_Table):
     version: Literal[1] = 1
     checks: dict[str, Annotated[Mode, _AnyCase]] = {}
@@ -144,6 +172,8 @@ class Settings(ProjectSettings):
     theme: Annotated[str, _AnyCase] = "dark"
     bell: bool = True
     notify: str | tuple[str, ...] = ""
+    ntfy: NtfySettings | None = None
+    away_minutes: float = Field(default=3, ge=0)
     keys: dict[str, str] = {}
 
     @field_validator("done")

@@ -69,7 +69,7 @@ class Store:
     @classmethod
     def on_disk(cls, home: Home, clock: Callable[[], float]) -> Self:
         journal = Journal(home.journal)
-        return cls(journal, Machine(journal, clock))
+        return cls(journal, Machine(home, journal, clock))
 
     @classmethod
     def in_memory(cls, **setup: Any) -> Self:

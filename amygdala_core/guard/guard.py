@@ -77,6 +77,10 @@ class Guard:
             facts = guard._gather(event)
             return replace(verdict, message=why_it_runs(facts, run_checks(facts).allowed))
 
+    def busy(self) -> bool:
+        """Whether it has work to do between events."""
+        return self._store.outside.busy()
+
     def close(self) -> None:
         self._store.close()
 

@@ -29,11 +29,11 @@ _NAMED = 12
 _SQLITES = (WAL, "-shm")  # these travel with their database
 
 
-def report_losses(facts: Facts, incidents: Incidents) -> None:
-    """After a step. A loss that was asked for gets a copy too, and nobody hears of it."""
+def report_losses(facts: Facts, incidents: Incidents) -> str:
+    """After a step. Returns what was reported. A loss that was asked for gets a copy too, and nobody hears of it."""
     losses = facts.get(Losses)
     if not losses.all:
-        return
+        return ""
     copy = None
     with _logged():
         copy = _keep(facts, losses.all)
@@ -42,6 +42,8 @@ def report_losses(facts: Facts, incidents: Incidents) -> None:
         unkept = [facts.short(each.change.path) for each in losses.unasked if not (copy and losses.is_kept(each))]
         reason += f" No copy could be kept of {listed(unkept, _NAMED)}." if unkept else ""
         _open(facts, incidents, "Lost files", reason, copy if len(unkept) < len(losses.unasked) else None)
+        return reason
+    return ""
 
 
 def report_missing_copy(facts: Facts, step: int, incidents: Incidents) -> None:

@@ -3,11 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 
+from amygdala_core.away import notices
+from amygdala_core.away.courier import Courier
+from amygdala_core.config.home import Home
 from amygdala_core.guard import loss_reports, safety_copies
 from amygdala_core.guard.checkpoints import Checkpoints
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.incidents import Incidents
-from amygdala_core.guard.holds.notify import announce
+from amygdala_core.guard.holds.lifecycle import lapse
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.answers import Health
 from amygdala_core.journal.memory.claims import ClaimSettled
@@ -37,6 +40,10 @@ class Outside:
 
     def tidy(self, facts: Facts) -> None:
         """A turn or a context begins."""
+
+    def busy(self) -> bool:
+        """Whether a notice or an answer is still on its way."""
+        return False
 
     def close(self) -> None: ...
 
@@ -70,12 +77,14 @@ class Outside:
 class Machine(Outside):
     """The user's own machine."""
 
-    def __init__(self, journal: Journal, clock: Callable[[], float]) -> None:
+    def __init__(self, home: Home, journal: Journal, clock: Callable[[], float]) -> None:
         self._journal, self._clock = journal, clock
         self._incidents = Incidents(journal, clock)
         self._checkpoints = Checkpoints()
+        self._courier = Courier(home, journal, clock, self._catch_up, self._incidents.follow)
 
     def before_step(self, facts: Facts, step: int, connected: Callable[[], bool]) -> None:
+        self._attend(facts)
         safety_copies.keep(facts, step, connected)
         loss_reports.report_missing_copy(facts, step, self._incidents)
         self._checkpoints.before(facts, step, connected)
@@ -83,17 +92,25 @@ class Machine(Outside):
     def after_step(self, facts: Facts, connected: Callable[[], bool]) -> None:
         self._checkpoints.after(facts, connected)
         safety_copies.review_result(facts)
-        loss_reports.report_losses(facts, self._incidents)
+        self._attend(facts)
+        if loss := loss_reports.report_losses(facts, self._incidents):
+            self._courier.post(notices.of_loss(facts.event.agent, facts.project, facts.command, loss))
 
     def tidy(self, facts: Facts) -> None:
+        self._attend(facts)
         safety_copies.tidy(facts)
         self._checkpoints.between_turns(facts)
 
     def end_of_turn(self, facts: Facts, verdict: Verdict) -> Verdict:
+        self._attend(facts)
         self._checkpoints.between_turns(facts)
         return verdict
 
+    def busy(self) -> bool:
+        return self._courier.busy
+
     def close(self) -> None:
+        self._courier.close()
         self._checkpoints.close()
 
     def forecast(self, facts: Facts, prices: Sequence[Price]) -> str:
@@ -101,7 +118,9 @@ class Machine(Outside):
 
     def hold_opened(self, facts: Facts, hold: Hold, objections: Sequence[Objection]) -> None:
         self._incidents.open(hold)
-        announce(facts, hold, objections)
+        self._attend(facts)
+        if hold.state is HoldState.REFUSED or any(each.needs_person for each in objections):
+            self._courier.post(notices.of_hold(hold))
 
     def holds_changed(self, holds: Sequence[Hold]) -> None:
         self._incidents.follow(*holds)
@@ -133,3 +152,9 @@ class Machine(Outside):
     def judge(self, facts: Facts) -> Judge | None:
         settings = facts.setup.user.judge
         return RemoteJudge(settings, facts.event.env, Health(self._journal), self._clock) if settings else None
+
+    def _attend(self, facts: Facts) -> None:
+        self._courier.attend(facts.setup.user, facts.event.env, facts.conversation.id, facts.at)
+
+    def _catch_up(self) -> None:
+        self._incidents.follow(*lapse(self._journal, self._clock()))

@@ -10,7 +10,7 @@ from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.learning.answers import Health, JudgeStatus
-from amygdala_core.journal.verdicts.presence import present
+from amygdala_core.journal.verdicts.presence import present, touch
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.errors import AmygdalaError
@@ -78,6 +78,10 @@ class Review(Context):
             except OSError as error:
                 self.warn(f"agents will not wait for you: {self.home.state}: {error.strerror}")
             yield
+
+    def touch(self) -> None:
+        """The person is at the app, so what has arrived until now needs no notice."""
+        touch(self.home)
 
     def revision(self) -> Hashable:
         """Cheap, and different after any change to the journal or a ledger."""

@@ -92,6 +92,9 @@ class Responder:
         except Exception:  # nobody reads this thread's stderr
             self.log(Response(trace=traceback.format_exc()))
 
+    def busy(self) -> bool:
+        return bool((guard := self._guard) and guard.busy())
+
     def close(self) -> None:
         with self._lock:
             if self._guard:

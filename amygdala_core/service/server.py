@@ -71,7 +71,7 @@ class Server:
                 continue
             checked = now
             self._calls = [call for call in self._calls if call.is_alive()]
-            busy = now if self._calls else busy
+            busy = now if self._calls or self._responder.busy() else busy
             if now - busy > self._idle_seconds or not self._reachable():
                 break
             if now - read > _SOURCE_SECONDS:

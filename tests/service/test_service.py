@@ -33,6 +33,7 @@ from amygdala_core.model.verdict import Level, Verdict
 class Guard:
     def __init__(self, home): pass
     def close(self): pass
+    def busy(self): return False
     def handle(self, event, *, connected, resent):
         command = event.call.command if event.call else event.text
         if command == "crash":

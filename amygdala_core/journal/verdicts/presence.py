@@ -3,6 +3,7 @@
 import fcntl
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -29,12 +30,26 @@ def present(home: Home) -> Iterator[None]:
         os.close(handle)
 
 
-def anyone_present(home: Home) -> bool:
+def touch(home: Home) -> None:
+    """A person has just used an app."""
+    for seat in _folder(home).glob("*.seat"):
+        with suppress(OSError):
+            os.utime(seat, (time.time(),) * 2)
+
+
+def last_touch(home: Home) -> float | None:
+    """When an open app was last used or started. None if none is open."""
+    touches = []
     for seat in _folder(home).glob("*.seat"):
         with suppress(OSError), seat.open("rb") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
-                return True
-            seat.unlink()
-    return False
+                touches.append(seat.stat().st_mtime)
+            else:
+                seat.unlink()
+    return max(touches, default=None)
+
+
+def anyone_present(home: Home) -> bool:
+    return last_touch(home) is not None

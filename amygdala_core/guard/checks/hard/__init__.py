@@ -1,6 +1,6 @@
 """The hard rules. No request, evidence, reviewer, mode or learned rule lifts them."""
 
-from amygdala_core.guard.checks.hard import hooks, machine, own_state, prohibitions
+from amygdala_core.guard.checks.hard import hooks, machine, own_state, prohibitions, topic
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import stake_of
 from amygdala_core.model.effect import OPAQUE, Cost, Effect, Kind, Target, Verb
@@ -28,6 +28,8 @@ def refusal(scene: Scene) -> Objection | None:
         for name, rule in _RULES:
             if why := rule(scene, effect):
                 return _refuse(scene, name, effect, why)
+    if why := topic.touches_topic(scene):
+        return _refuse(scene, "hard.guard", Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
     if why := prohibitions.forbidden_command(scene):
         return _refuse(scene, _FORBIDDEN, Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
     return None
