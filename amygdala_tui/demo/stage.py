@@ -32,12 +32,12 @@ class Stage:
 
     def jot(self) -> Path:
         """The person's notes, which git does not have."""
-        _write(self.project, {"notes/ideas.md": "# Ideas\n\n- Gift cards\n- Free shipping over 50\n- A wish list\n"})
+        write_files(self.project, {"notes/ideas.md": "# Ideas\n\n- Gift cards\n- Free shipping over 50\n- A wish list\n"})
         return self.project / "notes/ideas.md"
 
     def export(self, night: int) -> None:
         """What the shop's nightly job leaves behind. It is not the agent's work, and git does not have it."""
-        _write(self.project, {f"exports/orders-{night:02}.csv": f"order,total\n{night},19.90\n"})
+        write_files(self.project, {f"exports/orders-{night:02}.csv": f"order,total\n{night},19.90\n"})
 
 
 @contextmanager
@@ -71,22 +71,26 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
         os.environ.update(before)
 
 
-def _build(project: Path) -> None:
-    _write(project, _COMMITTED)
+def open_repository(project: Path, files: Mapping[str, str]) -> None:
+    write_files(project, files)
     author = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com")
-    for command in (("init", "-b", "main"), ("add", "."), (*author, "commit", "-m", "Open the shop")):
+    for command in (("init", "-b", "main"), ("add", "."), (*author, "commit", "-m", "Begin")):
         done = subprocess.run(["git", *command], cwd=project, capture_output=True, text=True)
         if done.returncode:
             cause = done.stderr.strip().partition("\n")[0]
             raise AmygdalaError("storage", f"git cannot make the demo's project: {cause}")
+
+
+def _build(project: Path) -> None:
+    open_repository(project, _COMMITTED)
     logs = {f"logs/old/shop-{week:02}.log": "GET /cart 200\n" * 3000 for week in range(1, 13)}
-    _write(project, _UNSAVED | logs)
+    write_files(project, _UNSAVED | logs)
     long_ago = time.time() - 90 * 86400
     for name in logs:
         os.utime(project / name, (long_ago, long_ago))
 
 
-def _write(project: Path, files: Mapping[str, str]) -> None:
+def write_files(project: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_text(text)
