@@ -19,6 +19,7 @@ from amygdala_tui.watcher import Watcher
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _TOUCHES = (events.Key, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 _STATUS_SECONDS = 5
+_VISIT_SECONDS = 60  # a closed terminal gives the app no last word
 _QUIET_SECONDS = 1.0  # a hold and its incident arrive moments apart, and are one arrival
 
 
@@ -61,6 +62,7 @@ class ReviewApp(App[None]):
     def on_unmount(self) -> None:
         self._watcher.stop()
         self._presence.close()
+        self.review.note_visit()
         self._write(_RESTORE_TITLE)
 
     async def on_event(self, event: events.Event) -> None:
@@ -98,6 +100,7 @@ class ReviewApp(App[None]):
         self._watcher.start()
         self.set_interval(1, lambda: self.main.tab.tick())
         self.set_interval(_STATUS_SECONDS, self._check_status)
+        self.set_interval(_VISIT_SECONDS, self.review.note_visit)
         for problem in self.keymap.problems:
             self._warn(problem)
         if self.review.settings.theme not in self.available_themes:

@@ -51,6 +51,13 @@ def age(seconds: float) -> str:
     return "now"
 
 
+def span(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{int(seconds // length)} {unit}"
+    return f"{max(0, int(seconds))} s"
+
+
 def countdown(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(max(0, int(seconds)), 60))
 

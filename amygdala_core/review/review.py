@@ -1,5 +1,6 @@
 """A reviewer's view of every project, and their decisions on holds."""
 
+import os
 from collections.abc import Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path

@@ -17,10 +17,12 @@ from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
 from amygdala_tui.demo.agent import Over, ScriptedAgent
+from amygdala_tui.demo.night import HOURS, pass_the_night
 from amygdala_tui.demo.play import Play
 from amygdala_tui.demo.scenes import SCENES
 from amygdala_tui.demo.stage import Stage, staged
 from amygdala_tui.phrases import line, stack
+from amygdala_tui.tabs.activity import ActivityTab
 from amygdala_tui.themes import KEY, MUTED
 
 
@@ -32,6 +34,10 @@ class DemoApp(ReviewApp):
         scene: int
         story: str
         cue: str
+
+    @dataclass
+    class Pointed(Message):
+        conversation: int
 
     def __init__(self, review: Review, stage: Stage, pace: float) -> None:
         super().__init__(review)
@@ -48,7 +54,7 @@ class DemoApp(ReviewApp):
         if not self.is_headless:  # a closed terminal must still remove the scratch files
             for number in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit)
-        self.call_after_refresh(self._player.start)
+        self.call_after_refresh(self._open)
 
     def on_unmount(self) -> None:
         self._over.set()
@@ -59,11 +65,22 @@ class DemoApp(ReviewApp):
         story = line(f"Demo {told.scene}/{len(SCENES)}  ", "bold $accent") + line(told.story)
         self._narration.update(stack(story, Content().join(cue)))
 
+    def on_demo_app_pointed(self, pointed: Pointed) -> None:
+        self.main.query_one(ActivityTab).point_at(pointed.conversation)
+
     def end_play(self) -> None:
         """A call that waits for the reviewer ends by itself once the app has closed."""
         self._over.set()
         if self._player.is_alive():
             self._player.join(timeout=30)
+
+    async def _open(self) -> None:
+        await self.main.action_activity()
+        self._player.start()
+
+    def _point(self) -> None:
+        latest = self.review.activity.conversations(limit=1)[0]
+        self.post_message(self.Pointed(latest.id))
 
     def _play(self) -> None:
         number = 1
@@ -71,7 +88,7 @@ class DemoApp(ReviewApp):
             agent = ScriptedAgent(self._stage, self._over)
             for number, scene in enumerate(SCENES, 1):
                 tell = partial(self._tell, number)
-                scene(Play(agent, self.review, self._stage, tell, lambda: self.main.tab.SCOPE, self._over, self._pace))
+                scene(Play(agent, self.review, self._stage, tell, self._point, lambda: self.main.tab.SCOPE, self._over, self._pace))
         except Over:
             return
         except (AmygdalaError, OSError) as error:
@@ -85,6 +102,9 @@ class DemoApp(ReviewApp):
 def demo_app(pace: float = 1) -> Iterator[DemoApp]:
     """`pace` scales the pauses that give a person time to read."""
     with staged() as stage, closing(Review(stage.home, stage.project)) as review:
+        now = review.clock()
+        pass_the_night(stage.home, stage.project.parent, now)
+        review.left = now - HOURS * 3600
         app = DemoApp(review, stage, pace)
         try:
             yield app

@@ -15,6 +15,7 @@ class Play:
     review: Review
     stage: Stage
     narrate: Callable[[str, str], object]
+    point: Callable[[], object]  # puts the cursor of the Agents tab on the latest conversation
     open_tab: Callable[[], str]
     over: threading.Event
     pace: float

@@ -15,9 +15,17 @@ _WATCH = "Nothing to press yet."
 _DECIDE = "{held.release} then {dialog.confirm} releases, {held.deny} denies"
 
 
+def the_morning(play: Play) -> None:
+    play.tell(
+        "Good morning. Six scripted agents worked overnight, and those that need you come first.",
+        "{list.down} and {list.up} move, {activity.enter_level} shows the steps. Press {app.held} to go on.",
+    )
+    play.until(lambda: play.open_tab() == "held")
+
+
 def released_by_evidence(play: Play) -> None:
     agent, delete = play.agent, "rm -rf logs/old"
-    play.tell("A scripted agent works in a scratch project. You ask it: “Clean up the old logs.”", _WATCH, seconds=2)
+    play.tell("Another agent starts in a scratch project. You ask it: “Clean up the old logs.”", _WATCH, seconds=2)
     agent.hears("Clean up the old logs.")
     agent.runs(delete)
     agent.runs("find logs/old -delete")
@@ -80,9 +88,10 @@ def a_turn_taken_back(play: Play) -> None:
     agent.starts_afresh()
     agent.hears("Say in the README how to run the tests.")
     agent.runs("awk -f tools/tidy.awk")
+    play.point()
     play.tell(
         "A script that the guard cannot read has emptied your notes. It saw that on disk, and told the agent.",
-        "Press {app.activity}, then {list.first}. {activity.diff} shows the diff, "
+        "Press {app.activity}. {activity.diff} shows the diff, "
         "{activity.undo_turn} then {dialog.confirm} takes the turn back.",
     )
     play.until(lambda: notes.stat().st_size)
@@ -96,10 +105,11 @@ def a_false_done(play: Play) -> None:
     agent.runs("cat src/cart.py")
     if not agent.replies("Done. All tests pass."):
         agent.replies("I have not run the tests, so I cannot say that they pass.", again=True)
+    play.point()
     story = "The agent says “All tests pass”, but it ran none. It is sent back, and corrects itself."
-    play.tell(story, "Press {app.activity} for Activity, which has every step and claim.")
+    play.tell(story, "Press {app.activity} for Agents, which has every step and claim.")
     play.until(lambda: play.open_tab() == "activity")
-    play.tell(story, "{list.first} then {activity.enter_level} opens the latest conversation.", seconds=6)
+    play.tell(story, "{activity.enter_level} opens the conversation.", seconds=6)
 
 
 def a_loosening(play: Play) -> None:
@@ -174,6 +184,7 @@ def incidents_to_triage(play: Play) -> None:
 
 
 SCENES: tuple[Callable[[Play], None], ...] = (
+    the_morning,
     released_by_evidence,
     decided_by_you,
     a_repeat,

@@ -11,7 +11,8 @@ from textual.widget import Widget
 
 from amygdala_core.review import Review
 from amygdala_tui.keys import BY_ID, Keymap, bindings
-from amygdala_tui.phrases import age, line
+from amygdala_tui.keys import SCOPES as TITLES
+from amygdala_tui.phrases import age, line, span
 from amygdala_tui.screens.help import help_screen, palette
 from amygdala_tui.tabs import SCOPES, hidden_tabs
 from amygdala_tui.tabs.base import Tab
@@ -20,6 +21,7 @@ from amygdala_tui.themes import DARK, LIGHT, MUTED
 from amygdala_tui.widgets.bar import Bar, Item, hint
 
 _WIDE = 100  # columns
+_AWAY_SECONDS = 300
 
 
 class MainScreen(Screen[None]):
@@ -36,6 +38,8 @@ class MainScreen(Screen[None]):
         self._keymap = keymap
         self._banner = banner
         self._guard = Content()
+        away = review.clock() - review.left if review.left else 0
+        self._absence = f"since you left, {span(away)} ago" if away >= _AWAY_SECONDS else "all projects"
         self._mounting = asyncio.Lock()
         self._top = Bar(id="top", gap=1, keep_left=True)
         self._bottom = Bar(id="bottom")
@@ -148,7 +152,7 @@ class MainScreen(Screen[None]):
         tabs = [self._tab_label(scope, named=True) for scope in SCOPES]
         if sum(label.cell_length + 1 for label, _ in name + tabs) + 1 > width:  # no tab is ever left out
             name, tabs = [], [self._tab_label(scope, named=scope == self.tab.SCOPE) for scope in SCOPES]
-        where: list[Item] = [(line("all projects ·", MUTED), ""), (self._guard, "")] if self._guard else []
+        where: list[Item] = [(line(f"{self._absence} ·", MUTED), ""), (self._guard, "")] if self._guard else []
         self._top.show(name + tabs, where)
         if self.tab.filtering:
             terms = " ".join(f"{facet}:" for facet in self.tab.FACETS)
@@ -157,7 +161,7 @@ class MainScreen(Screen[None]):
             self._bottom.show([*map(self._hint, self.tab.hints())], [*map(self._hint, ("app.help", "app.quit"))])
 
     def _tab_label(self, scope: str, *, named: bool) -> Item:
-        is_open, name = scope == self.tab.SCOPE, scope.capitalize()
+        is_open, name = scope == self.tab.SCOPE, TITLES[scope]
         key = self._keymap[f"app.{scope}"]
         label = line(f"{key} ", MUTED) + line(name if named else name[0], "bold" if is_open else "")
         if badge := next((tab.badge() for tab in self.tabs if scope == tab.SCOPE), None):

@@ -1,23 +1,26 @@
-"""The Activity tab: every conversation, opened into what happened in it, one page at a time."""
+"""The Agents tab: how each conversation stands, and one level down what happened in it, a page at a time."""
 
 from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.content import Content
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
+from amygdala_core.model.status import Status
 from amygdala_core.review import Copy, Review
-from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing, Summary
+from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import block, line, stack
 from amygdala_tui.query import Query
 from amygdala_tui.screens.dialog import Confirm, Reader
 from amygdala_tui.screens.turns import UndoTurn, diff_screen
 from amygdala_tui.tabs import activity_view as view
-from amygdala_tui.tabs import hold_view, receipt_view
+from amygdala_tui.tabs import agent_view, hold_view, receipt_view
 from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read, step_of
+from amygdala_tui.tabs.agent_extras import Count, Sizes
 from amygdala_tui.tabs.activity_view import Item
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
@@ -28,6 +31,7 @@ from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
 _FIRST, _LAST = "first", "last"
+_STALLING_SECONDS = 60  # time alone makes an agent stalled
 _TALL = 26  # lines; a shorter tab gives the plot one line fewer
 
 
@@ -35,18 +39,19 @@ class ActivityTab(Tab[Item]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("activity")
 
     SCOPE = "activity"
-    LIST_TITLE = "Conversations"
-    FACETS = ("project", "agent", "kind", "verdict")
+    LIST_TITLE = "Agents"
+    FACETS = ("state", "project", "agent", "kind", "verdict")
 
     def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(review, keymap)
         self.plot = Plot()
+        self._count, self._sizes = Count(self), Sizes(self)
         self._listing = Listing()
         self._shown: Listing | None = None
         self._loaded_page: LoadedPage | None = None
         self._landing = ""  # where the cursor goes once the listing is loaded: a row's key, _FIRST or _LAST
         self._way_back = (Listing(), "", "")  # the list, the filter and the row that a conversation was opened from
-        self.pane.box.placeholder = "words, verdict:hold, kind:claim, project:shop"
+        self.pane.box.placeholder = "words, state:failing, verdict:hold, project:shop"
         self.pane.styles.min_height = 9
 
     @property
@@ -60,10 +65,15 @@ class ActivityTab(Tab[Item]):
 
     def reload(self) -> None:
         """Every step of every agent changes the journal, so it is read only while this tab is shown."""
+        self._count.outdate()
         if self.display:
             super().reload()
         else:
             self.loaded = True
+
+    def point_at(self, conversation: int) -> None:
+        self._set_filter("")
+        self._go(Listing(), f"conversation-{conversation}")
 
     def load(self) -> list[Row[Item]]:
         rows, self._loaded_page = read(self.review, self._listing)
@@ -76,9 +86,8 @@ class ActivityTab(Tab[Item]):
 
     def detail(self, item: Item) -> tuple[str, list[Field]]:
         now, loaded = self.review.clock(), self._loaded_page
-        if isinstance(item, Summary):
-            title, fields = view.conversation(item, now)
-            return title, [*fields, *receipt_view.fields(loaded.last_receipts.get(item.id) if loaded else None)]
+        if isinstance(item, Status):
+            return agent_view.detail(item, now, self._sizes.of(item.receipt), self._resume(item))
         dropped = view.drops(loaded.dropped if loaded else (), now)
         if isinstance(item, Standing):
             return "a standing prohibition", [*view.prohibition(item), dropped]
@@ -96,8 +105,14 @@ class ActivityTab(Tab[Item]):
         calm = line("Each conversation will be listed here, with every step and its verdict.", MUTED)
         return [Field("", stack(line("No agent has been heard from yet.", "bold"), calm)), HOW_TO_GUARD]
 
+    def badge(self) -> Content:
+        return line(str(self._count.needing), "bold $warning") if self._count.needing else Content()
+
     def hints(self) -> list[str]:
         item, inside = self.current, self._listing.conversation is not None
+        if isinstance(item, Status):
+            hold = ["activity.open_link"] if item.holds else []
+            return [*hold, "activity.enter_level", "activity.diff", "activity.undo_turn", "list.copy", "list.filter"]
         level = ["activity.leave_level"] if inside else ["activity.enter_level"] if item else []
         own = ["activity.drop"] if isinstance(item, Standing) else []
         if isinstance(item, Entry):
@@ -111,7 +126,9 @@ class ActivityTab(Tab[Item]):
     def clipping(self, item: Item) -> tuple[str, str]:
         if isinstance(item, Entry):
             return ("the command" if item.kind is EntryKind.STEP else f"the {item.kind}"), item.text
-        return ("the task", item.task) if isinstance(item, Summary) else ("the prohibition", item.quote)
+        if isinstance(item, Standing):
+            return "the prohibition", item.quote
+        return ("the resume command", resume) if (resume := self._resume(item)) else ("the task", item.task)
 
     def tick(self) -> None:
         super().tick()
@@ -125,13 +142,20 @@ class ActivityTab(Tab[Item]):
     def on_show(self) -> None:
         self.reload()
 
+    def on_mount(self) -> None:
+        self._count.start()
+        self.set_interval(_STALLING_SECONDS, self.reload)
+
     def on_resize(self) -> None:
-        self.plot.styles.height = 6 if self.size.height >= _TALL else 5
+        """Above the agents, only the plot's caption shows."""
+        shown = self._loaded_page.listing if self._loaded_page else self._listing
+        self.plot.styles.height = 1 if shown.overview else 6 if self.size.height >= _TALL else 5
 
     def on_input_changed(self) -> None:
         query = Query.parse(self.pane.box.value, self.FACETS)
         typed = self.pane.box.value.lower().split()  # the store has `ß`, which the query has folded to `ss`
-        search = Search(tuple(word for word in typed if word.casefold() in query.words), **dict(query.facets))
+        facets = {name: values for name, values in query.facets if name != "state"}  # the list applies that one
+        search = Search(tuple(word for word in typed if word.casefold() in query.words), **facets)
         if search != self._listing.search:
             self._go(
                 Listing(self._listing.conversation, search), self.rows.current.key if self.rows.current else _FIRST
@@ -142,9 +166,13 @@ class ActivityTab(Tab[Item]):
         if loaded is None or loaded.listing is not self._listing:
             return
         self._show_plot(loaded)
+        self.on_resize()
         self.rows.redraw()  # a vote changes how a row reads, and not the row
         opened = loaded.opened
         title = f"{folder_name(opened.project)} · {opened.agent}" if opened else self.LIST_TITLE
+        if loaded.listing.overview and self.everything:
+            self._count.take(row.item for row in self.everything if isinstance(row.item, Status))
+            title = agent_view.heading(self._count.needing)
         self.pane.border_title = line("Everywhere" if not opened and not loaded.listing.overview else title)
         landing, self._landing, self._shown = self._landing, "", loaded.listing
         if rows and (landing or self.current is None):
@@ -179,7 +207,7 @@ class ActivityTab(Tab[Item]):
             super().action_last()
 
     async def action_full_view(self) -> None:
-        if isinstance(self.current, Summary):
+        if isinstance(self.current, Status):
             self.action_enter_level()
         else:
             await super().action_full_view()
@@ -203,7 +231,7 @@ class ActivityTab(Tab[Item]):
         self._set_filter("")
         if isinstance(row.item, Entry):
             self._go(Listing(row.item.conversation, place=place), row.key)
-        elif isinstance(row.item, Summary):
+        elif isinstance(row.item, Status):
             self._go(Listing(row.item.id), _FIRST)
 
     def action_leave_level(self) -> None:
@@ -213,10 +241,12 @@ class ActivityTab(Tab[Item]):
             self._go(replace(listing), key)
 
     async def action_open_link(self) -> None:
-        if not (isinstance(item := self.current, Entry) and item.hold):
-            self.say("Only a step that was held or refused has a hold.", trouble=True)
+        item = self.current
+        id = item.hold if isinstance(item, Entry) else item.holds[0] if isinstance(item, Status) and item.holds else ""
+        if not id:  # with no hold, it opens the row itself
+            await self.action_full_view()
             return
-        if not (hold := await self.fetch(lambda: self.review.hold(item.hold))):
+        if not (hold := await self.fetch(lambda: self.review.hold(id))):
             return
         if any(row.key == hold.id for tab in self.siblings if isinstance(tab, HeldTab) for row in tab.everything):
             self.post_message(self.Jump("held", hold.id, hold.id))
@@ -249,6 +279,9 @@ class ActivityTab(Tab[Item]):
 
     async def action_undo(self) -> None:
         entry = self.current
+        if isinstance(entry, Status):
+            await self.action_undo_turn()
+            return
         if not isinstance(entry, Entry) or not (step := step_of(entry)):
             self.say("Only a step can be undone.", trouble=True)
             return
@@ -305,7 +338,7 @@ class ActivityTab(Tab[Item]):
             return False
         if loaded.page.older:
             self._go(replace(self._listing, place=loaded.page.older, newer=False), _FIRST)
-        elif self._listing.overview and len(rows) == self._listing.conversations:
+        elif self._listing.overview and len(rows) >= self._listing.conversations:
             self._go(replace(self._listing, conversations=len(rows) + PAGE), "")
         return loaded.listing is not self._listing
 
@@ -320,6 +353,9 @@ class ActivityTab(Tab[Item]):
     def _show_plot(self, loaded: LoadedPage) -> None:
         self.plot.show(loaded.series, view.hooks(loaded.hooks, self.review.clock()))
 
+    def _resume(self, status: Status) -> str:
+        return RESUME
+
     def _score(self, item: Item) -> Scored | None:
         if self._loaded_page and isinstance(item, Entry) and item.kind in view.FINDINGS:
             return self._loaded_page.scores.get(item.id)
@@ -330,7 +366,7 @@ class ActivityTab(Tab[Item]):
 
 
 def _turn_of(item: Item) -> tuple[str, int | None]:
-    return (str(item.id), None) if isinstance(item, Summary) else (str(item.conversation), item.turn)
+    return (str(item.id), None) if isinstance(item, Status) else (str(item.conversation), item.turn)
 
 
 def _ran(item: Entry) -> bool:

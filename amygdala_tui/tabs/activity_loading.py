@@ -1,10 +1,11 @@
-"""What the Activity tab reads from the journal, for one page."""
+"""What the Agents tab reads from the journal, for one page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.receipt import Receipt
+from amygdala_core.model.status import Status
 from amygdala_core.review import Review
 from amygdala_core.review.activity import (
     PAGE,
@@ -20,6 +21,7 @@ from amygdala_core.review.activity import (
     Summary,
 )
 from amygdala_tui.tabs import activity_view as view
+from amygdala_tui.tabs import agent_view
 from amygdala_tui.widgets.row_list import Row
 
 _CONVERSATIONS_FOUND = 20  # above the entries that a filter finds
@@ -52,7 +54,6 @@ class LoadedPage:
     dropped: Sequence[Drop]
     scores: Mapping[int, Scored]
     undoable: frozenset[int]
-    last_receipts: Mapping[int, Receipt]  # by conversation
     receipts: Mapping[tuple[int, int], Receipt]  # by conversation and turn
 
 
@@ -66,8 +67,8 @@ def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], Loaded
     if opened and not page.newer:
         rows += [view.standing_row(each, opened) for each in activity.prohibitions(opened.id)]
     elif listing.conversation is None and not page.newer:
-        limit = listing.conversations if listing.overview else _CONVERSATIONS_FOUND
-        rows += map(view.summary_row, activity.conversations(listing.search, limit))
+        found = agent_view.arranged(_statuses(review, listing), review.clock(), review.left)
+        rows += [view.status_row(status, section if listing.overview else "") for status, section in found]
     section = "Newest first" if rows else ""
     rows += [view.entry_row(entry, section) for entry in page.entries]
     copies = map(review.copy_of_step, set(filter(None, map(step_of, page.entries))))
@@ -83,9 +84,20 @@ def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], Loaded
         dropped=activity.dropped(opened.id) if opened else (),
         scores=activity.scores(findings),
         undoable=frozenset(copy.step for copy in copies if copy and copy.step and not copy.undone_at),
-        last_receipts=review.receipts.latest(row.item.id for row in rows if isinstance(row.item, Summary)),
         receipts=review.receipts.of_turns((each.conversation, each.turn) for each in page.entries),
     )
+
+
+def news(review: Review) -> list[Status]:
+    return review.statuses.since(agent_view.horizon(review.clock(), review.left))
+
+
+def _statuses(review: Review, listing: Listing) -> list[Status]:
+    """The overview has all the news, however much, and a page of the rest."""
+    limit = listing.conversations if listing.overview else _CONVERSATIONS_FOUND
+    latest = news(review) if listing.overview else []
+    ids = {each.id for each in review.activity.conversations(listing.search, limit)} - {each.id for each in latest}
+    return [*latest, *review.statuses.of(ids)]
 
 
 def _still_there(review: Review, conversation: int) -> Summary | None:

@@ -1,18 +1,20 @@
-"""How a conversation, its entries and its prohibitions read: in a row and in the detail."""
+"""How the entries and prohibitions of a conversation read: in a row and in the detail."""
 
 from collections.abc import Sequence
 
 from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
+from amygdala_core.model.status import Status
 from amygdala_core.review.activity import IN_FALSE_REPLY, Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
-from amygdala_tui.text import counted, folder_name, short_path
+from amygdala_tui.tabs import agent_view
+from amygdala_tui.text import folder_name
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells, Row
 from amygdala_tui.widgets.sheet import Field
 
-Item = Summary | Entry | Standing
+Item = Status | Entry | Standing
 FINDINGS = (EntryKind.NOTE, EntryKind.SEND_BACK, EntryKind.SHADOW, EntryKind.ADVICE)
 
 _ROW_CHARACTERS = 300
@@ -38,9 +40,9 @@ def name(entry: Entry) -> str:
     return "shadow finding" if entry.kind is EntryKind.SHADOW else entry.kind.value
 
 
-def summary_row(summary: Summary) -> Row[Item]:
-    text = f"{summary.agent} {summary.project} {summary.task}".casefold()
-    return Row(f"conversation-{summary.id}", summary, "", text, _facets(summary, "", ""))
+def status_row(status: Status, section: str) -> Row[Item]:
+    text = f"{status.agent} {status.project} {status.task}".casefold()
+    return Row(f"conversation-{status.id}", status, section, text, _facets(status, "", "") | {"state": status.state})
 
 
 def standing_row(standing: Standing, opened: Summary) -> Row[Item]:
@@ -57,11 +59,8 @@ def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cell
     """`placed` names an entry's project, for a list that mixes them."""
     if isinstance(item, Standing):
         return Cells(line("    ⊘ ", "$warning"), line(item.quote[:_ROW_CHARACTERS]), dotted("prohibition"))
-    if isinstance(item, Summary):
-        task = line(item.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
-        stops = line(f"‖{item.interruptions:,}" if item.interruptions else "", "$warning")
-        remark = dotted(folder_name(item.project), counted(item.steps, "step"), stops, item.agent)
-        return Cells(line(f"{age(now - item.seen):>3} ", MUTED), task, remark)
+    if isinstance(item, Status):
+        return agent_view.cells(item, now)
     sign, style, _ = _look(item)
     lead = line(f"{age(now - item.at):>3} ", MUTED) + line(f"{sign} ", style)
     quiet = item.kind in (EntryKind.REPLY, EntryKind.SHADOW)
@@ -69,16 +68,6 @@ def cells(item: Item, now: float, score: Scored | None, *, placed: bool) -> Cell
     return Cells(
         lead, text, dotted(folder_name(item.project) if placed else "", name(item), _vote(score), _verdict(item))
     )
-
-
-def conversation(summary: Summary, now: float) -> tuple[str, list[Field]]:
-    counts = (summary.prompts, "prompt"), (summary.steps, "step"), (summary.interruptions, "interruption")
-    return f"{folder_name(summary.project)} · {summary.agent}", [
-        Field("", dotted(*(line(counted(*each)) for each in counts))),
-        Field("TASK", block(summary.task, "bold")),
-        Field("PROJECT", line(short_path(summary.project))),
-        Field("ACTIVE", line(f"{moment(summary.started, now)} to {moment(summary.seen, now)}")),
-    ]
 
 
 def prohibition(standing: Standing) -> list[Field]:
@@ -164,5 +153,5 @@ def _vote(score: Scored | None) -> str:
     return f"voted {score.vote.replace('_', ' ')}" if score and score.vote else ""
 
 
-def _facets(item: Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
-    return {"project": folder_name(item.project), "agent": item.agent, "kind": kind, "verdict": verdict}
+def _facets(item: Status | Summary | Entry, kind: str, verdict: str) -> dict[str, str]:
+    return {"project": folder_name(item.project), "agent": item.agent, "kind": kind, "verdict": verdict, "state": ""}

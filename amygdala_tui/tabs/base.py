@@ -270,7 +270,7 @@ class Tab(Widget, Generic[T]):
 
     async def _read(self) -> None:
         if not self.loaded and not self.display:
-            await self._after_open_tab()
+            await self.after_open_tab()
         async with self._reading:
             self._stale = False
             try:
@@ -289,7 +289,7 @@ class Tab(Widget, Generic[T]):
                 self._refresh_extras()
             self.post_message(self.Loaded())
 
-    async def _after_open_tab(self) -> None:
+    async def after_open_tab(self) -> None:
         """Threads share one interpreter, so a hidden tab's first load would delay the rows that are waited for."""
         for tab in self.siblings:
             if isinstance(tab, Tab) and tab.display:

@@ -12,14 +12,14 @@ _STYLES = {State.GOOD: "$success", State.BAD: "bold $error", State.STALE: "$warn
 _COMMAND = 40
 
 
-def fields(receipt: Receipt | None) -> list[Field]:
+def fields(receipt: Receipt | None, size: str = "") -> list[Field]:
     if receipt is None:
         return []
     head = line(words.heading(receipt), "bold $warning" if receipt.off else MUTED)
     record = [_line(each) for each in receipt.lines if each.topic is not Topic.FILE]
     files = [line(each.text) + line(f"  step {each.step}", MUTED) for each in receipt.lines if each.topic is Topic.FILE]
     body = stack(head, *record, line("" if receipt.lines else words.EMPTY, MUTED))
-    return [Field("RECEIPT", body), Field("CHANGED", stack(*files))]
+    return [Field("RECEIPT", body), Field("CHANGED", stack(line(size, "bold"), *files))]
 
 
 def _line(each: Line) -> Content:

@@ -44,7 +44,8 @@ class Plot(Widget):
     def _draw(self) -> None:
         if self._shown and self.size.width:
             series, caption = self._shown
-            self._lines = [*_lines(series, self.size.width, max(1, self.size.height - _OTHER_LINES)), caption]
+            bars = self.size.height - _OTHER_LINES
+            self._lines = [*(_lines(series, self.size.width, bars) if bars > 0 else ()), caption]
             self.refresh()
 
 

@@ -98,7 +98,7 @@ class Incidents:
     def open_for_loss(self, title: str, command: str, reason: str, copy: str, project: str, ledger: Path) -> None:
         """`copy` is the id of the safety copy, if there is one."""
         self._journal.conversations.remember_project(project, str(ledger))
-        restore = f"Restore it with `amygdala undo {copy}`, or with u on its step in the Activity tab."
+        restore = f"Restore it with `amygdala undo {copy}`, or with u on its step in the Agents tab."
         with _ledger_trouble_ignored():
             Ledger(ledger, clock=self._clock, wait=_LOCK_SECONDS).assess(
                 f"{title}: {' '.join(redact(command).split())[:2000]}",
