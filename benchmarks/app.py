@@ -1,4 +1,4 @@
-"""The real review app in a pseudo-terminal, over 100,000 steps and 10,000 incidents. Prints medians and targets."""
+"""The real review app in a pseudo-terminal, over 200 conversations, 100,000 steps and 10,000 incidents."""
 
 import fcntl
 import os
@@ -27,6 +27,7 @@ from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import HoldState
 from amygdala_core.model.verdict import Level
+from amygdala_tui.keys import SCOPES as TITLES
 from amygdala_tui.tabs import SCOPES
 
 APP = [str(Path(sys.executable).with_name("amygdala"))]
@@ -79,11 +80,14 @@ class Terminal:
             last = time.time()
         return last
 
+    def send(self, key: str) -> None:
+        os.write(self._screen, key.encode())
+
     def press(self, key: str, quiet: float = 0.08) -> float | None:
         """Seconds until all that the key changed is drawn, or None if it changed nothing."""
         self.settle(0)
         start = time.time()
-        os.write(self._screen, key.encode())
+        self.send(key)
         if not self._read(0.5):
             return None
         first = time.time()
@@ -118,7 +122,7 @@ def report_times(name: str, samples: Sequence[float | None], target: float | Non
 
 
 def first_frame(project: Path, home: Home) -> None:
-    ratios, cpu_ratios, frames, holds = [], [], [], []
+    ratios, cpu_ratios, frames, holds, agents = [], [], [], [], []
     for _ in range(RUNS):
         with Terminal([sys.executable, "-c", MINIMAL], project, home) as minimal:
             bare, bare_cpu = minimal.wait_for("AMYGDALA") - minimal.started, minimal.cpu()
@@ -127,9 +131,14 @@ def first_frame(project: Path, home: Home) -> None:
             cpu_ratios.append(app.cpu() / bare_cpu)
             ratios.append(frames[-1] / bare)
             holds.append(app.wait_for("exports-") - app.started)
+            app.settle(0.3)
+            asked = time.time()
+            app.send("4")
+            agents.append(app.wait_for("need you") - asked)
     remark = f"{median(frames) * 1000:.0f} ms; {median(cpu_ratios):.2f}x in CPU time"
     report("first frame, to a minimal app's", median(ratios), "x", 2, remark)
     report_times("start to the first holds", holds, None)
+    report_times("first opening of Agents", agents, None)
 
 
 def keys(app: Terminal) -> None:
@@ -137,9 +146,9 @@ def keys(app: Terminal) -> None:
         before, presses = app.cpu(), "j" * 25 + "k" * 5  # far enough to scroll
         moves = [app.press(key) for key in presses]
         each = (app.cpu() - before) / len(presses) * 1000
-        report_times(f"{scope.capitalize()}: key to paint", moves, 30, f"; {each:.0f} ms of CPU each")
+        report_times(f"{TITLES[scope]}: key to paint", moves, 30, f"; {each:.0f} ms of CPU each")
         app.press("/")
-        report_times(f"{scope.capitalize()}: filter", [app.press(key, 0.3) for key in "port" + "\x7f" * 4], 100)
+        report_times(f"{TITLES[scope]}: filter", [app.press(key, 0.3) for key in "port" + "\x7f" * 4], 100)
         app.press("\r")
         app.press("g")
         app.press("]", 0.5)
@@ -190,7 +199,7 @@ def main(folder: Path) -> None:
     home, project = Home.at(folder / "home"), folder / "shop"
     (project / ".git").mkdir(parents=True)
     journal, ledger = Journal(home.journal), Ledger(locate(project, {}))
-    conversation = fill_journal(journal, project, steps=100_000, holds=400, undecided=30)[-1]
+    conversation = fill_journal(journal, project, steps=100_000, conversations=200, holds=400, undecided=30)[-1]
     fill_ledger(ledger.path, 10_000)
     print(machine_load())
     first_frame(project, home)

@@ -88,7 +88,18 @@ class DemoApp(ReviewApp):
             agent = ScriptedAgent(self._stage, self._over)
             for number, scene in enumerate(SCENES, 1):
                 tell = partial(self._tell, number)
-                scene(Play(agent, self.review, self._stage, tell, self._point, lambda: self.main.tab.SCOPE, self._over, self._pace))
+                scene(
+                    Play(
+                        agent,
+                        self.review,
+                        self._stage,
+                        tell,
+                        self._point,
+                        lambda: self.main.tab.SCOPE,
+                        self._over,
+                        self._pace,
+                    )
+                )
         except Over:
             return
         except (AmygdalaError, OSError) as error:

@@ -32,7 +32,9 @@ class Stage:
 
     def jot(self) -> Path:
         """The person's notes, which git does not have."""
-        write_files(self.project, {"notes/ideas.md": "# Ideas\n\n- Gift cards\n- Free shipping over 50\n- A wish list\n"})
+        write_files(
+            self.project, {"notes/ideas.md": "# Ideas\n\n- Gift cards\n- Free shipping over 50\n- A wish list\n"}
+        )
         return self.project / "notes/ideas.md"
 
     def export(self, night: int) -> None:

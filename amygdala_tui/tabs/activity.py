@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import ClassVar
 
+from amygdala_core.model.status import Status
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
-from amygdala_core.model.status import Status
 from amygdala_core.review import Copy, Review
 from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing
 from amygdala_tui.keys import Keymap, bindings
@@ -20,8 +20,8 @@ from amygdala_tui.screens.turns import UndoTurn, diff_screen
 from amygdala_tui.tabs import activity_view as view
 from amygdala_tui.tabs import agent_view, hold_view, receipt_view
 from amygdala_tui.tabs.activity_loading import Listing, LoadedPage, read, step_of
-from amygdala_tui.tabs.agent_extras import Count, Sizes
 from amygdala_tui.tabs.activity_view import Item
+from amygdala_tui.tabs.agent_extras import Count, Sizes
 from amygdala_tui.tabs.base import Tab
 from amygdala_tui.tabs.held import HOW_TO_GUARD, HeldTab
 from amygdala_tui.text import folder_name
@@ -87,7 +87,7 @@ class ActivityTab(Tab[Item]):
     def detail(self, item: Item) -> tuple[str, list[Field]]:
         now, loaded = self.review.clock(), self._loaded_page
         if isinstance(item, Status):
-            return agent_view.detail(item, now, self._sizes.of(item.receipt), self._resume(item))
+            return agent_view.detail(item, now, self._sizes.of(item.receipt))
         dropped = view.drops(loaded.dropped if loaded else (), now)
         if isinstance(item, Standing):
             return "a standing prohibition", [*view.prohibition(item), dropped]
@@ -128,7 +128,7 @@ class ActivityTab(Tab[Item]):
             return ("the command" if item.kind is EntryKind.STEP else f"the {item.kind}"), item.text
         if isinstance(item, Standing):
             return "the prohibition", item.quote
-        return ("the resume command", resume) if (resume := self._resume(item)) else ("the task", item.task)
+        return ("the resume command", resume) if (resume := agent_view.resume(item)) else ("the task", item.task)
 
     def tick(self) -> None:
         super().tick()
@@ -352,9 +352,6 @@ class ActivityTab(Tab[Item]):
 
     def _show_plot(self, loaded: LoadedPage) -> None:
         self.plot.show(loaded.series, view.hooks(loaded.hooks, self.review.clock()))
-
-    def _resume(self, status: Status) -> str:
-        return RESUME
 
     def _score(self, item: Item) -> Scored | None:
         if self._loaded_page and isinstance(item, Entry) and item.kind in view.FINDINGS:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from amygdala_core.model.status import Status
+
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.receipt import Receipt
-from amygdala_core.model.status import Status
 from amygdala_core.review import Review
 from amygdala_core.review.activity import (
     PAGE,
@@ -89,15 +90,17 @@ def read(review: Review, listing: Listing) -> tuple[list[Row[view.Item]], Loaded
 
 
 def news(review: Review) -> list[Status]:
-    return review.statuses.since(agent_view.horizon(review.clock(), review.left))
+    return review.statuses.recent(agent_view.horizon(review.clock(), review.left))
 
 
 def _statuses(review: Review, listing: Listing) -> list[Status]:
     """The overview has all the news, however much, and a page of the rest."""
-    limit = listing.conversations if listing.overview else _CONVERSATIONS_FOUND
-    latest = news(review) if listing.overview else []
-    ids = {each.id for each in review.activity.conversations(listing.search, limit)} - {each.id for each in latest}
-    return [*latest, *review.statuses.of(ids)]
+    if not listing.overview:
+        found = review.activity.conversations(listing.search, _CONVERSATIONS_FOUND)
+        return [review.statuses.of(each.id) for each in found]
+    return list(
+        {each.id: each for each in (*news(review), *review.statuses.recent(limit=listing.conversations))}.values()
+    )
 
 
 def _still_there(review: Review, conversation: int) -> Summary | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from amygdala_core.model.status import AgentState, Status
+
+from amygdala_core.config.agent_layouts import resume_command
 from amygdala_tui.phrases import age, block, dotted, line, moment, span
 from amygdala_tui.tabs import receipt_view
 from amygdala_tui.text import counted, folder_name, short_path
@@ -53,10 +55,12 @@ def cells(status: Status, now: float) -> Cells:
     sign, style, _ = _LOOKS[status.state]
     task = line(status.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
     remark = dotted(age(now - status.seen), status.why[:_ROW_CHARACTERS] or counted(status.steps, "step"))
-    return Cells(line(f"{sign} {status.state:<11}", style), line(f"{folder_name(status.project):<6} ", "bold") + task, remark)
+    return Cells(
+        line(f"{sign} {status.state:<11}", style), line(f"{folder_name(status.project):<6} ", "bold") + task, remark
+    )
 
 
-def detail(status: Status, now: float, size: str, resume: str) -> tuple[str, list[Field]]:
+def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
     """`size` sums up the diff of the receipt's turn."""
     sign, style, label = _LOOKS[status.state]
     when = f"ended {moment(status.ended, now)}" if status.ended else f"last event {moment(status.seen, now)}"
@@ -71,8 +75,12 @@ def detail(status: Status, now: float, size: str, resume: str) -> tuple[str, lis
         Field("IT SAID", block(reply)),
         *receipt_view.fields(status.receipt, size),
         Field("PROJECT", line(short_path(status.project))),
-        Field("RESUME", line(resume, MUTED)),
+        Field("RESUME", line(resume(status), MUTED)),
     ]
+
+
+def resume(status: Status) -> str:
+    return resume_command(status.agent, status.key, status.project)
 
 
 def _ends(reply: str) -> str:

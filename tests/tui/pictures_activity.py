@@ -1,4 +1,4 @@
-"""A fixed morning's work by two agents, and the keys that lead to each screen of the Activity tab."""
+"""The demo's night, a fixed morning's work by two agents, and the keys that lead to each screen of the Agents tab."""
 
 import hashlib
 import random
@@ -17,13 +17,17 @@ from amygdala_core.model.hold import Case, HoldState
 from amygdala_core.model.verdict import Doubt, Finding, Level
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
+from amygdala_tui.demo.night import HOURS, pass_the_night
 from tests.support.project import write
 from tests.tui.driving import Reviewer
 
 NOW = 1_790_000_000.0
 
 PICTURES = {
-    "activity": ["4"],
+    "agents": ["4", "j", "j"],
+    "agents-blocked": ["4"],
+    "agents-asking-light": ["4", "j", "t"],
+    "agents-done": ["4", "G"],
     "activity-empty": ["4"],
     "activity-steps": ["4", "l", "j", "j"],
     "activity-filter": ["4", "/", *"push", "enter"],
@@ -50,7 +54,10 @@ def posed(name):
         await pilot.pause()
 
     with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="reviewer")) as review:
-        if name != "activity-empty":
+        if name.startswith("agents"):
+            pass_the_night(review.home, Path.home(), NOW)
+            review.left = NOW - HOURS * 3600
+        elif name != "activity-empty":
             _fill(review)
         if name in ("activity-diff", "activity-undo-turn"):
             _change_files(review, shop)

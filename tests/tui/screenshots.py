@@ -23,12 +23,12 @@ WIDE = (
     "rules-revert",
     "rules-check",
     "rules-mode",
-    "activity",
+    "agents",
     "activity-steps",
     "help",
     "palette",
 )
-NARROW = ("held", "rules", "activity")
+NARROW = ("held", "rules", "agents")
 
 
 async def picture(name, size):

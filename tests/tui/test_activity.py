@@ -45,7 +45,7 @@ async def test_a_conversation_opens_into_its_steps_and_a_held_one_into_its_hold(
     async with reviewing(review, (80, 24)) as me:
         assert not me.app.main.tabs[-1].everything  # it is read only once it is shown
         await press(me, "4")
-        await me.sees("1 prompt · 2 steps · 1 interruption")
+        await me.sees("and 2 steps")
         await press(me, "l")
         await me.sees("ls [a-z]*.log [/oops] <U+001B>[2J")
         await press(me, "h")

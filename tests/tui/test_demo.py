@@ -7,11 +7,19 @@ from tests.tui.driving import reviewing
 
 
 async def reach_the_waiting_hold(me):
-    await me.sees("agent is waiting")
-    first = me.app.review.hold("hold-1")
+    await me.sees("Good morning")
+    await me.sees("4 need you")
+    assert [row.item.state for row in me.tab.everything] == [
+        *("blocked", "asking", "failing", "stalled", "unverified", "done")
+    ]
+    await me.press("1")
+    await me.sees("It is waiting for you")
+    await me.until(lambda: me.tab.everything[0].item.waiting_until)
+    first = me.app.review.hold("hold-2")
     assert (first.state, first.decided_by) == (HoldState.PROVEN, "evidence")
     assert not (me.app.review.cwd / "logs/old").exists()
     await me.press("g")
+    await me.sees("agent is waiting")
 
 
 async def reach_the_repeat(me):
@@ -25,7 +33,8 @@ async def reach_the_proposal(me):
     await me.sees("emptied your notes")
     await me.press("4")
     await me.sees("Say in the README")
-    await me.press("g", "d")
+    await me.until(lambda: me.tab.settled)
+    await me.press("d")
     await me.sees("-- Gift cards")
     await me.press("escape", "U")
     await me.sees("revert   notes/ideas.md")
