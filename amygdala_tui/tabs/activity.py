@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from amygdala_core.model.status import Status
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.rule import Proposal
+from amygdala_core.model.status import Status
 from amygdala_core.review import Copy, Review
 from amygdala_core.review.activity import OLDEST, PAGE, Entry, EntryKind, Scored, Search, Standing
 from amygdala_tui.keys import Keymap, bindings

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from amygdala_core.model.status import Status
-
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.receipt import Receipt
+from amygdala_core.model.status import Status
 from amygdala_core.review import Review
 from amygdala_core.review.activity import (
     PAGE,

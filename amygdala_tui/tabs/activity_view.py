@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from amygdala_core.model.status import Status
 from textual.content import Content
 
 from amygdala_core.model.rule import Proposal, ProposalState
+from amygdala_core.model.status import Status
 from amygdala_core.review.activity import IN_FALSE_REPLY, Drop, Entry, EntryKind, Hooks, Scored, Standing, Summary
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
 from amygdala_tui.tabs import agent_view

@@ -6,10 +6,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from amygdala_core.model.status import Status
-
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.receipt import Receipt, Topic
+from amygdala_core.model.status import Status
 from amygdala_tui import turn_words
 from amygdala_tui.tabs import agent_view
 from amygdala_tui.tabs.activity_loading import news

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from amygdala_core.model.status import AgentState, Status
-
 from amygdala_core.config.agent_layouts import resume_command
+from amygdala_core.model.status import AgentState, Status
 from amygdala_tui.phrases import age, block, dotted, line, moment, span
 from amygdala_tui.tabs import receipt_view
 from amygdala_tui.text import counted, folder_name, short_path
