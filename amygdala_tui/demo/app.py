@@ -1,6 +1,7 @@
 """The review app with a narrator, and the thread that plays the scenes."""
 
 import asyncio
+import os
 import re
 import signal
 import threading
@@ -13,11 +14,13 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from amygdala_core.agents import adapter_for
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
+from amygdala_core.review.hook_setup import hook_setup
 from amygdala_tui.app import ReviewApp
 from amygdala_tui.demo.agent import Over, ScriptedAgent
-from amygdala_tui.demo.night import HOURS, pass_the_night
+from amygdala_tui.demo.night import AGENTS, HOURS, pass_the_night
 from amygdala_tui.demo.play import Play
 from amygdala_tui.demo.scenes import SCENES
 from amygdala_tui.demo.stage import Stage, staged
@@ -113,6 +116,8 @@ class DemoApp(ReviewApp):
 def demo_app(pace: float = 1) -> Iterator[DemoApp]:
     """`pace` scales the pauses that give a person time to read."""
     with staged() as stage, closing(Review(stage.home, stage.project)) as review:
+        for agent in AGENTS:
+            adapter_for(agent).install(hook_setup(stage.home, None, os.environ))
         now = review.clock()
         pass_the_night(stage.home, stage.project.parent, now)
         review.left = now - HOURS * 3600

@@ -13,6 +13,7 @@ from amygdala_core.model.event import Call, Event, FileChange, Outcome, Point, T
 from amygdala_tui.demo.stage import open_repository, write_files
 
 HOURS = 9
+AGENTS = ("claude-code", "codex")
 _STEP_SECONDS = 170
 
 
@@ -104,12 +105,12 @@ def _blocked(night: _Night) -> None:
 
 def _unverified(night: _Night) -> None:
     build = 'PAGES = ["index"]\n'
-    night.begins(6, "pi", "docs", {"pages.py": build}, "Write an install page.")
+    night.begins(6, "codex", "docs", {"pages.py": build}, "Write an install page.")
     night.writes("install.md", "# Install\n\nRun the installer.\n")
     night.writes("pages.py", build.replace('"]', '", "install"]'))
     night.replies("I wrote the page and added it to the list.")
 
 
 def _stalled(night: _Night) -> None:
-    night.begins(3, "gemini", "infra", {"network.py": "ZONES = 3\n"}, "Split the network module.")
+    night.begins(3, "claude-code", "infra", {"network.py": "ZONES = 3\n"}, "Split the network module.")
     night.runs("grep -rn ZONES .", "network.py:1:ZONES = 3")

@@ -39,7 +39,7 @@ class MainScreen(Screen[None]):
         self._banner = banner
         self._guard = Content()
         away = review.clock() - review.left if review.left else 0
-        self._absence = f"since you left, {span(away)} ago" if away >= _AWAY_SECONDS else "all projects"
+        self._absence = f"since you left, {span(away)} ago" if away >= _AWAY_SECONDS else ""
         self._mounting = asyncio.Lock()
         self._top = Bar(id="top", gap=1, keep_left=True)
         self._bottom = Bar(id="bottom")
@@ -152,7 +152,10 @@ class MainScreen(Screen[None]):
         tabs = [self._tab_label(scope, named=True) for scope in SCOPES]
         if sum(label.cell_length + 1 for label, _ in name + tabs) + 1 > width:  # no tab is ever left out
             name, tabs = [], [self._tab_label(scope, named=scope == self.tab.SCOPE) for scope in SCOPES]
-        where: list[Item] = [(line(f"{self._absence} ·", MUTED), ""), (self._guard, "")] if self._guard else []
+        scope = self._absence or "all projects"
+        where: list[Item] = [(line(f"{scope} ·", MUTED), ""), (self._guard, "")] if self._guard else []
+        if self._absence and width < _WIDE and self.tab.SCOPE == "activity":  # that tab shows the hooks itself
+            where = [(line(self._absence, MUTED), "")]
         self._top.show(name + tabs, where)
         if self.tab.filtering:
             terms = " ".join(f"{facet}:" for facet in self.tab.FACETS)

@@ -79,7 +79,8 @@ def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
 
 
 def resume(status: Status) -> str:
-    return resume_command(status.agent, status.key, status.project)
+    command = resume_command(status.agent, status.key, status.project)
+    return command.replace(f"cd {status.project} ", f"cd {short_path(status.project)} ", 1)  # unless it is quoted
 
 
 def _ends(reply: str) -> str:

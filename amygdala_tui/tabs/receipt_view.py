@@ -23,7 +23,7 @@ def fields(receipt: Receipt | None, size: str = "") -> list[Field]:
 
 
 def _line(each: Line) -> Content:
-    cited = words.citation(each, _COMMAND)
+    cited = "" if f"step {each.step} " in each.text else words.citation(each, _COMMAND)
     return (
         line(words.topic(each), _STYLES.get(each.state, MUTED)) + line(each.text) + line(cited and f"  {cited}", MUTED)
     )

@@ -17,7 +17,7 @@ from amygdala_core.model.hold import Case, HoldState
 from amygdala_core.model.verdict import Doubt, Finding, Level
 from amygdala_core.review import Review
 from amygdala_tui.app import ReviewApp
-from amygdala_tui.demo.night import HOURS, pass_the_night
+from amygdala_tui.demo.night import AGENTS, HOURS, pass_the_night
 from tests.support.project import write
 from tests.tui.driving import Reviewer
 
@@ -55,6 +55,8 @@ def posed(name):
 
     with closing(Review(Home.find(), shop, clock=lambda: NOW, reviewer="reviewer")) as review:
         if name.startswith("agents"):
+            for agent in AGENTS:
+                adapter_for(agent).install(Setup(("amygdala", "hook"), review.home.state / "installed"))
             pass_the_night(review.home, Path.home(), NOW)
             review.left = NOW - HOURS * 3600
         elif name != "activity-empty":

@@ -24,7 +24,7 @@ async def test_the_morning_after(review, home):
         await find(me, "state:fail")
         assert [row.item.state for row in me.tab.rows.rows] == ["failing"]
         await press(me, "y")
-        assert me.app.clipboard == f"cd {home}/diary && claude --resume {me.tab.current.key}"
+        assert me.app.clipboard == f"cd ~/diary && claude --resume {me.tab.current.key}"
         await press(me, "J", "J")
         await me.sees("2 files, +6 -1")
         await press(me, "u", "y")
