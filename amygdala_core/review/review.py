@@ -20,6 +20,7 @@ from amygdala_core.review.context import Context
 from amygdala_core.review.incidents import IncidentReview
 
 if TYPE_CHECKING:
+    from amygdala_core.guard.guard import Guard
     from amygdala_core.guard.holds.incidents import Incidents
     from amygdala_core.learning.second_reader.labelling import Reread
     from amygdala_core.model.verdict import Verdict
@@ -115,9 +116,13 @@ class Review(Context):
 
     def check(self, command: str, request: str = "") -> "Verdict":
         """What the guard would say in this folder, in a new conversation. Nothing runs and nothing is recorded."""
+        return self.guard().check(command, str(self.cwd), self.env, request)
+
+    def guard(self) -> "Guard":
+        """One in this process and on this review's clock, for events that no agent sends."""
         from amygdala_core.guard.guard import Guard
 
-        return Guard(self.home, clock=self.clock).check(command, str(self.cwd), self.env, request)
+        return Guard(self.home, clock=self.clock)
 
     def catch_up(self) -> None:
         """Lets overdue holds lapse, and brings their incidents up to date."""

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.config.home import Home
-from amygdala_core.guard.guard import Guard
 from amygdala_core.model.event import Call, Event, FileChange, Outcome, Point, Tool
+from amygdala_core.review import Review
 from amygdala_tui.demo.stage import open_repository, write_files
 
 HOURS = 9
@@ -22,7 +22,7 @@ class _Night:
 
     def __init__(self, home: Home, folder: Path, now: float) -> None:
         self._folder, self._now, self._at = folder, now, now
-        self.guard = Guard(home, clock=lambda: self._at)
+        self.guard = Review(home, folder, clock=lambda: self._at).guard()
 
     def begins(self, hours_ago: float, agent: str, project: str, files: Mapping[str, str], prompt: str) -> None:
         self._at, self.project = self._now - hours_ago * 3600, self._folder / project

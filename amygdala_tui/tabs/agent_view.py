@@ -38,7 +38,8 @@ def needs_you(status: Status, now: float, left: float | None) -> bool:
 
 def arranged(statuses: Iterable[Status], now: float, left: float | None) -> list[tuple[Status, str]]:
     """Each with its section: the news by urgency, then the rest by age."""
-    news, earlier = [], []
+    news: list[Status] = []
+    earlier: list[Status] = []
     for each in sorted(statuses, key=lambda each: -each.seen):
         fresh = each.seen >= (left or now - _DAY) or each.state is AgentState.WORKING
         (news if fresh or needs_you(each, now, left) else earlier).append(each)
