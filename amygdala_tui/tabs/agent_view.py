@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from amygdala_core.config.agent_layouts import resume_command
 from amygdala_core.model.status import AgentState, Status
 from amygdala_tui.phrases import age, block, dotted, line, moment, span
+from amygdala_tui.report_words import SIGNS
 from amygdala_tui.tabs import receipt_view
 from amygdala_tui.text import counted, folder_name, short_path
 from amygdala_tui.themes import MUTED
@@ -16,14 +17,14 @@ EARLIER = "Earlier"
 _DAY = 86_400
 _ROW_CHARACTERS = 300
 _EXCERPT = 400  # of a task or a reply, so that the record stays in view; one level down they are whole
-_LOOKS = {  # sign, style, and the label of the reason
-    AgentState.BLOCKED: ("■", "bold $warning", "HELD"),
-    AgentState.ASKING: ("?", "bold $accent", "IT ASKS"),
-    AgentState.FAILING: ("✗", "bold $error", "WHY"),
-    AgentState.STALLED: ("!", "bold $warning", "WHY"),
-    AgentState.UNVERIFIED: ("~", "$warning", "WHY"),
-    AgentState.WORKING: ("●", "$primary", "WHY"),
-    AgentState.DONE: ("✓", "$success", "WHY"),
+_LOOKS = {  # the style, and the label of the reason
+    AgentState.BLOCKED: ("bold $warning", "HELD"),
+    AgentState.ASKING: ("bold $accent", "IT ASKS"),
+    AgentState.FAILING: ("bold $error", "WHY"),
+    AgentState.STALLED: ("bold $warning", "WHY"),
+    AgentState.UNVERIFIED: ("$warning", "WHY"),
+    AgentState.WORKING: ("$primary", "WHY"),
+    AgentState.DONE: ("$success", "WHY"),
 }
 
 
@@ -52,7 +53,7 @@ def heading(needing: int) -> str:
 
 
 def cells(status: Status, now: float) -> Cells:
-    sign, style, _ = _LOOKS[status.state]
+    sign, (style, _) = SIGNS[status.state], _LOOKS[status.state]
     task = line(status.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
     remark = dotted(age(now - status.seen), status.why[:_ROW_CHARACTERS] or counted(status.steps, "step"))
     return Cells(
@@ -62,7 +63,7 @@ def cells(status: Status, now: float) -> Cells:
 
 def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
     """`size` sums up the diff of the receipt's turn."""
-    sign, style, label = _LOOKS[status.state]
+    sign, (style, label) = SIGNS[status.state], _LOOKS[status.state]
     when = f"ended {moment(status.ended, now)}" if status.ended else f"last event {moment(status.seen, now)}"
     length = f"after {span(status.seen - status.started)} and {counted(status.steps, 'step')}"
     reply = status.reply if len(status.reply) <= _EXCERPT else _ends(status.reply)
