@@ -85,6 +85,22 @@ class Review(Context):
         """The person is at the app, so what has arrived until now needs no notice."""
         touch(self.home)
 
+    @cached_property
+    def left(self) -> float | None:
+        """When the app was last open, before this review first asked."""
+        with suppress(OSError):
+            return self._last_visit.stat().st_mtime
+        return None
+
+    def note_visit(self) -> None:
+        with suppress(OSError):  # `presence` has warned of a folder that cannot be written
+            self._last_visit.touch()
+            os.utime(self._last_visit, (self.clock(),) * 2)
+
+    @property
+    def _last_visit(self) -> Path:
+        return self.home.state / "last-visit"
+
     def revision(self) -> Hashable:
         """Cheap, and different after any change to the journal or a ledger."""
         return self.journal_revision(), tuple(each.version for each in self.incidents.ledgers())
