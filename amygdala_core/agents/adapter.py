@@ -80,6 +80,14 @@ class Adapter(ABC):
     def shell_payload(self, command: str, cwd: str) -> Payload:
         """A pre-tool payload for a shell command, as the agent would send it."""
 
+    def wake(self, stop: Event, words: str) -> str:
+        """Starts a turn after the one that `stop` ended. Returns what the wake hook prints, if that is what does it."""
+        return words
+
+    def lacks_wake_hook(self, setup: Setup) -> bool:
+        """Whether an installation is from before this agent could be woken."""
+        return False
+
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         """Each known way in which installed hooks are silently off there."""
         return []

@@ -29,7 +29,10 @@ class HookAdapter(Adapter):
 
     def install(self, setup: Setup) -> Change:
         settings, handlers = self._settings(setup), self._handlers(setup)
-        changed = settings.install(handlers)
+        groups = {event: [handler] for event, handler in handlers.items()}
+        if "wake" in self.layout.handlers:
+            groups[self.layout.events_at(Point.STOP)[0]].append(self._wake_handler(setup))
+        changed = settings.install(groups)
         notes = self._notes(setup, settings, handlers)
         if setup.project:
             notes.append("The hooks name paths on this machine, so keep them out of your commits.")
@@ -41,6 +44,10 @@ class HookAdapter(Adapter):
 
     def commands(self, setup: Setup) -> list[str]:
         return self._settings(setup).commands(self.layout.events_at(Point.BEFORE)[0])
+
+    def lacks_wake_hook(self, setup: Setup) -> bool:
+        commands = self._settings(setup).commands(self.layout.events_at(Point.STOP)[0])
+        return "wake" in self.layout.handlers and not any(command.endswith(" wake") for command in commands)
 
     def shell_payload(self, command: str, cwd: str) -> Payload:
         tool = next(name for name, fields in self.layout.tools.items() if fields["tool"] == "shell")
@@ -57,6 +64,11 @@ class HookAdapter(Adapter):
         # Python exits 2 when its script is gone, and the agent would drop the prompt, or never end the turn, for that.
         other = {"type": "command", "command": f"{command} || exit 1", **fields["other"]}
         return {name: before if point == Point.BEFORE else other for name, point in self.layout.events.items()}
+
+    def _wake_handler(self, setup: Setup) -> Handler:
+        """A script that is gone must not exit 2, which wakes. With `exec`, the hook sees its agent end."""
+        script, command = shlex.quote(setup.client[-1]), shlex.join((*setup.client, self.name, "wake"))
+        return {"type": "command", "command": f"test -f {script} && exec {command}", **self.layout.handlers["wake"]}
 
     @abstractmethod
     def _notes(self, setup: Setup, settings: HookSettings, handlers: Mapping[str, Handler], /) -> list[str]:

@@ -51,12 +51,12 @@ class HookSettings(InstalledFile):
         if problem := _shape_problem(self.values, switches):
             raise AmygdalaError("config", f"in {path}, {problem}; the file is unchanged")
 
-    def install(self, handlers: Mapping[str, Handler]) -> bool:
+    def install(self, handlers: Mapping[str, list[Handler]]) -> bool:
         """Returns whether the file changed."""
         hooks = self.values.get("hooks", {})
         ours = _ours(self._text)
-        present = [(event, hooks[event][group]) for event, group, _ in ours]
-        if len(present) == len(handlers) and dict(present) == {e: {"hooks": [h]} for e, h in handlers.items()}:
+        present = [(event, hooks[event][group]) for event, group in {place[:2] for place in ours}]
+        if len(present) == len(handlers) and dict(present) == {e: {"hooks": h} for e, h in handlers.items()}:
             return False
         earlier = self._read_footprint() if ours else _Footprint(not self.path.exists(), not self.path.parent.exists())
         text = _without_ours(self._text, earlier)
@@ -66,11 +66,11 @@ class HookSettings(InstalledFile):
         empty = {route: space for route, space in empty.items() if not space.strip()}  # comments stay in the file
         if "hooks" not in json_text.loads(text):
             text = json_text.append(text, (), {}, "hooks")
-        for event, handler in handlers.items():
+        for event, group in handlers.items():
             if event in json_text.loads(text)["hooks"]:
-                text = json_text.append(text, ("hooks", event), {"hooks": [handler]})
+                text = json_text.append(text, ("hooks", event), {"hooks": group})
             else:
-                text = json_text.append(text, ("hooks",), [{"hooks": [handler]}], event)
+                text = json_text.append(text, ("hooks",), [{"hooks": group}], event)
         self._write(text)
         self.keep_footprint(asdict(_Footprint(earlier.made_file, earlier.made_folder, blank, empty)))
         return True

@@ -18,6 +18,7 @@ class Layout:
     title: str
     program: str = ""
     resume: str = ""
+    process_variable: str = ""
     project_folder: str = ""
     user_folder: str = ""
     variable: str = ""

@@ -70,6 +70,11 @@ class Conversations(Table):
             self._db.change("UPDATE conversations SET seen = ? WHERE id = ?", at, row["id"])
         return Conversation(row["id"], row["agent"], row["project"], row["started"], row["turn"])
 
+    def number(self, agent: str, key: str) -> int | None:
+        """Ours for the agent's own id."""
+        row = self._db.row("SELECT id FROM conversations WHERE agent = ? AND key = ?", agent, key)
+        return row["id"] if row else None
+
     def say(self, conversation: int, voice: Voice, text: str, at: float) -> None:
         """A prompt begins a new turn."""
         text = excerpt(text, _LIMITS.get(voice, _WORDS_LIMIT))

@@ -192,6 +192,13 @@ class Review(Context):
             self.comment(id, f"asked for evidence: {question}")
         return self.hold(id)
 
+    def will_wake(self, hold: Hold) -> bool:
+        """Whether a decision now would wake its agent, whose turn has ended."""
+        from amygdala_core.service import will_wake
+
+        found = self.journal.holds.whereabouts(hold)
+        return found is not None and will_wake(self.home, *found[:2])
+
     def comment(self, id: str, text: str) -> None:
         hold = self.hold(id)
         if not hold.incident:

@@ -42,6 +42,15 @@ def status(home: Home, timeout: float = 2.0) -> Status:
         return Status()
 
 
+def will_wake(home: Home, agent: str, conversation: str, timeout: float = 2.0) -> bool:
+    """Whether that conversation's wake hook is waiting. Never starts the process."""
+    with suppress(OSError), closing(relay.connect(address(home))) as connection:
+        connection.settimeout(timeout)
+        connection.sendall(relay.frame(("sleepers",)))
+        return (agent, conversation) in marshal.loads(relay.read_frame(connection))
+    return False
+
+
 def stop(home: Home, timeout: float = relay.SILENCE) -> int | None:
     """Returns the pid of the process once it is gone, or None if none ran. Calls that were waiting are denied."""
     pid: int | None = None

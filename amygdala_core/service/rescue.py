@@ -48,7 +48,7 @@ def rescue(
         if isinstance(failure, TimeoutError):
             os.unlink(address)  # the next hook starts a new process, and the hung one leaves if it ever wakes
         elif isinstance(failure, (relay.Absent, ConnectionError)):
-            connection, message = _start(relay, state, address), relay.frame((*request, resent))
+            connection, message = start(relay, state, address), relay.frame((*request, resent))
             resent = began
             answer, cause = relay.exchange(connection, message)
             return answer, cause
@@ -123,7 +123,7 @@ def locked(address: bytes) -> Iterator[None]:
         os.close(handle)
 
 
-def _start(relay: ModuleType, state: bytes, address: bytes) -> object:
+def start(relay: ModuleType, state: bytes, address: bytes) -> object:
     """Binds the socket here and hands it over, so that other hooks can queue on it while the process loads."""
     for folder in state, os.path.dirname(address):
         os.makedirs(folder, 0o700, exist_ok=True)

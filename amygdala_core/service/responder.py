@@ -17,6 +17,7 @@ from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import denial, is_tool_call
+from amygdala_core.service.waking import Sleepers
 
 if TYPE_CHECKING:
     from amygdala_core.guard.guard import Guard
@@ -37,6 +38,7 @@ class Responder:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._lock = threading.Lock()
+        self.sleepers = Sleepers(home)
         self._guard: Guard | None = None
         self._learn_at = time.monotonic() + _LEARN_SECONDS
 
@@ -57,6 +59,7 @@ class Responder:
             event = adapter.event(payload, env)
             if event is None:
                 return Response()
+            self.sleepers.heard(event)
             verdict = canary.answer(self._home, event)
             verdict = verdict or self._loaded().handle(event, connected=connected, resent=resent)
             return Response(adapter.answer(payload, verdict))
@@ -69,6 +72,13 @@ class Responder:
         denied = event.point is Point.BEFORE if event else is_tool_call(agent, data, before)
         passed = adapter.answer({}, Verdict()) if adapter.layout.one_command else ""  # it is always answered
         return Response(denial(agent, cause, data) if denied else passed, cause, trace)
+
+    def wake(self, agent: str, data: bytes, env: Mapping[str, str], connected: Callable[[], bool]) -> Response:
+        """For the wake hook. Trouble wakes nobody, and the agent then gets its news with the next prompt."""
+        try:
+            return Response(self.sleepers.wait(agent, data, env, connected))
+        except Exception as error:
+            return Response("", redact(str(error))[:300], redact(traceback.format_exc()))
 
     def log(self, response: Response) -> None:
         """Keeps the newest tracebacks. Call it once the answer is on its way."""

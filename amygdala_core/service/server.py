@@ -104,14 +104,17 @@ class Server:
             connection.settimeout(relay.SILENCE)
             match marshal.loads(relay.read_frame(connection)):
                 case ("hook", stamp, agent, before, environ, payload, resent) if self._takes(stamp):
-                    env = {os.fsdecode(name): os.fsdecode(value) for name, value in environ.items()}
                     connected = Caller(connection, self._stopping).connected
                     response = self._responder.respond(
-                        agent, payload, env, before=before, connected=connected, resent=resent
+                        agent, payload, _decoded(environ), before=before, connected=connected, resent=resent
                     )
                     with suppress(OSError):
                         connection.sendall(relay.ANSWER + relay.frame((response.answer, response.cause)))
                     self._responder.log(response)
+                case ("wake", stamp, agent, environ, payload) if self._takes(stamp):
+                    self._wake(connection, agent, payload, _decoded(environ))
+                case ("sleepers",):
+                    connection.sendall(relay.frame(tuple(self._responder.sleepers.conversations())))
                 case ("status" | "stop" as wish,):
                     if wish == "stop":
                         self._stoppers.append(connection.dup())
@@ -123,6 +126,16 @@ class Server:
                     connection.sendall(relay.REPLACED)
         if self._address and not self._leaving.is_set():
             self._responder.learn()
+
+    def _wake(self, connection: socket.socket, agent: str, payload: bytes, env: dict[str, str]) -> None:
+        """The wait may last days, so a process that is replaced hands it to its successor. A stop ends it."""
+        connection.sendall(relay.HEARTBEAT)
+        response = self._responder.wake(agent, payload, env, Caller(connection, self._leaving).connected)
+        self._responder.log(response)
+        if self._leaving.is_set() and not (response.answer or self._stopping.is_set()):
+            connection.sendall(relay.REPLACED)
+        else:
+            connection.sendall(relay.ANSWER + relay.frame((response.answer, response.cause)))
 
     def _takes(self, stamp: object) -> bool:
         return stamp == self._stamp or not self._address
@@ -156,6 +169,10 @@ class Server:
             call.join(max(0, deadline - time.monotonic()))
         if not any(call.is_alive() for call in self._calls):
             self._responder.close()
+
+
+def _decoded(environ: dict[bytes, bytes]) -> dict[str, str]:
+    return {os.fsdecode(name): os.fsdecode(value) for name, value in environ.items()}
 
 
 def _watched() -> list[tuple[str, str, list[str]]]:

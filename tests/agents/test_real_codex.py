@@ -114,7 +114,7 @@ def test_we_read_a_review_as_codex_records_it(codex):
         server.stdin.flush()
         (listed,) = next(row for row in map(json.loads, server.stdout) if row.get("id") == 2)["result"]["data"]
 
-    assert [hook["trustStatus"] for hook in listed["hooks"]] == ["untrusted"] * 5
+    assert [hook["trustStatus"] for hook in listed["hooks"]] == ["untrusted"] * (len(adapter.layout.events) + 1)
     assert len(adapter.obstacles(setup, codex.cwd)) == 1
     config.write_text(
         "".join(f'[hooks.state."{h["key"]}"]\ntrusted_hash = "{h["currentHash"]}"\n' for h in listed["hooks"])

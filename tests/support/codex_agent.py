@@ -1,6 +1,7 @@
 """The real Codex, and a scripted model that speaks the Responses API."""
 
 import json
+import os
 from pathlib import Path
 
 from tests.support.real_agents import RealAgent
@@ -77,6 +78,12 @@ class Codex(RealAgent):
     def launch(self, prompt, url):
         (Path.home() / ".codex/config.toml").write_text(CONFIG.format(url=url))
         return ["exec", *self.flags, *self.choice, prompt], {"SCRIPTED_KEY": "dummy"}
+
+    def launch_in_terminal(self, prompt, url):
+        arguments, variables = super().launch_in_terminal(prompt, url)
+        with (Path.home() / ".codex/config.toml").open("a") as config:
+            config.write(f'[projects."{self.cwd}"]\ntrust_level = "trusted"\n')
+        return arguments, {**variables, "PATH": f"{self.program.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 class DefaultCodex(Codex):

@@ -1,11 +1,14 @@
 """Runs a pinned, real agent against a scripted model. Scripts must be harmless even if nothing stops them."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import termios
+import threading
 import tomllib
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -75,11 +78,28 @@ class Run:
     process: subprocess.Popen
     model: ScriptedModel
     log: Path
+    keys: int | None  # what is written to this descriptor is typed into its terminal
 
     def finish(self):
         """Waits for the agent to end, and returns the tool results that the model received."""
         assert self.process.wait(timeout=120) == 0, self.log.read_text()
         return self.model.results()
+
+
+def _terminal(log):
+    """Both ends of a terminal whose output goes to `log`."""
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (40, 120))
+    file = log.open("wb", buffering=0)
+
+    def copy():
+        with file, suppress(OSError):
+            while data := os.read(ours, 65_536):
+                file.write(data)
+        os.close(ours)
+
+    threading.Thread(target=copy, daemon=True).start()
+    return ours, open(theirs, "wb")
 
 
 class RealAgent:
@@ -99,25 +119,31 @@ class RealAgent:
         """The arguments, and the variables to add to an empty environment."""
         raise NotImplementedError
 
+    def launch_in_terminal(self, prompt, url):
+        arguments, variables = self.launch(prompt, url)
+        return [word for word in arguments if word not in ("-p", "exec")], {**variables, "TERM": "xterm-256color"}
+
     @contextmanager
-    def run(self, prompt, script):
+    def run(self, prompt, script, *, terminal=False):
+        """With `terminal`, it runs its own interface on a terminal, and stays open after the turn."""
         with tempfile.TemporaryDirectory() as scratch, self.model(script) as model:
             env = {name: os.environ[name] for name in ("HOME", "PATH", "AMYGDALA_HOME", "GIT_CONFIG_NOSYSTEM")}
             subprocess.run([sys.executable, "-m", "amygdala_tui", "install", self.name], env=env, check=True)
-            arguments, variables = self.launch(prompt, model.url)
+            arguments, variables = (self.launch_in_terminal if terminal else self.launch)(prompt, model.url)
             log = Path(scratch) / "agent.log"
-            with log.open("w") as output:
+            keys, output = _terminal(log) if terminal else (None, log.open("w"))
+            with output:
                 process = subprocess.Popen(
                     [self.program, *arguments],
                     cwd=self.cwd,
                     env={**env, "PATH": search_path(self.name), "LANG": "C.UTF-8", "TMPDIR": scratch, **variables},
-                    stdin=subprocess.DEVNULL,
+                    stdin=output if terminal else subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
                     start_new_session=True,
                 )
             try:
-                yield Run(process, model, log)
+                yield Run(process, model, log, keys)
             finally:
                 if process.poll() is None:
                     with suppress(ProcessLookupError):
@@ -139,3 +165,12 @@ class ClaudeCode(RealAgent):
         )
         variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", **dict.fromkeys(switches.split(), "1")}
         return ["-p", prompt, "--permission-mode", "manual", "--allowedTools", "Bash"], variables
+
+    def launch_in_terminal(self, prompt, url):
+        answered = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": ["dummy"], "rejected": []},
+            "projects": {str(self.cwd): {"hasTrustDialogAccepted": True}},
+        }
+        (Path.home() / ".claude.json").write_text(json.dumps(answered))
+        return super().launch_in_terminal(prompt, url)

@@ -66,6 +66,7 @@ def _unreviewed(setup: Setup, states: Payload) -> Iterator[Obstacle]:
             off.append(event)
         elif state.get("trusted_hash") != fingerprint:
             (changed if "trusted_hash" in state else new).append(event)
+    off, new, changed = (list(dict.fromkeys(events)) for events in (off, new, changed))  # Stop has two hooks
     if off:
         yield Obstacle(f"Amygdala's hooks for {', '.join(off)} are off in Codex.", "Switch them on under /hooks.")
     for events, why in (new, "have not been reviewed"), (changed, "have changed since their review"):

@@ -46,6 +46,9 @@ class Pi(Adapter):
         hook = extension.hook(setup)
         return [shlex.join((*hook, "before"))] if hook else []
 
+    def lacks_wake_hook(self, setup: Setup) -> bool:
+        return not extension.wakes(setup)
+
     def shell_payload(self, command: str, cwd: str) -> Payload:
         call = {"toolName": "bash", "toolCallId": "doctor", "input": {"command": command}}
         return {"type": "tool_call", **call, "_ctx": {"cwd": cwd, "sessionId": "doctor"}}

@@ -20,6 +20,7 @@ function run([program, ...args], payload, signal) {
     child.on("error", reject);
     child.on("close", (code, killer) => {
       process.off("exit", end);
+      if (code === 2 && args.at(-1) === "wake") return resolve({ wake: errors });
       if (code !== 0) return reject(new Error(errors.trim().split("\n").pop() || `it ended with ${killer ?? code}`));
       try {
         resolve(printed ? JSON.parse(printed) : {});
@@ -41,9 +42,10 @@ export default function (pi) {
   const notes = []; // they wait for the next prompt, result or send-back, which the model reads
   const takeNotes = (...first) => [...first, ...notes.splice(0)].join("\n\n");
   let sendBacks = 0;
+  let sleep; // aborts the hook that waits for a reviewer between turns
   let spare = false; // installed for both the user and the project, and the other copy does the work
 
-  async function ask(event, ctx, signal) {
+  async function ask(event, ctx, signal, ...role) {
     if (spare) return {};
     const _ctx = {
       cwd: ctx.cwd,
@@ -55,7 +57,7 @@ export default function (pi) {
       sendBacks,
     };
     process.env[PARENT] = _ctx.parent || _ctx.sessionId;
-    const answer = await run(event.type === "tool_call" ? [...SETUP.hook, "before"] : SETUP.hook, { ...event, _ctx }, signal);
+    const answer = await run([...SETUP.hook, ...role], { ...event, _ctx }, signal);
     if (answer.note) notes.push(answer.note);
     return answer;
   }
@@ -90,7 +92,7 @@ export default function (pi) {
 
   pi.on("tool_call", async (event, ctx) => {
     try {
-      const answer = await ask(event, ctx, ctx.signal);
+      const answer = await ask(event, ctx, ctx.signal, "before");
       if (answer.decision === "ask" && !(await ctx.ui.confirm("Run this step?", answer.reason, { signal: ctx.signal }))) {
         return { block: true, reason: `${answer.reason}\nThe user said no. Do not try it another way.` };
       }
@@ -122,7 +124,15 @@ export default function (pi) {
     return { entries: [...entries, { type: "custom_message", ...shown(takeNotes(answer.reason), true) }], continue: true };
   });
 
-  pi.on("agent_settled", () => {
+  pi.on("agent_settled", (_, ctx) => {
     sendBacks = 0;
+    if (ctx.mode !== "tui" && ctx.mode !== "rpc") return; // any other pi ends with its turn
+    sleep?.abort();
+    sleep = new AbortController();
+    ask({ type: "agent_before_settle" }, ctx, sleep.signal, "wake")
+      .then(({ wake }) => wake?.startsWith("Amygdala") && pi.sendMessage(shown(wake, true), { triggerTurn: true }))
+      .catch(() => {});
   });
+
+  pi.on("session_shutdown", () => sleep?.abort());
 }

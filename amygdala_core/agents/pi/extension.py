@@ -65,5 +65,9 @@ def hook(setup: Setup) -> list[str]:
         raise AmygdalaError("config", f"{extension_path(setup)} is damaged; install it again") from None
 
 
+def wakes(setup: Setup) -> bool:
+    return b"triggerTurn" in _file(setup).read()
+
+
 def _file(setup: Setup) -> InstalledFile:
     return InstalledFile(extension_path(setup), setup.footprints, extension_path(setup))

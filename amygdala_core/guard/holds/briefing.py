@@ -25,13 +25,13 @@ def news(facts: Facts, untold: Sequence[Hold]) -> Iterator[Finding]:
     if whole:
         for state in (HoldState.OPEN, HoldState.RELEASED, HoldState.DENIED):
             holds |= {hold.id: hold for hold in journal.related_holds.latest(state, facts.project, _LISTED)}
-    lines = [_line(hold) for hold in holds.values()]
+    lines = [line_for(hold) for hold in holds.values()]
     if facts.event.point is not Point.BEFORE:
         lines += [line for line in _critical(facts) if whole or not journal.findings.was_said(conversation, line)]
     yield from (Finding(CONTEXT, Level.NOTE, line) for line in lines if line)
 
 
-def _line(hold: Hold) -> str:
+def line_for(hold: Hold) -> str:
     step = f"{hold.id} (`{' '.join(hold.case.command.split())[:120]}`)"
     if hold.state is HoldState.RELEASED:
         return f"A reviewer released {step}. If it is still needed, run it again unchanged."

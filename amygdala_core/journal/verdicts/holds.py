@@ -68,6 +68,9 @@ class Holds:
     def of_step(self, step: int) -> list[Hold]:
         return self._select("id = (SELECT hold FROM steps WHERE id = ?)", step)
 
+    def any_open(self, conversation: int) -> bool:
+        return self._db.row("SELECT 1 FROM holds WHERE state = 'open' AND conversation = ?", conversation) is not None
+
     def last_tried_in(self, hold: Hold) -> int:
         """The conversation of its latest attempt."""
         return int(self._db.rows("SELECT conversation FROM holds WHERE id = ?", hold_number(hold.id))[0][0])

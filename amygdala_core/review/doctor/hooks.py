@@ -38,6 +38,9 @@ def examine(adapter: Adapter, setups: Sequence[Setup], home: Home, cwd: Path, se
             continue
         installed += [setup] if commands else []
         yield from (_hook(adapter, setup, command, home, cwd) for command in commands)
+        if commands and adapter.lacks_wake_hook(setup):
+            lack = "Its installation has no wake hook, so a late release does not wake it."
+            yield Result(adapter.name, State.NOTE, lack, f"Run {_install(adapter, setup)}.")
     if not installed:
         if not unreadable and adapter.present(setups[0]):
             cure = f"Run {_install(adapter, setups[0])}."

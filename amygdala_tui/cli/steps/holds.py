@@ -57,11 +57,14 @@ def release(
 ) -> None:
     """Let a held step run, once."""
     review = open_review()
-    waiting = review.hold(hold).waiting_until is not None
+    held = review.hold(hold)
+    waiting, asleep = held.waiting_until is not None, review.will_wake(held)
     released = review.release(hold, revision=revision, conversation=conversation)
-    next_step = "The waiting agent goes on." if waiting else f"Tell the agent: {released.retry_line}"
-    if not waiting and (resume := review.resume_command(released)):
-        next_step += f"\nIf it has closed: {resume}"
+    if waiting or asleep:
+        next_step = "The waiting agent goes on." if waiting else "This wakes the agent."
+    else:
+        resume = review.resume_command(released)
+        next_step = f"Tell the agent: {released.retry_line}" + (resume and f"\nIf it has closed: {resume}")
     _report(released, f"Released {released.id}: {released.case.command}\n{next_step}", as_json)
 
 
