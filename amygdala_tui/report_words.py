@@ -9,7 +9,7 @@ from amygdala_core.model.status import AgentState, Status
 from amygdala_tui import receipt_words
 from amygdala_tui.text import counted, folder_name, visible
 
-SIGNS = dict(zip(AgentState, "■?✗…~●✓", strict=True))
+SIGNS = dict(zip(AgentState, "■?✗!~●✓", strict=True))
 _TEXT, _COMMAND, _FILES, _LINES = 200, 60, 3, 10
 
 

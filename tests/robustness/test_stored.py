@@ -115,3 +115,7 @@ def test_an_unused_release_is_redeemed_once(facts, project):
     event = Event(Point.BEFORE, "claude-code", "later", str(project), dict(os.environ), call=call)
     with closing(Guard(Home.find(), clock=lambda: facts["at"])) as guard:
         assert [guard.handle(event).stops for _ in range(2)] == [False, True]
+
+
+def test_older_conversations_get_their_states(review):
+    assert [each.state for each in review.statuses.recent()] == ["blocked", "blocked", "failing"]
