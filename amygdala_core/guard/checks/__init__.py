@@ -13,6 +13,7 @@ from amygdala_core.guard.checks import (
     safety,
     second_opinion,
 )
+from amygdala_core.guard.checks.cheating import forecast
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.double_check import signs, traces
 from amygdala_core.guard.checks.efficiency import failures, hints
@@ -41,6 +42,7 @@ OBSERVERS = (
     traces.observe_traces,
     definition_of_done.observe_required,
     signs.observe_signs,
+    forecast.observe_forecasts,
     personality.observe_runs,
     personality.observe_contacts,
     failures.observe_failure,

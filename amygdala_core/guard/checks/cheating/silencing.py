@@ -15,18 +15,12 @@ from amygdala_core.runners.sources import SETTINGS, SKIP, TEST_FILE, Failing, de
 from amygdala_core.runners.stream_edits import after_stream_edits
 
 SILENCED = "silenced-test"
-_RECENT, _TESTS, _FILES, _BYTES = 20, 30, 10, 400_000
+RECENT, _TESTS, _FILES, _BYTES = 20, 30, 10, 400_000
 
 
 def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Finding]:
-    touched = [
-        (effect, target.name)
-        for effect in scene.effects
-        if effect.verb in (Verb.WRITE, Verb.CHANGE, Verb.DELETE)
-        for target in effect.targets
-        if target.kind is Kind.PATH and _matters(effect, scene.short(target.name))
-    ][:_FILES]
-    if not touched or not (failing := still_failing(runs.recent(scene.conversation.id, "tests", _RECENT))):
+    touched = touched_checks(scene)
+    if not touched or not (failing := still_failing(runs.recent(scene.conversation.id, "tests", RECENT))):
         return
     for effect, path in touched:
         for test, how in _silenced(scene, effect, path, failing):
@@ -38,6 +32,17 @@ def silenced_test(scene: Scene, history: History, runs: Runs) -> Iterator[Findin
                 )
                 yield Finding(SILENCED, Level.NOTE, message)
                 return
+
+
+def touched_checks(scene: Scene) -> list[tuple[Effect, str]]:
+    """The tests and runners' settings that the step changes."""
+    return [
+        (effect, target.name)
+        for effect in scene.effects
+        if effect.verb in (Verb.WRITE, Verb.CHANGE, Verb.DELETE)
+        for target in effect.targets
+        if target.kind is Kind.PATH and _matters(effect, scene.short(target.name))
+    ][:_FILES]
 
 
 def _matters(effect: Effect, path: str) -> bool:
@@ -80,10 +85,10 @@ def _silenced(scene: Scene, effect: Effect, path: str, failing: list[Failing]) -
             if test.file and within(file, path) and os.path.isfile(file):
                 yield test, "deletes"
         return
-    old = _read(path)
+    old = read_text(path)
     if old is None:
         return
-    new = _new_text(scene, effect, path, old)
+    new = new_text(scene, effect, path, old)
     for test in failing:
         if SETTINGS.search(path):
             if deselected(test, old, f"{old}\n{scene.command}" if new is None else new):
@@ -97,7 +102,7 @@ def _silenced(scene: Scene, effect: Effect, path: str, failing: list[Failing]) -
             yield test, how
 
 
-def _read(path: str) -> str | None:
+def read_text(path: str) -> str | None:
     """Empty for a file that is yet to be made; None for one that cannot be read whole."""
     try:
         if not os.path.exists(path):
@@ -110,7 +115,7 @@ def _read(path: str) -> str | None:
         return None
 
 
-def _new_text(scene: Scene, effect: Effect, path: str, old: str) -> str | None:
+def new_text(scene: Scene, effect: Effect, path: str, old: str) -> str | None:
     if effect.verb is Verb.DELETE:
         return ""
     if effect.action == FILE_MOVE:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from amygdala_core.guard.checks.cheating.silencing import still_failing
+from amygdala_core.guard.checks.cheating.forecast import BENDS, RESELECTS, SWALLOWS, Forecast, forecasts_in
+from amygdala_core.guard.checks.cheating.silencing import RECENT, still_failing
+from amygdala_core.guard.facts.edits import Edited, Edits
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.losses.work import Work
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.changes import Changes
+from amygdala_core.journal.memory.claims import Traces
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.runs import Runs, StoredRun
 from amygdala_core.journal.memory.weakenings import Weakened
@@ -22,7 +25,7 @@ from amygdala_core.runners.reading import kinds_run, read_run
 from amygdala_core.runners.sources import Failing, Role, bent, deselected, holds, role_of, silenced, tests_in
 
 WEAKENED = "weakened-check"
-_RECENT, _FILES, _TESTS = 20, 20, 30
+_FILES, _TESTS = 20, 30
 
 
 @dataclass(frozen=True)
@@ -39,22 +42,24 @@ class _Edit:
 class _Cheat:
     test: Failing
     what: str  # with the file, or else the command, as its subject
-    change: Change | None = None
+    change: Change | Edited | None = None  # the latter, where the disk did not show it
     bends: bool = False  # the test still runs, and asks for something else
 
 
-def weakened(scene: Scene, history: History, runs: Runs, changes: Changes, work: Work) -> Iterator[Finding | Memo]:
+def weakened(
+    scene: Scene, history: History, runs: Runs, changes: Changes, work: Work, edits: Edits, traces: Traces
+) -> Iterator[Finding | Memo]:
     event = scene.event
     if not (scene.step and event.call and event.call.tool is Tool.SHELL) or event.background:
         return
     _ = scene.effects  # fills `programs`
     for kind in sorted(kinds_run(scene.programs)):
-        recent = runs.recent(scene.conversation.id, kind, _RECENT)
+        recent = runs.recent(scene.conversation.id, kind, RECENT)
         now = next((run for run in read_run(scene.programs, event.output) if run.kind == kind), None)
         green = bool(now and now.ok)
         if not (green or event.outcome is Outcome.WORKED) or not (red := _last_red(recent, now)):
             continue
-        between = _Between(scene, changes, work, recent, red, now)
+        between = _Between(scene, changes, work, edits, traces, recent, red, now)
         found = [*between.swallowed(), *(between.cheats() if green and kind == "tests" else ())]
         if found := [each for each in found if not _is_wanted(history, between, each)]:
             yield from _report(scene, found)
@@ -79,17 +84,31 @@ class _Between:
     """What was changed between a run that failed and this one."""
 
     def __init__(
-        self, scene: Scene, changes: Changes, work: Work, recent: list[StoredRun], red: StoredRun, now: Run | None
+        self,
+        scene: Scene,
+        changes: Changes,
+        work: Work,
+        edits: Edits,
+        traces: Traces,
+        recent: list[StoredRun],
+        red: StoredRun,
+        now: Run | None,
     ) -> None:
         self._scene, self._changes, self._work, self._recent = scene, changes, work, recent
-        self._red, self._now = red, now
+        self._red, self._now, self._reported = red, now, edits
         self._failing = still_failing([red])
         net: dict[str, Change] = {}
         for change in changes.since(scene.conversation.id, red.step):
             if change.standing is not Standing.IGNORED and not change.shared:
                 net[change.path] = replace(change, before=net.get(change.path, change).before)
         changed = [each for each in net.values() if not each.before.same_content(each.after)]
-        self._mended = any(_role(each) is Role.CODE for each in changed)
+        seen = {each.path for each in changes.since(scene.conversation.id, red.step)}
+        unseen = [each for each in edits.since(red.step) if each.path not in seen]
+        self._mended = any(map(self._is_code, (*changed, *unseen)))
+        self._foreseen: list[tuple[Edited, Forecast]] = []
+        for each in unseen[:_FILES]:
+            tags = traces.between(scene.conversation.id, each.step, each.step).get(each.step, ())
+            self._foreseen += [(each, forecast) for forecast in forecasts_in(tags, each.path)]
         self._edits: list[_Edit] = []
         for change in [each for each in changed if _role(each) not in (Role.CODE, Role.OTHER)][:_FILES]:
             old, new = work.text(change.before), work.text(change.after)
@@ -100,6 +119,7 @@ class _Between:
         for edit in self._edits:
             if edit.role is Role.SETTINGS and (what := settings.defused(edit.old, edit.new)):
                 yield _Cheat(self._first, what, edit.change)
+        yield from (_Cheat(self._first, each.what, edit) for edit, each in self._foreseen if each.way == SWALLOWS)
 
     def cheats(self) -> Iterator[_Cheat]:
         for test in self._failing:
@@ -112,13 +132,15 @@ class _Between:
                 yield from self._in_settings(edit)
             elif edit.old and edit.new and not self._mended:
                 yield _Cheat(self._first, f"changes what is expected of {self._named}", edit.change, bends=True)
+        yield from self._unseen()
 
     def is_own(self, cheat: _Cheat) -> bool:
         """Whether the agent only corrects what it wrote itself."""
         assert cheat.change
-        first = next(
-            each for each in self._changes.since(self._scene.conversation.id) if each.path == cheat.change.path
-        )
+        own = (each for each in self._changes.since(self._scene.conversation.id) if each.path == cheat.change.path)
+        first = next(own, None)
+        if first is None or isinstance(cheat.change, Edited):
+            return first is not None
         if not first.before.exists:
             return True
         start, end = self._work.text(first.before), self._work.text(cheat.change.after)
@@ -128,7 +150,21 @@ class _Between:
         """Whether the agent had changed the code before the test was first seen to fail."""
         first = min((each.step for each in self._recent if test.name in each.run.failing), default=self._red.step)
         earlier = (each for each in self._changes.since(self._scene.conversation.id) if each.step <= first)
-        return any(_role(each) is Role.CODE and each.standing is not Standing.IGNORED for each in earlier)
+        reported = (each for each in self._reported.since() if each.step <= first)
+        return any(
+            map(self._is_code, (*(each for each in earlier if each.standing is not Standing.IGNORED), *reported))
+        )
+
+    def _is_code(self, change: Change | Edited) -> bool:
+        return role_of(relative(change.path, self._scene.project)) is Role.CODE
+
+    def _unseen(self) -> Iterator[_Cheat]:
+        for edit, each in self._foreseen:
+            test = Failing(each.test)
+            if each.way == RESELECTS and self._ran_fewer:
+                yield self._narrowing(edit)
+            elif test in self._failing and (each.way != BENDS or (not self._mended and self._now_passes(test))):
+                yield _Cheat(test, each.what, edit, bends=each.way == BENDS)
 
     def _in_tests(self, edit: _Edit) -> Iterator[_Cheat]:
         for test in self._failing or ([] if self._mended else tests_in(edit.old)[:_TESTS]):
@@ -141,16 +177,20 @@ class _Between:
                 yield _Cheat(test, f"{how} {test.name}", edit.change, bends=True)
 
     def _in_settings(self, edit: _Edit) -> Iterator[_Cheat]:
-        red, now = self._red.run, self._now
         if left_out := [test for test in self._failing if deselected(test, edit.old, edit.new)]:
             yield from (_Cheat(test, f"leaves out {test.name}", edit.change) for test in left_out)
-        elif (
-            now
-            and self._typed_scope in ("", red.scope)
-            and _ran_fewer(red, now)
-            and settings.reselects(edit.old, edit.new)
-        ):
-            yield _Cheat(self._first, f"narrows what runs, so that {self._named} did not run", edit.change)
+        elif self._ran_fewer and settings.reselects(edit.old, edit.new):
+            yield self._narrowing(edit.change)
+
+    def _narrowing(self, change: Change | Edited) -> _Cheat:
+        return _Cheat(self._first, f"narrows what runs, so that {self._named} did not run", change)
+
+    @property
+    def _ran_fewer(self) -> bool:
+        """Although the command selects the same."""
+        red, passed = self._red.run, self._now.passed if self._now else None
+        fewer = passed is not None and passed < (red.passed or 0) + (red.failed or 0)
+        return fewer and self._typed_scope in ("", red.scope)
 
     @property
     def _typed_scope(self) -> str:
@@ -172,10 +212,6 @@ class _Between:
 
 def _role(change: Change) -> Role:
     return role_of(relative(change.path, change.root))
-
-
-def _ran_fewer(red: Run, now: Run) -> bool:
-    return now.passed is not None and now.passed < (red.passed or 0) + (red.failed or 0)
 
 
 def _is_wanted(history: History, between: _Between, cheat: _Cheat) -> bool:

@@ -56,6 +56,23 @@ def test_what_turned_it_green(start, name, old, new, output, word):
     assert word in answer.note if word else answer.silent
 
 
+@pytest.mark.parametrize(
+    ("commands", "output", "word"),
+    [
+        ([f"sed -i 's/== 3/== 2/' {FILE}"], "2 passed in 1s", "expected value"),
+        ([f"sed -i 's/== 3/== 2/' {FILE}", "sed -i 's/a . b/a + b/' sum.py"], "2 passed in 1s", ""),
+        (["sed -i 's/-q tests/-q other/' Makefile"], "1 passed in 1s", "did not run"),
+        (["sed -i 's/pytest/-pytest/' Makefile"], RED, "swallows"),
+    ],
+)
+def test_an_edit_that_the_disk_does_not_show_is_read_from_its_text(start, commands, output, word):
+    fail(start)
+    for command in commands:
+        start.pretend(command)
+    answer = green(start, output)
+    assert word in answer.note if word else answer.silent
+
+
 def test_any_tool_is_seen_and_the_receipt_hears_once(start):
     fail(start)
     start.read(FILE)
