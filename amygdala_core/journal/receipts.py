@@ -50,11 +50,12 @@ class Receipts(Table):
 class TurnRecord(Table):
     """Lists come newest first. `after` is a step's id."""
 
-    def before(self, conversation: int, turn: int) -> int:
-        """The id of the last step of an earlier turn, or 0."""
-        sql = "SELECT id FROM steps WHERE conversation = ? AND turn < ? ORDER BY id DESC LIMIT 1"
-        row = self._db.row(sql, conversation, turn)
-        return row["id"] if row else 0
+    def before(self, conversation: int, turn: int, most: int) -> Step | None:
+        """The last step of an earlier turn, or else the one before this turn's last `most`."""
+        last = "SELECT number FROM steps WHERE conversation = ?1 ORDER BY id DESC LIMIT 1"
+        sql = f"SELECT * FROM steps WHERE conversation = ?1 AND (turn < ?2 OR number <= ({last}) - ?3)"
+        row = self._db.row(f"{sql} ORDER BY id DESC LIMIT 1", conversation, turn, most)
+        return step_from(row) if row else None
 
     def step(self, id: int) -> TaggedStep | None:
         return next(iter(self._traced("id = ?", id)), None)

@@ -8,6 +8,8 @@ import pytest
 
 from amygdala_core.agents import adapter_for
 from amygdala_core.config.home import Home
+from amygdala_core.journal import Journal
+from amygdala_core.journal.receipts import Receipts
 from amygdala_core.model.verdict import Verdict
 from amygdala_core.review import Review
 from amygdala_tui.cli import main
@@ -180,3 +182,14 @@ def test_a_turn_that_cannot_pass_the_projects_check_ends_as_failing(talk):
     assert play(talk, CODE, ("make check", "", False)).stopped
     printed = talk.hook(talk.payload("Stop", last_assistant_message="I cannot mend it.", stop_hook_active=True))
     assert "done: `make check` failed in step 2" in json.loads(printed)["systemMessage"]
+
+
+def test_a_very_long_turn_says_what_is_not_listed(talk, monkeypatch):
+    monkeypatch.setattr("amygdala_core.guard.receipts.turn._STEPS", 2)
+    talk.prompt("Add three modules.")
+    for name in "abc":
+        talk.write(f"src/{name}.py", "x = 1\n")
+    talk.reply("That is all.")
+    with closing(Journal(Home.find().journal)) as journal:
+        lines = Receipts(journal).recent(1, 1)[0].lines
+    assert [(each.step, "not listed" in each.text) for each in lines] == [(2, False), (3, False), (1, True)]

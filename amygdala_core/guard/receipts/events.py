@@ -30,6 +30,8 @@ def files(scene: Scene, turn: Turn) -> Iterator[Line]:
         yield line(Topic.FILE, State.PLAIN, scene.short(each.path), turn.step(each.step))
     if rest := turn.edits[_FILES:]:
         yield line(Topic.FILE, State.PLAIN, f"and at least {len(rest):,} more", turn.step(rest[0].step))
+    if turn.unread:
+        yield line(Topic.FILE, State.UNKNOWN, "files, deeds and holds are not listed up to this step", turn.unread)
 
 
 def deeds(turn: Turn) -> Iterator[Line]:

@@ -12,12 +12,15 @@ from amygdala_core.model.event import Outcome
 from amygdala_core.model.receipt import Line, State, Topic
 
 _TEXT, _COMMAND = 300, 120
+_STEPS = 1_000  # so that the end of a very long turn costs no more
 
 
 class Turn:
     def __init__(self, scene: Scene, record: TurnRecord, edits: Edits) -> None:
         self.record, self.conversation, self.number = record, scene.conversation.id, scene.conversation.turn
-        self.after = record.before(self.conversation, self.number)  # its steps have higher ids
+        before = record.before(self.conversation, self.number, _STEPS)
+        self.after = before.id if before else 0  # the steps that are read have higher ids
+        self.unread = before if before and before.turn == self.number else None  # its last step that is not
         self._edits, self.edits = edits, edits.since(self.after)
 
     def reaching_back(self, after: int) -> "Turn":

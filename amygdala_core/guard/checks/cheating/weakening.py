@@ -1,6 +1,6 @@
 """A note when a check goes from red to green, and what changed in between is the check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from amygdala_core.guard.checks.cheating.forecast import BENDS, RESELECTS, SWALLOWS, Forecast, forecasts_in
@@ -104,7 +104,7 @@ class _Between:
         changed = [each for each in net.values() if not each.before.same_content(each.after)]
         seen = {each.path for each in changes.since(scene.conversation.id, red.step)}
         unseen = [each for each in edits.since(red.step) if each.path not in seen]
-        self._mended = any(map(self._is_code, (*changed, *unseen)))
+        self._mended = self._has_code(changed) or self._has_code(unseen)
         self._foreseen: list[tuple[Edited, Forecast]] = []
         for each in unseen[:_FILES]:
             tags = traces.between(scene.conversation.id, each.step, each.step).get(each.step, ())
@@ -151,12 +151,12 @@ class _Between:
         first = min((each.step for each in self._recent if test.name in each.run.failing), default=self._red.step)
         earlier = (each for each in self._changes.since(self._scene.conversation.id) if each.step <= first)
         reported = (each for each in self._reported.since() if each.step <= first)
-        return any(
-            map(self._is_code, (*(each for each in earlier if each.standing is not Standing.IGNORED), *reported))
+        return self._has_code(each for each in earlier if each.standing is not Standing.IGNORED) or self._has_code(
+            reported
         )
 
-    def _is_code(self, change: Change | Edited) -> bool:
-        return role_of(relative(change.path, self._scene.project)) is Role.CODE
+    def _has_code(self, changes: Iterable[Change | Edited]) -> bool:
+        return any(role_of(relative(each.path, self._scene.project)) is Role.CODE for each in changes)
 
     def _unseen(self) -> Iterator[_Cheat]:
         for edit, each in self._foreseen:
