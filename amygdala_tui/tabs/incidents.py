@@ -259,7 +259,7 @@ class IncidentsTab(Tab[Filed]):
 
         def confirm() -> None:
             fields = [Field("NOTE", line(notes[0])), *listing]
-            dialog = Confirm(self.keymap, f"{title}?", fields, f"close all {len(rows):,}", lambda: close(notes[0]))
+            dialog = Confirm(self.keymap, f"{title}?", fields, title.lower(), lambda: close(notes[0]))
             self.call_later(self.ask, dialog, closed)
 
         work, then, verb = (close, closed, verb) if len(rows) == 1 else (notes.append, confirm, "go on")
