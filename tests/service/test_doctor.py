@@ -77,6 +77,7 @@ def files(root):
 
 def test_a_sound_installation_passes_and_no_file_changes(doctor, talk, home, project):
     talk.prompt("Look around")
+    talk.before("ls")  # waits for the checkpoint that the prompt began
     install(), install(project=project)
     before = {path: data for path, data in files(home.parent).items() if not path.name.endswith("-shm")}
     assert doctor() == ""
