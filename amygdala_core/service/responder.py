@@ -59,7 +59,7 @@ class Responder:
             event = adapter.event(payload, env)
             if event is None:
                 return Response()
-            self.sleepers.heard(event)
+            event = self.sleepers.heard(event)
             verdict = canary.answer(self._home, event)
             verdict = verdict or self._loaded().handle(event, connected=connected, resent=resent)
             return Response(adapter.answer(payload, verdict))

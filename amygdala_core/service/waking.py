@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from dataclasses import replace
 
 from amygdala_core.agents import Adapter, adapter_for
 from amygdala_core.agents.payload import parse
@@ -19,17 +20,25 @@ class Sleepers:
         self._home = home
         self._lock = threading.Lock()
         self._waiting: dict[threading.Event, Event] = {}  # each end of a turn, by the flag that dismisses its hook
+        self._woken: set[tuple[str, str]] = set()  # until their next reply
 
     def conversations(self) -> list[tuple[str, str]]:
         with self._lock:
             return [(stop.agent, stop.conversation) for over, stop in self._waiting.items() if not over.is_set()]
 
-    def heard(self, event: Event) -> None:
-        """An agent that is at work again gets its news with the next step."""
+    def heard(self, event: Event) -> Event:
+        """Dismisses the hook of an agent that is at work again. Returns the event as it is to be judged.
+
+        An agent may mark its reply to a wake-up as following a send-back, which would spare it the checks.
+        """
         with self._lock:
             for over, stop in self._waiting.items():
                 if _outdates(event, stop):
                     over.set()
+            if event.point is Point.STOP and not event.subagent and (event.agent, event.conversation) in self._woken:
+                self._woken.remove((event.agent, event.conversation))
+                return replace(event, again=False)
+        return event
 
     def wait(self, agent: str, data: bytes, env: Mapping[str, str], connected: Callable[[], bool]) -> str:
         """What the hook wakes its agent with. Empty if there is nothing to wait for, or the adapter did the waking."""
@@ -63,6 +72,7 @@ class Sleepers:
                     break
                 if news and news == earlier:  # so a subagent's waiting call has had time to take the release
                     printed = adapter.wake(stop, "Amygdala: " + "\n".join(map(line_for, news)))
+                    self._woken.add((stop.agent, stop.conversation))
                     for hold in news:
                         holds.mark_told(hold)
                     return printed

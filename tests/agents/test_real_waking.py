@@ -49,11 +49,11 @@ def asleep(agent, review, *afterwards):
 
 
 @pytest.mark.parametrize("kind", ALL)
-def test_a_release_wakes_the_agent_and_its_step_runs(kind, project, review):
+def test_a_release_wakes_the_agent_its_step_runs_and_its_reply_is_still_checked(kind, project, review):
     agent = kind(project)
-    with asleep(agent, review, agent.shell(DELETE), "That is all.") as run:
+    with asleep(agent, review, agent.shell(DELETE), "I ran the tests and they all pass.", "That is all.") as run:
         review.release("hold-1")
-        until(run, lambda: len(run.model.requests) == 4 and not wake_hooks())
+        until(run, lambda: len(run.model.requests) == 5 and not wake_hooks())
 
     assert "A reviewer released hold-1" in json.dumps(run.model.requests[2])
     assert not (project / "notes/ideas.md").exists()
