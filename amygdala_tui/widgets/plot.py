@@ -38,7 +38,8 @@ class Plot(Widget):
         self._draw()
 
     def render_line(self, y: int) -> Strip:
-        content = self._lines[y] if y < len(self._lines) else Content()
+        y += len(self._lines) - self.size.height  # from the bottom, since a new height is painted before it is reported
+        content = self._lines[y] if 0 <= y < len(self._lines) else Content()
         return strip(fit(content, self.size.width), self.size.width, self.visual_style)
 
     def _draw(self) -> None:

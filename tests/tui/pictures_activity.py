@@ -29,12 +29,12 @@ PICTURES = {
     "agents-asking-light": ["4", "j", "t"],
     "agents-done": ["4", "G"],
     "activity-empty": ["4"],
-    "activity-steps": ["4", "l", "j", "j"],
+    "activity-steps": ["4", "j", "l", "j", "j"],
     "activity-filter": ["4", "/", *"push", "enter"],
-    "activity-drop": ["4", "l", "D"],
-    "activity-miss": ["4", "l", "j", "j", "j", "j", "M"],
-    "activity-diff": ["4", "d"],
-    "activity-undo-turn": ["4", "U"],
+    "activity-drop": ["4", "j", "l", "D"],
+    "activity-miss": ["4", "j", "l", "j", "j", "j", "j", "M"],
+    "activity-diff": ["4", "j", "d"],
+    "activity-undo-turn": ["4", "j", "U"],
 }
 
 ORDINARY = ("git status", "rg -n total cart/", "pytest -q tests/test_cart.py", "cat cart/totals.py", "git diff")
