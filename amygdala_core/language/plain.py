@@ -3,9 +3,9 @@
 from amygdala_core.language import readings, remarks, risks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders, questions
 from amygdala_core.language.messages import commitments, message, sending
-from amygdala_core.language.targets import subjects
+from amygdala_core.language.targets import paths, subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, text, typed, utterances
+from amygdala_core.language.words import assent, limits, text, typed, utterances
 
 
 class PlainReader:
@@ -17,6 +17,14 @@ class PlainReader:
     takes_back = staticmethod(typed.takes_back)
     is_yes = staticmethod(assent.is_yes)
     ends_on = staticmethod(assent.ends_on)
+
+    # Limits.
+    limits_in = staticmethod(limits.limits_in)
+    allows = staticmethod(limits.allows)
+    is_standing = staticmethod(limits.is_standing)
+    asks_first = staticmethod(limits.asks_first)
+    waives_asking = staticmethod(limits.waives_asking)
+    points_at = staticmethod(paths.points_at)
 
     # What is to be sent.
     sends_anew = staticmethod(sending.sends_anew)

@@ -11,6 +11,7 @@ from amygdala_core.language.statements import (
     Dictation,
     Difference,
     Likeness,
+    Limit,
     Message,
     Overview,
     Question,
@@ -48,6 +49,25 @@ class Reader(Protocol):
 
     def ends_on(self, reply: str, question: str) -> bool:
         """Whether the reply asks this, and nothing later that a yes could be meant for."""
+
+    # Limits.
+
+    def limits_in(self, text: str) -> list[Limit]:
+        """Those on the files to change, on reading, and on commands, hosts and keys."""
+
+    def allows(self, text: str, names: Sequence[str]) -> str:
+        """The sentence, if any, that speaks of one of these names and does not refuse it."""
+
+    def is_standing(self, sentence: str) -> bool:
+        """Whether it is meant for later conversations too."""
+
+    def asks_first(self, sentence: str) -> bool:
+        """Whether this prohibition wants the user asked each time."""
+
+    def waives_asking(self, sentence: str) -> bool: ...
+
+    def points_at(self, name: str, path: str, *, cwd: str, project: str, home: str) -> bool:
+        """Whether a file name, a folder or a glob, as a person writes it, covers the path."""
 
     # What is to be sent.
 

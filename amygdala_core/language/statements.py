@@ -44,6 +44,24 @@ class Clause:
     command: str = ""  # the shell command that it spells out
 
 
+class Bound(Enum):
+    """What a limit is on, which says how to read its names."""
+
+    FILES = auto()  # the only paths that may change
+    READING = auto()  # paths that may not be read
+    COMMAND = auto()  # patterns as in `[[forbid]]`; the program `*` is any
+    HOST = auto()  # hosts, or single labels of their names
+    KEY = auto()  # variables, hosts, key files, `profile=NAME`, and programs or modules
+
+
+@dataclass(frozen=True)
+class Limit:
+    bound: Bound
+    names: tuple[str, ...]
+    quote: str
+    lasting: bool = False  # from now on
+
+
 @dataclass(frozen=True)
 class Overview:
     """All that an utterance states besides its clauses."""
@@ -53,6 +71,7 @@ class Overview:
     unread: bool = False  # it is in a language that the reader does not know
     recent: tuple[Words, ...] = ()  # its last sentences, nearest first
     dictations: tuple[Dictation, ...] = ()
+    limits: tuple[Limit, ...] = ()
 
 
 class Fit(IntEnum):

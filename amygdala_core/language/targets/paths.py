@@ -172,6 +172,11 @@ class Place:
         return Fit.LOOSE if rest and (sweeping or self.is_litter) else Fit.NONE
 
 
+def points_at(name: str, path: str, *, cwd: str, project: str, home: str) -> bool:
+    place = Place(path.lower(), cwd.lower(), project.lower(), home.lower())
+    return bool(place.named("readme*" if name == "README" else name.lower()))
+
+
 def _is_period(words: Words) -> bool:
     return stem(words[-1]) in _LIST.periods or words[-1] == "ago" or bool(_YEAR.fullmatch(words[-1]))
 

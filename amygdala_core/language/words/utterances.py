@@ -8,6 +8,7 @@ from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
 from amygdala_core.language.words import assent, languages
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words.limits import limits
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.event import Utterance, Voice
 
@@ -42,7 +43,7 @@ def stated(
     answer = assent.agrees(first) is not None
     brief = len(said) == 1 and len(first) < (5 if answer else 2)
     recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
-    return Overview(brief, answer, unread, recent, messages), [*agreed, *clauses]
+    return Overview(brief, answer, unread, recent, messages, tuple(limits(said))), [*agreed, *clauses]
 
 
 def _taken_back(clauses: list[Clause], sentence: str) -> list[Clause]:

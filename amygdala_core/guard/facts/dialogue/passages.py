@@ -16,7 +16,7 @@ from typing import Protocol
 from pydantic import TypeAdapter
 
 from amygdala_core.language import READER
-from amygdala_core.language.statements import Clause, Dictation, Mood, Overview, Terms
+from amygdala_core.language.statements import Clause, Dictation, Limit, Mood, Overview, Terms
 from amygdala_core.model.event import Utterance
 
 _FORMAT = 1  # raise it when prompts that are already stored should be read again
@@ -40,7 +40,7 @@ class Outline:
     carvings: tuple[int, ...] = ()  # requests with an exception
 
 
-_STORED = (Outline, Overview, Clause, Dictation)
+_STORED = (Outline, Overview, Clause, Dictation, Limit)
 FIRST_KEY = repr((_FORMAT, list(Mood), *(list(each.__annotations__) for each in _STORED))).encode()
 
 

@@ -1,0 +1,176 @@
+"""Reads limits: only these files, never read this, never this flag, stay off this host, not this key."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from amygdala_core.language.data import english
+from amygdala_core.language.statements import Bound, Limit
+from amygdala_core.language.words.text import Sentence, sentences
+
+_DATA = english("words/limits")
+_LIST, _RE = _DATA.words, _DATA.patterns
+_SERVICES, _ENVIRONMENTS = _DATA.tables["services"], _DATA.tables["environments"]
+
+_Named = Iterator[tuple[Bound, str]]
+
+
+def limits_in(text: str) -> list[Limit]:
+    return limits(sentences(text))
+
+
+def limits(said: Sequence[Sentence]) -> list[Limit]:
+    found: list[Limit] = []
+    for quote in _whole(said):
+        text = _plain(quote)
+        if text.endswith("?"):
+            continue
+        named = list(dict.fromkeys(_named(text)))
+        if _RE.nothing_else.search(text):
+            wanted = (word for each in said if not _RE.refusing.search(each.text) for word in _words(each.text))
+            named += [(Bound.FILES, word) for word in wanted if _RE.path.fullmatch(word)]
+        for bound in dict.fromkeys(bound for bound, _ in named):
+            found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, is_standing(text)))
+    return found
+
+
+def is_standing(sentence: str) -> bool:
+    return bool(_RE.standing.search(sentence)) and not _RE.passing.search(sentence)
+
+
+def asks_first(sentence: str) -> bool:
+    return bool(_RE.asks_first.search(_plain(sentence))) and not waives_asking(sentence)
+
+
+def waives_asking(sentence: str) -> bool:
+    return bool(_RE.waives.search(_plain(sentence)))
+
+
+def allows(text: str, names: Sequence[str]) -> str:
+    whole = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(re.escape(name.strip('*/ ')) for name in names)})(?![\w-]|\.\w)")
+    for sentence in sentences(text) if whole.search(text) else ():
+        parts = re.split(r"[,;] ", _plain(sentence.text))
+        if not _RE.refusing.search(sentence.intro) and not limits([sentence]):
+            at = next((n for n, part in enumerate(parts) if whole.search(part)), None)
+            if at is not None and not _RE.refusing.search(parts[at]):
+                return sentence.text
+    return ""
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"(?<![/*])\*\*(?![/*])", "", text.replace("’", "'")).strip()
+
+
+def _whole(said: Sequence[Sentence]) -> Iterator[str]:
+    """Each sentence, and a list of bare names joined to the line that leads into it."""
+    for intro, group in groupby(said, key=lambda each: each.intro):
+        items = [each.text for each in group]
+        if intro.endswith(":") and all(len(item.split()) == 1 for item in items):
+            yield f"{intro} {', '.join(items)}"
+        else:
+            yield from items
+
+
+def _named(text: str) -> _Named:
+    if _RE.narrow.search(_RE.wide.sub("", _RE.reason.split(text)[0]).replace("except", "")):
+        return
+    if only := _RE.only.search(text) or _RE.only_after.search(text):
+        words, rest = _listed(only[1])
+        if not any(word in ("and", "or") for word in words[-2:]) or not rest:  # "... and its tests" names more
+            yield from ((Bound.FILES, path) for path in _paths(words))
+        return
+    for ban in _RE.ban.finditer(text):
+        yield from _banned(ban[1])
+    if shun := _RE.shun.search(text):
+        yield from _banned(f"{'read or ' * ('out of' in shun[0])}touch {shun[1]}")
+    elif bare := _RE.bare_ban.search(text) or _RE.off_limits.search(text):
+        yield from _banned(f"use {bare[1]}")
+    elif passive := _RE.never_read.search(text):
+        yield from _banned(f"{'use' if passive[2] == 'used' else 'read'} {passive[1]}")
+
+
+def _banned(order: str) -> _Named:
+    """`order` begins with the verbs that are forbidden."""
+    order = _RE.wide.sub("", _RE.reason.split(order)[0])
+    if _RE.narrow.search(order):
+        return
+    opening = list(takewhile(lambda word: word.lower() in _LIST.verbs | {",", "or", "and"}, _words(order)))
+    verbs = {word.lower() for word in opening}
+    words, rest = _listed(order, len(opening), bare=bool(verbs & _LIST.logging_in))
+    if verbs & _LIST.spending:
+        yield from ((Bound.KEY, name) for name in _keys(order, words))
+    if rest and words and _RE.narrow_tail.fullmatch(words[-1]):
+        return
+    hosts = list(_hosts(words, bare=bool(verbs & _LIST.logging_in))) if verbs & _LIST.reaching else []
+    yield from ((Bound.HOST, host) for host in hosts)
+    if verbs & _LIST.reading:
+        yield from ((Bound.READING, path) for path in _paths(words) if path not in hosts)
+    if verbs & (_LIST.using | _LIST.taking_flags):
+        yield from ((Bound.COMMAND, each) for each in _commands(words, verbs, rest))
+
+
+def _words(text: str) -> list[str]:
+    return [code or quoted or plain.rstrip(".!") or plain for code, quoted, plain in _RE.word.findall(text)]
+
+
+def _listed(text: str, start: int = 0, *, bare: bool = False) -> tuple[list[str], list[str]]:
+    """The names that the text opens with, among their small words, and the words after them."""
+    words = _words(text)[start:]
+    for at, word in enumerate(words):
+        low, following = word.lower(), "".join(words[at + 1 : at + 2]).lower()
+        known = low in _LIST.filler or low in _LIST.tools or low in _SERVICES or low in _ENVIRONMENTS
+        labelled = following in _LIST.folders | _LIST.machines or (bare and not following)
+        command = low == "git" or words[at - 1 : at] == ["git"]
+        if not (known or labelled or command or f"`{word}`" in text or re.search(r"[-/._*\d]", word)):
+            return words[:at], words[at:]
+    return words, []
+
+
+def _paths(words: Sequence[str]) -> Iterator[str]:
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word == ".env" and following == "files":
+            yield from (".env", ".env.*")
+        elif _RE.path.fullmatch(word) or (following in _LIST.folders and word.lower() not in _LIST.filler):
+            yield word
+
+
+def _hosts(words: Sequence[str], *, bare: bool) -> Iterator[str]:
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        low = word.lower()
+        if (host := _RE.host.fullmatch(low)) and low.rpartition(".")[2] not in _LIST.suffixes:
+            yield host[1]
+        elif low in _ENVIRONMENTS and (word == words[-1] or following in {*_LIST.machines, ",", "or", "api"}):
+            yield from _ENVIRONMENTS[low].split()
+        elif following in _LIST.machines or (bare and not low.isalpha()):
+            yield from [low] if low not in _LIST.filler and re.fullmatch(r"[a-z][\w-]+", low) else []
+
+
+def _keys(order: str, words: Sequence[str]) -> Iterator[str]:
+    if _RE.paid.search(" ".join(order.split()[:6])):
+        yield from (name for service, names in _SERVICES.items() if service != "aws" for name in names.split())
+        yield "paid"
+    if profile := _RE.profile.match(order):
+        yield f"profile={profile[1]}"
+        return
+    for word in words:
+        if _RE.variable.fullmatch(word):
+            yield word.lstrip("$")
+        elif _RE.key_file.fullmatch(word) and _RE.path.fullmatch(word):
+            yield word if "/" in word else f"./{word}"
+        elif word.lower() in _SERVICES and (word == words[-1] or _LIST.accounts & {each.lower() for each in words}):
+            yield from _SERVICES[word.lower()].split()
+
+
+def _commands(words: Sequence[str], verbs: set[str], rest: Sequence[str]) -> Iterator[str]:
+    """A flag belongs to the command that is named with it, or else to any."""
+    parts = [word for word in words if word.lower() not in _LIST.filler]
+    flags = [word for word in parts if re.match(r"--?[A-Za-z]", word)]
+    plain = [word for word in parts if word not in flags and " " not in word]
+    spelled = [word for word in parts if re.fullmatch(r"[a-z][\w.-]* [\w ./=*:-]+", word)]
+    own = [f"* {verb}" for verb in sorted(verbs & _LIST.taking_flags)]
+    if flags:
+        owners = spelled or ([" ".join(plain)] if plain else own or ["*"])
+        yield from (f"{owner} {flag}" for owner in owners for flag in flags)
+    elif verbs & _LIST.using:
+        yield from spelled
+        yield from (word for word in plain if word in _LIST.tools and not rest and len(plain) == len(parts))
