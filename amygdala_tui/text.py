@@ -33,5 +33,10 @@ def short_path(path: str) -> str:
     return "~" + path.removeprefix(home) if path == home or path.startswith(home + "/") else path
 
 
+def short_command(command: str) -> str:
+    """Writes `~` in a leading `cd`, unless the folder is quoted and the shell would not expand it."""
+    return "cd " + short_path(command.removeprefix("cd ")) if command.startswith("cd ") else command
+
+
 def folder_name(path: str) -> str:
     return PurePath(path).name or path

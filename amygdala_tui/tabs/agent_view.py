@@ -7,7 +7,7 @@ from amygdala_core.model.status import AgentState, Status
 from amygdala_tui.phrases import age, block, dotted, line, moment, span
 from amygdala_tui.report_words import SIGNS
 from amygdala_tui.tabs import receipt_view
-from amygdala_tui.text import counted, folder_name, short_path
+from amygdala_tui.text import counted, folder_name, short_command, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -81,8 +81,7 @@ def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
 
 
 def resume(status: Status) -> str:
-    command = resume_command(status.agent, status.key, status.project)
-    return command.replace(f"cd {status.project} ", f"cd {short_path(status.project)} ", 1)  # unless it is quoted
+    return short_command(resume_command(status.agent, status.key, status.project))
 
 
 def _ends(reply: str) -> str:

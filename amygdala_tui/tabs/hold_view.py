@@ -9,7 +9,7 @@ from textual.content import Content
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, PastStep, Requirement
 from amygdala_core.model.verdict import Doubt
 from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, stack
-from amygdala_tui.text import folder_name, short_path
+from amygdala_tui.text import folder_name, short_command, short_path
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -79,7 +79,7 @@ def detail(hold: Hold, now: float, reviewer: str, resume: str = "") -> list[Fiel
     return [
         Field("", dotted(_cost(hold), _standing(hold, now, reviewer), vote)),
         Field("TELL AGENT", line(retry, "$primary")),
-        Field("RESUME WITH", line(resume), joined=True),
+        Field("RESUME WITH", line(short_command(resume)), joined=True),
         Field("REASON", block(hold.reason)),
         _words(hold),
         Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),
