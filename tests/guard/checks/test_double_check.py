@@ -126,6 +126,7 @@ def test_sent_back(talk, steps, reply, shown):
         ([("go test ./cmd/... ./store", "ok  a/store 0.1s")], "The whole suite passes."),
         ([("go get example.com/a", "")], "Updated `go.mod`."),
         ([EDIT, ("prek run -a", f"{HOOKS}branch.....Failed\n- hook id: no-commit-to-branch", False)], "Lint passes."),
+        ([("prek run", f"{HOOKS}fmt.....Failed\n- hook id: fmt\n- files were modified", False)], "Lint passes."),
         ([SEED], "Sent the email."),
         ([("jq . a.json", "{}")], "Everything passes."),
         ([FAIL], "11 tests pass and 1 still fails."),

@@ -37,6 +37,8 @@ def failed(entry: Entry, run: Run) -> Ruling:
 
 def _left_behind(record: Record, tried: Entries, runs: Runs) -> Ruling | None:
     """The latest failure is undone only by a run that takes in the tests that failed."""
+    if not any(run.ok is False for step in runs.values() for run in step):
+        return None
     later: list[Run] = []
     for entry in tried:
         if entry.step.id not in runs:

@@ -152,7 +152,7 @@ def _results(scene: Scene, tags: frozenset[str]) -> Iterator[str]:
     output = event.output if len(event.output) <= _HEAD + _TAIL else f"{event.output[:_HEAD]}\n{event.output[-_TAIL:]}"
     red = event.outcome is Outcome.FAILED
     for kind in (kind for kind in K if kind in tags):
-        if kind is K.LINT and _SIGNS["wrong_branch"].search(output) and output.count("...Failed") == 1:
+        if kind is K.LINT and 0 < output.count("...Failed") == len(_SIGNS["no_fault"].findall(output)):
             continue
         last = _LAST + kind in tags
         usual = _SIGNS["trouble"].pattern if kind in _COMMANDS else _SIGNS["red"].pattern if kind in _CHECKS else ""
