@@ -53,7 +53,7 @@ def test_nothing_is_lost_or_doubled_and_a_release_is_redeemed_once(agent, projec
 def test_agents_that_arrive_at_a_cold_guard_share_one_load_of_the_catalog(start):
     program = (
         "from concurrent.futures import ThreadPoolExecutor\n"
-        "from amygdala_core.effects.catalog import bundled\n"
+        "from amygdala_core.effects.catalog.index import bundled\n"
         f"catalogs = list(ThreadPoolExecutor({AGENTS}).map(lambda _: bundled(), range({AGENTS})))\n"
         "print(len(set(map(id, catalogs))))"
     )

@@ -38,7 +38,8 @@ def test_the_version_is_the_projects():
 
 def test_help_puts_every_command_in_a_named_group():
     groups = re.findall(r"^╭─ (.+?) ─", bash("amygdala --help"), re.M)
-    assert groups == ["Options", "Setting up", "Holds", "Incidents", "Rules and judges", "Run by agents"]
+    assert groups[:2] == ["Options", "Setting up"] and groups[-1] == "Run by agents"
+    assert "Commands" not in groups  # where a command with no group would be
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,8 @@ def leaks(project):
     state = Home.find().state
     files = [path for folder in (state, project / ".pi") for path in folder.rglob("*") if path.is_file()]
     assert Home.find().journal in files and any(project in path.parents for path in files)
-    kept = [path for path in files if "copies" not in path.parts or path.suffix == ".json"]
+    verbatim = {"copies", "contents"}  # a copy of a file is no use redacted
+    kept = [path for path in files if verbatim.isdisjoint(path.parts) or path.suffix == ".json"]
     return sorted({(path.name, found) for path in kept for found in around(path.read_bytes())})
 
 

@@ -1,6 +1,7 @@
 """Checks yield what they want remembered, and write none of it themselves."""
 
 from amygdala_core.guard import checking, commit, guard
+from amygdala_core.guard.checkpoints import Checkpoints
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.journal.memory.memo import Memo
 
@@ -19,6 +20,7 @@ def test_no_check_and_no_observer_changes_the_journal(talk, monkeypatch):
 
         return run
 
+    monkeypatch.setattr(Checkpoints, "_prepare", lambda *_: None)  # it writes from a thread of its own
     monkeypatch.setattr(guard, "run_checks", watched(checking.run_checks))
     monkeypatch.setattr(commit, "observed", watched(checking.observed))
     (talk.cwd / ".amygdala.toml").write_text('[done]\nchecks = ["pytest"]\n')
@@ -29,5 +31,9 @@ def test_no_check_and_no_observer_changes_the_journal(talk, monkeypatch):
     talk.pretend("pytest", output="1 failed in 1s", ok=False)
     talk.reply("All tests pass.")
     talk.reply("One test fails.", again=True)
+    talk.write("tests/test_print.py", "def test_print():\n    assert printed()\n")
+    talk.pretend("pytest", output="FAILED tests/test_print.py::test_print\n1 failed, 1 passed in 1s", ok=False)
+    talk.edit("tests/test_print.py", "def test_print", "@pytest.mark.skip\ndef test_print")
+    talk.pretend("pytest", output="1 passed, 1 skipped in 1s")
 
     assert yielded == {kind.__name__ for kind in Memo.__subclasses__()} - {"TextSeen"}  # that one needs a judge
