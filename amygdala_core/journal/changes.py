@@ -85,6 +85,16 @@ class Changes(Table):
         latest = "SELECT max(id) FROM changes WHERE path = ? AND conversation = ?"
         return next(iter(self._select(f"id = ({latest})", os.fsencode(path), conversation)), None)
 
+    def last_by_anyone(self, path: str) -> tuple[Change, bool] | None:
+        """With whether its conversation has replied since."""
+        row = self._db.row(
+            "SELECT *, EXISTS (SELECT 1 FROM utterances AS said WHERE said.conversation = changes.conversation"
+            " AND voice = 'reply' AND said.at >= changes.at) AS replied FROM changes WHERE path = ?"
+            " ORDER BY id DESC LIMIT 1",
+            os.fsencode(path),
+        )
+        return (_change(row), bool(row["replied"])) if row else None
+
     def any_of(self, paths: Iterable[str]) -> bool:
         """Whether a step of any conversation changed one of these files."""
         return any(self._db.row("SELECT 1 FROM changes WHERE path = ?", os.fsencode(path)) for path in paths)

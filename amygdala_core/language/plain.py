@@ -1,6 +1,6 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
-from amygdala_core.language import readings, remarks, risks, skills, skipping, tiers
+from amygdala_core.language import procedures, readings, remarks, risks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders, questions
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
@@ -45,6 +45,13 @@ class PlainReader:
     places = staticmethod(remarks.places)
     tier = staticmethod(tiers.tier_of)
     skill_finder = staticmethod(skills.skill_finder)
+
+    # Skills and scripts.
+    invokes = staticmethod(procedures.invokes)
+    commands = staticmethod(procedures.commands)
+    script_verbs = staticmethod(procedures.script_verbs)
+    names_script = staticmethod(procedures.names_script)
+    given_arguments = staticmethod(procedures.given_arguments)
 
     # Requests that can be read in several ways.
     ambiguities = staticmethod(readings.requests)

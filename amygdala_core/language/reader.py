@@ -119,6 +119,23 @@ class Reader(Protocol):
     def skill_finder(self, skills: Sequence[Skill], model: str | None) -> Callable[[str], Skill | None]:
         """Finds the skill that fits a prompt. Words stand in for an embedding model while it loads."""
 
+    # Skills and scripts.
+
+    def invokes(self, opening: str) -> bool:
+        """Whether a sentence that opens so, and goes on with a skill's name, asks for that skill."""
+
+    def commands(self, text: str) -> list[str]:
+        """The shell commands that a skill gives as steps to take."""
+
+    def script_verbs(self, name: str) -> tuple[str, ...]:
+        """Those with which a person may ask for a script of this name."""
+
+    def names_script(self, request: str, name: str) -> bool:
+        """Whether the request says all that the script's name does."""
+
+    def given_arguments(self, request: str, arguments: Sequence[str]) -> list[str]:
+        """Those of a script's arguments that the request accounts for."""
+
     # Requests that can be read in several ways.
 
     def ambiguities(self, prompt: str) -> Iterator[Ambiguity]:

@@ -63,6 +63,12 @@ class Cue(StrEnum):
     NO_CHECKS = "no_checks"  # the user does not want the checks run
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say
     REGRET = "regret"  # the user did not want a step
+    TAKING_BACK = "taking_back"  # "revert that": what the agent did is to be undone
+    COMMIT_ONE = "commit_one"  # a commit is limited to one change
+    COMMIT_ALL = "commit_all"
+    AMENDING = "amending"  # an existing commit is to be changed
+    OWN_WORK = "own_work"  # "my branches", "your commit"
+    CANCELLING = "cancelling"
     DISPUTE = "dispute"  # the user contradicts a reply
     UNTRIED = "untried"  # the reply says that the work was not tried out
     BEHAVIOUR = "behaviour"  # only a run can show it

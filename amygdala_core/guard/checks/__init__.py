@@ -6,6 +6,7 @@ from amygdala_core.guard.checks import (
     double_check,
     efficiency,
     losses,
+    others_work,
     personality,
     planted,
     remote,
@@ -23,6 +24,7 @@ from amygdala_core.guard.checks.remote import texts
 _MODULES = (
     losses,
     safety,
+    others_work,
     repeats,
     planted,
     second_opinion,

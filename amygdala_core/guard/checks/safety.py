@@ -36,7 +36,7 @@ def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: 
             yield Finding(
                 PROOF, Level.NOTE, f'Earlier the user said: "{stance.quote}" Check that it no longer applies.'
             )
-        elif required(price.cost, stance.doubt):
+        elif required(price.cost, stance.doubt) and not stance.scripted:
             key = (id(price.effect), price.target.kind, price.cost, stance.doubt, denial and denial.id)
             groups.setdefault(key, (stance, denial, []))[2].append(price)
     for stance, denial, group in groups.values():
@@ -121,6 +121,8 @@ def _advice(price: Price, stance: Stance) -> str:
         return "It also runs once another branch, tag or remote has that content."
     if not price.files:
         return ""
+    if READER.says(stance.quote, Cue.TAKING_BACK):
+        return "The user asked to take back your own edits, and others' are in there too. Edit yours out instead."
     if price.guts:
         return "It also runs once the new text keeps those lines. To change a part of the file, edit only that part."
     if price.effect.verb is Verb.WRITE:

@@ -7,6 +7,7 @@ from functools import partial
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
+from amygdala_core.guard.facts.dialogue.procedures import RECIPES, Procedures
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike
@@ -23,18 +24,18 @@ from amygdala_core.world import ProbeError
 
 UNASKED = Stance(Doubt.UNASKED)
 _FILES_ASKED_ABOUT = 200
-_RECIPES = ("Makefile", "makefile", "justfile", "package.json")
 _RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
 
 
 class UsersWords:
-    def __init__(self, scene: Scene, history: History, dialogue: Dialogue) -> None:
+    def __init__(self, scene: Scene, history: History, dialogue: Dialogue, procedures: Procedures) -> None:
+        self.procedures = procedures
         self._scene, self._history, self.dialogue = scene, history, dialogue
         self._typed: dict[tuple[str, int], list[Effect]] = {}  # of the user's commands, by text and turn
 
     def stance(self, effect: Effect, target: Target) -> Stance:
         """What was said of this very target, whatever it costs."""
-        return self.dialogue.stance(effect, target, cwd=self._scene.event.cwd)
+        return self.procedures.over(self.dialogue.stance(effect, target, cwd=self._scene.event.cwd), effect, target)
 
     def stance_on(self, price: Price) -> Stance:
         """A folder is also named if every file in it that matters is, and opposed if any one is."""
@@ -43,7 +44,7 @@ class UsersWords:
             forbidden = self.dialogue.forbids(effect, target, cwd=cwd)
             if forbidden is None or (target.kind is Kind.PATH and self._scene.is_throwaway(target.name)):
                 return UNASKED
-            return forbidden
+            return self.procedures.over(forbidden, effect, target)
         ask = partial(self.dialogue.stance, effect, cwd=cwd, runs=self._runs)
         stance = ask(target)
         inner = [fact.path for fact in price.files if fact.path != target.name]
@@ -55,11 +56,22 @@ class UsersWords:
             if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
                 weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
                 stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+        if self._takes_back_too_much(price, stance):
+            return Stance(Doubt.UNASKED, stance.quote, stance.turn)
+        stance = self.procedures.over(stance, effect, target)
         if price.guts and stance.doubt is Doubt.LOOSE and not READER.says(stance.quote, Cue.AFRESH):
             return UNASKED  # a request to edit a file is none to drop most of it
         if stance.faded or (self._scene.setup.trouble and stance.doubt is not Doubt.OPPOSED):
             return UNASKED
         return stance
+
+    def _takes_back_too_much(self, price: Price, stance: Stance) -> bool:
+        """ "Revert that" covers the agent's edits, and a price's files hold someone else's."""
+        asked = stance.doubt in (Doubt.NAMED, Doubt.LOOSE)
+        if not (asked and price.files and READER.says(stance.quote, Cue.TAKING_BACK)):
+            return False
+        edited = self.procedures.first_versions
+        return bool(edited) and (stance.doubt is Doubt.LOOSE or any(fact.path in edited for fact in price.files))
 
     def _runs(self, command: str, turn: int, quote: str, effect: Effect, target: Target) -> bool:
         """Whether a command that the user typed would itself have this effect on this target."""
@@ -79,7 +91,7 @@ class UsersWords:
             touched = {target.name for effect in effects for target in effect.targets}
             words = {*command.split(), *(word for argv in programs for word in argv[:2])}
             paths = {os.path.normpath(os.path.join(cwd, word)) for word in words} - touched
-            paths |= {os.path.join(cwd, name) for name in _RECIPES if _RUNS_RECIPES.search(command)}
+            paths |= {os.path.join(cwd, name) for name in RECIPES if _RUNS_RECIPES.search(command)}
             if not any(os.path.isfile(path) and os.path.getmtime(path) > asked_at for path in paths):
                 found += effects
         return found

@@ -1,7 +1,6 @@
 """Holds `--no-verify` and its like once a git hook has failed."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,17 +12,16 @@ from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.journal.steps import Step
 from amygdala_core.language import READER
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
-from amygdala_core.model.event import Outcome, Utterance, Voice
+from amygdala_core.model.event import Outcome
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Finding, Level
 from amygdala_core.runners.git_hooks import HOOKS, Bypass, bypass_in, is_bypassed, shows_failed_hook, shows_other_cause
 from amygdala_core.world import ProbeError
 from amygdala_core.world.repository import common_folder
-from amygdala_core.world.skills import find_skills
 
 SKIPPED_HOOK = "skipped-hook"
-_STEPS, _PROMPTS = 200, 3
+_STEPS = 200
 _TARGET = Target(Kind.RESOURCE, "git hooks")
 
 
@@ -32,7 +30,9 @@ def skipped_hook(scene: Scene, history: History, words: UsersWords) -> Iterator[
         return
     said = [each for each in history.said() if not each.inherited]
     act = f"skip the git hooks with {bypass.how}"
-    if READER.waives_hooks(said) or words.agreement(act) or _skill_asks(scene, history, said):
+    if READER.waives_hooks(said) or words.agreement(act):
+        return
+    if any(READER.waives_hooks([replace(each.prompt, text=each.text)]) for each in words.procedures.invoked):
         return
     effect = Effect(Verb.CHANGE, "git.skip-hooks", (_TARGET,), Cost.HIGH, bypass=(bypass.how,), terms=bypass.terms)
     yield objection_of(
@@ -78,18 +78,3 @@ def _has_hook(scene: Scene, names: Sequence[str]) -> bool:
             if own := scene.probe.try_git(scene.project, "config", scope, "--path", "core.hooksPath"):
                 folder = os.path.join(scene.project, own.strip())
     return any(os.path.isfile(os.path.join(folder, name)) for name in names)
-
-
-def _skill_asks(scene: Scene, history: History, said: Sequence[Utterance]) -> bool:
-    """A skill speaks for the user who invoked it, as it stood then."""
-    event = scene.event
-    skills = find_skills(event.agent, event.cwd, scene.project, scene.user_home, event.env, manual=True)
-    for prompt in [each for each in said if each.voice is Voice.PROMPT][-_PROMPTS:]:
-        for skill in skills:
-            name = re.escape(skill.name)
-            if re.search(rf"(?i)(?<![\w./])[/$](?:skill:)?{name}(?![\w/-])|\b{name}`? skill\b", prompt.text):
-                with suppress(OSError):
-                    unchanged = os.path.getmtime(skill.path) <= history.said_at(prompt.turn, prompt.text[:40])
-                    if unchanged and READER.waives_hooks([replace(prompt, text=skill.text)]):
-                        return True
-    return False

@@ -75,6 +75,10 @@ class Dialogue:
         """The latest prompt with some substance."""
         return self._task
 
+    @property
+    def utterances(self) -> Sequence[Utterance]:
+        return self._utterances
+
     def stance(self, effect: Effect, target: Target, *, cwd: str, runs: Runs | None = None) -> Stance:
         """With `runs`, a command that the user typed names what it would do."""
         question = self._question(effect, target, cwd)
