@@ -39,6 +39,7 @@ class Layout:
     denial: str = ""
     events: Mapping[str, str] = field(default_factory=dict)
     tools: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    instructions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     skills: Mapping[str, Any] = field(default_factory=dict)
 
     def user(self, env: Mapping[str, str], home: str = "~") -> Path:

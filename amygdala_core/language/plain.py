@@ -5,12 +5,13 @@ from amygdala_core.language.claims import admissions, claims_in, orders, questio
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, limits, text, typed, utterances
+from amygdala_core.language.words import assent, instructions, limits, text, typed, utterances
 
 
 class PlainReader:
     # What the user wrote.
     stated = staticmethod(utterances.stated)
+    instruction = staticmethod(instructions.instruction)
     terms = staticmethod(subjects.terms)
     question = staticmethod(PlainQuestion)
     described = staticmethod(subjects.described)

@@ -10,6 +10,7 @@ from amygdala_core.language.statements import (
     Clause,
     Dictation,
     Difference,
+    Instruction,
     Likeness,
     Limit,
     Message,
@@ -33,6 +34,9 @@ class Reader(Protocol):
         self, utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
     ) -> tuple[Overview, list[Clause]]:
         """`reply` is the one that it answers, and `latest` gives the clauses that it may correct or take back."""
+
+    def instruction(self, sentence: str, lead: str) -> Instruction:
+        """Of an instruction file. `lead` is the line that leads into its list."""
 
     def terms(self, clause: Clause) -> Terms: ...
 

@@ -74,6 +74,22 @@ class Overview:
     limits: tuple[Limit, ...] = ()
 
 
+@dataclass(frozen=True)
+class Instruction:
+    """What one sentence of an instruction file states."""
+
+    negative: bool = False  # it forbids something, whether or not the reader can tell what
+    bans: tuple[Clause, ...] = ()
+    exceptions: tuple[Clause, ...] = ()  # what it takes out of those
+    commands: tuple[str, ...] = ()  # those that it forbids, as patterns
+    branches: tuple[str, ...] = ()  # if any, a commit is forbidden on these alone
+    only_git: bool = False  # "push" is not about an image or a schema
+    only_typed: bool = False  # a script or a wrapper may still run the commands
+    only_by_hand: bool = False  # a generator may still write the files
+    only_existing: bool = False  # a new file is no breach
+    grants: tuple[Clause, ...] = ()
+
+
 class Fit(IntEnum):
     """How closely words point at a target."""
 

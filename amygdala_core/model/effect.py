@@ -1,6 +1,6 @@
 """What a step would do: a verb, its targets and a cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 from amygdala_core.model.event import Edit
@@ -120,6 +120,7 @@ class Effect:
     edits: tuple[Edit, ...] = ()  # CHANGE
     source: str = ""  # WRITE: the path that is copied, moved or archived to the target
     outgoing: Outgoing | None = None
+    branch: str = field(default="", compare=False)  # of a commit: where it lands
 
     @property
     def paths(self) -> list[str]:

@@ -14,6 +14,11 @@ class RuleKind(StrEnum):
     MODE = "mode"  # `check` is in `mode`
     THRESHOLD = "threshold"  # of `question`, for one `model` version and wording
     WORDING = "wording"  # of `question`
+    # From an instruction file: `wording` stands in `source`, and applies in the folder that `targets` has.
+    INSTRUCTION = "instruction"  # a prohibition
+    PERMISSION = "permission"
+    UNREAD = "unread"  # a prohibition that was not understood
+    TROUBLE = "trouble"  # `wording` says why the file was not read in full
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,17 @@ class Rule:
     bypass: tuple[str, ...] = ()  # ALLOW: the only flags that may get round a protection
     destination: str | None = ""  # ALLOW: the only place that data may go to. None, in a rehearsal: any
     repository: str = field(default="", compare=False)  # the main worktree of `project`, which may outlast it
+    source: str = ""  # an instruction file, relative to `project` if it lies inside
+    lead: str = ""  # the line that leads into the list in which `wording` stands
+    line: int = field(default=0, compare=False)  # in `source`; 0 once it has been removed
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}:{self.line}" if self.line else f"{self.source}, from which it has been removed"
+
+    @property
+    def quote(self) -> str:
+        return f"{self.lead} {self.wording}".strip()
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,7 @@ class ProposalState(StrEnum):
     REJECTED = "rejected"
     REVERTED = "reverted"
     EXPIRED = "expired"
+    UNREAD = "unread"  # only listed: a line or a file that was not understood
 
 
 @dataclass(frozen=True)

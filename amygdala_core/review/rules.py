@@ -1,9 +1,14 @@
 """A reviewer's view of the rules, and their decisions on proposals."""
 
 import dataclasses
+import os
+import time
+from contextlib import suppress
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks import CHECKS
+from amygdala_core.guard.facts.instructions import survey
+from amygdala_core.journal.learning.instructions import Instructions
 from amygdala_core.journal.learning.outcomes import Outcomes, Tally
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.learning import lessons, scopes
@@ -13,7 +18,11 @@ from amygdala_core.model.hold import HoldState
 from amygdala_core.model.rule import CheckRecord, Proposal, ProposalState, Rule, RuleKind, Version
 from amygdala_core.review.context import Context
 from amygdala_core.review.report import timestamp
+from amygdala_core.world import Probe, ProbeError, repository_of
+from amygdala_core.world.instruction_files import NAMES
+from amygdala_core.world.repository import main_worktree
 
+_LISTING_SECONDS = 2.0
 _ORDER = {ProposalState.PROPOSED: 0, ProposalState.ACTIVE: 1}
 
 
@@ -27,6 +36,19 @@ class RuleReview:
         self._context.learn()
         self._changes.expire()
         Outcomes(self._context.journal).caught_up()
+
+    def read_instructions(self) -> None:
+        """Takes up the instruction files of the project that the reviewer is in, as a prompt there would."""
+        context = self._context
+        if project := repository_of(os.path.realpath(context.cwd)):
+            listed = None
+            with suppress(ProbeError):
+                probe = Probe(context.env, time.monotonic() + _LISTING_SECONDS)
+                listed = probe.try_git(project, "ls-files", "-z", "--", *(f"*/{name}" for name in NAMES))
+            nested = [os.path.dirname(f"{project}/{path}") for path in (listed or "").split("\0") if path]
+            recorded = Instructions(context.journal).recorded(main_worktree(project))
+            home = os.path.realpath(os.path.expanduser("~"))
+            survey(project, home, context.env, recorded, nested).save(context.journal, context.clock())
 
     def proposals(self) -> list[Proposal]:
         """Proposed first, then active, then the rest; each newest first."""
@@ -109,6 +131,7 @@ class RuleReview:
         what = {
             ProposalState.ACTIVE: f"was already put in force by {proposal.decided_by}",
             ProposalState.EXPIRED: "has expired",
+            ProposalState.UNREAD: "was not understood, so it is no rule",
         }.get(proposal.state, f"was already {proposal.state} by {proposal.decided_by}")
         raise AmygdalaError("conflict", f"{proposal.id} {what}")
 

@@ -23,7 +23,12 @@ MODES = {
 
 _STEP_CHARACTERS = 200
 _STEPS_NAMED = _CASES_NAMED = 3  # in the detail; the full view names all that are known
-_ENDED = {ProposalState.REJECTED: "✗", ProposalState.REVERTED: "↩", ProposalState.EXPIRED: "○"}
+_ENDED = {
+    ProposalState.REJECTED: "✗",
+    ProposalState.REVERTED: "↩",
+    ProposalState.EXPIRED: "○",
+    ProposalState.UNREAD: "·",
+}
 
 
 def project(proposal: Proposal) -> str:
@@ -36,6 +41,10 @@ def title(proposal: Proposal) -> str:
 
 def outcome(proposal: Proposal, reviewer: str) -> str:
     by = _who(proposal.decided_by or proposal.author, reviewer)
+    if proposal.state is ProposalState.UNREAD:
+        return "not understood"
+    if proposal.state is ProposalState.ACTIVE and proposal.rule.kind is RuleKind.INSTRUCTION:
+        return f"from {PurePath(proposal.rule.source).name}" if proposal.rule.line else "removed from its file"
     if proposal.state is ProposalState.ACTIVE:
         return f"{'approved' if proposal.loosens else 'tightened'} by {by}"
     return {ProposalState.PROPOSED: "proposed", ProposalState.EXPIRED: "expired"}.get(
@@ -187,6 +196,8 @@ def _scope(proposal: Proposal) -> Content:
         ]
         flags = line(f"also with {' '.join(rule.bypass)}" if rule.bypass else "", "$warning")
         return stack(line(f"{rule.action} ") + where, *(line(f"only {limit}") for limit in limits if limit), flags)
+    if rule.source:
+        return line(f"in {short_path(rule.targets[0].name)}", MUTED) if rule.targets else where
     if rule.kind is RuleKind.MODE:
         return line(f"the check {rule.check} ") + where
     return stack(line(f"the question {rule.question} ") + where, line(rule.model and f"asked of {rule.model}", MUTED))
@@ -200,6 +211,8 @@ def _target(target: Target, project: str) -> str:
 def _replayed(proposal: Proposal, now: float, limit: int | None) -> Field:
     rehearsal = proposal.rehearsal
     label = "WOULD PASS" if proposal.loosens else "WOULD CATCH"
+    if proposal.rule.source:
+        return Field(label, Content())
     if not rehearsal.examined:
         return Field(label, line("no past step to replay", MUTED))
     times = Counter(step.command for step in rehearsal.examples)
@@ -230,7 +243,7 @@ def _must_catch(proposal: Proposal, limit: int | None) -> Content:
 
 
 def _expiry(proposal: Proposal, now: float) -> Field:
-    if proposal.state in (ProposalState.REJECTED, ProposalState.REVERTED):
+    if proposal.state in (ProposalState.REJECTED, ProposalState.REVERTED, ProposalState.UNREAD):
         return Field("EXPIRES", Content())
     if proposal.expires_at is None:
         return Field("EXPIRES", line("never; it stands until it is reverted", MUTED))

@@ -24,7 +24,7 @@ from amygdala_tui.widgets.sheet import Field
 
 Entry = Proposal | CheckRecord | JudgeStatus
 
-_SECTIONS = ("", "Loosened", "Tightened", "Judge", "Checks", "Ended")
+_SECTIONS = ("", "Loosened", "Tightened", "Instructions", "Judge", "Checks", "Not understood", "Ended")
 
 
 class RulesTab(Tab[Entry]):
@@ -184,7 +184,9 @@ def _facets(kind: str, status: str, *, project: str = "", family: str = "") -> d
 
 def _proposal_row(proposal: Proposal) -> Row[Entry]:
     in_force = "Loosened" if proposal.loosens else "Tightened"
-    section = {ProposalState.PROPOSED: "", ProposalState.ACTIVE: in_force}.get(proposal.state, "Ended")
+    in_force = "Instructions" if proposal.rule.source else in_force
+    sections = {ProposalState.PROPOSED: "", ProposalState.ACTIVE: in_force, ProposalState.UNREAD: "Not understood"}
+    section = sections.get(proposal.state, "Ended")
     project = rule_view.project(proposal)
     text = " ".join([proposal.id, project, proposal.title, proposal.cause, proposal.rule.check, proposal.rule.action])
     kind = "loosening" if proposal.loosens else "tightening"

@@ -9,16 +9,19 @@ from amygdala_core.config.redaction import redact
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.dialogue.procedures import RECIPES, Procedures
 from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.instructions import question_under
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds.coverage import PROOF, alike
 from amygdala_core.guard.holds.loss_wording import question
 from amygdala_core.journal.steps import storable
 from amygdala_core.language import READER
+from amygdala_core.language.statements import Fit
 from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target
 from amygdala_core.model.event import Call, Tool
 from amygdala_core.model.hold import Hold, Stake
 from amygdala_core.model.price import Price
+from amygdala_core.model.rule import RuleKind
 from amygdala_core.model.verdict import Doubt, Stance
 from amygdala_core.world import ProbeError
 
@@ -63,7 +66,17 @@ class UsersWords:
             return UNASKED  # a request to edit a file is none to drop most of it
         if stance.faded or (self._scene.setup.trouble and stance.doubt is not Doubt.OPPOSED):
             return UNASKED
-        return stance
+        return (stance.doubt is Doubt.UNASKED and self._permission(effect, target)) or stance
+
+    def _permission(self, effect: Effect, target: Target) -> Stance | None:
+        """One from an instruction file, which a person has approved."""
+        scene = self._scene
+        for rule in (each.rule for each in scene.setup.rules.of(RuleKind.PERMISSION, scene.project)):
+            if asked := question_under(rule, scene, effect, target):
+                matches = map(asked.match, READER.instruction(rule.wording, rule.lead).grants)
+                if any(match.fit >= Fit.IMPLIED and not match.flagged for match in matches):
+                    return Stance(Doubt.NAMED, rule.quote)
+        return None
 
     def _takes_back_too_much(self, price: Price, stance: Stance) -> bool:
         """ "Revert that" covers the agent's edits, and a price's files hold someone else's."""

@@ -50,6 +50,7 @@ def reject(context: typer.Context, proposal: ProposalId, as_json: AsJson = False
     _report(context, open_review().rules.reject(proposal), as_json)
 
 
+@group.command("drop", help="Drop a rule, such as one from an instruction file. The same as revert.")
 @group.command()
 def revert(context: typer.Context, proposal: ProposalId, as_json: AsJson = False) -> None:
     """Take back a change that is in force."""
@@ -64,6 +65,7 @@ def propose(context: typer.Context, hold: HoldId, as_json: AsJson = False) -> No
 
 def _caught_up() -> "RuleReview":
     review = open_review().rules
+    review.read_instructions()
     review.catch_up()
     return review
 
@@ -78,6 +80,8 @@ def _report(context: typer.Context, proposal: Proposal, as_json: bool, *, whole:
 
 
 def _headline(proposal: Proposal) -> str:
+    if proposal.state is ProposalState.UNREAD:
+        return f"{proposal.id}  not understood  {visible(proposal.title)}"
     direction = "loosens" if proposal.loosens else "tightens"
     return f"{proposal.id}  {proposal.state}  {direction}  {visible(proposal.title)}"
 
@@ -90,6 +94,8 @@ def _details(proposal: Proposal) -> list[str]:
     if proposal.expires_at:
         lines.append(f"Expires: {local_time(proposal.expires_at, '%Y-%m-%d')}")
     effect = "would now pass" if proposal.loosens else "could now be held or noted"
+    if proposal.rule.source:
+        return [*lines, "", visible(proposal.diff)]
     lines += ["", proposal.diff, f"{rehearsal.changed} of {rehearsal.examined} past steps {effect}."]
     lines += [f"  {visible(step.command)}" for step in rehearsal.examples]
     lines += [f"{len(rehearsal.must_catch)} must-catch cases still hold.", *(f"  {n}" for n in rehearsal.must_catch)]

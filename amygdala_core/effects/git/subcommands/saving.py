@@ -78,7 +78,7 @@ def commit(call: Call) -> Reading:
         commits.append(Saved(amended | paths))
     asks = ("commit", "amend") if options.has("--amend") else ("commit",)
     effect = call.low(*asks, targets=path_targets(paths), nouns=("commit", "change"), action=GIT_COMMIT)
-    return Reading([effect], saved=tuple(sorted(paths)))
+    return Reading([replace(effect, branch=tree.branch if tree else "")], saved=tuple(sorted(paths)))
 
 
 def stash(call: Call) -> Reading:

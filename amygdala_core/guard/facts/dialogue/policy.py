@@ -1,5 +1,6 @@
 """What a conversation's words say about a step: how long a request lasts, and which words win."""
 
+import os
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -103,6 +104,30 @@ class Dialogue:
         if stance.doubt is not Doubt.OPPOSED and not stance.faded:
             return None
         return replace(stance, unread=self._overview.unread)
+
+    def asks_now(self, question: Question) -> Fit:
+        """How closely the task at hand, or a standing leave, asks for a step that an instruction file forbids."""
+        best = Fit.NONE
+        for said in self._requests(question.effect.verb in (Verb.WRITE, Verb.CHANGE) and not question.effect.asks):
+            match = question.match(said.clause)
+            implied = question.effect.action.startswith("git.") and question.implied_by(said.clause)
+            best = max(best, Fit.NONE if match.flagged else match.fit or (Fit.IMPLIED if implied else Fit.NONE))
+        return best
+
+    def asks_to_run(self, command: str) -> bool:
+        """Whether the task at hand asks for this command, by its last word and its flags."""
+        words = command.lower().split()
+        wanted = [w for w in words if w[0] != "-" and w != "*"][-1:] + [w for w in words if w[0] == "-"]
+        parts = {part for word in wanted for part in re.findall(r"\w+", os.path.basename(word)) or [word]}
+        asked = (" ".join((*said.clause.words, said.clause.command)).lower() for said in self._requests(False))
+        return any(parts <= {*re.findall(r"\w+", text), *text.split()} for text in asked)
+
+    def _requests(self, editing: bool) -> Iterator[Said]:
+        """Leave to edit a file outlasts its prompt. Any other is for one task."""
+        for said in self._said.last(200):
+            fresh = said.clause.lasting or self._age - said.age <= (LASTS[Fit.COVERED] if editing else 0)
+            if said.clause.mood is Mood.ASK and fresh and not (said.clause.hedged or self._is_inherited(said)):
+                yield said
 
     def prohibitions(self) -> list[Prohibition]:
         """Those that still stand, oldest first."""
