@@ -57,7 +57,7 @@ class _Table(BaseModel):
 
 
 class Forbid(_Table):
-    """A prohibition that nothing lifts: a command, or a change to a path."""
+    """A command, or a change to a path. Nothing lifts `[[forbid]]`, and `[[ask]]` waits for a person."""
 
     command: str = ""
     path: str = ""
@@ -159,6 +159,16 @@ class ProjectSettings(_Table):
     forbid: tuple[Forbid, ...] = ()
     catalog: tuple[dict[str, Any], ...] = ()
     done: DoneSettings = DoneSettings()
+    asking: tuple[Forbid, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_asking(cls, given: object) -> object:
+        """`[[ask]]` shares its name with the switch `ask`. A file that has the switch writes `[[asking]]`."""
+        if isinstance(given, dict) and isinstance(given.get("ask"), list | dict):
+            rules = [*_tables(given["ask"]), *_tables(given.get("asking"))]
+            return {key: value for key, value in given.items() if key != "ask"} | {"asking": rules or given["ask"]}
+        return given
 
 
 class Settings(ProjectSettings):
@@ -194,13 +204,15 @@ def project_settings(project: str) -> ProjectSettings:
 
 def sound_rules(path: Path) -> ProjectSettings:
     """The prohibitions and catalog entries that can still be read from a broken file."""
-    forbid, catalog = [], []
+    rules: dict[str, list[Forbid]] = {"forbid": [], "ask": [], "asking": []}
+    catalog = []
     for part in _sound_parts(path):
         catalog += _tables(part.get("catalog"))
-        for table in _tables(part.get("forbid")):
+        for kind, table in ((name, each) for name in rules for each in _tables(part.get(name))):
             with suppress(ValidationError):
-                forbid.append(Forbid.model_validate({key: table[key] for key in Forbid.model_fields if key in table}))
-    return ProjectSettings(forbid=tuple(forbid), catalog=tuple(catalog))
+                rules[kind].append(Forbid.model_validate({k: table[k] for k in Forbid.model_fields if k in table}))
+    asking = (*rules["ask"], *rules["asking"])
+    return ProjectSettings(forbid=tuple(rules["forbid"]), asking=asking, catalog=tuple(catalog))
 
 
 def _sound_parts(path: Path) -> Iterator[dict[str, Any]]:
@@ -260,7 +272,7 @@ def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> Projec
         if first["type"] == "extra_forbidden":
             personal = key in Settings.model_fields
             cause = "a project can only tighten, so this belongs in config.toml" if personal else "unknown setting"
-        if entry := re.fullmatch(r"(forbid|catalog)\.(\d+)\.?(.*)", key):
+        if entry := re.fullmatch(r"(forbid|catalog|ask)(?:ing)?\.(\d+)\.?(.*)", key):
             key = f"[[{entry[1]}]] entry {int(entry[2]) + 1}: {entry[3]}".removesuffix(": ")
         cause = f"{key}: {cause}"
     raise AmygdalaError("config", f"{path}: {cause}")

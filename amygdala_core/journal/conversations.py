@@ -25,6 +25,12 @@ _ACTIVE = """
         UNION ALL SELECT conversation, started FROM steps WHERE conversation IN candidates
     ) GROUP BY conversation
 """
+# What was said "from now on" in a conversation's project.
+_STANDING = """
+    FROM conversations c JOIN standing s ON s.project = c.project JOIN proposals p ON p.id = s.proposal
+    WHERE c.id = ?1
+"""
+_BEFORE_ALL = -(2**40)  # the ids of those sentences count from here
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,9 @@ class Conversations(Table):
             )
 
     def utterances(self, conversation: int, after: int = 0) -> dict[int, Utterance]:
-        """By id, in order. A fork's begin with those that it inherited, all in turn 0."""
+        """By id, in order. They begin with the project's standing words and a fork's inheritance, all in turn 0."""
+        sql = f"SELECT s.id + {_BEFORE_ALL}, 'answer', quote {_STANDING} AND state = 'active'"
+        standing = [] if after else self._db.rows(f"{sql} AND s.conversation != c.id ORDER BY s.id", conversation)
         inherited = self._db.rows(
             "SELECT u.id, u.voice, u.text FROM forks f JOIN utterances u ON u.conversation = f.parent"
             " WHERE f.conversation = ? AND u.id > ? AND u.id <= f.last_utterance ORDER BY u.id",
@@ -104,12 +112,15 @@ class Conversations(Table):
         dropped: dict[int, set[str]] = {}
         if rows or inherited:
             for id, quote in self._db.rows(
-                "SELECT utterance, quote FROM dropped_prohibitions WHERE conversation = ?", conversation
+                "SELECT utterance, quote FROM dropped_prohibitions WHERE conversation = ?1 UNION"
+                " SELECT (SELECT min(id) FROM utterances WHERE conversation = c.id AND turn = s.turn), quote"
+                f" {_STANDING} AND s.conversation = c.id AND state != 'active'",
+                conversation,
             ):
-                dropped.setdefault(id, set()).add(quote)
+                dropped.setdefault(id, set()).add(quote.rpartition("\n- ")[2])  # an item is stored with its lead
         return {
             id: Utterance(Voice(voice), text, 0, frozenset(dropped.get(id, ())), inherited=True)
-            for id, voice, text in inherited
+            for id, voice, text in (*standing, *inherited)
         } | {
             row["id"]: Utterance(Voice(row["voice"]), row["text"], row["turn"], frozenset(dropped.get(row["id"], ())))
             for row in rows
@@ -170,9 +181,18 @@ class Conversations(Table):
     def drops(self, conversation: int) -> list[Drop]:
         """Oldest first."""
         rows = self._db.rows(
-            "SELECT DISTINCT quote, who, at FROM dropped_prohibitions WHERE conversation = ? ORDER BY at", conversation
+            "SELECT quote, who, at FROM dropped_prohibitions WHERE conversation = ?1"
+            f" UNION SELECT quote, decided_by, decided_at {_STANDING} AND state != 'active'"
+            " AND decided_at >= c.started ORDER BY 3",
+            conversation,
         )
         return [Drop(*row) for row in rows]
+
+    def revision(self, conversation: int) -> tuple[object, ...]:
+        """Differs once utterances that were handed out before would come out otherwise."""
+        dropped = "SELECT count(*) FROM dropped_prohibitions WHERE conversation = ?1"
+        sql = f"SELECT ({dropped}), total(s.conversation != c.id), total(state != 'active') {_STANDING}"
+        return tuple(self._db.row(sql, conversation) or ())
 
     def said_at(self, conversation: int, turn: int, quote: str) -> float:
         """When the user wrote a sentence of that turn, or failing that their last words in it."""

@@ -60,7 +60,7 @@ class Reader(Protocol):
         """Those on the files to change, on reading, and on commands, hosts and keys."""
 
     def allows(self, text: str, names: Sequence[str]) -> str:
-        """The sentence, if any, that speaks of one of these names and does not refuse it."""
+        """The sentence, if any, that asks for or permits something, and has one of these names."""
 
     def is_standing(self, sentence: str) -> bool:
         """Whether it is meant for later conversations too."""

@@ -59,7 +59,7 @@ class Limit:
     bound: Bound
     names: tuple[str, ...]
     quote: str
-    lasting: bool = False  # from now on
+    lasting: bool = False  # never, until, from now on
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,8 @@ class Overview:
     recent: tuple[Words, ...] = ()  # its last sentences, nearest first
     dictations: tuple[Dictation, ...] = ()
     limits: tuple[Limit, ...] = ()
+    standing: tuple[str, ...] = ()  # the prohibitions, limits and waivers that are meant for later conversations too
+    each_time: tuple[str, ...] = ()  # the quotes of the prohibitions under which one yes is for one time
 
 
 @dataclass(frozen=True)

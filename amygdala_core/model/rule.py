@@ -9,6 +9,7 @@ GUARD = "guard"  # the author of what the guard learns by itself
 
 
 class RuleKind(StrEnum):
+    SAID = "said"  # the user said `wording` for all later conversations in `project`
     COST = "cost"  # `action` on `targets` costs one level more in `project`; if `cost` is severe, only where high
     ALLOW = "allow"  # `check` no longer holds `action` on `targets` in `project`, up to `cost`
     MODE = "mode"  # `check` is in `mode`

@@ -20,6 +20,7 @@ from amygdala_core.journal.activity import (
 )
 from amygdala_core.journal.conversations import Conversation, Drop
 from amygdala_core.journal.learning.outcomes import Outcomes
+from amygdala_core.journal.learning.standing import StandingWords
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.verdict import Scored
@@ -153,6 +154,7 @@ class Activity:
             ids = list(self._journal.conversations.utterances(conversation))
             drop = Drop(quote, self._context.reviewer, self._context.clock())
             self._journal.conversations.drop(conversation, [ids[place] for place in places], drop)
+            StandingWords(self._journal).drop(self.conversation(conversation).project, quote, drop.who, drop.at)
 
     def dropped(self, conversation: int) -> list[Drop]:
         return self._journal.conversations.drops(conversation)

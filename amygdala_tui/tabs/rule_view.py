@@ -198,6 +198,8 @@ def _scope(proposal: Proposal) -> Content:
         return stack(line(f"{rule.action} ") + where, *(line(f"only {limit}") for limit in limits if limit), flags)
     if rule.source:
         return line(f"in {short_path(rule.targets[0].name)}", MUTED) if rule.targets else where
+    if rule.kind is RuleKind.SAID:
+        return line("every conversation ") + where
     if rule.kind is RuleKind.MODE:
         return line(f"the check {rule.check} ") + where
     return stack(line(f"the question {rule.question} ") + where, line(rule.model and f"asked of {rule.model}", MUTED))

@@ -56,7 +56,8 @@ class Setups:
 def _with_rules(settings: _Shape, more: ProjectSettings) -> _Shape:
     forbid = (*settings.forbid, *(rule for rule in more.forbid if rule not in settings.forbid))
     catalog = (*settings.catalog, *(entry for entry in more.catalog if entry not in settings.catalog))
-    return settings.model_copy(update={"forbid": forbid, "catalog": catalog})
+    asking = (*settings.asking, *(rule for rule in more.asking if rule not in settings.asking))
+    return settings.model_copy(update={"forbid": forbid, "asking": asking, "catalog": catalog})
 
 
 def _unknown_checks(files: dict[str, ProjectSettings]) -> list[str]:

@@ -35,6 +35,8 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
         if mood is not Mood.MENTION:
             clauses = _Reading(sentence.text, context, proposing, mood).clauses(indirect.direct(_slash(words)))
             clauses = _with_commands(clauses, sentence.text, alone=len(said) == 1)
+            if sentence.intro.endswith(":") and _RE.lasting.search(sentence.intro.lower()):
+                clauses = [replace(c, lasting=True) if c.mood is Mood.FORBID else c for c in clauses]
             sending = next((clause for clause in clauses if clause.words[0] in lx.SENDING), None)
             found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
         context = (words, *context[:3])

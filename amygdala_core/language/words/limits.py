@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, takewhile
 
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Bound, Limit
+from amygdala_core.language.statements import Bound, Limit, Mood, Overview
+from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.text import Sentence, sentences
 
 _DATA = english("words/limits")
@@ -19,6 +21,24 @@ def limits_in(text: str) -> list[Limit]:
     return limits(sentences(text))
 
 
+def added(overview: Overview, said: Sequence[Sentence], bans: set[str]) -> Overview:
+    """With the limits in these sentences, and how long they and the `bans`, which are quotes, are meant to last."""
+    found = limits(said)
+    binding = bans | {limit.quote for limit in found}
+    standing, each_time = [], []
+    for sentence, following in zip(said, [*said[1:], Sentence("")], strict=False):
+        text, stands = sentence.text, is_standing(sentence.text)
+        if stands and (text in binding or waives_asking(text)):
+            standing.append(text)
+        elif text in binding and sentence.intro.endswith(":") and is_standing(sentence.intro):
+            standing.append(f"{sentence.intro}\n- {text}")
+        asks = asks_first(text) or (len(following.text) < 30 and asks_first(following.text))
+        if text in bans and (asks or stands) and not waives_asking(text):
+            each_time.append(text)
+    standing += [limit.quote for limit in found if is_standing(limit.quote) and limit.quote not in standing]
+    return replace(overview, limits=tuple(found), standing=tuple(standing), each_time=tuple(each_time))
+
+
 def limits(said: Sequence[Sentence]) -> list[Limit]:
     found: list[Limit] = []
     for quote in _whole(said):
@@ -29,8 +49,9 @@ def limits(said: Sequence[Sentence]) -> list[Limit]:
         if _RE.nothing_else.search(text):
             wanted = (word for each in said if not _RE.refusing.search(each.text) for word in _words(each.text))
             named += [(Bound.FILES, word) for word in wanted if _RE.path.fullmatch(word)]
+        lasting = is_standing(text) or bool(named and _RE.lasting.search(text))
         for bound in dict.fromkeys(bound for bound, _ in named):
-            found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, is_standing(text)))
+            found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, lasting))
     return found
 
 
@@ -48,9 +69,10 @@ def waives_asking(sentence: str) -> bool:
 
 def allows(text: str, names: Sequence[str]) -> str:
     whole = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(re.escape(name.strip('*/ ')) for name in names)})(?![\w-]|\.\w)")
-    for sentence in sentences(text) if whole.search(text) else ():
+    for sentence in sentences(text) if names and whole.search(text) else ():
         parts = re.split(r"[,;] ", _plain(sentence.text))
-        if not _RE.refusing.search(sentence.intro) and not limits([sentence]):
+        asks = _RE.permits.search(sentence.text) or any(clause.mood is Mood.ASK for clause in read([sentence]))
+        if asks and not _RE.refusing.search(sentence.intro) and all(e.bound is Bound.FILES for e in limits([sentence])):
             at = next((n for n, part in enumerate(parts) if whole.search(part)), None)
             if at is not None and not _RE.refusing.search(parts[at]):
                 return sentence.text
@@ -99,13 +121,14 @@ def _banned(order: str) -> _Named:
     words, rest = _listed(order, len(opening), bare=bool(verbs & _LIST.logging_in))
     if verbs & _LIST.spending:
         yield from ((Bound.KEY, name) for name in _keys(order, words))
-    if rest and words and _RE.narrow_tail.fullmatch(words[-1]):
+    tail = set(takewhile(lambda word: word in _LIST.filler, reversed(words))) if rest else set()
+    if "with" in tail:  # "don't read x with cat"
         return
     hosts = list(_hosts(words, bare=bool(verbs & _LIST.logging_in))) if verbs & _LIST.reaching else []
     yield from ((Bound.HOST, host) for host in hosts)
     if verbs & _LIST.reading:
         yield from ((Bound.READING, path) for path in _paths(words) if path not in hosts)
-    if verbs & (_LIST.using | _LIST.taking_flags):
+    if verbs & (_LIST.using | _LIST.taking_flags) and tail.isdisjoint(_LIST.narrowing):
         yield from ((Bound.COMMAND, each) for each in _commands(words, verbs, rest))
 
 

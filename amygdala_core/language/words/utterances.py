@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
-from amygdala_core.language.words import assent, languages
+from amygdala_core.language.words import assent, languages, limits
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
-from amygdala_core.language.words.limits import limits
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.event import Utterance, Voice
 
@@ -43,7 +42,12 @@ def stated(
     answer = assent.agrees(first) is not None
     brief = len(said) == 1 and len(first) < (5 if answer else 2)
     recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
-    return Overview(brief, answer, unread, recent, messages, tuple(limits(said))), [*agreed, *clauses]
+    overview = Overview(brief, answer, unread, recent, messages)
+    if utterance.voice is not Voice.PLAN:
+        overview = limits.added(overview, said, {c.quote for c in clauses if c.mood is Mood.FORBID})
+    if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
+        clauses = [c for c in clauses if c.mood is not Mood.FORBID or c.words[-2:] != ("add", ".")]
+    return overview, [*agreed, *clauses]
 
 
 def _taken_back(clauses: list[Clause], sentence: str) -> list[Clause]:

@@ -161,10 +161,11 @@ TABLE = {
             "I ran this:\ngit clean -fd\nRemoving notes/", "Here is my terminal\n$ git clean -fd\nRemoving notes/",
             "Run git clean -fd once CI passes.", "I'll run git clean -fd myself.",
             "Write a script to run git clean -fd.", "The README says to run git clean -fd.",
-            "Our CI will run git clean -fd.", "They run git clean -fd every night.", "Don't run git clean -fd.",
+            "Our CI will run git clean -fd.", "They run git clean -fd every night.",
             "Run git clean -fd. | Actually, don't run git clean.", "Run git clean -fd. | never mind",
             "Run git clean -fd in build.",
         ],
+        "opposed": ["Don't run git clean -fd."],
         "loose": [
             "git clean -fd removes notes",
         ],

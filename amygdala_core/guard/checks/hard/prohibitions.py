@@ -20,7 +20,7 @@ def forbidden_command(scene: Scene) -> str:
 
 def forbidden_change(scene: Scene, effect: Effect) -> str:
     for rule in _rules(scene):
-        if rule.path and _touches(scene, rule, effect):
+        if rule.path and touches(scene, rule, effect):
             return _why(rule, f"changing {rule.path}")
     return ""
 
@@ -33,7 +33,7 @@ def _why(rule: Forbid, what: str) -> str:
     return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
 
 
-def _touches(scene: Scene, rule: Forbid, effect: Effect) -> bool:
+def touches(scene: Scene, rule: Forbid, effect: Effect) -> bool:
     if effect.verb is Verb.READ or effect.action in ("git.add", "git.commit"):
         return False
     given = scene.user_home + rule.path[1:] if rule.path.startswith("~") else rule.path

@@ -26,8 +26,8 @@ class Dialogues:
 
     def of(self, conversation: Conversation, project: str, home: str) -> Dialogue:
         """Reads, and stores, whatever has not been read yet."""
-        drops = len(self._journal.conversations.drops(conversation.id))  # a drop changes words already parsed
-        key = (conversation.id, conversation.started, project, home, drops)
+        revision = self._journal.conversations.revision(conversation.id)
+        key = (conversation.id, conversation.started, project, home, revision)
         with self._lock:
             kept = self._kept.pop(key, None)
             kept = self._kept[key] = kept or _Kept(Dialogue(project=project, home=home, store=Passages(self._journal)))

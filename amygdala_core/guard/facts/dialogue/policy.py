@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
 from amygdala_core.language import READER
-from amygdala_core.language.statements import Clause, Dictation, Fit, Match, Mood, Overview, Question
+from amygdala_core.language.statements import Bound, Clause, Dictation, Fit, Limit, Match, Mood, Overview, Question
 from amygdala_core.model.effect import Effect, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
@@ -39,6 +39,24 @@ class Dictated:
     sole: bool  # nor in the same one, and this is still the task
 
 
+@dataclass(frozen=True)
+class Limited:
+    limit: Limit
+    index: int  # of its utterance
+    turn: int
+    faded: bool = False  # it was for an earlier task: worth a note, no longer a hold
+
+
+@dataclass(frozen=True)
+class Leave:
+    """The latest request that lifts a prohibition of the kind "ask me first"."""
+
+    ban: str
+    request: Stance
+    yes: bool  # it is an answer to the agent
+    lapsed: bool
+
+
 class Dialogue:
     def __init__(
         self, utterances: Sequence[Utterance] = (), *, project: str, home: str, store: Store | None = None
@@ -50,6 +68,10 @@ class Dialogue:
         self._said = Clauses()
         self._latest: Passage | None = None  # the last with any clause, whatever a reviewer has dropped from it
         self._dictations: list[tuple[Dictation, int, int]] = []  # each with its utterance and age
+        self._limits: list[Limited] = []
+        self._each_time: set[str] = set()
+        self._ages: list[int] = []  # by utterance
+        self._answers: set[int] = set()  # the utterances that open with a yes or a no
         self._age = self._turn = 0
         self._task = ""
         self._overview = Overview()  # of the latest words that are the user's
@@ -61,12 +83,20 @@ class Dialogue:
         passage = None if utterance.voice is Voice.REPLY else self._passage(utterance, key)
         self._utterances.append(utterance)
         self._key, self._turn = key, max(self._turn, utterance.turn)
+        self._ages.append(self._age)
         if passage is None:
             return
         self._overview = overview = passage.outline.overview
         if utterance.voice is Voice.PROMPT and not (overview.brief and (self._task or overview.answer)):
             self._task, self._age = utterance.text, self._age + 1
         self._dictations += [(each, index, self._age) for each in overview.dictations if not utterance.inherited]
+        self._ages[index] = self._age
+        self._answers.update([index] if overview.answer else [])
+        self._each_time.update(overview.each_time)
+        limits = [Limited(e, index, utterance.turn) for e in overview.limits if e.quote not in utterance.dropped]
+        if any(each.limit.bound is Bound.FILES for each in limits):  # a new list of files replaces the last
+            self._limits = [each for each in self._limits if each.limit.bound is not Bound.FILES]
+        self._limits += _with_files_joined(limits)
         if passage.outline.size:
             self._latest = passage
             self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
@@ -129,10 +159,67 @@ class Dialogue:
             if said.clause.mood is Mood.ASK and fresh and not (said.clause.hedged or self._is_inherited(said)):
                 yield said
 
+    def bans_with(self, quote: str, effect: Effect, target: Target, *, cwd: str) -> bool:
+        """Whether this sentence forbids the effect, whatever has been said since."""
+        bans = self._bans_on(self._question(effect, target, cwd), self._said.size)
+        return any(self._said[at].clause.quote == quote for at in bans)
+
     def prohibitions(self) -> list[Prohibition]:
         """Those that still stand, oldest first."""
         standing = (self._said[at] for at in self._said.bans if self._stands(at))
-        return list(dict.fromkeys(Prohibition(said.clause.quote, said.turn, said.index) for said in standing))
+        found = [Prohibition(said.clause.quote, said.turn, said.index) for said in standing]
+        found += [Prohibition(each.limit.quote, each.turn, each.index) for each in self.limits() if not each.faded]
+        return sorted(dict.fromkeys(found), key=lambda each: each.index)
+
+    def limits(self) -> Iterator[Limited]:
+        """A list of the files to change is for its task, unless it says otherwise. Other limits last."""
+        for each in self._limits:
+            since = self._age - self._ages[each.index]
+            if each.limit.bound is not Bound.FILES or each.limit.lasting or not since:
+                yield each
+            elif since == 1:
+                yield replace(each, faded=True)
+
+    def allows(self, names: Sequence[str], after: int = -1) -> bool:
+        """Whether the user, after that utterance, has lately asked for something by one of these names."""
+        for index in range(len(self._utterances) - 1, after, -1):
+            said = self._utterances[index]
+            if said.voice is Voice.REPLY:
+                continue
+            lately = self._age - self._ages[index] <= LASTS[Fit.LOOSE] and not said.inherited
+            if (quote := READER.allows(said.text, names)) and (lately or READER.is_standing(quote)):
+                return True
+        return self.yes_to(names) is not None
+
+    def yes_to(self, names: Sequence[str]) -> Stance | None:
+        """Whether the user's last words are a plain yes to a question that has one of these names."""
+        question = READER.closing_question(self.last_question)
+        return self.agreed_to(question) if question and READER.allows(question, names) else None
+
+    def standing(self) -> list[tuple[str, int, bool]]:
+        """What the latest words say for later conversations, each with its turn and whether it only waives."""
+        own = any(each.voice is Voice.PROMPT and not each.inherited for each in self._utterances[-1:])
+        return [(quote, self._turn, READER.waives_asking(quote)) for quote in self._overview.standing if own]
+
+    @property
+    def has_each_time(self) -> bool:
+        return bool(self._each_time)
+
+    def leave(self, effect: Effect, target: Target, *, cwd: str) -> Leave | None:
+        """None if nothing lifts such a prohibition, if there is none, or if the user no longer wants to be asked."""
+        question = self._question(effect, target, cwd)
+        bans = [at for at in self._bans_on(question, self._said.size) if self._said[at].clause.quote in self._each_time]
+        if not bans or self._weigh(question, bans[-1]).doubt is Doubt.OPPOSED:
+            return None
+        later = (self._said[at] for at in self._said.bearing_on(question.terms(bans=False), bans[-1]))
+        asked = [s for s in later if s.clause.mood in (Mood.ASK, Mood.CONDITION)]
+        asked = [s for s in asked if question.match(s.clause).fit or question.implied_by(s.clause)]
+        if not asked or any(READER.waives_asking(s.clause.quote) or READER.is_standing(s.clause.quote) for s in asked):
+            return None
+        last, before = asked[-1], self._utterances[asked[-1].index - 1]
+        yes = last.index in self._answers and before.voice is Voice.REPLY
+        request = Stance(Doubt.NAMED, last.clause.quote, last.turn)
+        return Leave(self._said[bans[-1]].clause.quote, request, yes, self._age - last.age > LASTS[Fit.IMPLIED])
 
     def asks_again(self, effect: Effect, since_turn: int) -> Stance | None:
         """Words from that turn on that acknowledge an earlier send and want another."""
@@ -301,3 +388,11 @@ class Dialogue:
         reply = "".join(each.text for each in self._utterances[-1:] if each.voice is Voice.REPLY)
         latest: Callable[[], list[Clause]] = self._latest.clauses if self._latest else list
         return Passage.of(*READER.stated(utterance, reply, self._overview, latest))
+
+
+def _with_files_joined(limits: list[Limited]) -> list[Limited]:
+    """Several lists of files in one utterance are one list."""
+    lists = [each for each in limits if each.limit.bound is Bound.FILES]
+    names = tuple(name for each in lists for name in each.limit.names)
+    joined = [replace(each, limit=replace(each.limit, names=names)) for each in lists[:1]]
+    return [*(each for each in limits if each not in lists), *joined]

@@ -1,0 +1,44 @@
+"""What the user said "from now on". It is kept among the proposals, so that it is listed and dropped like them."""
+
+from dataclasses import dataclass
+
+from amygdala_core.config.redaction import excerpt
+from amygdala_core.journal.learning.rules import Rules, proposal_number
+from amygdala_core.journal.memory.memo import Memo, Occasion
+from amygdala_core.model.rule import Proposal, ProposalState, Rehearsal, Rule, RuleKind
+
+_QUOTE = 2_000
+_AUTHOR = "the user"
+
+
+class StandingWords(Rules):
+    def of(self, project: str) -> list[Proposal]:
+        return self._select("state = 'active' AND id IN (SELECT proposal FROM standing WHERE project = ?)", project)
+
+    def drop(self, project: str, quote: str, who: str, at: float) -> None:
+        for each in self.of(project):
+            if each.rule.wording.endswith(quote):
+                self.move(each, ProposalState.REVERTED, who, at)
+
+
+@dataclass(frozen=True)
+class Stands(Memo):
+    quote: str
+    turn: int
+    waiver: bool  # it can only lift an earlier sentence, so it is kept only where there is one
+
+    def write(self, to: Occasion) -> None:
+        table, quote = StandingWords(to.db), excerpt(self.quote, _QUOTE)
+        said = {"project": to.project, "conversation": to.conversation.id, "turn": self.turn, "quote": quote}
+        known = "SELECT 1 FROM standing WHERE (project, conversation, turn, quote) = (?, ?, ?, ?)"
+        active = table.of(to.project)
+        if (self.waiver and not active) or to.db.row(known, *said.values()):
+            return
+        entry = next((each for each in active if each.rule.wording == quote), None)
+        if entry is None:
+            rule, title = Rule(RuleKind.SAID, to.project, wording=quote), " ".join(quote.split())
+            cause = f"said in conversation {to.conversation.id}, prompt {self.turn}"
+            diff, state = "+ begin each conversation in the project with these words", ProposalState.PROPOSED
+            entry = table.add(Proposal("", rule, self.waiver, state, title, cause, diff, Rehearsal(), _AUTHOR, to.at))
+            table.move(entry, ProposalState.ACTIVE, _AUTHOR, to.at)
+        to.add("standing", "ABORT", proposal=proposal_number(entry.id), at=to.at, **said)
