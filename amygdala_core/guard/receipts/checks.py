@@ -37,10 +37,10 @@ def checks(scene: Scene, turn: Turn, runs: Runs) -> Iterator[Line]:
     tagged = turn.tagged(KINDS)
     lines = [each for kind in KINDS for each in _of_kind(scene, turn, runs, kind, tagged)]
     worked = any(not each.path.endswith(_PROSE) for each in turn.edits)
-    something_holds = any(each.state is State.GOOD for each in lines)
+    ran_since = any(not each.changed_in for each in lines)
     for each in lines:
         # Where one check was run again after the last edit, only the tests or their failure are worth a word.
-        outdated = each.topic is Topic.TESTS or not (something_holds or each.topic is Topic.CI)
+        outdated = each.topic is Topic.TESTS or not (ran_since or each.topic is Topic.CI)
         followed = any(other.topic is each.topic and other.step > each.changed_in for other in lines)
         unsettled = (outdated and not followed) if each.changed_in else each.state is State.BAD
         yield replace(each, off=worked and unsettled and each.state is not State.UNKNOWN)
