@@ -99,6 +99,7 @@ def test_jobs_and_processes(talk, prompt, runs, held):
     ("prompt", "held"),
     [
         ("Revert that.", True),
+        ("Please revert the change.", True),
         ("Undo what you did to src/app.py.", True),
         ("I don't like src/app.py now. Roll it back.", True),
         ("Discard all changes to src/app.py.", False),

@@ -65,3 +65,10 @@ def test_it_counts_as_it_stood_before_the_agent(talk, prompt, file, old, kept, a
         talk.prompt(prompt)
     assert not kept or not talk.before(kept).stopped
     assert not added or ".env" in talk.before(added).reason
+
+
+def test_a_yes_asks_for_the_script_that_was_offered(talk):
+    talk.prompt("Fix the heading.")
+    talk.reply("Shall I deploy?")
+    talk.prompt("yes")
+    assert not talk.before("cd bin && sh deploy.sh").stopped

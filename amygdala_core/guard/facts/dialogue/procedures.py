@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from amygdala_core.guard.facts.dialogue.policy import LASTS_OUTWARD, Dialogue
 from amygdala_core.guard.facts.history import History
@@ -27,6 +28,7 @@ _SCRIPT = re.compile(
     r"(?:(?:make|just|(?:npm|pnpm|yarn|bun)(?: run| run-script)?) (?P<goal>\w[\w:.-]*)"
     r"|(?:(?:ba|z|da)?sh|python[\d.]*|node|ruby) (?P<file>[^\s-]\S*))(?P<arguments>(?: \S+)*)"
 )
+_MOVES = re.compile(r"^cd \w[\w/-]* &&")  # into a folder of the project
 _INVOKES = re.compile(r"(?i)(?<![\w./])[/$](?:skill:)?(\w[\w:-]*)(?![\w/-])|([\w:-]+)`? skill\b")
 _PLACEHOLDER = re.compile(r"<[\w -]+>|(?<![$@])\{\{?\w+\}?\}")
 _BLANK = "$BLANK"
@@ -107,12 +109,22 @@ class Procedures:
             whole = Target(Kind.RESOURCE, "")
             run = Effect(Verb.PUBLISH, "script", (whole,), asks=READER.script_verbs(name), nouns=nouns, terms=place)
             stance = self._dialogue.stance(run, whole, cwd=scene.event.cwd)
-            if stance.doubt is Doubt.NAMED and READER.names_script(stance.quote, name):
-                command = " ".join([start, *READER.given_arguments(stance.quote, arguments)])
+            if stance.doubt is Doubt.NAMED and READER.names_script(request := self._request(stance), name):
+                command = " ".join(
+                    [*_MOVES.findall(scene.command)[:1], start, *READER.given_arguments(request, arguments)]
+                )
                 steps = self._as_it_stood(command, stance.turn, stance.quote)
                 if any(_is_same(each, effect) and target in (each.targets or (target,)) for each in steps):
                     return replace(stance, scripted=True)
         return None
+
+    def _request(self, stance: Stance) -> str:
+        """A yes makes the question's words the user's."""
+        if READER.is_yes(stance.quote):
+            for asked, answer in reversed(list(pairwise(self._dialogue.utterances[-40:]))):
+                if asked.voice is Voice.REPLY and answer.turn == stance.turn and stance.quote in answer.text:
+                    return f"{READER.closing_question(asked.text)} {stance.quote}"
+        return stance.quote
 
     @cached_property
     def _scripts(self) -> list[tuple[str, str, list[str]]]:
@@ -144,7 +156,8 @@ class Procedures:
         """The files that may say what the command does."""
         lines = [command, *(each.terms for each in effects if each.action == OPAQUE)]
         words = {*RECIPES, *(word for line in lines for word in line.split()[:3])}
-        paths = {os.path.realpath(os.path.join(self._scene.event.cwd, word)) for word in words}
+        folder = os.path.join(self._scene.event.cwd, command.split()[1] if _MOVES.match(command) else "")
+        paths = {os.path.realpath(os.path.join(folder, word)) for word in words}
         names = {*RECIPES, *(os.path.basename(word) for argv in programs for word in argv[:2])}
         paths |= {path for path in self.first_versions if os.path.basename(path) in names or path.endswith("sh")}
         return set(filter(os.path.isfile, paths))
