@@ -69,8 +69,11 @@ class Courier:
         """Whether something would be lost if the process left now."""
         return self._expects_answer or bool(self._waiting) or any(each.event == "held" for each in self._unsent[:])
 
-    def attend(self, settings: Settings, env: Mapping[str, str], conversation: int, at: float) -> None:
-        """A conversation is at work. The resident process has no desktop or token but from its environment."""
+    def attend(self, settings: Settings, env: Mapping[str, str], conversation: int | None, at: float) -> None:
+        """A conversation is at work, or None if one sleeps.
+
+        The resident process has no desktop or token but from its environment.
+        """
         if not (settings.notify or settings.ntfy) or self._closed.is_set():
             return
         with self._lock:
@@ -78,7 +81,8 @@ class Courier:
             self._desktop = {name: env[name] for name in command.DESKTOP if name in env} or self._desktop
             if settings.ntfy and (token := env.get(settings.ntfy.key_variable, "").strip()):
                 self._tokens[settings.ntfy.key_variable] = token
-            self._turns.follow(conversation, at)
+            if conversation is not None:
+                self._turns.follow(conversation, at)
             if not self._sender:
                 with _logged():
                     self._sender = _started(self._work)

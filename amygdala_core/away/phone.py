@@ -52,7 +52,9 @@ class Phone:
             decided = self.journal.holds.decide(hold, button.answer, REVIEWER, self.clock(), reason=reason)
         if decided:
             self.decided(decided)
-            self.server.publish(f"{hold.id} is {decided.state}", "Your answer was taken.", SILENT)
+            self.server.publish(
+                f"{hold.id} is {decided.state}", f"Your answer was taken. {decided.caveat}".rstrip(), SILENT
+            )
         else:
             self.server.publish(f"Your answer to {hold.id} did nothing", f"It is {hold.state}.", USUAL)
 

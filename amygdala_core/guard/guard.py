@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 
@@ -76,6 +76,10 @@ class Guard:
                 return verdict
             facts = guard._gather(event)
             return replace(verdict, message=why_it_runs(facts, run_checks(facts).allowed))
+
+    def stand_by(self, env: Mapping[str, str]) -> None:
+        """Takes answers from a phone, even if this process has had no event."""
+        self._store.outside.stand_by(env)
 
     def busy(self) -> bool:
         """Whether it has work to do between events."""

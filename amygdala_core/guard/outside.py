@@ -1,11 +1,12 @@
 """All that an event does beyond the journal: ledgers, safety copies, notices, waiting and the remote judge."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from amygdala_core.away import notices
 from amygdala_core.away.courier import Courier
 from amygdala_core.config.home import Home
+from amygdala_core.config.settings import user_settings
 from amygdala_core.guard import loss_reports, safety_copies
 from amygdala_core.guard.checkpoints import Checkpoints
 from amygdala_core.guard.facts.gathered import Facts
@@ -40,6 +41,9 @@ class Outside:
 
     def tidy(self, facts: Facts) -> None:
         """A turn or a context begins."""
+
+    def stand_by(self, env: Mapping[str, str]) -> None:
+        """An agent sleeps until its hold is decided, so no event will come before the answer."""
 
     def busy(self) -> bool:
         """Whether a notice or an answer is still on its way."""
@@ -78,7 +82,7 @@ class Machine(Outside):
     """The user's own machine."""
 
     def __init__(self, home: Home, journal: Journal, clock: Callable[[], float]) -> None:
-        self._journal, self._clock = journal, clock
+        self._home, self._journal, self._clock = home, journal, clock
         self._incidents = Incidents(journal, clock)
         self._checkpoints = Checkpoints()
         self._courier = Courier(home, journal, clock, self._catch_up, self._incidents.follow)
@@ -105,6 +109,9 @@ class Machine(Outside):
         self._attend(facts)
         self._checkpoints.between_turns(facts)
         return verdict
+
+    def stand_by(self, env: Mapping[str, str]) -> None:
+        self._courier.attend(user_settings(self._home), env, None, self._clock())
 
     def busy(self) -> bool:
         return self._courier.busy

@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -76,6 +76,8 @@ class Responder:
     def wake(self, agent: str, data: bytes, env: Mapping[str, str], connected: Callable[[], bool]) -> Response:
         """For the wake hook. Trouble wakes nobody, and the agent then gets its news with the next prompt."""
         try:
+            with suppress(AmygdalaError):  # broken settings must not end the wait for a decision at the desk
+                self._loaded().stand_by(env)
             return Response(self.sleepers.wait(agent, data, env, connected))
         except Exception as error:
             return Response("", redact(str(error))[:300], redact(traceback.format_exc()))

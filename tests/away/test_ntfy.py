@@ -4,10 +4,12 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import time
 from contextlib import closing, suppress
+from subprocess import PIPE
 
 import httpx2
 import pytest
@@ -18,6 +20,7 @@ from amygdala_core.journal.verdicts.buttons import Buttons
 from amygdala_core.model.hold import HoldState
 from amygdala_core.review import Review
 from amygdala_core.review.doctor import phone
+from tests.service.test_waking import wake_command
 from tests.support.hook import until
 
 pytestmark = pytest.mark.ntfy
@@ -203,3 +206,22 @@ def test_the_documented_access_rules_work_and_keep_the_token_from_the_buttons(se
     assert token not in json.dumps(message) and "Anyone" not in message["message"]
     server.press(buttons["Release"])
     until(lambda: review.hold(hold).state is HoldState.RELEASED)
+
+
+def test_a_release_wakes_the_agent_though_the_resident_process_died_meanwhile(server, agent, review):
+    server.start()
+    hold = review.hold(agent.before("rm -r notes").hold)
+    _, buttons = server.offer(hold.id)
+    with subprocess.Popen(["sh", "-c", wake_command()], text=True, stdin=PIPE, stderr=PIPE) as hook:
+        try:
+            hook.stdin.write(json.dumps(agent.payload("Stop", last_assistant_message="That step is held.")))
+            hook.stdin.close()
+            until(lambda: review.will_wake(hold))
+            os.kill(service.status(Home.find()).pid, signal.SIGKILL)
+            server.press(buttons["Release"])
+            assert hook.wait(30) == 2
+            words = hook.stderr.read()
+        finally:
+            hook.kill()
+    assert "released hold-1" in words and buttons["Release"]["body"] not in words
+    assert not agent.before("rm -r notes").stopped
