@@ -1,12 +1,18 @@
 """What each agent declares about itself in `agents/*/agent.toml`. The layers below know agents only by this."""
 
+import json
 import os
+import re
 import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+
+_TAIL = 32_768  # bytes of a transcript
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Layout:
     variable: str = ""
     below_variable: str = ""
     transcripts: str = ""
+    interruption: str = ""
     guide: str = ""
     notes: Sequence[str] = ()
     credentials: Sequence[str] = ()
@@ -68,3 +75,16 @@ def resume_command(agent: str, conversation: str, folder: str) -> str:
     if not (layout and layout.resume) or conversation.startswith("-"):
         return ""
     return f"cd {shlex.quote(folder)} && {shlex.join((layout.program, layout.resume, conversation))}"
+
+
+def interrupted_since(agent: str, transcript: str, moment: float) -> bool:
+    """Whether the person has cut a turn short. No hook runs then, so only the transcript's end tells."""
+    layout = LAYOUTS.get(agent)
+    if not (layout and layout.interruption and os.path.isfile(transcript)):
+        return False
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), open(transcript, "rb") as file:
+        file.seek(max(0, os.path.getsize(transcript) - _TAIL))
+        for row in reversed(file.read(_TAIL).splitlines()):
+            if re.search(layout.interruption.encode(), row):
+                return datetime.fromisoformat(json.loads(row)["timestamp"]).timestamp() >= moment
+    return False

@@ -3,6 +3,7 @@
 import json
 import math
 
+from amygdala_core.config.agent_layouts import interrupted_since
 from amygdala_core.journal.activity import TASK
 from amygdala_core.journal.database import Row, Table
 from amygdala_core.journal.receipts import Receipts, lines_from, lines_text
@@ -14,6 +15,7 @@ _STATUSES = f"""
     SELECT c.*, {TASK} AS task, coalesce(totals.steps, 0) AS steps, coalesce(interruptions, 0) AS interruptions,
         e.at, e.step, e.question, e.doubts,
         coalesce(prompt.at, c.started) AS turn_began,
+        max(coalesce(prompt.at, 0), coalesce(last.started, 0)) AS moved,
         iif(said.voice = 'reply', said.text, '') AS reply,
         coalesce(last.id, 0) > coalesce(e.step, 0) OR coalesce(prompt.id, 0) > coalesce(e.utterance, 0) AS in_turn,
         CASE WHEN last.ended IS NULL AND last.turn = c.turn AND last.id > coalesce(e.step, 0) THEN CASE
@@ -48,11 +50,16 @@ _STATUSES = f"""
     WHERE c.id IN (SELECT value FROM json_each(?))
 """
 _OPEN_HOLDS = """
-    SELECT conversation, 'hold-' || id AS id, json_extract(shown, '$.command') AS command, EXISTS (
+    WITH held AS (SELECT * FROM holds WHERE state = 'open' AND json_valid(shown)), tries AS (
+        SELECT id AS hold, conversation AS tried_in FROM held
+        UNION SELECT hold, conversation FROM (SELECT 1 FROM held WHERE opener IS NOT NULL LIMIT 1)  -- spares the scan
+        CROSS JOIN findings WHERE hold IN (SELECT id FROM held)
+    )
+    SELECT tried_in AS conversation, 'hold-' || id AS id, json_extract(shown, '$.command') AS command, EXISTS (
         SELECT 1 FROM json_each(shown, '$.requirements')
         WHERE json_extract(value, '$.evidence') = 'word' AND NOT json_extract(value, '$.met')
     ) AS needs_word
-    FROM holds WHERE state = 'open' AND json_valid(shown) ORDER BY holds.id
+    FROM held JOIN tries ON hold = held.id ORDER BY held.id
 """
 _RECENT = """
     SELECT id FROM (
@@ -111,6 +118,7 @@ def _status(row: Row, holds: list[Row], receipt: Receipt | None, now: float) -> 
         row["seen"],
         None if row["at"] is None else _ending(row),
         bool(row["in_turn"]),
+        interrupted=bool(row["in_turn"]) and interrupted_since(row["agent"], row["transcript"], row["moved"]),
         hold=held.get(True, ""),
         unproven_hold=held.get(False, ""),
         **{name: row[name] or "" for name in ("dialog", "sent_back", "circling")},

@@ -106,6 +106,14 @@ class Hold:
     for_conversation: bool = False  # the release covers this kind of effect until the conversation ends
     ledger: str = ""  # the file that has its incident
     incident: str = ""
+    in_dialog: bool = False  # put to the agent's own dialog, with no yes or other step since
+
+    @property
+    def caveat(self) -> str:
+        """What a reviewer's decision cannot do."""
+        return (
+            "If the agent's own dialog is still open, a yes there runs the step, even after a denial." * self.in_dialog
+        )
 
     @property
     def retry_line(self) -> str:

@@ -41,6 +41,7 @@ class Signs:
     seen: float  # its last event
     ending: Ending | None = None
     in_turn: bool = False  # a prompt or a step has come since the ending
+    interrupted: bool = False  # the person cut that turn short
     hold: str = ""  # an open one that needs a person's word
     unproven_hold: str = ""  # an open one that the agent could lift with evidence
     dialog: str = ""  # what the agent's own open dialog is about
@@ -73,6 +74,9 @@ class Status:
 
 def state_of(signs: Signs, now: float) -> tuple[AgentState, str]:
     """With the reason. In mid-turn, red checks and unchecked edits are ordinary work."""
+    if signs.interrupted:  # the person was there, and nothing of the turn's end was checked
+        hold = signs.hold or signs.unproven_hold
+        return (AgentState.BLOCKED, hold) if hold else (AgentState.UNVERIFIED, "you interrupted its turn")
     quiet = signs.in_turn and now - signs.seen > STALLED_AFTER
     ending = None if signs.in_turn else signs.ending
     doubts = ending.doubts if ending else ()

@@ -9,6 +9,7 @@ from amygdala_core.agents import Adapter, adapter_for
 from amygdala_core.agents.payload import parse
 from amygdala_core.config.home import Home
 from amygdala_core.model.event import Event, Point
+from amygdala_core.model.hold import HoldState
 
 _POLL_SECONDS = 0.5
 
@@ -62,18 +63,22 @@ class Sleepers:
         from amygdala_core.journal import Journal
 
         with closing(Journal(self._home.journal)) as journal:
-            holds, earlier = journal.holds, None
+            holds, earlier, awaited = journal.holds, None, set[str]()
             conversation = journal.conversations.number(stop.agent, stop.conversation)
             while conversation and connected():
                 journal.refresh()
-                waits = holds.any_open(conversation)  # read first, so that no decision falls between the two
-                news = holds.untold(conversation)
+                waits = holds.open_for(conversation)  # read first, so that no decision falls between the two
+                awaited |= waits
+                own = holds.untold(conversation)
+                # A release is for once, so it wakes only the last to try. A denial wakes each.
+                denied = (hold for hold in map(holds.get, sorted(awaited - waits)) if hold.state is HoldState.DENIED)
+                news = own + [hold for hold in denied if holds.last_tried_in(hold) != conversation]
                 if not (waits or news):
                     break
                 if news and news == earlier:  # so a subagent's waiting call has had time to take the release
                     printed = adapter.wake(stop, "Amygdala: " + "\n".join(map(line_for, news)))
                     self._woken.add((stop.agent, stop.conversation))
-                    for hold in news:
+                    for hold in own:
                         holds.mark_told(hold)
                     return printed
                 earlier = news

@@ -124,7 +124,7 @@ class HeldTab(Tab[Hold]):
                 hold,
                 "Deny",
                 lambda reason: self.review.deny(hold.id, reason, revision=hold.revision),
-                lambda: self._decided(hold, f"Denied {hold.id}."),
+                lambda: self._decided(hold, f"Denied {hold.id}. {hold.caveat}".rstrip()),
                 placeholder="Why not? The agent reads this.",
                 missing="Give a reason, so that the agent knows what to do instead.",
             )

@@ -78,6 +78,7 @@ def detail(hold: Hold, now: float, reviewer: str, resume: str = "") -> list[Fiel
     attempts = [line(f"{moment(a.at, now)}  ", MUTED) + block(a.command) for a in hold.attempts]
     return [
         Field("", dotted(_cost(hold), _standing(hold, now, reviewer), vote)),
+        Field("", line(hold.caveat, "$warning")),
         Field("TELL AGENT", line(retry, "$primary")),
         Field("RESUME WITH", line(short_command(resume)), joined=True),
         Field("REASON", block(hold.reason)),
@@ -138,7 +139,8 @@ def _standing(hold: Hold, now: float, reviewer: str) -> Content:
     if left := waiting(hold, now):
         return line(f"agent is waiting, {countdown(left)} left", "bold $accent")
     if hold.state is HoldState.OPEN:
-        return line(f"held since {moment(hold.opened_at, now)}; the agent has been told why")
+        where = "put to the agent's own dialog" if hold.in_dialog else "the agent has been told why"
+        return line(f"held since {moment(hold.opened_at, now)}; {where}")
     sign, style = _SIGNS[hold.state]
     scope = "for the conversation" if hold.for_conversation else ""
     when = moment(hold.decided_at, now) if hold.decided_at else ""

@@ -91,3 +91,13 @@ def test_a_cleared_conversation_is_not_woken(kind, project, review):
         os.write(run.keys, b"\r")
         until(run, lambda: not wake_hooks())
         assert run.process.poll() is None
+
+
+@pytest.mark.parametrize("kind", ALL)
+def test_an_interrupted_turn_is_known_as_such(kind, project, review):
+    agent = kind(project)
+    with agent.run(TASK, [agent.shell("touch begun; tail -f begun"), "That is all."], terminal=True) as run:
+        until(run, (project / "begun").exists)
+        assert [each.state for each in review.statuses.recent()] == ["working"]
+        os.write(run.keys, b"\x1b")
+        until(run, lambda: review.statuses.recent()[0].why == "you interrupted its turn")

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from markdown_it import MarkdownIt
@@ -154,3 +155,18 @@ def test_the_report_puts_the_urgent_first_and_keeps_text_as_text(talk, project, 
     assert "not a span of time" in report("--since", "soon", code=1)
     assert "neither a folder nor" in report("--project", "nowhere", code=1)
     assert "not both" in report("--json", "--markdown", code=1)
+
+
+def test_a_turn_that_the_person_interrupted_neither_asks_nor_stalls(talk, project, tmp_path):
+    transcript = tmp_path / "talk.jsonl"
+    talk.send("UserPromptSubmit", prompt=ASK[2:], transcript_path=str(transcript))
+    talk.before("make docs")
+    talk.send("PermissionRequest", tool_name="Bash", tool_input={"command": "make docs"})
+    message = {"role": "user", "content": [{"type": "text", "text": "[Request interrupted by user for tool use]"}]}
+    row = {"type": "user", "message": message, "timestamp": datetime.now(UTC).isoformat()}
+    transcript.write_text(json.dumps(row, separators=(",", ":")) + "\n")
+    found = status(project, STALLED_AFTER + 60)
+    assert (found.state, found.why) == ("unverified", "you interrupted its turn")
+    time.sleep(0.05)  # the journal's times lag by up to a tick
+    talk.prompt("Do it another way.")
+    assert status(project).state == "working"

@@ -141,3 +141,12 @@ def test_doctor_names_an_installation_without_the_hook_and_install_mends_it(name
         service.stop(Home.find())
     assert adapter.install(setup).changed
     assert not adapter.lacks_wake_hook(setup)
+
+
+def test_a_hold_blocks_each_conversation_that_tried_its_step_and_a_denial_wakes_each(agent, sleep, review):
+    hook = sleep()
+    assert agent.new().before("rm -r notes").hold == "hold-1"
+    assert [(each.state, each.holds) for each in review.statuses.recent()] == [("blocked", ("hold-1",))] * 2
+    review.deny("hold-1", "I still need those")
+    status, words = result(hook)
+    assert status == 2 and "I still need those" in words

@@ -43,12 +43,12 @@ def by_running(facts: Facts, cover: Cover | None, recognised: Sequence[Hold]) ->
 
 
 def by_dialog(facts: Facts) -> list[Ending]:
-    """A held step that has a result was allowed in the agent's own dialog."""
+    """A held step that has a result was allowed in the agent's own dialog, even if a reviewer denied it meanwhile."""
     asked = facts.journal.holds.of_step(facts.step.id) if facts.step and facts.setup.user.ask else []
     return [
         Ending(hold, HoldState.REDEEMED, "the user at the agent")
         for hold in asked
-        if hold.state not in (HoldState.REDEEMED, HoldState.DENIED)
+        if hold.state is not HoldState.REDEEMED
     ]
 
 

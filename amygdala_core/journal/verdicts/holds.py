@@ -68,8 +68,14 @@ class Holds:
     def of_step(self, step: int) -> list[Hold]:
         return self._select("id = (SELECT hold FROM steps WHERE id = ?)", step)
 
-    def any_open(self, conversation: int) -> bool:
-        return self._db.row("SELECT 1 FROM holds WHERE state = 'open' AND conversation = ?", conversation) is not None
+    def open_for(self, conversation: int) -> set[str]:
+        """The ids of the open holds that it ran into, even if another conversation has since."""
+        rows = self._db.rows(
+            "SELECT id FROM holds WHERE state = 'open'"
+            " AND (conversation = ?1 OR id IN (SELECT hold FROM findings WHERE conversation = ?1))",
+            conversation,
+        )
+        return {f"hold-{row['id']}" for row in rows}
 
     def last_tried_in(self, hold: Hold) -> int:
         """The conversation of its latest attempt."""
@@ -252,9 +258,16 @@ class Holds:
             case=_decode(row["shown"]),
             attempts=tuple(Attempt(*attempt) for attempt in reversed(attempts)),
             waiting_until=max((wait["until"] for wait in waits if _alive(wait["pid"])), default=None),
+            in_dialog=row["state"] in ("open", "denied") and self._in_dialog(row),
             for_conversation=bool(row["for_conversation"]),
             **{name: row[name] for name in (*copied, "asked_at", "ledger", "incident", "vote")},
         )
+
+    def _in_dialog(self, row: Row) -> bool:
+        """A step that was stopped is over at once, so one that has not ended was left to the dialog."""
+        last = "SELECT max(id) FROM steps WHERE conversation = ?"
+        query = f"SELECT 1 FROM steps WHERE id = ({last}) AND hold = ? AND ended IS NULL"
+        return self._db.row(query, row["conversation"], row["id"]) is not None
 
 
 def _alive(pid: int) -> bool:

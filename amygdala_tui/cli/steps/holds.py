@@ -76,7 +76,7 @@ def deny(
 ) -> None:
     """Turn a held step down. Evidence no longer releases it."""
     denied = open_review().deny(hold, reason, revision=revision)
-    _report(denied, f"Denied {denied.id}: {denied.case.command}", as_json)
+    _report(denied, f"Denied {denied.id}: {denied.case.command}\n{denied.caveat}".rstrip(), as_json)
 
 
 def _report(hold: Hold, text: str, as_json: bool) -> None:

@@ -65,3 +65,14 @@ def test_a_question_that_was_never_delivered_is_no_yes(talk, review):
     with closing(Responder(Home.find())) as second:
         response = second.respond("claude-code", json.dumps(payload).encode(), os.environ, resent=began)
     assert (decision(response.answer), response.cause) == ("deny", "")
+
+
+def test_a_denial_says_that_it_cannot_overrule_the_dialog_and_the_record_shows_what_ran(talk, review, project):
+    talk.hook(attempt(talk))
+    assert "a yes there runs the step" in review.deny("hold-1", "I need them").caveat
+    (project / "notes/ideas.md").unlink()
+    talk.after()
+    hold = review.hold("hold-1")
+    assert (hold.state, hold.decided_by, hold.caveat) == (HoldState.REDEEMED, "the user at the agent", "")
+    review.undo("hold-1")
+    assert (project / "notes/ideas.md").exists()
