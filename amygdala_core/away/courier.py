@@ -15,7 +15,6 @@ from amygdala_core.away.turns import Turns
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Settings, user_settings
 from amygdala_core.journal import Journal
-from amygdala_core.journal.statuses import Statuses
 from amygdala_core.journal.verdicts.buttons import Buttons
 from amygdala_core.journal.verdicts.presence import last_touch
 from amygdala_core.model.errors import AmygdalaError
@@ -52,7 +51,7 @@ class Courier:
     ) -> None:
         self._home, self._journal, self._clock = home, journal, clock
         self._catch_up, self._decided = catch_up, decided
-        self._turns = Turns(Statuses(journal))
+        self._turns = Turns(journal)
         self._settings = Settings()
         self._desktop: dict[str, str] = {}
         self._tokens: dict[str, str] = {}  # by variable

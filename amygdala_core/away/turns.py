@@ -1,10 +1,12 @@
 """Which changes in a conversation's state are worth a notice."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from amygdala_core.away.notices import Notice, about
+from amygdala_core.away.notices import Notice, about, of_hold
+from amygdala_core.journal import Journal
 from amygdala_core.journal.statuses import Statuses
+from amygdala_core.model.hold import Evidence
 from amygdala_core.model.status import STALLED_AFTER, AgentState, Status
 
 LONG_TASK = 600.0  # seconds
@@ -16,13 +18,14 @@ class _Followed:
     since: float
     seen: float
     told: object = None
+    holds: set[str] = field(default_factory=set)  # those that need no further notice
 
 
 class Turns:
     """Follows the conversations that this process has heard from, until they have had time to stall."""
 
-    def __init__(self, statuses: Statuses) -> None:
-        self._statuses = statuses
+    def __init__(self, journal: Journal) -> None:
+        self._statuses, self._holds = Statuses(journal), journal.holds
         self._followed: dict[int, _Followed] = {}
 
     def follow(self, conversation: int, at: float) -> None:
@@ -32,6 +35,8 @@ class Turns:
         """Each once."""
         for status in self._statuses.of(list(self._followed), now) if self._followed else ():
             followed = self._followed[status.id]
+            if status.ended or now - status.seen > STALLED_AFTER:
+                yield from self._left_held(status, followed)
             event, text = _news(status)
             # Checks that stay red from turn to turn are one piece of news, and so is a circle that goes on.
             identity = event, "" if event == "stalled" else text, None if event == "failing" else status.turn
@@ -42,6 +47,14 @@ class Turns:
                 followed.told = None
             if now - followed.seen > _FOLLOWED:
                 del self._followed[status.id]
+
+    def _left_held(self, status: Status, followed: _Followed) -> Iterator[Notice]:
+        """A hold that evidence could lift was not announced when it opened. Now the agent has given up on it."""
+        for hold in map(self._holds.get, sorted(set(status.holds) - followed.holds)):
+            followed.holds.add(hold.id)
+            announced = any(each.evidence is Evidence.WORD and not each.met for each in hold.case.requirements)
+            if not announced and hold.opened_at >= followed.since:
+                yield of_hold(hold)
 
 
 def _news(status: Status) -> tuple[str, str]:

@@ -152,3 +152,11 @@ def test_a_program_that_ends_without_closing_its_guard_still_notifies(calls, pro
     code = "import sys, amygdala_core as a; a.Conversation(sys.argv[1]).before('shell', {'command': 'rm -r notes'})"
     subprocess.run([sys.executable, "-c", code, project], check=True)
     assert calls(1)[0][1]["AMYGDALA_HOLD"] == "hold-1"
+
+
+def test_a_hold_that_the_agent_could_lift_is_announced_once_it_stops_there(calls, talk):
+    talk.prompt("fix the date parser")
+    hold = talk.before('rm -rf "$(cat list)"').hold
+    talk.reply("That step is held. What should I do?")
+    ((_, env),) = calls(1)
+    assert (env["AMYGDALA_EVENT"], env["AMYGDALA_HOLD"], env["AMYGDALA_COUNT"]) == ("held", hold, "1")
