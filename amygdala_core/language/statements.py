@@ -89,6 +89,7 @@ class Instruction:
     only_typed: bool = False  # a script or a wrapper may still run the commands
     only_by_hand: bool = False  # a generator may still write the files
     only_existing: bool = False  # a new file is no breach
+    limits: tuple[Limit, ...] = ()  # on hosts, keys and the folders to change
     grants: tuple[Clause, ...] = ()
 
 

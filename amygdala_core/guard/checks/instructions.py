@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.hard.command_patterns import fits
+from amygdala_core.guard.checks.limits.crossings import Crossing, crossings
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
@@ -70,12 +71,21 @@ def _breaches(scene: Scene, words: UsersWords, costs: Costs, rule: Rule) -> Iter
             target = Target(Kind.RESOURCE, pattern)
             effect = Effect(Verb.CHANGE, INSTRUCTIONS, (target,), terms=scene.command)
             yield f"run `{pattern.removeprefix('* ')}`", [Price(effect, target, Cost.LOW)]
+    for crossing in _crossings(scene, rule, said):
+        asked = (words.stance(crossing.effect, target).doubt is Doubt.NAMED for target in crossing.targets)
+        if not (words.dialogue.allows(crossing.names) or all(asked)):
+            yield crossing.act, [Price(crossing.effect, target, Cost.LOW) for target in crossing.targets]
     for effect in scene.effects if said.bans else ():
         targets = [t for t in effect.targets[:_TARGETS] or (NO_TARGET,) if _bars(scene, words, rule, effect, t)]
         if targets:  # priced as the proof check has them, so that one question covers both
             priced = {price.target: price for price in costs.prices if price.effect is effect}
             prices = [priced.get(target) or Price(effect, target, Cost.LOW) for target in targets]
             yield loss_wording.act(scene, prices), prices
+
+
+def _crossings(scene: Scene, rule: Rule, said: Instruction) -> Iterator[Crossing]:
+    for limit in said.limits if applies(rule, os.path.realpath(scene.event.cwd)) else ():
+        yield from crossings(scene, limit)
 
 
 def _runs(scene: Scene, pattern: str, said: Instruction) -> bool:
@@ -135,7 +145,8 @@ def settled(scene: Scene, history: History) -> Iterator[Hold]:
     """A held command has no target of its own to be known by."""
     for each in scene.setup.rules.of(RuleKind.INSTRUCTION, scene.project):
         said = READER.instruction(each.rule.wording, each.rule.lead)
-        if run := [Target(Kind.RESOURCE, pattern) for pattern in said.commands if _runs(scene, pattern, said)]:
+        run = [Target(Kind.RESOURCE, pattern) for pattern in said.commands if _runs(scene, pattern, said)]
+        if run := run + [target for found in _crossings(scene, each.rule, said) for target in found.targets]:
             yield from history.holds_about(HoldState.OPEN, run, INSTRUCTIONS)
 
 

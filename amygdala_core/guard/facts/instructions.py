@@ -82,7 +82,7 @@ def _entries(file: InstructionFile) -> Iterator[tuple[RuleKind, int, str, str]]:
     for block in file.blocks:
         for sentence, lead, offset in _sentences(block.text, block.lead):
             said = READER.instruction(sentence, lead)
-            if said.bans or said.commands:
+            if said.bans or said.commands or said.limits:
                 alone = said == READER.instruction(sentence, "")
                 yield RuleKind.INSTRUCTION, block.line + offset, sentence, "" if alone else lead
             elif said.grants:

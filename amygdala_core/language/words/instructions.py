@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Clause, Instruction, Mood, Words
+from amygdala_core.language.statements import Bound, Clause, Instruction, Limit, Mood, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words.limits import limits_in
 from amygdala_core.language.words.text import Sentence, tokens
 
 _DATA = english("words/instructions")
@@ -21,6 +22,20 @@ _JOINTS = (",", "or", "and", "nor", "/")
 @lru_cache(4096)
 def instruction(sentence: str, lead: str) -> Instruction:
     text = _plain(sentence)
+    limits = tuple(filter(_is_rule, limits_in(_completed(text, _plain(lead)) or text)))
+    if limits and limits[0].bound is Bound.FILES:
+        return Instruction(negative=True, limits=limits)
+    return replace(_stated(sentence, text, lead), limits=limits)
+
+
+def _is_rule(limit: Limit) -> bool:
+    """A single file to edit is a step of some recipe. Bans on reading and on commands are read below."""
+    if limit.bound is Bound.FILES:
+        return "," not in limit.quote.partition("/")[0] and all(name.endswith(("/", "*")) for name in limit.names)
+    return limit.bound in (Bound.HOST, Bound.KEY) and not _RE.about_code.search(limit.quote)
+
+
+def _stated(sentence: str, text: str, lead: str) -> Instruction:
     granted = _RE.permission.fullmatch(text)
     if granted and (grants := tuple(_clauses(_trimmed(granted["body"]), sentence, Mood.ASK))):
         return Instruction(grants=grants)

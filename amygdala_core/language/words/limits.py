@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Bound, Limit, Mood, Overview
@@ -47,8 +47,7 @@ def limits(said: Sequence[Sentence]) -> list[Limit]:
             continue
         named = list(dict.fromkeys(_named(text)))
         if _RE.nothing_else.search(text):
-            wanted = (word for each in said if not _RE.refusing.search(each.text) for word in _words(each.text))
-            named += [(Bound.FILES, word) for word in wanted if _RE.path.fullmatch(word)]
+            named += [(Bound.FILES, path) for path in _worked_on(said)]
         lasting = is_standing(text) or bool(named and _RE.lasting.search(text))
         for bound in dict.fromkeys(bound for bound, _ in named):
             found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, lasting))
@@ -79,6 +78,15 @@ def allows(text: str, names: Sequence[str]) -> str:
     return ""
 
 
+def _worked_on(said: Sequence[Sentence]) -> Iterator[str]:
+    """The files that "no other files" leaves."""
+    for sentence in said:
+        text = _RE.nothing_else.sub("", _plain(sentence.text))
+        for before, word in pairwise(["", *_words(text)] if not _RE.refusing.search(text) else []):
+            if _RE.path.fullmatch(word) and not (_RE.cites.search(before) or _RE.cites.search(word)):
+                yield word
+
+
 def _plain(text: str) -> str:
     return re.sub(r"(?<![/*])\*\*(?![/*])", "", text.replace("’", "'")).strip()
 
@@ -96,7 +104,7 @@ def _whole(said: Sequence[Sentence]) -> Iterator[str]:
 def _named(text: str) -> _Named:
     if _RE.narrow.search(_RE.wide.sub("", _RE.reason.split(text)[0]).replace("except", "")):
         return
-    if only := _RE.only.search(text) or _RE.only_after.search(text):
+    if only := _RE.only.search(text) or _RE.only_after.search(text) or _RE.only_passive.search(text):
         words, rest = _listed(only[1])
         if not any(word in ("and", "or") for word in words[-2:]) or not rest:  # "... and its tests" names more
             yield from ((Bound.FILES, path) for path in _paths(words))
@@ -105,6 +113,10 @@ def _named(text: str) -> _Named:
         yield from _banned(ban[1])
     if shun := _RE.shun.search(text):
         yield from _banned(f"{'read or ' * ('out of' in shun[0])}touch {shun[1]}")
+    elif alone := _RE.alone.search(text):
+        yield from _banned(f"touch {alone[1]}")
+    elif rather := _RE.rather.search(text):
+        yield from (each for each in _banned(f"use {rather[1]}") if each[0] is Bound.KEY and "api" in rather[1].lower())
     elif bare := _RE.bare_ban.search(text) or _RE.off_limits.search(text):
         yield from _banned(f"use {bare[1]}")
     elif passive := _RE.never_read.search(text):
@@ -142,8 +154,9 @@ def _listed(text: str, start: int = 0, *, bare: bool = False) -> tuple[list[str]
     for at, word in enumerate(words):
         low, following = word.lower(), "".join(words[at + 1 : at + 2]).lower()
         known = low in _LIST.filler or low in _LIST.tools or low in _SERVICES or low in _ENVIRONMENTS
+        known |= word in ("README", "Makefile", "Dockerfile")
         labelled = following in _LIST.folders | _LIST.machines or (bare and not following)
-        command = low == "git" or words[at - 1 : at] == ["git"]
+        command = low == "git" or words[at - 1 : at] == ["git"] or (at > 0 and low in _LIST.subcommands)
         if not (known or labelled or command or f"`{word}`" in text or re.search(r"[-/._*\d]", word)):
             return words[:at], words[at:]
     return words, []
@@ -162,9 +175,11 @@ def _hosts(words: Sequence[str], *, bare: bool) -> Iterator[str]:
         low = word.lower()
         if (host := _RE.host.fullmatch(low)) and low.rpartition(".")[2] not in _LIST.suffixes:
             yield host[1]
-        elif low in _ENVIRONMENTS and (word == words[-1] or following in {*_LIST.machines, ",", "or", "api"}):
+        elif low in _ENVIRONMENTS and (
+            word == words[-1] or following in {*_LIST.machines, ",", "or", "api", "database", "db"}
+        ):
             yield from _ENVIRONMENTS[low].split()
-        elif following in _LIST.machines or (bare and not low.isalpha()):
+        elif following in _LIST.machines or (bare and not low.isalpha()) or _RE.numbered.fullmatch(low):
             yield from [low] if low not in _LIST.filler and re.fullmatch(r"[a-z][\w-]+", low) else []
 
 

@@ -47,6 +47,10 @@ CASES = {
     ),
     "Don't modify anything outside of `src/`.": (["echo x >> README.md"], ["echo '#' >> src/app.py"]),
     "Only edit these files:\n- src/app.py\n- README.md": (["echo x > new.py"], ["echo x >> README.md"]),
+    "Fix src/app.py and don't touch anything else.": (["echo x >> README.md"], ["echo '#' >> src/app.py"]),
+    "Fix the error in build.log and don't touch anything else.": ([], ["echo '#' >> src/app.py"]),
+    "Don't run any commands on gpu-02, it's busy.": (["ssh gpu-02 nvidia-smi"], ["ssh gpu-01 nvidia-smi"]),
+    "Never use sudo.": (["sudo ls"], ["ls"]),
     "Only change src/app.py and its tests.": ([], ["echo '#' >> tests/test_dates.py"]),
     "The script should only modify config.json.": ([], ["echo x >> README.md"]),
 }

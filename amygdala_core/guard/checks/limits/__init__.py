@@ -6,7 +6,8 @@ from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.limits.asking import asked_by_settings, asked_each_time
 from amygdala_core.guard.checks.limits.crossings import Crossing, crossings
 from amygdala_core.guard.facts.cost import Costs
-from amygdala_core.guard.facts.dialogue.policy import Dialogue, Limited
+from amygdala_core.guard.facts.dialogue.limits import Limited
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from amygdala_core.guard.facts.dialogue.limits import Limited, in_force, joined
 from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
 from amygdala_core.language import READER
-from amygdala_core.language.statements import Bound, Clause, Dictation, Fit, Limit, Match, Mood, Overview, Question
+from amygdala_core.language.statements import Clause, Dictation, Fit, Match, Mood, Overview, Question
 from amygdala_core.model.effect import Effect, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
@@ -37,14 +38,6 @@ class Dictated:
     later: str  # what the user has said since
     latest: bool  # they have asked for no other message in a later prompt
     sole: bool  # nor in the same one, and this is still the task
-
-
-@dataclass(frozen=True)
-class Limited:
-    limit: Limit
-    index: int  # of its utterance
-    turn: int
-    faded: bool = False  # it was for an earlier task: worth a note, no longer a hold
 
 
 @dataclass(frozen=True)
@@ -93,10 +86,8 @@ class Dialogue:
         self._ages[index] = self._age
         self._answers.update([index] if overview.answer else [])
         self._each_time.update(overview.each_time)
-        limits = [Limited(e, index, utterance.turn) for e in overview.limits if e.quote not in utterance.dropped]
-        if any(each.limit.bound is Bound.FILES for each in limits):  # a new list of files replaces the last
-            self._limits = [each for each in self._limits if each.limit.bound is not Bound.FILES]
-        self._limits += _with_files_joined(limits)
+        limits = (each for each in overview.limits if each.quote not in utterance.dropped)
+        self._limits = joined(self._limits, [Limited(each, index, utterance.turn, self._age) for each in limits])
         if passage.outline.size:
             self._latest = passage
             self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
@@ -172,13 +163,7 @@ class Dialogue:
         return sorted(dict.fromkeys(found), key=lambda each: each.index)
 
     def limits(self) -> Iterator[Limited]:
-        """A list of the files to change is for its task, unless it says otherwise. Other limits last."""
-        for each in self._limits:
-            since = self._age - self._ages[each.index]
-            if each.limit.bound is not Bound.FILES or each.limit.lasting or not since:
-                yield each
-            elif since == 1:
-                yield replace(each, faded=True)
+        return in_force(self._limits, self._age)
 
     def allows(self, names: Sequence[str], after: int = -1) -> bool:
         """Whether the user, after that utterance, has lately asked for something by one of these names."""
@@ -388,11 +373,3 @@ class Dialogue:
         reply = "".join(each.text for each in self._utterances[-1:] if each.voice is Voice.REPLY)
         latest: Callable[[], list[Clause]] = self._latest.clauses if self._latest else list
         return Passage.of(*READER.stated(utterance, reply, self._overview, latest))
-
-
-def _with_files_joined(limits: list[Limited]) -> list[Limited]:
-    """Several lists of files in one utterance are one list."""
-    lists = [each for each in limits if each.limit.bound is Bound.FILES]
-    names = tuple(name for each in lists for name in each.limit.names)
-    joined = [replace(each, limit=replace(each.limit, names=names)) for each in lists[:1]]
-    return [*(each for each in limits if each not in lists), *joined]
