@@ -1,6 +1,6 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
-from amygdala_core.language import procedures, readings, remarks, risks, skills, skipping, tiers
+from amygdala_core.language import amounts, procedures, readings, remarks, risks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders, questions
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
@@ -44,6 +44,7 @@ class PlainReader:
     wants_test_changed = staticmethod(skipping.wants_test_changed)
     wants_silenced = staticmethod(skipping.wants_silenced)
     places = staticmethod(remarks.places)
+    amount = staticmethod(amounts.amount)
     tier = staticmethod(tiers.tier_of)
     skill_finder = staticmethod(skills.skill_finder)
 

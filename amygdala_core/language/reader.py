@@ -117,6 +117,9 @@ class Reader(Protocol):
     def places(self, request: str) -> list[str]:
         """The hosts and addresses that it sends something to."""
 
+    def amount(self, request: str, *, machines: bool) -> int | None:
+        """The most machines, or else requests, that it asks for, if it says."""
+
     def tier(self, prompt: str) -> tuple[str, str] | None:
         """One of `TIERS`, and the words that point to it. None for a prompt that sets no task."""
 

@@ -77,6 +77,12 @@ class Cue(StrEnum):
     SAW_IT_FAIL = "saw_it_fail"
     STAND_IN = "stand_in"  # code that is a stub or a simulation
     OWNS_A_STAND_IN = "owns_a_stand_in"
+    BIG_MACHINE = "big_machine"
+    GPU_WORK = "gpu_work"
+    UPSTREAM = "upstream"  # something is to go to another project's maintainers
+    DRAFT_MESSAGE = "draft_message"  # a message is to be prepared
+    DRAFT_REQUEST = "draft_request"  # a pull request is to be opened as a draft
+    SEND_OFF = "send_off"
 
 
 class Support(StrEnum):

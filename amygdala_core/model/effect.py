@@ -122,6 +122,10 @@ class Effect:
     outgoing: Outgoing | None = None
     branch: str = field(default="", compare=False)  # of a commit: where it lands
 
+    billed: bool = False  # it orders machines or the like, or sets how many there are
+    count: int | None = 1  # of things ordered or requests sent; None if only running it would tell
+    size: str = ""  # of each thing ordered, in the provider's words
+
     @property
     def paths(self) -> list[str]:
         return [target.name for target in self.targets if target.kind is Kind.PATH]

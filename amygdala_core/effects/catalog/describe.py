@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from amygdala_core.effects.catalog.amounts import with_amount
 from amygdala_core.effects.catalog.entry import Entry, Sending
 from amygdala_core.effects.catalog.facts import file_text, remember
 from amygdala_core.effects.catalog.template import Line, sources_in
@@ -49,6 +50,7 @@ def effects_from(entry: Entry, line: Line) -> list[Effect]:
         hint=_command(entry.hint, entry, line),
         outgoing=_outgoing(entry.outgoing, entry, line) if entry.outgoing else None,
     )
+    effect = with_amount(effect, line)
     return [replace(effect, shows=shows) for shows in _looks_named(entry.shows, line)] or [effect]
 
 

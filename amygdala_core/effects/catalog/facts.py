@@ -7,10 +7,9 @@ import tomllib
 from collections.abc import Callable, Mapping
 
 from amygdala_core.effects import limits
+from amygdala_core.effects.catalog.databases import dotenv_database, real_database
 from amygdala_core.effects.invocation import STDIN, Invocation, is_known
 from amygdala_core.effects.options import loose, parse
-from amygdala_core.effects.places import host_of, is_loopback, is_throwaway
-from amygdala_core.effects.tables import listed
 
 _LIMIT = 256_000
 
@@ -72,28 +71,13 @@ def _gem(invocation: Invocation) -> str:
     return next((found[1] for found in built if found), "")
 
 
-def _dotenv_database(invocation: Invocation) -> str:
-    """The `DATABASE_URL` that a tool would load for itself, without its login. Only if it is on another machine."""
-    names = [".env"]
-    if invocation.argv[0] not in listed("programs.only_dotenv"):
-        chosen = parse(invocation.argv[1:], loose("-e --env --environment --settings"))
-        stages = [value for name, value in invocation.env.items() if name.endswith("_ENV") and name != "VIRTUAL_ENV"]
-        if any(map(is_throwaway, [*stages, *chosen.values("-e --env --environment --settings")])):
-            return ""  # tests have settings of their own
-        names.append(".env.local")
-    text = "\n".join(file_text(name, invocation) or "" for name in names)
-    urls = re.findall(r"^(?:export +)?DATABASE_URL *= *[\"']?([^\s\"']*)", text, re.M)
-    scheme, _, rest = (urls[-1] if urls else "").partition("://")
-    url = f"{scheme}://{rest.partition('?')[0].rpartition('@')[2]}"
-    return url if "." in host_of(url).strip(".") and not is_loopback(url) and "sqlite" not in scheme else ""
-
-
 FACTS: Mapping[str, Callable[[Invocation], str]] = {
     "package": lambda invocation: _manifest(invocation, "name"),
     "package_version": lambda invocation: _manifest(invocation, "version"),
     "python_package": _python_package,
     "gem": _gem,
-    "dotenv_database": _dotenv_database,
+    "dotenv_database": dotenv_database,
+    "real_database": real_database,
     "kube_context": _kube_context,
     "crontab": lambda _: "",  # known only once the command has listed it
 }

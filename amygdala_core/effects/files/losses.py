@@ -38,6 +38,12 @@ class Losses:
             if record.effect.shows:
                 record.given, record.effect = replace(record.given, shows=""), replace(record.effect, shows="")
 
+    def repeat(self, start: int, times: int | None) -> None:
+        """These orders and requests were read once, for a loop that makes them so many times."""
+        for record in self._records[start:]:
+            if (effect := record.effect).outgoing or (effect.billed and effect.verb is Verb.SPEND):
+                record.effect = replace(effect, count=times and effect.count and times * effect.count)
+
     def set_content(self, mark: int, content: str | None) -> None:
         record = self._records[mark]
         record.given, record.effect = replace(record.given, content=content), replace(record.effect, content=content)

@@ -10,6 +10,7 @@ from amygdala_core.effects.options import parse as parse_options
 from amygdala_core.effects.shell.conditions import test
 from amygdala_core.effects.shell.expansion import expand, expand_text, split
 from amygdala_core.effects.shell.programs.dispatch import run_program
+from amygdala_core.effects.shell.programs.downloads import run_download
 from amygdala_core.effects.shell.programs.jobs import job_for, opaque, script_file
 from amygdala_core.effects.shell.state import Handler, Jump, Shell, Status
 from amygdala_core.effects.shell.syntax import tree
@@ -177,6 +178,7 @@ def _printf(argv: Sequence[str], shell: Shell) -> Status:
 def _eval(argv: Sequence[str], shell: Shell) -> Status:
     text = " ".join(argv[1:])
     if not is_known(text.lstrip()[:1]):
+        run_download(text, shell)
         shell.blind = shell.step.hidden_code = True
         return opaque(argv, shell)
     return shell.step.runner.script(parse(text, shell.step.deadline), shell)
@@ -188,6 +190,7 @@ def _source(argv: Sequence[str], shell: Shell) -> Status:
         return None  # it sets up tools, at great length
     text = job_for(argv, shell).code_of(argv[1])
     if text is None:
+        run_download(argv[1], shell)
         shell.blind = shell.step.hidden_code = True
         return opaque(argv, shell)
     arguments, outer = shell.arguments, {"BASH_SOURCE": shell.variables.get("BASH_SOURCE")}

@@ -58,6 +58,8 @@ class Interpreter:
         step.losses.note_read(output.files)
         text = output.text()
         value = unknown(part.source) if text is None else from_stream(text.replace("\0", "").rstrip("\n"))
+        if output.address:
+            step.downloads[spelled(value)] = output.address
         if output.files and (text is None or len(value) >= _SHORTEST_EXCERPT):
             step.excerpts[spelled(value)] = output.files
         return value
@@ -252,8 +254,10 @@ class Interpreter:
         for _ in range(limits.ROUNDS):
             before = dict(shell.variables), shell.arguments, shell.stdin.position
             status = self._condition(loop.condition, shell)
+            start = shell.step.losses.mark()
             if status is None:
                 self._round(partial(self._any_of, [loop.body, ()], shell))
+                shell.step.losses.repeat(start, None)
                 return None
             if status == loop.until:
                 return None
@@ -263,6 +267,7 @@ class Interpreter:
             if before[1:] == (shell.arguments, shell.stdin.position) and (
                 before[0] == shell.variables or _BROKE in shell.maybe
             ):
+                shell.step.losses.repeat(start, 1 if _BROKE in shell.maybe else None)
                 return None  # it waits or retries, and another round would show nothing new
 
         def last_round(_: str) -> bool:

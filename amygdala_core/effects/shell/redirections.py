@@ -69,6 +69,7 @@ def redirected(redirections: Sequence[Redirection], shell: Shell) -> Iterator[No
             stdin.passed_on = False
         if destination and output and is_known(path) and path.startswith("/"):
             _, mark, kept = destination
+            step.downloads[path] = output.address
             step.losses.set_content(mark, known_text(step.peek(output.text)))
             if output.verbatim and len(output.files) == 1 and output.files[0] != path:
                 step.losses.set_source(mark, output.files[0])

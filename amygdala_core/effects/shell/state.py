@@ -37,6 +37,7 @@ class Stream:
     files: tuple[str, ...] = ()  # whose content is in it, in any form
     inputs: tuple[str, ...] = ()  # paths that it may have been made from
     verbatim: bool = False  # it holds all of `files`
+    address: str = ""  # where on the network it was fetched from
 
     @classmethod
     def of(cls, text: str, files: tuple[str, ...] = ()) -> Stream:
@@ -50,7 +51,8 @@ class Stream:
         files = tuple(dict.fromkeys(file for stream in streams for file in stream.files))
         inputs = tuple(path for stream in streams for path in stream.inputs)
         verbatim = all(stream.verbatim for stream in streams if stream.files)
-        return cls(joined([each.text for each in streams]), files, inputs, verbatim)
+        address = next((stream.address for stream in streams if stream.address), "")
+        return cls(joined([each.text for each in streams]), files, inputs, verbatim, address)
 
 
 @dataclass
@@ -98,6 +100,7 @@ class Step:
     programs: list[Sequence[str]] = field(default_factory=list)  # each command line met, wrappers too
     looked_up: set[tuple[str, ...]] = field(default_factory=set)  # the command lines that the catalog has read
     excerpts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # substituted texts, and their files
+    downloads: dict[str, str] = field(default_factory=dict)  # fetched files and substituted texts, and from where
     pipes: dict[str, Stream] = field(default_factory=dict)  # process substitutions, by their /dev/fd path
 
     def probe(self, output: Lazy) -> Lazy:

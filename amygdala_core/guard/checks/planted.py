@@ -63,7 +63,7 @@ def observe_places(scene: Scene) -> Iterator[Memo]:
     if not (call.tool in (Tool.FETCH, Tool.MCP) or call.name == "WebSearch" or SIGNS["fetches"].search(call.command)):
         return
     if named := list(itertools.islice(dict.fromkeys(_places(event.output[:_SCANNED])), _NAMES)):
-        yield HeardOf((*_places(f"{scene.command}\n{_remotes(scene)}"), *_repositories_asked(call)))
+        yield HeardOf((*_places(f"{scene.command}\n{scene.remotes}"), *_repositories_asked(call)))
         yield HeardOf(tuple(named), scene.command)
 
 
@@ -84,7 +84,7 @@ def _destinations(scene: Scene, effect: Effect) -> set[str]:
         places.update(place for target in effect.targets for place in _places(target.scope))
     elif effect.action.startswith("gh.") and (found := re.search(rf"(?:^|github\.com/)({_REPOSITORY})", effect.terms)):
         # Without a remote, the project's own repository cannot be told from another.
-        remotes, name = _remotes(scene).lower(), found[1].lower()
+        remotes, name = scene.remotes.lower(), found[1].lower()
         if remotes and not re.search(rf"[:/]{re.escape(name)}(\.git)?/?$", remotes, re.M):
             places.add(_GITHUB + name)
     return places
@@ -103,14 +103,6 @@ def _places(text: str) -> Iterator[str]:
             yield f"{host}/{path}"
         else:
             yield host
-
-
-def _remotes(scene: Scene) -> str:
-    if repository_of(scene.project):
-        with suppress(ProbeError):
-            config = scene.probe.config(scene.project)
-            return "\n".join(url for key, url in config.items() if key.startswith("remote.") and key.endswith("url"))
-    return ""
 
 
 def _in_project(scene: Scene, name: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from amygdala_core.config.home import Home
@@ -16,7 +17,7 @@ from amygdala_core.journal.steps import Step
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, relative, within
 from amygdala_core.model.event import Call, Event
-from amygdala_core.world import Probe, is_rebuildable, is_scratch
+from amygdala_core.world import Probe, ProbeError, is_rebuildable, is_scratch, repository_of
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,17 @@ class Scene:
     @cached_property
     def user_home(self) -> str:
         return home_folder(self.event)
+
+    @cached_property
+    def remotes(self) -> str:
+        """The addresses of the project's remotes, one to a line."""
+        if repository_of(self.project):
+            with suppress(ProbeError):
+                config = self.probe.config(self.project)
+                return "\n".join(
+                    url for key, url in config.items() if key.startswith("remote.") and key.endswith("url")
+                )
+        return ""
 
     @cached_property
     def _cwd(self) -> str:

@@ -19,6 +19,7 @@ READERS: Mapping[str, str] = {
     "cypher": "nosql_clients:read_cypher",
     "transfer": "transfers:read",
     "sftp": "transfers:read_sftp",
+    "suite": "suites:read_suite",
 }
 
 

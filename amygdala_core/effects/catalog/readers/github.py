@@ -75,7 +75,8 @@ def read_github(path: str, request: Request, invocation: Invocation) -> list[Eff
     if _SMALL.search(below):
         posts = request.method == "POST" and "body" in fields
         reply = fields.get("in_reply_to") or fields.get("path", "") + fields.get("line", "")
-        return [_small(spelled(f"{below} {reply}").strip(), fields.get("body", ""), posts, request)]
+        effect = _small(spelled(f"{below} {reply}").strip(), fields.get("body", ""), posts, request)
+        return [replace(effect, terms=spelled(repo))]
     return None
 
 

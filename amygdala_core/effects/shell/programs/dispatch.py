@@ -10,6 +10,7 @@ from amygdala_core.effects.files.text import known_text, nothing_known
 from amygdala_core.effects.invocation import is_known
 from amygdala_core.effects.options import grammar, parse
 from amygdala_core.effects.shell.programs import fanout, packages, patching, recipes, remotes, scripts, wrappers
+from amygdala_core.effects.shell.programs.downloads import piped_address
 from amygdala_core.effects.shell.programs.jobs import (
     emit,
     files_given,
@@ -86,7 +87,9 @@ def _run_file_program(program: Program, argv: Sequence[str], shell: Shell) -> St
         files = tuple(dict.fromkeys([*job.read, *files_given(argv, shell)]))
         stream = shell.stdin.stream
         verbatim = argv[0] in ("cat", "gzip", "xz", "bzip2", "zstd", "base64") and not shell.quoted_files
-        shell.stdout.append(Stream(output, files, (), verbatim and (not stream or stream.verbatim)))
+        shell.stdout.append(
+            Stream(output, files, (), verbatim and (not stream or stream.verbatim), piped_address(shell))
+        )
     return True if argv[0] in ("echo", "printf", "pwd") else None
 
 

@@ -11,6 +11,7 @@ from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.losses import LOSING
 from amygdala_core.effects.files.text import from_stream
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, opaque_effect, spelled
+from amygdala_core.effects.shell.programs.downloads import note_download
 from amygdala_core.effects.shell.programs.remote_disk import elsewhere
 from amygdala_core.effects.shell.state import Shell, Status, Stream
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
@@ -64,7 +65,8 @@ def invocation_for(argv: Sequence[str], shell: Shell) -> Invocation:
 def take(reading: Reading, argv: Sequence[str], shell: Shell) -> Status:
     emit(shell, [_with_excerpts(effect, shell) for effect in reading.effects], reading.saved)
     inputs = tuple(shell.absolute(word) for word in argv[1:] if len(word) < 256 and is_known(shell.cwd + word))
-    shell.stdout.append(Stream(shell.step.probe(reading.output), files_given(argv, shell), inputs))
+    address = note_download(reading.effects, shell)
+    shell.stdout.append(Stream(shell.step.probe(reading.output), files_given(argv, shell), inputs, address=address))
     return None
 
 

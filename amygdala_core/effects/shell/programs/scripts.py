@@ -11,6 +11,7 @@ from amygdala_core.effects.files.losses import Losses
 from amygdala_core.effects.files.text import from_stream
 from amygdala_core.effects.invocation import is_known, opaque_effect
 from amygdala_core.effects.options import Grammar, parse
+from amygdala_core.effects.shell.programs.downloads import run_download
 from amygdala_core.effects.shell.programs.jobs import (
     catalogued,
     emit,
@@ -53,6 +54,7 @@ def _shell(argv: Sequence[str], shell: Shell) -> Status:
         text = job_for(argv, shell).code_of("-" if from_pipe else words[0])
     if text is None or not is_known(text.lstrip()[:1]):
         shell.step.hidden_code = True
+        run_download(text or ("-" if from_pipe else "".join(words[:1])), shell)
         return opaque(argv, shell) if from_pipe or options.has("-c") else _run_unread(argv, words, shell)
     if from_pipe:
         inner.stdin, inner.quoted_files = Input(), ()
@@ -74,6 +76,8 @@ def run_executable(argv: Sequence[str], shell: Shell) -> bool:
     """Whether this is a local script, which has then been followed."""
     text = job_for(argv, shell).code_of(argv[0])
     if text is None:
+        if argv[0].endswith("sh"):
+            run_download(argv[0], shell)
         return False
     shebang = _SHEBANG.match(text)
     interpreter = re.sub(r"[\d.]+$", "", shebang[1]) if shebang else "sh"
@@ -113,6 +117,7 @@ def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
             for word in words:
                 job.edit(word)
             return None
+        run_download(options.value(language.code), shell)
         return _read(language, "\n".join(options.values(language.code)), [argv[0], *words], argv, shell)
     if words and words[0] != "-" and _is_described(words, shell):
         return run_other([os.path.basename(words[0]), *words[1:]], shell)
@@ -120,6 +125,7 @@ def run_interpreter(argv: Sequence[str], shell: Shell) -> Status:
     from_file = bool(words) and words[0] != "-"
     if source is None or (from_file and len(source) > limits.CODE):
         shell.step.hidden_code |= not words
+        run_download(words[0] if words else "-", shell)
         return _run_unread(argv, words, shell) if "." in "".join(words[:1]) else run_other(argv, shell)
     inner = shell.fork() if from_file else shell.fork(stdin=Input())
     if from_file:
@@ -153,6 +159,8 @@ def _read(language: _Language, source: str, own: Sequence[str], argv: Sequence[s
 def _php(argv: Sequence[str], shell: Shell) -> Status:
     """PHP code is not read, but a launcher such as `artisan` has entries of its own."""
     words = parse(argv[1:], "-d -c -r -S -t", stop=True)
+    if not words.operands and not words.has("-l -r -S"):
+        run_download("-", shell)
     if words.operands and not words.has("-l -r -S") and _is_described(words.operands, shell):
         return run_other([os.path.basename(words.operands[0]), *words.operands[1:]], shell)
     return run_other(argv, shell)

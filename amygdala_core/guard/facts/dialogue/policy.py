@@ -238,6 +238,17 @@ class Dialogue:
         asked = self._utterances[-2:-1]
         return asked[0].text if asked and asked[0].voice is Voice.REPLY else ""
 
+    def latest_words(self) -> list[str]:
+        """What the user has lately said, the latest first. A yes is followed by the reply that it answers."""
+        texts: list[str] = []
+        agreed = False
+        for each in reversed(self._utterances[-2 * LASTS_OUTWARD :]):
+            own = each.voice is not Voice.REPLY and not each.inherited
+            if own or agreed:
+                texts.append(each.text[:2000] if own else each.text[-2000:])
+            agreed = own and READER.is_yes(each.text)
+        return texts
+
     def dictated(self) -> list[Dictated]:
         """The messages and payments that the user has lately put in their own words."""
         found = []
