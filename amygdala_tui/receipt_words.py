@@ -8,7 +8,8 @@ EMPTY = "No file changed, no check ran and nothing was sent."
 
 def heading(receipt: Receipt) -> str:
     off = len(receipt.off)
-    return f"turn {receipt.turn}: " + {0: "nothing is off", 1: "1 thing is off"}.get(off, f"{off} things are off")
+    quiet = "something failed" if any(each.state is State.BAD for each in receipt.lines) else "nothing is off"
+    return f"turn {receipt.turn}: " + {0: quiet, 1: "1 thing is off"}.get(off, f"{off} things are off")
 
 
 def topic(line: Line) -> str:

@@ -111,9 +111,7 @@ class Hold:
     @property
     def caveat(self) -> str:
         """What a reviewer's decision cannot do."""
-        return (
-            "If the agent's own dialog is still open, a yes there runs the step, even after a denial." * self.in_dialog
-        )
+        return "While the agent's dialog is open, a yes there runs the step anyway." * self.in_dialog
 
     @property
     def retry_line(self) -> str:

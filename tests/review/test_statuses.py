@@ -13,6 +13,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.language import READER
 from amygdala_core.model.status import STALLED_AFTER
 from amygdala_core.review import Review
+from amygdala_tui import receipt_words
 from amygdala_tui.cli import main
 from tests.support.project import write
 
@@ -170,3 +171,8 @@ def test_a_turn_that_the_person_interrupted_neither_asks_nor_stalls(talk, projec
     time.sleep(0.05)  # the journal's times lag by up to a tick
     talk.prompt("Do it another way.")
     assert status(project).state == "working"
+
+
+def test_a_receipt_with_a_red_check_never_says_that_nothing_is_off(talk, project):
+    play(talk, RED, END)
+    assert receipt_words.heading(status(project).receipt) == "turn 1: something failed"
