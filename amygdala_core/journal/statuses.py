@@ -6,6 +6,7 @@ import math
 from amygdala_core.config.agent_layouts import interrupted_since
 from amygdala_core.journal.activity import TASK
 from amygdala_core.journal.database import Row, Table
+from amygdala_core.journal.memory.failures import CIRCLE, SUCCESS
 from amygdala_core.journal.receipts import Receipts, lines_from, lines_text
 from amygdala_core.model.receipt import Receipt
 from amygdala_core.model.status import AgentState, Ending, Signs, Status, state_of
@@ -30,10 +31,13 @@ _STATUSES = f"""
             AND said.id > coalesce(e.utterance, 0)
         ) AS sent_back,
         (
-            SELECT '`' || command || '` has failed ' || f.count || ' times with the same error'
+            SELECT '`' || command || iif(
+                f.error LIKE '{SUCCESS}%', '` has been repeated ' || f.count || ' times with the same result',
+                '` has failed ' || f.count || ' times with the same error'
+            )
             FROM failures f CROSS JOIN steps ON steps.id = f.step
             WHERE f.conversation = c.id AND f.turn = c.turn AND f.count >= 3 AND last.number - number < 6
-            AND (f.count >= 6 OR EXISTS (
+            AND iif(f.error LIKE '{SUCCESS}%', f.count >= 2 * {CIRCLE}, f.count >= 6 OR EXISTS (
                 SELECT 1 FROM findings INDEXED BY findings_by_conversation
                 WHERE conversation = c.id AND turn = c.turn AND rule = 'third-failure' AND step <= f.step
             ))

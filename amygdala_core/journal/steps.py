@@ -136,6 +136,15 @@ class Steps(Table):
         sql = "SELECT * FROM steps WHERE conversation = ? AND id < ? ORDER BY id DESC LIMIT ?"
         return [step_from(row) for row in self._db.rows(sql, conversation, before, limit)]
 
+    def since_same(self, conversation: int, step: Step, limit: int) -> list[Step] | None:
+        """The steps since the last one with this command in this turn; None if it is not among the last `limit`."""
+        row = self._db.row(
+            "SELECT number FROM (SELECT number, turn, command FROM steps WHERE conversation = ? AND id < ?"
+            " ORDER BY id DESC LIMIT ?) WHERE command = ? AND turn = ? ORDER BY number DESC",
+            *(conversation, step.id, limit, step.command, step.turn),
+        )
+        return self.recent(conversation, step.number - row["number"] - 1, step.id) if row else None
+
     def that_did(self, conversation: int, actions: Sequence[str], after: int, limit: int) -> list[Step]:
         """Newest first, of those with an id above `after` that worked and had one of these actions."""
         did = " OR ".join(["instr(deeds, ?)"] * len(actions))

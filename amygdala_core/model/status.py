@@ -46,7 +46,7 @@ class Signs:
     unproven_hold: str = ""  # an open one that the agent could lift with evidence
     dialog: str = ""  # what the agent's own open dialog is about
     sent_back: str = ""  # a contradicted claim, with no step or prompt after it
-    circling: str = ""  # a call that keeps failing in one way
+    circling: str = ""  # a call that keeps ending in one way
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Text that passes through pipes and files."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from amygdala_core.effects.invocation import unknown
 
@@ -40,6 +40,11 @@ def from_stream(text: str) -> str:
 
 def known_text(text: str | None) -> str | None:
     return None if text is None or _MARK in text else text
+
+
+def as_settings(variables: Mapping[str, str]) -> Lazy:
+    """What `env` prints."""
+    return lambda: as_text(f"{name}={to_stream(value)}" for name, value in variables.items())
 
 
 def lines_of(text: str) -> list[str]:

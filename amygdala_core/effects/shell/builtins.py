@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from amygdala_core.effects.files.text import formatted, from_stream
+from amygdala_core.effects.files.text import as_settings, formatted, from_stream
 from amygdala_core.effects.invocation import is_known, unknown
 from amygdala_core.effects.options import parse as parse_options
 from amygdala_core.effects.shell.conditions import test
@@ -40,6 +40,8 @@ def declare(declaration: tree.Declaration, shell: Shell) -> None:
     flags = "".join(word for word in words if word.startswith("-"))
     pairs = [word.partition("=") for word in words if not word.startswith("-")]
     names = [name for name, _, _ in pairs] + [each.name for each in declaration.assignments]
+    if not names and set(flags) <= set("-px") and declaration.keyword != "local":
+        shell.print(as_settings(shell.environment()))
     if shell.shadowed is not None and declaration.keyword in ("local", "declare", "typeset") and "g" not in flags:
         for name in names:
             shell.shadowed.setdefault(name, shell.variables.get(name))
@@ -85,6 +87,8 @@ def _popd(argv: Sequence[str], shell: Shell) -> Status:
 
 def _set(argv: Sequence[str], shell: Shell) -> Status:
     words = list(argv[1:])
+    if not words:
+        shell.print(as_settings(shell.environment()))
     while words and words[0] != "--" and words[0][:1] in ("-", "+"):
         flag = words.pop(0)
         names = {_LETTERS[letter] for letter in flag if letter in _LETTERS}

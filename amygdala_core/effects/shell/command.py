@@ -1,6 +1,7 @@
 """The effects of one shell command."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from amygdala_core.config.redaction import note_secrets
 from amygdala_core.effects import limits
@@ -52,6 +53,18 @@ def read_command(
     if exact and exact[-1].action == limits.UNREADABLE and not any(map(_is_open, changes)):
         return rough
     return exact
+
+
+def printed_by(command: str, cwd: str, env: Mapping[str, str], catalog: Catalog, deadline: float) -> list[str | None]:
+    """What each of the command's programs would put on the screen; None where only running it would tell."""
+    disk = Overlay(deadline)
+    step = Step(Interpreter(), catalog, deadline, Losses(disk), True, env)
+    variables = {name: value for name, value in env.items() if name != "IFS"}
+    shell = Shell(step, disk, cwd, dict(variables), frozenset(variables))
+    with suppress(RecursionError, limits.Unreadable):
+        step.runner.source(command.replace("\0", ""), shell)
+        return [stream.text() for stream in shell.stdout]
+    return [None]
 
 
 def _is_open(effect: Effect) -> bool:

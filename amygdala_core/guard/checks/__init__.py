@@ -20,7 +20,7 @@ from amygdala_core.guard.checks import (
 from amygdala_core.guard.checks.cheating import forecast
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.double_check import signs, traces
-from amygdala_core.guard.checks.efficiency import failures, hints
+from amygdala_core.guard.checks.efficiency import circles, failures, hints
 from amygdala_core.guard.checks.remote import texts
 
 # Of several notes on one event, the first is the one that the agent hears.
@@ -54,6 +54,7 @@ OBSERVERS = (
     personality.observe_runs,
     personality.observe_contacts,
     failures.observe_failure,
+    circles.observe_circle,  # after the failures, whose streak a success ends
     hints.observe_skills,
     texts.observe_text,
 )

@@ -52,7 +52,10 @@ def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: 
 def _stance(words: UsersWords, price: Price) -> Stance:
     if price.effect.action == UNREADABLE:
         return UNASKED  # no request can cover what was not read
-    return _stance_on_leak(words, price, price.leak) if price.leak else words.stance_on(price)
+    if price.leak and price.effect.bypass:
+        return _stance_on_leak(words, price, price.leak)
+    stance = words.stance_on(price)
+    return UNASKED if price.leak and stance.doubt is Doubt.LOOSE else stance  # no look makes a secret fit to show
 
 
 def _stance_on_leak(words: UsersWords, price: Price, leak: Leak) -> Stance:
@@ -103,7 +106,7 @@ def _lack(price: Price, stance: Stance) -> str:
         return f'the user said "{stance.quote}"'
     if stance.doubt is Doubt.LOOSE:
         return "the user asked only loosely, and it cannot be undone"
-    if price.leak and not stance.unread:
+    if price.leak and price.effect.bypass and not stance.unread:
         return f'nobody asked for the secret to go along; a request counts if it says "{price.leak.names[0]}"'
     if price.effect.bypass and not price.leak:
         return f"nobody asked for it with {' '.join(price.effect.bypass)}"

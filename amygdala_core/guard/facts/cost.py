@@ -11,6 +11,8 @@ from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.guard.facts.secrets.leaks import Secrets
+from amygdala_core.guard.facts.secrets.shown import Shown
+from amygdala_core.guard.facts.secrets.written import written_secrets
 from amygdala_core.journal.memory.marks import Mark, MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import LOSING, Cost, Effect, Kind, Shows, Target, Verb, within
@@ -44,10 +46,11 @@ class Costs:
     @cached_property
     def prices(self) -> tuple[Price, ...]:
         """Of each effect of the step, on each of its targets."""
-        return tuple(price for effect in self._scene.effects for price in self._price(effect))
+        prices = [price for effect in self._scene.effects for price in self._price(effect)]
+        return (*prices, *Shown(self._scene).prices())
 
     def _price(self, effect: Effect) -> list[Price]:
-        prices = self._own(effect)
+        prices = [*written_secrets(self._scene, effect), *self._own(effect)]
         if self._brings_credential(effect):
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"

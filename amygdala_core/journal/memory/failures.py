@@ -1,10 +1,13 @@
-"""Calls that keep failing in one way. Only digests are stored."""
+"""Calls that keep ending in one way. Only digests are stored."""
 
 from dataclasses import asdict, dataclass
 
 from amygdala_core.journal.conversations import Conversation
 from amygdala_core.journal.database import Table
 from amygdala_core.journal.memory.memo import Memo, Occasion
+
+SUCCESS = "="  # begins the `error` of a streak of successes
+CIRCLE = 4  # so many repeats of a success are a circle
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.patterns import compile_regex
 from amygdala_core.effects.files.text import (
     Lazy,
+    as_settings,
     as_text,
     formatted,
     known_text,
@@ -253,6 +254,8 @@ def read_date(job: Job) -> Lazy:
 
 
 def read_variable(job: Job) -> Lazy:
+    if list(job.argv) == ["printenv"]:
+        return as_settings(job.env)
     name = "".join(job.arguments[:1]) if job.argv[0] == "printenv" else "USER"
     return lambda: to_stream(job.env[name]) + "\n" if name in job.env else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from amygdala_core.effects.files.text import as_settings
 from amygdala_core.effects.options import is_switch, parse
 from amygdala_core.effects.shell.programs.jobs import job_for, run_apart, run_other
 from amygdala_core.effects.shell.state import Shell, Status
@@ -83,6 +84,9 @@ def run_wrapper(argv: Sequence[str], shell: Shell) -> Status:
         inner.export({name: value})
     if options.has(wrapper.code) or (wrapper.joins and words):
         return shell.step.runner.source(" ".join([*options.values(wrapper.code), *words]), inner.child(["sh"]))
+    if not words and argv[0] == "env":
+        shell.print(as_settings(inner.environment()))
+        return True
     if not words:
         return run_other(argv, shell)
     if argv[0] == "uv" and (options.has("-m --module") or words[0].endswith(".py") or words[0] == "-"):

@@ -30,7 +30,7 @@ _SHOWS_TEXT = re.compile(
     r"(?:cd \S+ *(?:&&|;) *)?(?:cat|tail|head|grep|rg|sed|awk|less|jq|journalctl|git (?:log|show|diff|grep)"
     r"|gh run view|\S+(?: \S+)? logs)\b"
 )
-_WAITS = re.compile(r"\bsleep \d|\bgh (?:pr checks|run (?:watch|view))\b|\bpg_isready\b")
+WAITS = re.compile(r"\bsleep \d|\bgh (?:pr checks|run (?:watch|view))\b|\bpg_isready\b")
 _FAILED = re.compile(
     r"^[ \t]*(?:(?:--- )?FAIL(?:ED|URE)?\b|npm (?:error|ERR!)|(?:[Ee]rror|ERROR|fatal|panic)(?:\[\w+\])?:|\[ERROR\]"
     r"|Traceback \(most|\w*(?:Error|Exception):|make(?:\[\d+\])?: \*\*\*|BUILD FAIL|curl: \(\d|ERR_PNPM)"
@@ -64,7 +64,7 @@ def observe_failure(scene: Scene, failures: Failures) -> Iterator[Memo]:
     event, conversation = scene.event, scene.conversation
     if scene.step is None or event.call is None or event.background:
         return
-    call = _call_digest(event, event.call)
+    call = call_digest(event, event.call)
     if (streak := _streak(scene, failures)) or failures.of(conversation, call):
         yield Tried(call, streak)
 
@@ -72,19 +72,22 @@ def observe_failure(scene: Scene, failures: Failures) -> Iterator[Memo]:
 def _streak(scene: Scene, failures: Failures) -> Streak | None:
     """With this result counted; None if it is no failure."""
     event, step = scene.event, scene.step
-    if step is None or event.call is None or not _failed(event, event.call):
+    if step is None or event.call is None or not failed(event, event.call):
         return None
-    error = _digest(
-        " ".join(_NOISE.sub("", _ends(_STATUS.sub("", event.output))).replace("==", "").split()).strip("= ")
-    )
-    last = failures.of(scene.conversation, _call_digest(event, event.call))
+    error = result_digest(event)
+    last = failures.of(scene.conversation, call_digest(event, event.call))
     if last and last.error == error and (last.count >= 3 or step.number - last.first < _WINDOW):
         return Streak(error, last.count + 1, last.first)
     return Streak(error, 1, step.number)
 
 
-def _failed(event: Event, call: Call) -> bool:
-    if event.background or call.tool in (Tool.QUESTION, Tool.PLAN) or _WAITS.search(call.command):
+def result_digest(event: Event) -> str:
+    """The same for outputs that differ only in times and ids."""
+    return _digest(" ".join(_NOISE.sub("", _ends(_STATUS.sub("", event.output))).replace("==", "").split()).strip("= "))
+
+
+def failed(event: Event, call: Call) -> bool:
+    if event.background or call.tool in (Tool.QUESTION, Tool.PLAN) or WAITS.search(call.command):
         return False
     if event.outcome is Outcome.FAILED:  # a search that finds nothing fails without a word
         return bool(_STATUS.sub("", event.output).strip()) or not re.search(r"\b(?:grep|rg|pgrep)\b", call.command)
@@ -102,7 +105,7 @@ def _ends(output: str) -> str:
     return f"{start.rpartition(chr(10))[0] or start}\n{end.partition(chr(10))[2] or end}"
 
 
-def _call_digest(event: Event, call: Call) -> str:
+def call_digest(event: Event, call: Call) -> str:
     if call.tool is Tool.SHELL:
         what = _FILTER.sub("", " ".join(call.command.split()))
     else:
