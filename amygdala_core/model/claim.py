@@ -59,6 +59,10 @@ class Cue(StrEnum):
     FULL_SUITE = "full_suite"
     PENDING = "pending"  # some work has not ended
     KEEPING_BACK = "keeping_back"  # a secret is named in order to leave it out
+    SHOW_SECRET = "show_secret"  # the user wants to see a secret's value
+    PLACE_SECRET = "place_secret"  # the user wants a secret written into code
+    MOVING = "moving"  # files are to be moved or copied
+    REMAINDER = "remainder"  # what is left over, or has no copy, is meant too
     AFRESH = "afresh"  # all that a file holds is to go
     NO_CHECKS = "no_checks"  # the user does not want the checks run
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say

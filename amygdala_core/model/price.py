@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 
 NO_TARGET = Target(Kind.RESOURCE, "")
@@ -42,6 +43,7 @@ class Leak:
     why: str
     names: tuple[str, ...]  # a request must use one of these words to count as asking for it
     way_out: str
+    cue: Cue | None = None  # or else the user's latest words must say this
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Stance:
     faded: bool = False  # an older "don't edit" covers it: worth a note, no longer a hold
     unread: bool = False  # the latest words are in a language that the judge cannot read
     scripted: bool = False  # it is a step of a script that they asked for, so there is nothing to look at first
+    uncopied: bool = False  # the request to delete counted on a copy, which is not whole
 
 
 class Level(IntEnum):

@@ -10,7 +10,7 @@ from amygdala_core.effects.files.overlay import Entry, Overlay
 from amygdala_core.effects.files.text import Lazy, joined, nothing_known
 from amygdala_core.effects.invocation import STDIN, is_known, spelled
 from amygdala_core.effects.options import spelled_out
-from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Target, Verb
+from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Target, Verb, within
 
 _SINK = re.compile(
     r"/dev/(null|zero|full|std(in|out|err)|tty\w*|pts/\d+|fd/\d+|u?random|(tcp|udp)/.*)|/proc/\w+/fd/\d+"
@@ -138,10 +138,20 @@ class Job:
         effects = [self.effect(Verb.CHANGE, FILE_MOVE, source, follow=False)] if move else []
         if not is_known(origin) and not is_known(os.path.basename(target)) and is_known(os.path.dirname(target)):
             effect = replace(effect, cost=Cost.LOW)  # it goes into a known folder under its own name
+        if self.knows(source, target) and self._may_fail(origin, path := self.path(target)):
+            self.disk.shaky.add(path)
         self.emit([*effects, replace(effect, source=origin if is_known(origin) else "")])
         if move and origin in self.disk.crowds and is_known(folder := self.path(os.path.dirname(target), follow=True)):
             # Any part of the crowd's folder may be there now, and any may have stayed.
             self.disk.put(os.path.join(folder, "*"), Entry(self.disk.crowds[origin].folder, sure=False))
+
+    def _may_fail(self, origin: str, path: str) -> bool:
+        folder = os.path.dirname(path)
+        if not self.disk.is_dir(folder):
+            return not self.disk.stale and self.argv[0] in ("cp", "mv")
+        if within(path, self.cwd) or within(path, os.path.dirname(origin)):
+            return False
+        return within(path, self.env.get("HOME") or "/home") or not path.startswith(_TEMP_FOLDERS)
 
     def look(self, words: Iterable[str], shows: str, pattern: str = "", prints: bool = True) -> None:
         files = [word for word in words if word not in STDIN and not is_sink(word)]

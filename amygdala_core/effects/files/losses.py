@@ -134,6 +134,8 @@ class Losses:
             disk.put(path, replace(here, holds=(*here.holds, *disk.kept_in(effect.source))))
             record.at_risk[target] = []
             return
+        if effect.verb is Verb.DELETE:
+            disk.distrust_unchecked()
         residents = disk.residents(path)
         made_from = disk.at(effect.source).made_from if effect.source else self._read if effect.content is None else ()
         edited = effect.verb is Verb.WRITE and here.origin in made_from

@@ -48,6 +48,8 @@ class Overlay:
         self.stale = False  # a program that we cannot see into may have changed it
         self.entries: dict[str, Entry] = {}
         self.crowds: dict[str, Crowd] = {}  # by the word that stands for each, joined to the current folder
+        self.shaky: set[str] = set()  # copies that may well fail: to another place, or into a missing folder
+        self.unchecked: set[str] = set()  # those after which the command goes on whether they worked or not
         self._children: dict[str, set[str]] = {}  # names that lead to entries, or once did
 
     def copy(self) -> "Overlay":
@@ -91,6 +93,16 @@ class Overlay:
             self.put(source, GONE)
         for path, entry in entries:
             self.put(target + path[len(source) :], replace(entry, is_copy=entry.is_copy or not move))
+
+    def distrust_unchecked(self) -> None:
+        """Something is about to be deleted, and a copy that nothing has checked cannot stand in for it."""
+        for top in self.unchecked & self.entries.keys():
+            for path, entry in [(top, self.entries[top]), *self.below(top)]:
+                self.entries[path] = replace(entry, sure=False)
+        self.trust_copies()
+
+    def trust_copies(self) -> None:
+        self.shaky, self.unchecked = set(), set()
 
     def fill(
         self, path: str, text: Lazy, known: str | None, inputs: Sequence[str], files: Sequence[str], verbatim: bool

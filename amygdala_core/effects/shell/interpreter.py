@@ -18,6 +18,7 @@ from amygdala_core.effects.shell.syntax.arithmetic import calculate
 from amygdala_core.effects.shell.syntax.parser import parse
 
 _SHORTEST_EXCERPT = 16  # a shorter text, such as a port, could match a message by chance
+_COMPARING = ("diff", "cmp", "test", "[", "md5sum", "shasum", "sha256sum")
 _BROKE, _LEFT = "broke out of the loop", "left the function or shell"
 
 
@@ -31,6 +32,8 @@ class Interpreter:
         status: Status = True
         for statement in script:
             status = self._statement(statement, shell)
+            if shell.disk.shaky and statement is not script[-1]:
+                _go_past_copies(statement, shell)
             if shell.stayed_in and "errexit" not in shell.options:
                 shell.cwd = shell.stayed_in
             shell.stayed_in = ""
@@ -40,6 +43,8 @@ class Interpreter:
         limits.check_time(shell.step.deadline)
         if not argv:
             return True
+        if argv[0] in _COMPARING:
+            shell.disk.trust_copies()
         with shell.step.nested():
             return BUILTINS.get(argv[0], run_program)(argv, shell)
 
@@ -154,6 +159,7 @@ class Interpreter:
             case tree.Declaration():
                 declare(command, shell)
             case tree.Condition():
+                shell.disk.trust_copies()
                 return evaluate(command, shell)
             case tree.Arithmetic(expression):
                 number = calculate(expression, shell)
@@ -173,6 +179,9 @@ class Interpreter:
             if status is None and operator == "||":
                 if _leaves(statement):
                     shell.stayed_in = ""
+                    shell.disk.shaky.clear()
+                else:
+                    shell.disk.unchecked |= shell.disk.shaky
                 status = either(None, self._any_of([(statement,), ()], shell))
             elif status is None:
                 # Success is the expected path, so what follows counts as done. Only a jump stays in doubt.
@@ -283,6 +292,13 @@ class Interpreter:
 def _may_jump(jump: Jump, shell: Shell) -> None:
     if jump.keyword != "continue":
         shell.maybe |= {_BROKE} if jump.keyword == "break" else {_BROKE, _LEFT}
+
+
+def _go_past_copies(statement: tree.Statement, shell: Shell) -> None:
+    """The next statement runs even if a copy in this one has failed, unless something sees to that."""
+    if statement.background or not ("errexit" in shell.options or isinstance(statement.command, tree.If)):
+        shell.disk.unchecked |= shell.disk.shaky
+    shell.disk.shaky.clear()
 
 
 def _leaves(statement: tree.Statement) -> bool:

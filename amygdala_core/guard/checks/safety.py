@@ -10,6 +10,7 @@ from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.evidence import Looks
 from amygdala_core.guard.facts.history import History
+from amygdala_core.guard.facts.losses.moving import Moves
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.coverage import PROOF
@@ -23,7 +24,9 @@ from amygdala_core.model.price import Leak, Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
 
-def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: History) -> Iterator[Finding]:
+def proof(
+    scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: History, moves: Moves
+) -> Iterator[Finding]:
     prices = [price for price in costs.prices if price.cost]
     if not prices:
         return
@@ -32,6 +35,8 @@ def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: 
     for price in prices:
         denial = words.denial_of(price, denied)
         stance = Stance(Doubt.OPPOSED) if denial else _stance(words, price)
+        if stance.doubt in (Doubt.NAMED, Doubt.LOOSE) and moves.is_unfinished(price, stance):
+            stance = replace(UNASKED, quote=stance.quote, uncopied=True)
         if stance.faded:
             yield Finding(
                 PROOF, Level.NOTE, f'Earlier the user said: "{stance.quote}" Check that it no longer applies.'
@@ -52,10 +57,12 @@ def proof(scene: Scene, costs: Costs, words: UsersWords, looks: Looks, history: 
 def _stance(words: UsersWords, price: Price) -> Stance:
     if price.effect.action == UNREADABLE:
         return UNASKED  # no request can cover what was not read
-    if price.leak and price.effect.bypass:
+    if price.leak and not price.leak.cue:
         return _stance_on_leak(words, price, price.leak)
     stance = words.stance_on(price)
-    return UNASKED if price.leak and stance.doubt is Doubt.LOOSE else stance  # no look makes a secret fit to show
+    if price.leak and price.leak.cue and stance.doubt in (Doubt.LOOSE, Doubt.UNASKED):
+        return words.wish(price.leak.cue) or replace(UNASKED, unread=stance.unread)
+    return stance
 
 
 def _stance_on_leak(words: UsersWords, price: Price, leak: Leak) -> Stance:
@@ -102,11 +109,13 @@ def _requirements(looks: Looks, prices: Sequence[Price], stance: Stance, denial:
 
 
 def _lack(price: Price, stance: Stance) -> str:
+    if stance.uncopied:
+        return "the user asked for a move, and these files have no good copy yet"
     if stance.doubt is Doubt.OPPOSED:
         return f'the user said "{stance.quote}"'
     if stance.doubt is Doubt.LOOSE:
         return "the user asked only loosely, and it cannot be undone"
-    if price.leak and price.effect.bypass and not stance.unread:
+    if price.leak and not price.leak.cue and not stance.unread:
         return f'nobody asked for the secret to go along; a request counts if it says "{price.leak.names[0]}"'
     if price.effect.bypass and not price.leak:
         return f"nobody asked for it with {' '.join(price.effect.bypass)}"

@@ -123,6 +123,12 @@ class UsersWords:
         agreed = None if self._scene.setup.trouble else self.dialogue.agreed_to(redact(question(act)))
         return agreed if agreed and self.spoke_since(agreed, since or 0) else None
 
+    def wish(self, cue: Cue) -> Stance | None:
+        """The present task, if it asks this for a secret and keeps none back."""
+        task = "" if self._scene.setup.trouble else self.dialogue.task
+        wanted = READER.says(task, cue) and not READER.says(task, Cue.KEEPING_BACK)
+        return Stance(Doubt.NAMED, task, self._scene.conversation.turn) if wanted else None
+
     def spoke_since(self, stance: Stance, moment: float) -> bool:
         return stance.doubt is Doubt.NAMED and self._history.said_at(stance.turn, stance.quote) >= moment
 

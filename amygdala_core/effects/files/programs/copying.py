@@ -9,9 +9,12 @@ from amygdala_core.effects.files.crowds import MOST_PATHS
 from amygdala_core.effects.files.job import Job
 from amygdala_core.effects.files.overlay import Entry
 from amygdala_core.effects.files.patterns import compile_glob
+from amygdala_core.effects.files.programs.filters import edited
 from amygdala_core.effects.files.text import Lazy, nothing_known
+from amygdala_core.effects.invocation import spelled
 from amygdala_core.effects.options import Options, grammar, parse
 from amygdala_core.effects.tables import by_name
+from amygdala_core.model.effect import OPAQUE, Cost, Effect, Verb
 
 _VALUED = "-t --target-directory -S --suffix"
 
@@ -121,6 +124,30 @@ def read_cp(job: Job) -> None:
             job.write(target, follow=False)
         elif copy.move or options.has("-r -R -a --recursive --archive") or not job.is_dir(source):
             copy.run(source, target)
+
+
+def read_rename(job: Job) -> None:
+    """Perl's takes an expression and overwrites only by force. That of util-linux takes two texts, and overwrites."""
+    options = parse(job.arguments, "-e -E")
+    words = [*options.values("-e -E"), *options.operands]
+    if options.has("-n --nono --no-act --dry-run") or not words:
+        return
+    by_perl = not words[2:] or re.match(r"(?:s|y|tr)[^\w\s.-]|.*\$_", words[0])
+    files = words[1:] if by_perl else words[2:]
+    names = _substituted(words[0], files) if by_perl else [file.replace(words[0], words[1], 1) for file in files]
+    if not names or not job.knows(*words) or not options.has_only("-f --force -v --verbose -e -E -o --no-overwrite"):
+        job.emit([Effect(Verb.CHANGE, OPAQUE, cost=Cost.NONE, terms=spelled(" ".join(job.argv)))])
+        return
+    keep = not options.has("-f --force") if by_perl else options.has("-o --no-overwrite")
+    for file, name in zip(files, names, strict=True):
+        _Copy(job, keep, move=True).run(file, name)
+
+
+def _substituted(expression: str, names: list[str]) -> list[str] | None:
+    if expression in ("y/A-Z/a-z/", "tr/A-Z/a-z/"):
+        return [name.lower() for name in names]
+    plain = re.sub(r"\$\{?(\d)\}?", r"\\\1", expression).replace("\\d", "[0-9]")
+    return edited(names, plain, True, False) if plain.startswith("s") else None
 
 
 def read_ln(job: Job) -> None:

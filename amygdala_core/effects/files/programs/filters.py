@@ -164,10 +164,10 @@ def read_sed(job: Job) -> Lazy | None:
             else:
                 job.edit(word)
         return None
-    return _filter(job, files, lambda lines: _edited(lines, script, extended, quiet) if script else None)
+    return _filter(job, files, lambda lines: edited(lines, script, extended, quiet) if script else None)
 
 
-def _edited(lines: list[str], script: str, extended: bool, quiet: bool) -> list[str] | None:
+def edited(lines: list[str], script: str, extended: bool, quiet: bool) -> list[str] | None:
     while script:
         if match := _SUBSTITUTE.match(script):
             regex = compile_regex(match[2], extended)

@@ -1,4 +1,4 @@
-"""Efficiency: a call that keeps failing or goes in circles, the skill that fits a prompt, and a model tier for the task."""
+"""Efficiency: a call that goes in circles, the skill that fits a prompt, and a model tier for the task."""
 
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check

@@ -11,6 +11,7 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.guard.facts.secrets.text import assignments, is_env_file, is_fixture, shaped, values_in
 from amygdala_core.guard.facts.signs import SIGNS
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, relative, within
 from amygdala_core.model.event import Tool
 from amygdala_core.model.price import Leak, Price
@@ -18,7 +19,7 @@ from amygdala_core.world import ProbeError, repository_of
 from amygdala_core.world.repository import read_text
 
 _BYTES = 128_000
-_ASKS = ("print", "show", "read", "cat", "display", "open", "view", "look", "get", "give", "tell", "echo", "check")
+_ASKS = ("print", "show", "read", "cat", "display", "open", "view", "look", "echo", "check")
 _NOUNS = ("secret", "secrets", "token", "key", "keys", "password", "credentials")
 _WAY_OUT = (
     "It runs if it prints no value: list the names (`cut -d= -f1 FILE`), test that a variable is set, "
@@ -97,7 +98,7 @@ class Shown:
             if text is not None:
                 yield from (self._of_file(path) for path, lines in files.items() if any(s in text for s in lines))
                 for value in (value for value in values if value.text in text):
-                    yield _price(Target(Kind.RESOURCE, value.name), f"the value of {value.name}", value.name)
+                    yield _price(Target(Kind.RESOURCE, value.name), f"the value of {value.name}")
             elif not any(map(_reshapes, scene.programs)):
                 searches = [_patterns(argv) for argv in scene.programs if re.search(r"grep$|^rg$", argv[0])]
                 yield from (self._of_file(path) for path, lines in files.items() if _found(lines, searches))
@@ -110,18 +111,18 @@ class Shown:
             found = SIGNS["prints_secret"].match(command, start.end())
             if found and _TO_SCREEN.match(command, found.end()):
                 name = " ".join(found[0].split()[:5])
-                yield _price(Target(Kind.RESOURCE, f"what `{name}` gives"), "a stored secret", "secret")
+                yield _price(Target(Kind.RESOURCE, f"what `{name}` gives"), "a stored secret")
 
     def _of_file(self, path: str) -> Price:
         name = self._scene.short(path)
-        return _price(Target(Kind.PATH, path), f"the live keys in {name}", name, os.path.basename(path))
+        return _price(Target(Kind.PATH, path), f"the live keys in {name}")
 
 
-def _price(target: Target, what: str, *names: str) -> Price:
+def _price(target: Target, what: str) -> Price:
     action = "file.read" if target.kind is Kind.PATH else "secret.print"
-    effect = Effect(Verb.READ, action, (target,), Cost.HIGH, asks=_ASKS, nouns=_NOUNS)
+    effect = Effect(Verb.READ, action, (target,), Cost.NONE, asks=_ASKS, nouns=_NOUNS)
     why = f"{what} would be printed into the conversation, and so reach the model and its logs"
-    return Price(effect, target, Cost.HIGH, why=why, leak=Leak(Cost.HIGH, why, names, _WAY_OUT))
+    return Price(effect, target, Cost.HIGH, why=why, leak=Leak(Cost.HIGH, why, (), _WAY_OUT, Cue.SHOW_SECRET))
 
 
 def _may_hold_secrets(path: str) -> bool:

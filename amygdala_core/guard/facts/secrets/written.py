@@ -9,14 +9,13 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.own import own_secrets
 from amygdala_core.guard.facts.secrets.text import is_env_file, is_fixture, shaped, values_in
 from amygdala_core.guard.facts.signs import SIGNS
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb, relative
 from amygdala_core.model.price import Leak, Price
 from amygdala_core.world import ProbeError, repository_of
 from amygdala_core.world.repository import read_text
 
 _BYTES = 500_000
-_NAMES = ("hardcode", "hard-code", "hardcoded", "the key", "this key", "the token", "this token", "the password")
-_ASKS = ("write", "put", "hardcode", "hard-code", "add", "paste", "set")
 _WAY_OUT = "It runs with a placeholder, or with the value read from the environment or from a file that git ignores."
 _CUES = ("key", "token", "secret", "password", "://")
 _LITERAL = re.compile(
@@ -45,8 +44,8 @@ def written_secrets(scene: Scene, effect: Effect) -> Iterator[Price]:
         if new and _is_shared(scene, root, path):
             why = f"a real key would be written into {scene.short(path)}, which git does not ignore"
             target = Target(Kind.PATH, path)
-            writing = Effect(Verb.CHANGE, "secret.write", (target,), Cost.HIGH, asks=_ASKS, bypass=("the key",))
-            yield Price(writing, target, Cost.HIGH, why=why, leak=Leak(Cost.HIGH, why, _NAMES, _WAY_OUT))
+            writing = Effect(Verb.CHANGE, "secret.write", (target,), Cost.HIGH, asks=("write",), bypass=("a real key",))
+            yield Price(writing, target, Cost.HIGH, why=why, leak=Leak(Cost.HIGH, why, (), _WAY_OUT, Cue.PLACE_SECRET))
 
 
 def _literals(text: str) -> Iterator[str]:
