@@ -37,8 +37,10 @@ class Moves:
         copies = [(mark.other, mark.path) for mark in self._history.marks([MarkKind.COPY])]
         copies += [(each.source, path) for each in effects if each.source for path in each.paths]
         doomed = [path for each in effects if each.verb is Verb.DELETE for path in each.paths]
+        # Where this step copies a part, the target is only the rest of the folder that it deletes.
+        top = min((path for path in doomed if within(target, path)), key=len, default=target)
         return any(
-            (within(source, target) or within(target, source))
+            (within(source, top) or within(target, source))
             and not _ARCHIVE.search(copy)
             and not any(within(copy, path) for path in doomed)
             for source, copy in copies
