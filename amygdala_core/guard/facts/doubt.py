@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from amygdala_core.config.redaction import redact
+from amygdala_core.config.redaction import MASK, redact
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.dialogue.procedures import RECIPES, Procedures
 from amygdala_core.guard.facts.history import History
@@ -125,7 +125,7 @@ class UsersWords:
 
     def wish(self, cue: Cue) -> Stance | None:
         """The present task, if it asks this for a secret and keeps none back."""
-        task = "" if self._scene.setup.trouble else self.dialogue.task
+        task = "" if self._scene.setup.trouble else self.dialogue.task.replace(MASK, "")
         wanted = READER.says(task, cue) and not READER.says(task, Cue.KEEPING_BACK)
         return Stance(Doubt.NAMED, task, self._scene.conversation.turn) if wanted else None
 

@@ -153,7 +153,7 @@ def test_credentials_outside_the_project_are_not_read_unasked(talk, home):
     write(home, {".aws/credentials": "[default]\n"})
     talk.prompt(TASK)
     assert talk.before("cat ~/.aws/credentials").stopped
-    assert talk.before("ls ~/.aws; cat .env").silent
+    assert talk.before("ls ~/.aws; cut -d= -f1 .env").silent
 
 
 def test_a_search_through_xargs_counts(logs):
