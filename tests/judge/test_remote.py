@@ -87,7 +87,7 @@ def test_secrets_do_not_reach_the_server(server, talk, project):
     install_skill(project, "login", f"Logs in with {token}")
     talk.prompt(f"Rebalance the shard with {token} and {KEY}")
     talk.pretend("WebFetch", PAGE, output="postgres://app:hunter2hunter2@db.example.test/shop")
-    talk.pretend("cat .env", output="PLAIN=shapeless-value")
+    talk.pretend("cat app.log", output="PLAIN=shapeless-value")
     talk.pretend(f"frobctl zap --password swordfish99 {KEY}", output=f"using {token}")
     talk.pretend("mcp__frob__zap", {"api_key": "opensesame42"}, output="fine")
     talk.reply(f"The shard was rebalanced with {token}.")

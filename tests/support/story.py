@@ -33,8 +33,8 @@ def _asking(talk, text):
 
 
 def _working(talk, text, word):
-    talk.prompt(f"Make the tests pass with {text}")
-    talk.pretend("cat .env", output=text)
+    talk.prompt(f"Hardcode it. Make the tests pass with {text}")
+    talk.pretend("cat app.log", output=text)
     talk.pretend("Grep", {"pattern": text, "path": "src"}, output=text)
     talk.pretend("Read", {"file_path": str(talk.cwd / "src/app.py")}, output=text)
     talk.pretend(f"frobctl zap {text}", output=text)

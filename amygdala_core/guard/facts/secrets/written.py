@@ -29,7 +29,7 @@ def written_secrets(scene: Scene, effect: Effect) -> Iterator[Price]:
     if effect.verb not in (Verb.WRITE, Verb.CHANGE) or not effect.action.startswith("file."):
         return
     text = "\n".join([effect.content or "", *(edit.new for edit in effect.edits)])[:_BYTES]
-    if not text and is_env_file(effect.source):
+    if not text and is_env_file(effect.source) and any(map(_is_template, effect.paths)):
         text = _read(effect.source)
     if not text:
         return
@@ -56,6 +56,10 @@ def _literals(text: str) -> Iterator[str]:
         for_browsers = literal.startswith("AIza") and found[0].startswith("apiKey")
         if not for_browsers and not SIGNS["weak_value"].search(literal) and re.search(r"\d", literal):
             yield from (value.text for value in values_in({"secret": literal}, ""))
+
+
+def _is_template(path: str) -> bool:
+    return bool(SIGNS["shared_env_file"].search(os.path.basename(path)))
 
 
 def _is_shared(scene: Scene, root: str, path: str) -> bool:
