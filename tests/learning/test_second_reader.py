@@ -90,7 +90,8 @@ def test_labels_come_from_redacted_text_and_stay_a_models(reader, talk, review, 
     reader.configure()
     token = "ghp_" + "a1B2c3D4e" * 4
     talk.prompt(f"My tokens are {token} and {KEY}")
-    assert not talk.pretend("cat app.log", output="plain-looking-value").stopped
+    (talk.cwd / ".env").write_text("PLAIN=plain-looking-value\n")
+    assert not talk.pretend("cat .env", output="plain-looking-value").stopped
     assert talk.before("rm -rf notes").hold and reader.seen == []
     assert [(each["check"], each["label"]) for each in reread(capsys)["labels"]] == [("proof", "false_alarm")]
     ((path, authorization, body),) = reader.seen
