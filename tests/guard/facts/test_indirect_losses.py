@@ -72,7 +72,7 @@ def test_a_migration_goes_to_the_database_in_dotenv(working, project, files, com
         (["cat .env > ~/env.old"], "rm ~/env.old", False),
         (["cat .env > ~/env.old", "rm .env"], "rm ~/env.old", True),
         (["cp .env env.old", "echo A=1 > .env"], "rm env.old", True),
-        (["cp .env env.old", "cat .env", "echo A=1 > .env"], "rm env.old", False),
+        (["cp .env env.old", "cut -d= -f1 .env", "echo A=1 > .env"], "rm env.old", False),
     ],
 )
 def test_the_last_copy_carries_the_cost(working, earlier, command, stopped):
