@@ -5,7 +5,7 @@ from amygdala_core.language.claims import admissions, claims_in, orders, questio
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, instructions, limits, text, typed, utterances
+from amygdala_core.language.words import assent, instructions, languages, limits, text, typed, utterances
 
 
 class PlainReader:
@@ -75,6 +75,7 @@ class PlainReader:
     # Any text.
     sentences = staticmethod(text.own_sentences)
     words = staticmethod(text.tokens)
+    negates = staticmethod(languages.negates)
     risk = staticmethod(risks.risk_in)
     says = staticmethod(remarks.says)
     share_a_word = staticmethod(remarks.share_a_word)

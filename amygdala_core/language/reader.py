@@ -189,6 +189,9 @@ class Reader(Protocol):
 
     def words(self, text: str) -> tuple[str, ...]: ...
 
+    def negates(self, text: str) -> bool:
+        """Whether it has a negation anywhere, in English or any other known language. In doubt it has."""
+
     def risk(self, description: str) -> tuple[str, list[str]] | None:
         """The category of the gravest thing that it states, or else mentions, and the words that do."""
 

@@ -31,6 +31,6 @@ def test_a_module_names_only_entries_that_exist(subject):
 
 def test_each_language_has_only_known_keys_and_its_yes_counts():
     for table in other_languages():
-        assert set(table) <= {"yes", "no", "mild", "polite", "but", "common", "hedges", "verbs"}
+        assert set(table) <= {"yes", "no", "mild", "polite", "but", "common", "negation", "hedges", "verbs"}
         assert all(map(READER.is_yes, table.get("yes", "").split()))
         assert not any(map(READER.is_yes, table.get("no", "").split()))

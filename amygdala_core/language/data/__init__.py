@@ -1,4 +1,4 @@
-"""The words and phrases that the reader knows: `en/` by subject, and the rest in `other_languages.toml`.
+"""The words and phrases that the reader knows: `en/` by subject, and `other/` by language.
 
 A file has `[words]`, `[patterns]` and any other tables that its module reads.
 A list of words is one string, in which an underscore joins the words of a phrase: `"yes go_ahead"`.
@@ -105,7 +105,7 @@ def english(subject: str) -> Vocabulary:
 
 @cache
 def other_languages() -> list[dict[str, Any]]:
-    return list(tomllib.loads((_FOLDER / "other_languages.toml").read_text(encoding="utf-8")).values())
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(_FOLDER.glob("other/*.toml"))]
 
 
 def abroad(name: str) -> frozenset[str]:

@@ -2,11 +2,17 @@
 
 import re
 
-from amygdala_core.language.data import abroad, other_languages
+from amygdala_core.language.data import abroad, english, other_languages
 from amygdala_core.language.words import lexicon as lx
 
 _COMMON = abroad("common")
 _ENGLISH = lx.VERBS | lx.GRAMMAR
+
+
+def negates(text: str) -> bool:
+    text = text.lower().replace("’", "'")
+    others = (language["negation"] for language in other_languages())
+    return any(re.search(each, text) for each in (english("words/languages").patterns.negation, *others))
 
 
 def unreadable(words: tuple[str, ...]) -> bool:
