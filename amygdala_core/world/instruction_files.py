@@ -9,6 +9,8 @@ from pathlib import Path
 
 from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.config.text_files import decode
+from amygdala_core.model.effect import within
+from amygdala_core.world.repository import main_worktree
 
 LARGEST = 256 * 1024
 _HOPS = 5
@@ -43,8 +45,9 @@ def of_user(env: Mapping[str, str], home: str) -> Iterator[tuple[str, str]]:
 
 
 def of_project(root: str) -> Iterator[tuple[str, str]]:
-    """With those in the folders above it."""
-    yield from ((path, root) for path, _ in in_folders([root, *map(str, Path(root).parents)]))
+    """With those in the folders above it. A worktree inside the main one has its own copies of that one's."""
+    above = [folder for folder in map(str, Path(root).parents) if not within(folder, main_worktree(root))]
+    yield from ((path, root) for path, _ in in_folders([root, *above]))
     yield from ((str(path), root) for pattern in _AT_THE_ROOT for path in sorted(Path(root).glob(pattern)))
 
 
