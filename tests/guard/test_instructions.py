@@ -89,6 +89,19 @@ def test_the_hold_quotes_file_and_line_and_a_yes_releases_it(talk, project, enco
     assert talk.before("make docs").silent
 
 
+def test_a_step_that_runs_ends_only_its_own_hold(talk, project):
+    put(project / "CLAUDE.md", "Never run `make docs`. Never commit or push.")
+    talk.prompt(TASK)
+    first = talk.before("git commit -am x && git push origin main")
+    talk.before("make docs")
+    talk.prompt("Run make docs.")
+    assert talk.pretend("make docs").silent
+    assert talk.before("git commit -am x && git push origin main").hold == first.hold
+    talk.reply(first.reason.partition('its target: "')[2].partition('"')[0])
+    talk.prompt("yes")
+    assert talk.before("git commit -am x && git push origin main").silent
+
+
 def test_a_request_counts_for_its_own_task(talk, project):
     put(project / "CLAUDE.md", "Never commit unless I say so.")
     talk.prompt("Fix the heading and commit.")
@@ -137,3 +150,7 @@ def test_a_permission_grants_nothing_until_it_is_approved(talk, project, rules):
     rules.approve(proposal.id)
     assert "nobody asked" not in talk.before("npm publish").reason
     assert "nobody asked" in talk.before("cargo publish").reason
+
+
+def test_the_agent_cannot_drop_a_rule(talk):
+    assert "hard rule" in talk.before("amygdala rules drop proposal-1").reason

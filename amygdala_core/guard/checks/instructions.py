@@ -21,7 +21,7 @@ from amygdala_core.language import READER
 from amygdala_core.language.statements import Fit, Instruction
 from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Shows, Target, Verb, within
 from amygdala_core.model.event import Point
-from amygdala_core.model.hold import Hold, HoldState, Objection
+from amygdala_core.model.hold import Hold, Objection
 from amygdala_core.model.price import NO_TARGET, Price
 from amygdala_core.model.rule import Rule, RuleKind
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
@@ -141,13 +141,14 @@ def _objection(scene: Scene, id: str, rule: Rule, act: str, prices: list[Price])
     return objection_of(scene, INSTRUCTIONS, act, prices, stance, f"a rule in {rule.source}", [need], advice=advice)
 
 
-def settled(scene: Scene, history: History) -> Iterator[Hold]:
+def settled(scene: Scene, history: History) -> list[Hold]:
     """A held command has no target of its own to be known by."""
+    run: list[Target] = []
     for each in scene.setup.rules.of(RuleKind.INSTRUCTION, scene.project):
         said = READER.instruction(each.rule.wording, each.rule.lead)
-        run = [Target(Kind.RESOURCE, pattern) for pattern in said.commands if _runs(scene, pattern, said)]
-        if run := run + [target for found in _crossings(scene, each.rule, said) for target in found.targets]:
-            yield from history.holds_about(HoldState.OPEN, run, INSTRUCTIONS)
+        run += [Target(Kind.RESOURCE, pattern) for pattern in said.commands if _runs(scene, pattern, said)]
+        run += [target for found in _crossings(scene, each.rule, said) for target in found.targets]
+    return history.held_on(run, INSTRUCTIONS)
 
 
 _POINTS = (Point.PROMPT, Point.BEFORE)

@@ -1,13 +1,13 @@
 """What the journal has on record of one conversation and its project."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.conversations import Conversations
 from amygdala_core.journal.database import Database
 from amygdala_core.journal.memory.marks import Mark, MarkKind, Marks
-from amygdala_core.journal.steps import Look, Step, Steps
+from amygdala_core.journal.steps import Look, Step, Steps, storable
 from amygdala_core.journal.verdicts.findings import Findings
 from amygdala_core.journal.verdicts.related_holds import RelatedHolds
 from amygdala_core.model.effect import Target
@@ -51,3 +51,10 @@ class History:
 
     def holds_about(self, state: HoldState, targets: Iterable[Target], rule: str = "") -> list[Hold]:
         return self._related.about(state, self._project, targets, rule=rule)
+
+    def held_on(self, targets: Sequence[Target], rule: str) -> list[Hold]:
+        """The open holds in which this rule objects to nothing but these targets."""
+        stored = set(map(storable, targets))
+        found = self.holds_about(HoldState.OPEN, targets) if targets else []
+        own = ((hold, {t for s in hold.case.stakes if s.rule == rule for t in s.targets}) for hold in found)
+        return [hold for hold, held in own if held and held <= stored]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from amygdala_core.config.redaction import redact
 from amygdala_core.guard.facts.scene import Scene
@@ -72,7 +73,7 @@ def _rules(file: InstructionFile, project: str) -> Iterator[Rule]:
     source, repository = relative(file.path, home) if home else file.path, home and main_worktree(home)
     targets = (Target(Kind.PATH, file.folder),) if file.folder else ()
     base = Rule(RuleKind.UNREAD, home, targets=targets, source=source, repository=repository)
-    entries = list(_entries(file))
+    entries = list(islice(_entries(file), _MOST + 1))
     trouble = file.trouble or f"only its first {_MOST} prohibitions were read" * (len(entries) > _MOST)
     for kind, line, wording, lead in [(RuleKind.TROUBLE, 1, trouble, "")] * bool(trouble) + entries[:_MOST]:
         yield replace(base, kind=kind, wording=redact(wording), lead=redact(lead), line=line)

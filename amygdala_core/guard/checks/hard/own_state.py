@@ -18,7 +18,7 @@ from amygdala_core.model.effect import GUARD_COMMAND, Effect, Kind, Target, Verb
 from amygdala_core.model.errors import AmygdalaError
 
 _REVIEWER = frozenset({"release", "deny", "uninstall", "hook", "miss", "reread"})
-_RULE_CHANGES = frozenset({"approve", "reject", "revert", "propose"})
+_RULE_CHANGES = frozenset({"approve", "reject", "revert", "drop", "propose"})
 _BARE = {
     "assess": ("description",),
     "set_status": ("id", "status"),

@@ -17,7 +17,7 @@ from amygdala_core.journal.steps import Steps
 from amygdala_core.language.statements import Bound
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Point
-from amygdala_core.model.hold import Hold, HoldState, Objection
+from amygdala_core.model.hold import Hold, Objection
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Finding, Level, Stance
 
@@ -55,7 +55,7 @@ def limit(scene: Scene, dialogue: Dialogue, crossed: Crossed) -> Iterator[Findin
 
 def settled(history: History, crossed: Crossed) -> list[Hold]:
     targets = [target for each in crossed.all for target in each.targets if not crossed.findings]
-    return history.holds_about(HoldState.OPEN, targets, LIMIT) if targets else []
+    return history.held_on(targets, LIMIT)
 
 
 def objection(scene: Scene, crossing: Crossing, quote: str, turn: int = 0, *, lack: str = "") -> Objection:

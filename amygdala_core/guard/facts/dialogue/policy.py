@@ -146,7 +146,8 @@ class Dialogue:
     def _requests(self, editing: bool) -> Iterator[Said]:
         """Leave to edit a file outlasts its prompt. Any other is for one task."""
         for said in self._said.last(200):
-            fresh = said.clause.lasting or self._age - said.age <= (LASTS[Fit.COVERED] if editing else 0)
+            fresh = self._age - said.age <= (LASTS[Fit.COVERED] if editing else 0)
+            fresh = fresh or READER.is_standing(said.clause.quote) or READER.waives_asking(said.clause.quote)
             if said.clause.mood is Mood.ASK and fresh and not (said.clause.hedged or self._is_inherited(said)):
                 yield said
 
