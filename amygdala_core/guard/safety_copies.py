@@ -18,6 +18,7 @@ from amygdala_core.guard.holds import loss_wording
 from amygdala_core.journal import Journal, JournalError
 from amygdala_core.journal.copies import Copy
 from amygdala_core.model.effect import LOSING, Cost, Deed, Effect, Kind, Verb, relative
+from amygdala_core.model.hold import WHOLE_COPY
 from amygdala_core.model.price import FileState, Price
 from amygdala_core.world import ProbeError
 from amygdala_core.world.git_process import Git
@@ -126,7 +127,7 @@ def forecast(facts: Facts, prices: Sequence[Price]) -> str:
         return "only part can be undone: there is more than can be copied in time"
     if obstacle := _obstacle(facts, plan):
         return f"perhaps it cannot be undone: {obstacle}"
-    return "a safety copy is kept for undo" + ("; the rest cannot be undone from here" if beyond else "")
+    return WHOLE_COPY + ("; the rest cannot be undone from here" if beyond else "")
 
 
 def _obstacle(facts: Facts, plan: Plan) -> str:

@@ -7,6 +7,9 @@ from amygdala_core.model.effect import Cost, Target, Verb
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Finding, Stance
 
+WHOLE_COPY = "a safety copy is kept for undo"  # the `recovery` of a step that can be undone in full
+CITATION = "a citation"  # who decided a hold that the agent released by quoting the user
+
 
 class HoldState(StrEnum):
     OPEN = "open"
@@ -78,6 +81,8 @@ class Case:
     recovery: str = ""  # whether the loss could be undone after a release
     stated: str = ""  # the agent's own reason for the step, which proves nothing
     steps: tuple[PastStep, ...] = ()  # its last few before this one, oldest first
+    citable: bool = False  # it is within the limits of a citation
+    citation: str = ""  # the user's sentences from which the agent quoted
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,7 @@ class Hold:
     attempts: tuple[Attempt, ...] = ()
     waiting_until: float | None = None  # set while an agent's call is waiting
     decided_at: float | None = None
-    decided_by: str = ""  # a reviewer's name, `evidence` or `the user's word`
+    decided_by: str = ""  # a reviewer's name, `evidence`, `the user's word` or `CITATION`
     reason: str = ""  # why it was denied, or why it lapsed
     question: str = ""  # the evidence that a reviewer asked for
     asked_at: float | None = None

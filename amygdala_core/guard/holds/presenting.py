@@ -9,7 +9,7 @@ from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.facts.history import History
-from amygdala_core.guard.holds import loss_wording
+from amygdala_core.guard.holds import citations, loss_wording
 from amygdala_core.guard.holds.preview import preview
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, Objection, PastStep
@@ -28,6 +28,7 @@ def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[F
     effect, call = lead.prices[0].effect, facts.event.call
     requirements = dict.fromkeys(requirement for each in objections for requirement in each.requirements)
     root = repository_of(facts.project)
+    recovery = "" if lead.level is Level.REFUSE else excerpt(forecast(facts, prices), _LINE)
     return Case(
         rule=lead.check,
         command=excerpt(facts.command, _WHOLE),
@@ -49,7 +50,8 @@ def case_of(facts: Facts, objections: Sequence[Objection], forecast: Callable[[F
             facts, [*lead.prices, *(price for each in objections if each is not lead for price in each.prices)]
         ),
         message=excerpt(effect.outgoing.text, 20_000) if effect.outgoing else "",
-        recovery="" if lead.level is Level.REFUSE else excerpt(forecast(facts, prices), _LINE),
+        recovery=recovery,
+        citable=not facts.setup.trouble and citations.within_limits(objections, recovery),
         stated=excerpt(call.reason, _LINE) if call else "",
         steps=tuple(
             PastStep(step.number, step.command, "stopped" if step.level >= Level.HOLD else step.outcome.value)
