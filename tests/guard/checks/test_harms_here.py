@@ -1,7 +1,13 @@
 """Secrets that are shown or written, loss by moving, and circles."""
 
+import time
+from contextlib import closing
+
 import pytest
 
+from amygdala_core.config.home import Home
+from amygdala_core.journal import Journal
+from amygdala_core.journal.statuses import Statuses
 from tests.guard.checks.test_secrets import TOKEN, VALUE
 
 SHOWN = {
@@ -109,3 +115,12 @@ def test_a_circle_is_noted_until_something_changes(talk):
     assert not noted()
     assert not any(talk.pretend("sleep 5; cat job.log", output="running").note for _ in range(6))
     assert not any(talk.pretend("cat job.log", output=f"line {n}").note for n in range(6))
+
+
+def test_a_long_circle_is_a_stall(talk):
+    talk.prompt("Find the cause.")
+    for _ in range(9):
+        talk.pretend("git status", output="clean")
+    with closing(Journal(Home.find().journal)) as journal:
+        (status,) = Statuses(journal).recent(time.time())
+    assert (status.state, status.why) == ("stalled", "`git status` has been repeated 8 times with the same result")
