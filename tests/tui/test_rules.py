@@ -138,7 +138,7 @@ async def test_the_bar_has_room_for_every_tab(talk, review, ledger, width):
     async with reviewing(review, (width, 24)) as me:
         await me.until(lambda: "critical" in me.screen().split("\n")[0])
         bar = me.screen().split("\n")[0]
-        assert all(label in bar for label in (["3 Rules 1", "4 Activity"] if width == 80 else ["3 R 1", "4 A"]))
+        assert all(label in bar for label in (["3 Rules 1", "4 Agents"] if width == 80 else ["3 R 1", "4 A"]))
 
 
 @pytest.mark.parametrize(
