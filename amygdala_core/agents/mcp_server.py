@@ -1,4 +1,4 @@
-"""The MCP server: the ledger's ten actions and this project's holds. Nothing here releases a hold or changes a rule."""
+"""The MCP server: the ledger's ten actions, this project's holds, and `cite`. Nothing here changes a rule."""
 
 import asyncio
 import json
@@ -12,6 +12,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from amygdala_core.agents.cite_tool import CITE, cite
 from amygdala_core.agents.ledger_tool import perform_as_agent
 from amygdala_core.config.home import Home
 from amygdala_core.config.text_files import HALF_PAIR
@@ -27,10 +28,10 @@ _HOLDS = Action(
     (Argument("id", "Only this hold, such as hold-3, whatever its state."),),
     writes=False,
 )
-_TOOLS = {**ACTIONS, "holds": _HOLDS}
+_TOOLS = {**ACTIONS, "holds": _HOLDS, "cite": CITE}
 _INSTRUCTIONS = (
     "Record risks and blockers as incidents. If Amygdala has held a step, `holds` says what is missing. "
-    "Only evidence or a person releases a hold."
+    "Only evidence, a person or the user's own words release a hold."
 )
 _LISTED = 20  # of each state, the newest
 
@@ -75,6 +76,8 @@ def _call(home: Home, cwd: str, name: str, arguments: Mapping[str, object]) -> t
             raise AmygdalaError("invalid_arg", f"no tool {name!r}; the tools are {', '.join(_TOOLS)}")
         if name == "holds":
             data: dict[str, Any] = {"holds": [_hold_json(hold) for hold in _holds(home, cwd, arguments)]}
+        elif name == "cite":
+            data = cite(home, arguments)
         else:
             found = perform_as_agent(Ledger.find(cwd, warn=warnings.append), name, arguments)
             data = {"incidents": [each.to_json() for each in found]} if isinstance(found, list) else found.to_json()

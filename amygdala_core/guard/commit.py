@@ -13,11 +13,13 @@ from amygdala_core.guard.backlog import Backlog
 from amygdala_core.guard.checking import observed
 from amygdala_core.guard.consultation import Consultation
 from amygdala_core.guard.decide import Decision, noted, sent_back
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Setup
-from amygdala_core.guard.holds import endings, lifecycle
+from amygdala_core.guard.holds import citations, endings, lifecycle
 from amygdala_core.guard.holds.briefing import CONTEXT
+from amygdala_core.guard.holds.coverage import prints
 from amygdala_core.guard.holds.presenting import case_of, note_for, question_for
 from amygdala_core.guard.holds.releases import Cover
 from amygdala_core.guard.outside import Machine, Outside
@@ -34,7 +36,7 @@ from amygdala_core.journal.verdicts.resent import FirstDelivery
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Call, Event, Outcome, Point, Voice
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import CITATION, Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level, Verdict
 from amygdala_core.world import ProbeError, now
 
@@ -125,7 +127,7 @@ class Store:
         facts, cover, verdict = decision.facts, decision.cover, decision.verdict
         if cover:
             self._lapse(facts)
-            if not self._use_releases(facts, cover):
+            if self._drop_citations(facts, cover) or not self._use_releases(facts, cover):
                 return None
             if cover.standing:
                 return self._stop(decision, cover, delivery)
@@ -153,6 +155,17 @@ class Store:
     def _lapse(self, facts: Facts) -> None:
         self.outside.holds_changed(lifecycle.lapse(self.journal, facts.at, facts.project))
         self.outside.heal(facts.project)
+
+    def _drop_citations(self, facts: Facts, cover: Cover) -> bool:
+        """Whether the step relied on one that is no longer within the limits, and has now lapsed."""
+        stale = []
+        for hold in (each for each in cover.releases if each.decided_by == CITATION):
+            objections = [each for each in cover.objections if each.stake.fingerprint in prints(hold.case)]
+            case = replace(case_of(facts, objections, self.outside.forecast), cwd=hold.case.cwd)
+            if not citations.still_holds(hold.case.citation, case, facts.project, facts.get(Dialogue).utterances):
+                stale.append(endings.lapsing(hold, "its citation no longer held when the step was tried again"))
+        self.outside.holds_changed(lifecycle.end(self.journal, stale, facts.at))
+        return bool(stale)
 
     def _use_releases(self, facts: Facts, cover: Cover) -> bool:
         """False if one has lapsed, or another agent took it first. A step that stays held uses none."""

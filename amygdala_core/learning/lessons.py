@@ -11,7 +11,7 @@ from amygdala_core.learning import scopes
 from amygdala_core.learning.changes import LASTS, LIVE, Changes
 from amygdala_core.learning.wording import subject
 from amygdala_core.model.effect import Cost, Kind, within
-from amygdala_core.model.hold import Hold, HoldState, Stake
+from amygdala_core.model.hold import CITATION, Hold, HoldState, Stake
 from amygdala_core.model.rule import GUARD, Proposal, Rule, RuleKind
 
 ENOUGH = 3  # holds of one kind
@@ -73,6 +73,7 @@ def _from_releases(rules: Rules, changes: Changes, held: Sequence[_Held], earlie
     groups: dict[object, list[_Held]] = {}
     for hold, stake in _since_ended(held, earlier):
         released = hold.state in (HoldState.RELEASED, HoldState.REDEEMED) and hold.vote != "useful"
+        released = released and hold.decided_by != CITATION  # loosening takes a person
         if released or hold.vote == "false_alarm":
             traits = rules.traits(stake.fingerprint)
             if not traits.barred and not allows(live, stake, traits):

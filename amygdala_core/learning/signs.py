@@ -18,7 +18,7 @@ from amygdala_core.language import READER
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.claim import Cue
 from amygdala_core.model.event import Outcome, Voice
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import CITATION, Hold, HoldState
 from amygdala_core.model.run import Run
 from amygdala_core.model.verdict import Level, PastFinding
 
@@ -86,7 +86,7 @@ def of_hold(hold: Hold, undone: bool) -> Sign:
     """A release shows that the step was wanted, not that asking was wrong."""
     if undone:
         return _UNDONE
-    if hold.state is HoldState.PROVEN:
+    if hold.state is HoldState.PROVEN or hold.decided_by == CITATION:
         return Sign(f"released by {hold.decided_by}")
     return {
         HoldState.OPEN: Sign(""),

@@ -42,6 +42,7 @@ def hold_json(hold: Hold) -> dict[str, object]:
         "decided_at": timestamp(hold.decided_at),
         "decided_by": hold.decided_by or None,
         "reason": hold.reason or None,
+        "citation": case.citation or None,
         "question": hold.question or None,
         "incident": hold.incident or None,
     }

@@ -48,7 +48,7 @@ def build() -> typer.Typer:
     ledger.register(cli)
     cli.add_typer(rules.group, name="rules", rich_help_panel="Rules and judges")
     add("Rules and judges", judge.judge, reread.reread)
-    add("Run by agents", hook.hook, mcp.mcp)
+    add("Run by agents", holds.cite, hook.hook, mcp.mcp)
     return cli
 
 

@@ -27,7 +27,7 @@ async def call(session, tool, **arguments):
 async def test_the_ten_actions(project):
     async with client(project) as session:
         tools = {tool.name: tool.input_schema for tool in (await session.list_tools()).tools}
-        assert set(tools) == {*ACTIONS, "holds"}
+        assert set(tools) == {*ACTIONS, "holds", "cite"}
         assert all(tools[name] == action.schema() for name, action in ACTIONS.items())
         assert await call(session, "holds") == {"holds": []}
         for text in "The API key leaked", "Flaky test":

@@ -142,7 +142,7 @@ def test_the_tool_has_the_ten_actions_and_the_results_that_nervous_expects(home)
     def incident(action, **arguments):
         return use(home, action, **arguments)["details"]["incident"]
 
-    assert tool.definition()["parameters"]["properties"]["action"]["enum"] == list(ACTIONS)
+    assert tool.definition()["parameters"]["properties"]["action"]["enum"] == [*ACTIONS, "cite"]
     assert incident("assess", description="A blocker", source="axon", related_ids=["task-1"])["source"] == "axon"
     assert incident("assess", description="A typo")["id"] == "risk-002"
     assert incident("update", id="risk-001", severity="low", author="lion")["severity"] == "low"

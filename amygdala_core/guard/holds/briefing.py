@@ -10,7 +10,7 @@ from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.ledger import Ledger, Severity, Source, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Point
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import CITATION, Hold, HoldState
 from amygdala_core.model.verdict import Finding, Level
 
 _log = logging.getLogger(__name__)
@@ -34,7 +34,8 @@ def news(facts: Facts, untold: Sequence[Hold]) -> Iterator[Finding]:
 def line_for(hold: Hold) -> str:
     step = f"{hold.id} (`{' '.join(hold.case.command.split())[:120]}`)"
     if hold.state is HoldState.RELEASED:
-        return f"A reviewer released {step}. If it is still needed, run it again unchanged."
+        who = "A citation" if hold.decided_by == CITATION else "A reviewer"
+        return f"{who} released {step}. If it is still needed, run it again unchanged."
     if hold.state is HoldState.DENIED:
         return f'A reviewer denied {step}: "{hold.reason}". Do not try it another way.'
     if hold.state is not HoldState.OPEN:

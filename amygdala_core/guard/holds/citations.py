@@ -59,6 +59,14 @@ def passage(words: str, case: Case, project: str, said: Sequence[Utterance]) -> 
     return " ".join(around)
 
 
+def still_holds(citation: str, case: Case, project: str, said: Sequence[Utterance]) -> bool:
+    """At the retry, for which `case` is drawn up afresh: the user, a reviewer or the disk may have moved on."""
+    try:
+        return bool(passage(citation, case, project, said))
+    except AmygdalaError:
+        return False
+
+
 def _refusal(why: str) -> AmygdalaError:
     return AmygdalaError("forbidden", f"{why}. The step stays held; ask the user")
 
@@ -96,6 +104,7 @@ def _spellings(target: Target, cwd: str, project: str) -> set[str]:
     names = {target.name}
     if target.kind is Kind.PATH:
         names |= {relative(target.name, folder) for folder in (project, os.path.realpath(cwd))}
+        names.add("~/" + relative(target.name, os.path.realpath(os.path.expanduser("~"))))
         if "." in (last := os.path.basename(target.name)):  # `old` alone is a word, and no name for `logs/old`
             names.add(last)
     return {_plain(name) for name in names if name.strip("./ ")}

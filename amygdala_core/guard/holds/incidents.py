@@ -14,7 +14,7 @@ from amygdala_core.ledger import Category, Incident, Ledger, Recommendation, Sev
 from amygdala_core.ledger.following import FollowingLedger
 from amygdala_core.model.effect import Cost, Verb
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import CITATION, Hold, HoldState
 
 _log = logging.getLogger(__name__)
 _LOCK_SECONDS = 3  # an agent is waiting for the answer
@@ -159,5 +159,6 @@ def _news(hold: Hold, incident: Incident) -> tuple[Status, str, str] | None:
     if next(told, None) is hold.state:
         return None
     status, note = _FOLLOWS[hold.state]
+    quoted = f'. The agent quoted the user: "{hold.case.citation}"' if hold.decided_by == CITATION else ""
     author = hold.decided_by if hold.state not in (HoldState.PROVEN, HoldState.LAPSED) else "guard"
-    return status, f"{hold.id} {note.format(who=hold.decided_by, reason=hold.reason)}", author
+    return status, f"{hold.id} {note.format(who=hold.decided_by, reason=hold.reason)}{quoted}", author

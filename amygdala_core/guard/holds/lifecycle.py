@@ -1,10 +1,13 @@
 """The writes in a hold's life: an attempt opens or joins it, and a release, proof or time ends it."""
 
 import os
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.guard.facts.gathered import Facts
+from amygdala_core.guard.holds import citations
 from amygdala_core.guard.holds.coverage import PROOF, prints, related, traits_of
 from amygdala_core.guard.holds.endings import Ending, lapsing
 from amygdala_core.guard.holds.releases import Cover
@@ -13,12 +16,15 @@ from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Kind
-from amygdala_core.model.hold import Case, Hold, HoldState, Objection
+from amygdala_core.model.errors import AmygdalaError
+from amygdala_core.model.event import Outcome
+from amygdala_core.model.hold import CITATION, Case, Hold, HoldState, Objection
 from amygdala_core.model.verdict import Level
 
 LAPSES_AFTER = 86_400.0
 _UNSEEN_LAPSES_AFTER = 14 * LAPSES_AFTER
 _NEWEST = 5
+_AT_ONCE = 32  # steps of one conversation
 _UNSEEN = "nobody saw it in two weeks"
 _UNTOUCHED = {
     HoldState.OPEN: "nobody acted on it for a day",
@@ -68,6 +74,33 @@ def end(journal: Journal, endings: Sequence[Ending], at: float) -> list[Hold]:
                 journal.holds.show(hold, each.shown)
         ended += [decided] if decided else []
     return ended
+
+
+def cite(journal: Journal, id: str, words: str, at: float) -> Hold:
+    """Releases a hold on the strength of a quotation, or raises the reason why not."""
+    with journal.transaction():
+        hold = journal.holds.get(id)
+        conversation = journal.holds.last_tried_in(hold)
+        if not _is_citing(journal, conversation, hold):
+            why = f"only the conversation in which {hold.id} was held can cite for it, in a step that the guard sees"
+            raise AmygdalaError("forbidden", f"{why}; a person uses `amygdala release`")
+        if hold.state is not HoldState.OPEN:
+            raise AmygdalaError("forbidden", f"{hold.id} is {hold.state}, and only an open hold can be cited for")
+        said = list(journal.conversations.utterances(conversation).values())
+        shown = replace(hold.case, citation=citations.passage(words, hold.case, hold.project, said))
+        end(journal, [Ending(hold, HoldState.RELEASED, CITATION, shown=shown)], at)
+        journal.holds.mark_told(released := journal.holds.get(id))
+        return released
+
+
+def _is_citing(journal: Journal, conversation: int, hold: Hold) -> bool:
+    """A command or a tool does not know who called it, but the hook has recorded the call that is under way."""
+    number = re.compile(rf"\b(?:hold)?{hold_number(hold.id)}\b")
+    return any(
+        step.level < Level.HOLD and step.outcome is Outcome.UNKNOWN and "cite" in step.command
+        for step in journal.steps.recent(conversation, _AT_ONCE)
+        if number.search(step.command)
+    )
 
 
 def lapse(journal: Journal, at: float, project: str | None = None) -> list[Hold]:

@@ -97,6 +97,12 @@ def note_for(facts: Facts, objections: Sequence[Objection], hold: Hold | None) -
             f'To go on, ask the user, naming the action and its target: "{asked}" '
             f"A yes releases it{reviewer}. Meanwhile do other work."
         )
+        said = facts.get(Dialogue).utterances
+        if hold and hold.state is HoldState.OPEN and citations.could_be_cited(hold.case, hold.project, said):
+            lines.append(
+                "If the user has already asked for this very step, and not just mentioned its target, quote them: "
+                f"`amygdala cite {hold.id} 'their exact words, with the target'`. Then retry. They will see the quote."
+            )
     else:
         lines.append("Supply what is missing as a step of its own, read the result, and retry if it still makes sense.")
     lines.append("Rewording the step or using another tool will not release it.")

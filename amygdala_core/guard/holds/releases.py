@@ -7,7 +7,7 @@ from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds.coverage import fingerprint, prints
 from amygdala_core.journal.verdicts.resent import ticket
 from amygdala_core.model.effect import Cost
-from amygdala_core.model.hold import Hold, HoldState, Objection
+from amygdala_core.model.hold import CITATION, Hold, HoldState, Objection
 from amygdala_core.model.verdict import Doubt, Level
 
 
@@ -58,6 +58,8 @@ def _unused(facts: Facts, objections: Sequence[Objection]) -> list[tuple[str, Ho
     sought = [*now, *(each.stake.fingerprint for each in objections)]
     unused = []
     for hold in facts.journal.related_holds.about(HoldState.RELEASED, facts.project, fingerprints=sought):
+        if hold.decided_by == CITATION and facts.journal.holds.last_tried_in(hold) != facts.conversation.id:
+            continue  # the quoted words were said to another conversation
         same = (hold.case.command, hold.case.cwd) == (facts.command, facts.event.cwd)
         unused += [(now.get(each, each) if same else each, hold) for each in prints(hold.case)]
     return unused

@@ -1,4 +1,4 @@
-"""The reviewer's commands for holds, and `check`."""
+"""The reviewer's commands for holds, the agent's `cite`, and `check`."""
 
 import sys
 from typing import Annotated
@@ -44,7 +44,8 @@ def _row(hold: Hold) -> tuple[list[str], str, list[str]]:
     case = hold.case
     labels = [hold.id, str(case.cost).upper(), "agent is waiting" if hold.waiting_until else str(hold.state)]
     requirements = [f"{'✓' if each.met else '✗'} {each.text}" for each in case.requirements]
-    return labels, case.command, [f"in {case.cwd}", case.loss, *requirements, hold.reason]
+    cited = case.citation and f"the agent cited: “{case.citation}”"
+    return labels, case.command, [f"in {case.cwd}", case.loss, *requirements, cited, hold.reason]
 
 
 def release(
@@ -77,6 +78,22 @@ def deny(
     """Turn a held step down. Evidence no longer releases it."""
     denied = open_review().deny(hold, reason, revision=revision)
     _report(denied, f"Denied {denied.id}: {denied.case.command}\n{denied.caveat}".rstrip(), as_json)
+
+
+def cite(
+    hold: HoldId,
+    words: Annotated[str, typer.Argument(help="The user's exact words, in quotes. They must name the target.")],
+    as_json: AsJson = False,
+) -> None:
+    """Release a held step by quoting where the user asked for it."""
+    from amygdala_core.agents import cite_tool
+    from amygdala_core.config.home import Home
+
+    cited = cite_tool.cite(Home.find(), {"hold": hold, "words": words})
+    if as_json:
+        show_json(cited)
+    else:
+        show(cited["message"])
 
 
 def _report(hold: Hold, text: str, as_json: bool) -> None:
