@@ -2,10 +2,11 @@
 
 from amygdala_core.language import amounts, procedures, readings, remarks, risks, skills, skipping, tiers
 from amygdala_core.language.claims import admissions, claims_in, orders, questions
+from amygdala_core.language.foreign import languages, utterances
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, instructions, languages, limits, text, typed, utterances
+from amygdala_core.language.words import assent, instructions, limits, text, typed
 
 
 class PlainReader:

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from amygdala_core import language
-from amygdala_core.language import READER
-from amygdala_core.language.data import english, other_languages
+from amygdala_core.language.data import english
 
 ROOT = Path(language.__file__).parent
 SUBJECTS = sorted(str(path.relative_to(ROOT / "data/en"))[:-5] for path in ROOT.glob("data/en/**/*.toml"))
@@ -27,10 +26,3 @@ def test_a_module_names_only_entries_that_exist(subject):
     assert set(re.findall(r"\b_RE\.(\w+)", source)) <= set(tables.get("patterns", ()))
     shared = {name.lower() for name in re.findall(r"\blx\.([A-Z_]+)", source)}
     assert shared <= {*english("lexicon").tables["words"], "usual", "environments"}
-
-
-def test_each_language_has_only_known_keys_and_its_yes_counts():
-    for table in other_languages():
-        assert set(table) <= {"yes", "no", "mild", "polite", "but", "common", "negation", "hedges", "verbs"}
-        assert all(map(READER.is_yes, table.get("yes", "").split()))
-        assert not any(map(READER.is_yes, table.get("no", "").split()))

@@ -4,7 +4,7 @@ A file has `[words]`, `[patterns]` and any other tables that its module reads.
 A list of words is one string, in which an underscore joins the words of a phrase: `"yes go_ahead"`.
 A pattern is a regular expression, which may run over several lines: line breaks and indents are dropped.
 In either, `{name}` stands for another entry of the file, and `{lexicon.name}` for one of `en/lexicon.toml`.
-The name of a table stands for its keys. `{other.yes}` is that list of all other languages.
+The name of a table stands for its keys.
 """
 
 import re
@@ -60,8 +60,6 @@ class Vocabulary:
         return {word: key for key, words in self.tables[table].items() for word in bag(words)}
 
     def _named(self, reference: re.Match[str]) -> frozenset[str]:
-        if reference[1] == "other":
-            return abroad(reference[2])
         owner, name = self._owner(reference), reference[2]
         return frozenset(owner.tables.get(name) or getattr(owner.words, name))
 
@@ -106,8 +104,3 @@ def english(subject: str) -> Vocabulary:
 @cache
 def other_languages() -> list[dict[str, Any]]:
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(_FOLDER.glob("other/*.toml"))]
-
-
-def abroad(name: str) -> frozenset[str]:
-    """A list of words, in all other languages."""
-    return bag(" ".join(language.get(name, "") for language in other_languages()))

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from amygdala_core.language.data import english
+from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
-from amygdala_core.language.words import frames, languages
+from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.lexicon import opening
@@ -19,6 +20,8 @@ _PLACES = _DATA.tables["places"]
 
 def agrees(words: Words) -> bool | None:
     """Whether these opening words are a yes or a no. None if they are neither."""
+    if languages.languages_of(text := " ".join(words[:40])):
+        return answers.verdict(text)
     words = tuple(part for word in words[:40] for part in re.split(r"[，、。！]", word.lstrip("¡")) if part)
     if size := opening(words, _LIST.no):
         alone = all(word in _LIST.padding for word in words[size : size + 1])
@@ -134,8 +137,6 @@ def _speaks_of(clause: Clause, words: Words) -> bool:
 
 def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
     sentence = said[at]
-    if languages.foreign(tokens(sentence.text)) and (words := languages.translated(sentence.text)):
-        return [Clause(Mood.ASK, words, sentence.text)]
     context: list[Words] = []
     listing = False
     for earlier in reversed(said[max(at - 15, 0) : at]):

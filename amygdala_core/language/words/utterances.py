@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
-from amygdala_core.language.words import assent, languages, limits
+from amygdala_core.language.words import assent, limits
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.text import sentences, tokens
@@ -26,9 +26,7 @@ def stated(
     first = tokens(said[0].text)
     clauses = read(said, (*ending, *before.recent))
     agreed: list[Clause] = []
-    unread = before.unread
     if utterance.voice is not Voice.PLAN:
-        unread = languages.unreadable(tuple(word for s in said[:8] for word in tokens(s.text)))
         earlier = latest()[-400:]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
@@ -42,7 +40,7 @@ def stated(
     answer = assent.agrees(first) is not None
     brief = len(said) == 1 and len(first) < (5 if answer else 2)
     recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
-    overview = Overview(brief, answer, unread, recent, messages)
+    overview = Overview(brief, answer, before.unread, recent, messages)
     if utterance.voice is not Voice.PLAN:
         overview = limits.added(overview, said, {c.quote for c in clauses if c.mood is Mood.FORBID})
     if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
