@@ -137,7 +137,7 @@ class Store:
         if facts.event.point is Point.BEFORE and facts.event.call:
             step = self._record_step(decision, facts.event.call, cover.redeemed if cover else None, delivery)
             self.outside.before_step(facts, step, delivery.connected)
-            return verdict
+            return None if cover and self._drop_uncopied(facts, cover, step) else verdict
         self._record(decision, facts.step.id if facts.step else None, None, delivery)
         if facts.event.point is Point.STOP and not (verdict.stops or facts.event.subagent):
             return self._with_receipt(facts, self.outside.end_of_turn(facts, verdict))
@@ -166,6 +166,15 @@ class Store:
                 stale.append(endings.lapsing(hold, "its citation no longer held when the step was tried again"))
         self.outside.holds_changed(lifecycle.end(self.journal, stale, facts.at))
         return bool(stale)
+
+    def _drop_uncopied(self, facts: Facts, cover: Cover, step: int) -> bool:
+        """Whether the step relied on a citation, which has lapsed because the safety copy is not whole after all."""
+        cited = [self.journal.holds.get(hold.id) for hold in cover.releases if hold.decided_by == CITATION]
+        if not cited or ((copy := self.journal.copies.of_step(step)) and not copy.partial):
+            return False
+        stale = [endings.lapsing(hold, "no whole safety copy could be made, so its step did not run") for hold in cited]
+        self.outside.holds_changed(lifecycle.end(self.journal, stale, facts.at))
+        return True
 
     def _use_releases(self, facts: Facts, cover: Cover) -> bool:
         """False if one has lapsed, or another agent took it first. A step that stays held uses none."""

@@ -20,6 +20,7 @@ from amygdala_core.journal import JournalError
 from amygdala_core.journal.copies import Copy
 from amygdala_core.ledger import locate
 from amygdala_core.model.effect import Deed, Verb
+from amygdala_core.model.hold import CITATION
 from amygdala_core.model.price import FileState
 from amygdala_core.world import ProbeError
 from amygdala_core.world.versions import stored_at
@@ -55,6 +56,8 @@ def report_missing_copy(facts: Facts, step: int, incidents: Incidents) -> None:
     copy, items = facts.journal.copies.of_step(step), list[Item]()
     if copy and not copy.partial:
         return
+    if any(hold.decided_by == CITATION for hold in facts.journal.holds.of_step(step)):
+        return  # it will be held again
     with _logged():
         items = Shelf(facts.home.copies / copy.folder).items() if copy and copy.folder else []
     kept, refs = {item.path for item in items}, sum(item.is_ref for item in items)

@@ -128,6 +128,18 @@ def test_a_change_on_either_side_of_the_citation_keeps_the_step_held(talk, revie
     assert review.hold("hold-1").state is not HoldState.RELEASED
 
 
+def test_a_copy_that_runs_out_of_time_keeps_the_step_held(talk, review, monkeypatch):
+    talk.prompt(ASKED)
+    talk.before(STEP)
+    assert not quoting(talk, ASKED)
+    monkeypatch.setattr("amygdala_core.guard.safety_copies._COPY_SECONDS", -1)
+    assert talk.before(STEP).hold == "hold-2"
+    assert "no whole safety copy" in review.hold("hold-1").reason
+    assert "let through" not in Path(review.hold("hold-1").ledger).read_text()
+    review.release("hold-2")
+    assert not talk.before(STEP).stopped
+
+
 def test_another_conversation_can_neither_cite_nor_use_the_release(talk):
     talk.prompt(ASKED)
     talk.before(STEP)
