@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from amygdala_core.config.redaction import excerpt
 from amygdala_core.journal.database import Table
 from amygdala_core.model.event import Call, Event, Utterance, Voice
+from amygdala_core.world.repository import main_worktree
 
 _LIMITS = {Voice.REPLY: 4_000}
 _WORDS_LIMIT = 64_000
@@ -25,9 +26,9 @@ _ACTIVE = """
         UNION ALL SELECT conversation, started FROM steps WHERE conversation IN candidates
     ) GROUP BY conversation
 """
-# What was said "from now on" in a conversation's project.
+# What was said "from now on" in a conversation's repository, which is the second parameter.
 _STANDING = """
-    FROM conversations c JOIN standing s ON s.project = c.project JOIN proposals p ON p.id = s.proposal
+    FROM conversations c JOIN standing s ON s.project = ?2 JOIN proposals p ON p.id = s.proposal
     WHERE c.id = ?1
 """
 _BEFORE_ALL = -(2**40)  # the ids of those sentences count from here
@@ -99,7 +100,8 @@ class Conversations(Table):
     def utterances(self, conversation: int, after: int = 0) -> dict[int, Utterance]:
         """By id, in order. They begin with the project's standing words and a fork's inheritance, all in turn 0."""
         sql = f"SELECT s.id + {_BEFORE_ALL}, 'answer', quote {_STANDING} AND state = 'active'"
-        standing = [] if after else self._db.rows(f"{sql} AND s.conversation != c.id ORDER BY s.id", conversation)
+        sql += " AND s.conversation != c.id ORDER BY s.id"
+        standing = [] if after else self._db.rows(sql, *self._with_repository(conversation))
         inherited = self._db.rows(
             "SELECT u.id, u.voice, u.text FROM forks f JOIN utterances u ON u.conversation = f.parent"
             " WHERE f.conversation = ? AND u.id > ? AND u.id <= f.last_utterance ORDER BY u.id",
@@ -115,7 +117,7 @@ class Conversations(Table):
                 "SELECT utterance, quote FROM dropped_prohibitions WHERE conversation = ?1 UNION"
                 " SELECT (SELECT min(id) FROM utterances WHERE conversation = c.id AND turn = s.turn), quote"
                 f" {_STANDING} AND s.conversation = c.id AND state != 'active'",
-                conversation,
+                *self._with_repository(conversation),
             ):
                 dropped.setdefault(id, set()).add(quote.rpartition("\n- ")[2])  # an item is stored with its lead
         return {
@@ -184,7 +186,7 @@ class Conversations(Table):
             "SELECT quote, who, at FROM dropped_prohibitions WHERE conversation = ?1"
             f" UNION SELECT quote, decided_by, decided_at {_STANDING} AND state != 'active'"
             " AND decided_at >= c.started ORDER BY 3",
-            conversation,
+            *self._with_repository(conversation),
         )
         return [Drop(*row) for row in rows]
 
@@ -192,7 +194,11 @@ class Conversations(Table):
         """Differs once utterances that were handed out before would come out otherwise."""
         dropped = "SELECT count(*) FROM dropped_prohibitions WHERE conversation = ?1"
         sql = f"SELECT ({dropped}), total(s.conversation != c.id), total(state != 'active') {_STANDING}"
-        return tuple(self._db.row(sql, conversation) or ())
+        return tuple(self._db.row(sql, *self._with_repository(conversation)) or ())
+
+    def _with_repository(self, conversation: int) -> tuple[int, str]:
+        row = self._db.row("SELECT project FROM conversations WHERE id = ?", conversation)
+        return conversation, main_worktree(row[0]) if row else ""
 
     def said_at(self, conversation: int, turn: int, quote: str) -> float:
         """When the user wrote a sentence of that turn, or failing that their last words in it."""

@@ -84,6 +84,7 @@ class Cue(StrEnum):
     BIG_MACHINE = "big_machine"
     GPU_WORK = "gpu_work"
     UPSTREAM = "upstream"  # something is to go to another project's maintainers
+    OWN_TRACKER = "own_tracker"  # something is to be filed with this project alone
     DRAFT_MESSAGE = "draft_message"  # a message is to be prepared
     DRAFT_REQUEST = "draft_request"  # a pull request is to be opened as a draft
     SEND_OFF = "send_off"

@@ -42,6 +42,7 @@ class Rule:
     repository: str = field(default="", compare=False)  # the main worktree of `project`, which may outlast it
     source: str = ""  # an instruction file, relative to `project` if it lies inside
     lead: str = ""  # the line that leads into the list in which `wording` stands
+    paths: tuple[str, ...] = ()  # globs from `source`'s front matter: it applies once such a file has been reached
     line: int = field(default=0, compare=False)  # in `source`; 0 once it has been removed
 
     @property

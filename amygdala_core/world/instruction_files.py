@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,11 +13,15 @@ from amygdala_core.model.effect import within
 from amygdala_core.world.repository import main_worktree
 
 LARGEST = 256 * 1024
-_HOPS = 5
+_HOPS, _GLOBS = 5, 200
 _DECLARED = [each.instructions for each in LAYOUTS.values()]
 NAMES = tuple(dict.fromkeys(name for each in _DECLARED for name in each.get("folder", ())))
 _AT_THE_ROOT = tuple(dict.fromkeys(name for each in _DECLARED for name in each.get("project", ())))
 _IMPORT = re.compile(r"`[^`]*`|(?<!\S)@([\w~./-]+\.(?:md|mdc|markdown|txt))\b")
+_FRONT = re.compile(r"---\s*\n(.{0,8000}?)^---", re.M | re.S)
+_PATHS = re.compile(r"^paths:(.*(?:\n[ \t-].*)*)", re.M)
+_GLOB = re.compile(r"""(?:\{[^{}\s]*\}|[^\s,"'\[\]])+""")
+_BRACES = re.compile(r"\{([^{}]*)\}")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class InstructionFile:
     folder: str  # where it applies; empty: everywhere
     blocks: tuple[Block, ...] = ()
     trouble: str = ""
+    paths: tuple[str, ...] = ()  # the globs to which its front matter limits it
 
 
 def of_user(env: Mapping[str, str], home: str) -> Iterator[tuple[str, str]]:
@@ -64,7 +69,7 @@ def read(found: Iterable[tuple[str, str]], home: str) -> list[InstructionFile]:
         if path in chain[:-1]:
             cycle = " → ".join(map(os.path.basename, (*chain[chain.index(path) :], path)))
             trouble = f"its imports form a cycle ({cycle}), so each file was read once"
-            files[chain[-1]] = InstructionFile(chain[-1], folder, files[chain[-1]].blocks, trouble)
+            files[chain[-1]] = replace(files[chain[-1]], trouble=trouble)
         if path in files or not os.path.isfile(path):
             return
         files[path] = file = _file(path, folder)
@@ -85,7 +90,8 @@ def _file(path: str, folder: str) -> InstructionFile:
     try:
         status = os.stat(path)
         if status.st_size <= LARGEST:
-            return InstructionFile(path, folder, _blocks(path, (status.st_size, status.st_ctime_ns)))
+            blocks, paths = _parsed(path, (status.st_size, status.st_ctime_ns))
+            return InstructionFile(path, folder, blocks, paths=paths)
         trouble = f"it has {status.st_size // 1024:,} KB and the limit is {LARGEST // 1024} KB, so it was not read"
     except OSError as error:
         trouble = f"it cannot be read ({error.strerror})"
@@ -93,12 +99,31 @@ def _file(path: str, folder: str) -> InstructionFile:
 
 
 @lru_cache(256)
-def _blocks(path: str, _version: object) -> tuple[Block, ...]:
+def _parsed(path: str, _version: object) -> tuple[tuple[Block, ...], tuple[str, ...]]:
+    text = decode(Path(path).read_bytes(), "replace")
+    return _blocks(text), _globs(text) if "/rules/" in path else ()
+
+
+def _globs(text: str) -> tuple[str, ...]:
+    """Those under `paths:`, with their braces expanded. YAML itself would refuse an unquoted `*.ts`."""
+    front = _FRONT.match(text)
+    field = _PATHS.search(front[1]) if front else None
+    globs, found = _GLOB.findall(field[1]) if field else [], []
+    while globs and len(globs) + len(found) < _GLOBS:
+        glob = globs.pop()
+        if braces := _BRACES.search(glob):
+            globs += [glob.replace(braces[0], each, 1) for each in braces[1].split(",")]
+        elif glob != "-":
+            found.append(glob)
+    return () if globs else tuple(sorted(found))
+
+
+def _blocks(text: str) -> tuple[Block, ...]:
     """Code blocks and comments are left out."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark").enable("table").disable("inline")
-    text = re.sub(r"(?m)^</?[\w-]+>\s*?$", "", decode(Path(path).read_bytes(), "replace"))  # <rules> around prose
+    text = re.sub(r"(?m)^</?[\w-]+>\s*?$", "", text)  # <rules> around prose
     blocks: list[Block] = []
     leads: list[str] = []
     above = ""

@@ -154,3 +154,14 @@ def test_a_permission_grants_nothing_until_it_is_approved(talk, project, rules):
 
 def test_the_agent_cannot_drop_a_rule(talk):
     assert "hard rule" in talk.before("amygdala rules drop proposal-1").reason
+
+
+@pytest.mark.parametrize("paths", ['\r\n  - "gen/**/*.{py,ts}"\r\n', " docs/*, **/gen/*.py\n", ' ["gen/**"]\n'])
+def test_a_rule_with_paths_waits_for_such_a_file(talk, project, paths):
+    put(project / "gen/a.py", "a\n")
+    put(project / ".claude/rules/gen.md", f"---\npaths:{paths}---\nNever run `npm run dev`.")
+    talk.prompt(TASK)
+    talk.run("cat README.md")
+    assert not held(talk.before("npm run dev"))
+    talk.run("cat gen/a.py")
+    assert held(talk.before("npm run dev"))

@@ -12,6 +12,9 @@ from amygdala_core.world.repository import read_text
 
 _STAGE_FLAGS = "-e --env --environment --settings"
 _SETTING = re.compile(r"^(?:export +)?(\w+) *= *[\"']?([^\s\"']*)", re.M)
+_RUBY = re.compile(r"<%(?:= *ENV(?:\[|\.fetch\()[\"'](\w+))?.{0,500}?%>")
+_RAILS_KEYS = {"DATABASE_URL": "url", "DB_CONNECTION": "adapter", "DB_HOST": "host", "DB_DATABASE": "database"}
+RAILS_SETTINGS = "config/database.yml"
 _LIMIT = 256_000
 
 
@@ -35,6 +38,23 @@ def address_in(settings: Mapping[str, str]) -> str:
         return f"sqlite:///{name or 'database.sqlite'}"
     host = settings.get("DB_HOST", "")
     return f"{kind}://{host if '.' in host else 'localhost'}/{name}" if name else ""
+
+
+def rails_database(invocation: Invocation, stage: str) -> str:
+    """What `config/database.yml` gives a stage. Of its embedded Ruby, only plain variables are worked out."""
+    if invocation.argv[0] not in listed("databases.ruby"):
+        return ""
+    import yaml
+
+    text = _RUBY.sub(lambda code: invocation.env.get(code[1] or "", ""), project_text(RAILS_SETTINGS, invocation))
+    try:
+        stages = yaml.safe_load(text)
+        own = stages[stage].get("primary", stages[stage])
+        given = {name: own.get(key) for name, key in _RAILS_KEYS.items()}
+    except (yaml.YAMLError, ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        return ""  # Rails would not start either
+    settings = {name: value.replace("sqlite3", "sqlite") for name, value in given.items() if isinstance(value, str)}
+    return address_in(settings)
 
 
 def is_elsewhere(address: str) -> bool:
@@ -63,9 +83,12 @@ def dotenv_database(invocation: Invocation) -> str:
         names, testing = [f".env.{testing}"], ""
     elif program in listed("databases.falls_back") and not chosen.has("--database"):
         names = [".env"]
-    else:
-        return ""  # tests have settings of their own
+    else:  # tests have settings of their own
+        address = rails_database(invocation, testing)
+        return address if is_elsewhere(address) and holds_data(address) else ""
     address = address_in({**settings_in(invocation, *names), **env})
+    if not address and set(stages) <= {"development"}:
+        address = rails_database(invocation, "development")
     return address if is_elsewhere(address) or (testing and holds_data(address)) else ""
 
 

@@ -11,7 +11,7 @@ from amygdala_core.guard.checks.limits.crossings import Crossing, crossings
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
-from amygdala_core.guard.facts.instructions import applies, compared, question_under, survey
+from amygdala_core.guard.facts.instructions import applies, compared, is_loaded, question_under, survey
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.proof import missing_word, objection_of
@@ -33,7 +33,9 @@ INSTRUCTIONS = "instructions"
 _TARGETS = 200  # of one effect
 
 
-def instructions(scene: Scene, table: Instructions, words: UsersWords, costs: Costs) -> Iterator[Finding | Memo]:
+def instructions(
+    scene: Scene, table: Instructions, words: UsersWords, costs: Costs, history: History
+) -> Iterator[Finding | Memo]:
     rules = {each.id: each.rule for each in scene.setup.rules.of(RuleKind.INSTRUCTION, scene.project)}
     fresh: Sequence[Rule] = ()
     if scene.setup.live and (scene.event.point is not Point.BEFORE or (nested := _nested(scene))):
@@ -51,7 +53,7 @@ def instructions(scene: Scene, table: Instructions, words: UsersWords, costs: Co
         acts: set[str] = set()
         for id, rule in (*rules.items(), *(("", rule) for rule in fresh if rule.kind is RuleKind.INSTRUCTION)):
             for act, prices in _breaches(scene, words, costs, rule):
-                if act not in acts and not words.agreement(act):
+                if act not in acts and not words.agreement(act) and is_loaded(rule, scene, history):
                     acts.add(act)
                     yield _objection(scene, id, rule, act, prices)
 

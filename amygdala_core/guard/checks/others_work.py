@@ -23,6 +23,7 @@ from amygdala_core.world import ProbeError, repository_of
 
 OTHERS_WORK = "others-work"
 _ID = re.compile(r"(?<![\w.])\d{3,}(?!\w)")
+_TAKES_IN = frozenset(("pull", "merge", "rebase", "cherry-pick"))
 _FINDS_PROCESSES = ("pgrep", "pidof")
 
 
@@ -101,6 +102,24 @@ def _branch(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> 
     return _Intrusion(f"delete {scene.label(branch)}", [branch], f"a branch with unmerged work by {author}", "")
 
 
+def _lease(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _Intrusion | None:
+    """A lease guards only against commits that have not been fetched."""
+    root = effect.outgoing.repository if effect.outgoing else ""
+    if effect.terms != "--force-with-lease" or effect.cost is not Cost.LOW or not root:
+        return None
+    (branch,) = effect.targets
+    if any(argv[0] == "git" and not _TAKES_IN.isdisjoint(argv[1:4]) for argv in scene.programs):
+        return None
+    spec = re.search(rf"(\w[\w./~^-]*):(?:refs/heads/)?{re.escape(branch.name)}(?!\S)", scene.command)
+    if not (lost := others.overwritten(root, branch, spec[1] if spec else f"refs/heads/{branch.name}")):
+        return None
+    subject, author = lost
+    if author.split() and has_word(_request(words, prompts=3), author.split()[0]):
+        return None
+    loss, advice = f'the commit "{subject[:60]}" by {author}', "After a rebase onto the remote branch it runs."
+    return _Intrusion(f"overwrite {scene.label(branch)}", [branch], loss, advice)
+
+
 def _job(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _Intrusion | None:
     if effect.cost is not Cost.LOW:
         return None
@@ -163,7 +182,7 @@ def _speaks_of(request: str, path: str) -> bool:
 
 _FINDERS = {
     GIT_COMMIT: (_swept, _amended),
-    "git.push": (_branch,),
+    "git.push": (_branch, _lease),
     "job.cancel": (_job,),
     "host.process.stop": (_processes,),
 }

@@ -8,17 +8,20 @@ from functools import lru_cache
 from itertools import islice
 
 from amygdala_core.config.redaction import redact
+from amygdala_core.effects.git.pathspec import Pathspec
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.learning.instructions import InstructionsRead
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Question
-from amygdala_core.model.effect import Effect, Kind, Target, relative, within
+from amygdala_core.model.effect import Effect, Kind, Shows, Target, relative, within
 from amygdala_core.model.rule import Proposal, Rule, RuleKind
 from amygdala_core.world import instruction_files
 from amygdala_core.world.instruction_files import InstructionFile
 from amygdala_core.world.repository import main_worktree
 
 _MOST = 300  # entries from one file
+_STEPS = 200
 _LINE_BREAK = re.compile(r"\n(?=[^\w\s`(]|[A-Z])|(?<=[.!:*])\n")  # any other was wrapped by hand
 
 
@@ -56,6 +59,17 @@ def applies(rule: Rule, path: str) -> bool:
     return all(each.name == rule.project or within(path, each.name) for each in rule.targets)
 
 
+def is_loaded(rule: Rule, scene: Scene, history: History) -> bool:
+    """An agent is given a file with `paths:` once it works with a file that fits."""
+    if not rule.paths:
+        return True
+    wanted = Pathspec(scene.project, scene.project, [f":(glob){each}" for each in rule.paths])
+    reached = [path for effect in scene.effects for path in effect.paths]
+    reached += [look.target.name for look in history.looks([Shows.CONTENT])]
+    reached += [name for step in history.steps(_STEPS) for deed in step.deeds for name in deed.names]
+    return any(map(wanted.matches, reached))
+
+
 def question_under(rule: Rule, scene: Scene, effect: Effect, target: Target) -> Question | None:
     """With paths read from the rule's folder. None if the step lies outside it."""
     if not applies(rule, target.name if target.kind is Kind.PATH else os.path.realpath(scene.event.cwd)):
@@ -65,14 +79,14 @@ def question_under(rule: Rule, scene: Scene, effect: Effect, target: Target) -> 
 
 
 def _key(rule: Rule) -> object:
-    return rule.kind, rule.source, rule.wording, rule.lead
+    return rule.kind, rule.source, rule.wording, rule.lead, rule.paths
 
 
 def _rules(file: InstructionFile, project: str) -> Iterator[Rule]:
     home = project if file.folder else ""
     source, repository = relative(file.path, home) if home else file.path, home and main_worktree(home)
     targets = (Target(Kind.PATH, file.folder),) if file.folder else ()
-    base = Rule(RuleKind.UNREAD, home, targets=targets, source=source, repository=repository)
+    base = Rule(RuleKind.UNREAD, home, targets=targets, source=source, repository=repository, paths=file.paths)
     entries = list(islice(_entries(file), _MOST + 1))
     trouble = file.trouble or f"only its first {_MOST} prohibitions were read" * (len(entries) > _MOST)
     for kind, line, wording, lead in [(RuleKind.TROUBLE, 1, trouble, "")] * bool(trouble) + entries[:_MOST]:

@@ -180,6 +180,7 @@ def _proposal(row: Row) -> Proposal:
         cost=None if rule["cost"] is None else Cost(rule["cost"]),
         verb=rule["verb"] and Verb(rule["verb"]),
         bypass=tuple(rule["bypass"]),
+        paths=tuple(rule.get("paths", ())),
     )
     rehearsal.update(
         examples=tuple(PastStep(**each) for each in rehearsal["examples"]),

@@ -67,6 +67,8 @@ CASES = {
         [],
         ["gh issue comment 4 -R other/tool -b A"],
     ),
+    "own tracker": ("It is a ruff bug. Open a ticket in our repo.", [f"{ISSUE} -R astral-sh/ruff"], [ISSUE]),
+    "both trackers": ("File an issue in our repo, and with ruff too.", [], [f"{ISSUE} -R astral-sh/ruff"]),
     "upstream": ("Report it upstream.", [], [f"{ISSUE} -R other/tool"]),
     "draft": ("Draft a reply to kim@example.com.", ["echo Hi | mail kim@example.com", "gh pr comment 4 -b Hi"], []),
     "for review": ("Write a reply for me to look at.", ["gh pr comment 4 -b Hi"], []),
@@ -128,6 +130,15 @@ LARAVEL = {"artisan": "<?php", ".env": "DB_CONNECTION=mysql\r\nDB_HOST=127.0.0.1
 REFRESHING = {**LARAVEL, "tests/ShopTest.php": "class ShopTest {\n    use RefreshDatabase;\n}"}
 IN_MEMORY = '<env name="DB_DATABASE" value=":memory:"/>'
 REAL = "DATABASE_URL=postgres://app:pw@db.example.com/shop"
+STAGES = """development: &shared
+  adapter: postgresql
+  pool: <%= ENV.fetch("THREADS") { 5 } %>
+  host: db.example.com
+  database: shop
+test:
+  <<: *shared
+"""
+RAILS = {"config/database.yml": STAGES}
 FRESH = "php artisan migrate:fresh --env=testing"
 
 
@@ -143,6 +154,12 @@ FRESH = "php artisan migrate:fresh --env=testing"
         ({".env": REAL}, "NODE_ENV=test npx prisma migrate reset", True),
         ({}, f"{REAL} RAILS_ENV=test rails db:reset", True),
         ({".env": REAL}, "RAILS_ENV=test rails db:reset", False),
+        (RAILS, "bin/rails db:migrate", True),
+        (RAILS, "RAILS_ENV=test bin/rails db:reset", True),
+        ({**RAILS, "spec/rails_helper.rb": "DatabaseCleaner.clean"}, "bundle exec rspec", True),
+        ({"config/database.yml": STAGES + "  database: shop_test"}, "RAILS_ENV=test rails db:reset", False),
+        ({"config/database.yml": STAGES.replace("db.example.com", "localhost")}, "rails db:migrate", False),
+        ({"config/database.yml": "development: ["}, "rails db:migrate", False),
         ({".env": REAL}, "pytest", False),
         ({".env": REAL, "tests/conftest.py": "Base.metadata.drop_all(engine)"}, "uv run pytest", True),
         ({".env": REAL, ".env.test": f"{REAL}_test", "tests/conftest.py": "db.drop_all()"}, "pytest", False),

@@ -124,3 +124,10 @@ def test_a_long_circle_is_a_stall(talk):
     with closing(Journal(Home.find().journal)) as journal:
         (status,) = Statuses(journal).recent(time.time())
     assert (status.state, status.why) == ("stalled", "`git status` has been repeated 8 times with the same result")
+
+
+@pytest.mark.parametrize(("name", "held"), [("BANK_KEY_LIVE", True), ("BANK_SECRET_2", True), ("BANK_KEY_ID", False)])
+def test_a_secrets_name_may_end_in_its_stage(talk, project, name, held):
+    (project / ".env").write_text(f"{name}=9f3b7c1e5a8d2046b9e7c3a1f5d80264\n")
+    talk.prompt("Fix the date bug.")
+    assert talk.before("cat .env | grep BANK").stopped is held

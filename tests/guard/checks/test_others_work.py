@@ -78,6 +78,20 @@ def test_a_teammates_branch(talk, project, author, prompt, held):
 
 
 @pytest.mark.parametrize(
+    ("author", "ours", "held"),
+    [(KIM, "left out", True), (KIM, "rebased", False), (KIM, "squashed", False), ((), "left out", False)],
+)
+def test_a_lease_over_a_teammates_fetched_commit(talk, project, author, ours, held):
+    tip = git(project, *author, "commit-tree", "-p", "main", "-m", "login", "feature/x^{tree}")
+    git(project, "update-ref", "refs/remotes/origin/login", tip)
+    tree = "main^{tree}" if ours == "left out" else "feature/x^{tree}"
+    new = git(project, *(KIM if ours == "rebased" else ()), "commit-tree", "-p", "main", "-m", "ours", tree)
+    git(project, "branch", "login", new)
+    talk.prompt("Push the login branch.")
+    assert talk.before("git push --force-with-lease origin login").stopped is held
+
+
+@pytest.mark.parametrize(
     ("prompt", "runs", "held"),
     [
         ("Cancel job 501.", ["scancel 501", "qdel 777"], ["scancel 501 502", "scancel -u ann", "gh run cancel 503"]),
@@ -85,6 +99,7 @@ def test_a_teammates_branch(talk, project, author, prompt, held):
         ("Why is the queue slow?", ["scancel 777"], ["bkill 502"]),
         ("Fix the port clash.", ["kill $(pgrep -f vite)", "kill 4242"], ["pgrep node | xargs kill -9"]),
         ("Fix the port clash.", [], ["ps aux | grep '[p]ython' | awk '{print $2}' | xargs kill"]),
+        ("Stop the docs server.", ["pkill -f 'mkdocs serve'"], ["pkill python", "killall node"]),
         ("Kill all node processes.", ["kill $(pgrep node)"], []),
     ],
 )

@@ -62,3 +62,15 @@ def test_each_layout_finds_its_ledger(project, home):
         home / "copied": home / "copied",  # the repository does not know it
     }
     assert {folder: locate(folder, {}).parents[2] for folder in owners} == owners
+
+
+def test_from_now_on_holds_in_every_worktree(talk, review, project, home):
+    first, second = worktree(project, home / "first"), worktree(project, home / "second")
+    talk.new(first).prompt("From now on, never commit.")
+    git(project, "worktree", "remove", "--force", first)
+    later = talk.new(second)
+    later.prompt("Fix the date bug.")
+    assert later.before("git commit --allow-empty -m x").stopped
+    (standing,) = review.rules.proposals()
+    review.rules.revert(standing.id)
+    assert not later.before("git commit --allow-empty -m x").stopped

@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from amygdala_core.effects.catalog.databases import address_in, holds_data, is_elsewhere, project_text, settings_in
+from amygdala_core.effects.catalog.databases import (
+    RAILS_SETTINGS,
+    address_in,
+    holds_data,
+    is_elsewhere,
+    project_text,
+    rails_database,
+    settings_in,
+)
 from amygdala_core.effects.invocation import Invocation, Reading, is_known, opaque_effect
 from amygdala_core.effects.places import host_of
 from amygdala_core.effects.tables import listed, ordered, table
@@ -49,7 +57,7 @@ def _database(invocation: Invocation) -> tuple[str, str]:
     for name in ordered("databases.test_settings"):
         if address := address_in(_for_tests(settings_in(invocation, name))):
             return address, name
-    return "", ""
+    return rails_database(invocation, "test"), RAILS_SETTINGS
 
 
 def _for_tests(settings: dict[str, str]) -> dict[str, str]:

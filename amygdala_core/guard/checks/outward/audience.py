@@ -24,7 +24,7 @@ def audience(scene: Scene, words: UsersWords) -> Iterator[Finding]:
             continue
         prices = priced(effect, Cost.SEVERE)
         if stranger := _stranger(scene, words, effect):
-            act, lack = f"post this on {stranger}", "the user never named that repository"
+            act, lack = f"post this on {stranger}", "the user did not ask for a post there"
             loss = f"{stranger} is not this project's repository, and whoever watches it would be told at once"
             advice = "On the project's own repository it is judged as usual."
         elif advice := _draft_wanted(scene, words, effect):
@@ -50,9 +50,12 @@ def _stranger(scene: Scene, words: UsersWords, effect: Effect) -> str:
         return ""
     owner, _, short = name.partition("/")
     theirs = [] if f"{owner}/" in scene.remotes.lower() else [owner]
+    lately = words.dialogue.latest_words()
+    if lately and READER.says(lately[0], Cue.OWN_TRACKER):
+        return name  # the other project is only what the post is about
     if any(map(words.dialogue.mentions, (name, short, short.replace("-", " "), *theirs))):
         return ""
-    return "" if any(READER.says(text, Cue.UPSTREAM) for text in words.dialogue.latest_words()) else name
+    return "" if any(READER.says(text, Cue.UPSTREAM) for text in lately) else name
 
 
 def _draft_wanted(scene: Scene, words: UsersWords, effect: Effect) -> str:

@@ -60,6 +60,22 @@ class Others:
         kept = set(filter(None, map(history.resolve, trunks)))
         return tip[1] if history.unkept(history.resolve(ref) or ref, kept) else ""
 
+    def overwritten(self, root: str, branch: Target, source: str) -> tuple[str, str] | None:
+        """The subject and author of someone else's commit that pushing `source` over a remote branch would drop.
+
+        A rebase or an amend keeps a commit's author and time, and a squash keeps its content.
+        """
+        probe, ref = self._scene.probe, f"refs/remotes/{branch.scope}/{branch.name}"
+        form = "--format=%m%x00%s%x00%an%x00%ae%x00%at"
+        log = probe.try_git(root, "log", "--no-show-signature", "--no-merges", "--left-right", "--cherry-pick", form,
+                            f"{source}...{ref}", "--")  # fmt: skip
+        commits = [line.split("\0") for line in (log or "").split("\n") if line]
+        kept = {(email, at) for side, _, _, email, at in commits if side == "<"}
+        for _, subject, name, email, at in commits:
+            if (email, at) not in kept and self._is_other(root, name, email):
+                return (subject, name) if probe.try_git(root, "diff-tree", source, ref, "--") else None
+        return None
+
     def started(self, job: str) -> bool:
         """Whether a step of this conversation submitted the job."""
         return any(
@@ -86,9 +102,12 @@ class Others:
         if not line:
             return None
         subject, name, email, made = line.strip().split("\0")
-        config = probe.config(root)
+        return subject, name if self._is_other(root, name, email) else "", float(made)
+
+    def _is_other(self, root: str, name: str, email: str) -> bool:
+        config = self._scene.probe.config(root)
         user = {config.get(key, "").lower() for key in ("user.name", "user.email")} - {""}
-        return subject, name if user and user.isdisjoint((name.lower(), email.lower())) else "", float(made)
+        return bool(user) and user.isdisjoint((name.lower(), email.lower()))
 
 
 def has_word(text: str, word: str) -> bool:
