@@ -108,7 +108,8 @@ def _globs(text: str) -> tuple[str, ...]:
     """Those under `paths:`, with their braces expanded. YAML itself would refuse an unquoted `*.ts`."""
     front = _FRONT.match(text)
     field = _PATHS.search(front[1]) if front else None
-    globs, found = _GLOB.findall(field[1]) if field else [], []
+    globs = _GLOB.findall(field[1]) if field else []
+    found: list[str] = []
     while globs and len(globs) + len(found) < _GLOBS:
         glob = globs.pop()
         if braces := _BRACES.search(glob):
