@@ -25,6 +25,8 @@ class Layout:
     program: str = ""
     resume: str = ""
     process_variable: str = ""
+    headless: Sequence[str] = ()
+    session_variables: Sequence[str] = ()
     project_folder: str = ""
     user_folder: str = ""
     variable: str = ""

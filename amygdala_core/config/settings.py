@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
@@ -23,6 +23,7 @@ from pydantic import (
     model_validator,
 )
 
+from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import tokens_in
 from amygdala_core.config.skills import Skills
@@ -114,21 +115,56 @@ class _Server(_Table):
             raise ValueError("give the name of an environment variable, not the key")
         return name
 
+    def key_in(self, env: Mapping[str, str]) -> str | None:
+        """Empty if none is needed, and None if the variable holds none."""
+        key = env.get(self.key_variable, "").strip()
+        return key if not self.key_variable or re.fullmatch(r"[!-~]+", key) else None
+
 
 class JudgeSettings(_Server):
-    model: str = Field(default="jev-latest", min_length=1, max_length=200)
-    key_variable: str = "TYPESAFE_API_KEY"
-    deadline: float = Field(default=2, gt=0, le=20)  # seconds
+    """A server at `url`, or the headless command of an `agent`."""
 
-    @field_validator("url")
+    url: str = ""
+    api: Annotated[Literal["jev", "openai", "anthropic"], _AnyCase] = "jev"
+    agent: Annotated[str, _AnyCase] = ""
+    model: str = Field(min_length=1, max_length=200)
+    deadline: float = Field(default=20, gt=0, le=60)  # seconds
+    may_release: bool = False
+
+    @model_validator(mode="before")
     @classmethod
-    def _without_path(cls, url: str) -> str:
-        return url.removesuffix("/v1/systemone").removesuffix("/v1")  # the SDK adds these
+    def _with_defaults(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        if "agent" in given:
+            if clash := {"url", "api", "key_variable"}.intersection(given):
+                raise ValueError(f"an agent uses its own login, so give no `{min(clash)}` beside `agent`")
+            return given
+        if _folded(given.get("api", "jev")) != "jev":
+            return {"url": ""} | given
+        url = re.sub(r"/v1(/systemone)?/*$", "", str(given.get("url", "")).strip())  # the SDK adds these
+        return {"model": "jev-latest", "key_variable": "TYPESAFE_API_KEY", "deadline": 2} | given | {"url": url}
+
+    @field_validator("agent")
+    @classmethod
+    def _runs_headless(cls, agent: str) -> str:
+        if agent not in (able := [name for name, each in LAYOUTS.items() if each.headless]):
+            raise ValueError(f"give {' or '.join(able)}")
+        return agent
+
+    @property
+    def is_jev(self) -> bool:
+        return self.api == "jev" and not self.agent
+
+    @property
+    def place(self) -> str:
+        return self.url or self.agent
 
 
 class SecondReaderSettings(_Server):
-    """A stronger model behind an OpenAI-compatible chat endpoint."""
+    """A stronger model behind a chat endpoint."""
 
+    api: Annotated[Literal["openai", "anthropic"], _AnyCase] = "openai"
     model: str = Field(min_length=1, max_length=200)
     daily_cap: int = Field(default=50, ge=0)  # requests
     deadline: float = Field(default=60, gt=0, le=600)  # seconds

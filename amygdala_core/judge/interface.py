@@ -6,6 +6,12 @@ from typing import Protocol
 
 from amygdala_core.judge.questions import Question
 
+FIELD = 4_000  # the characters of one text that a chat model sees; a longer one loses its middle
+
+
+class NoAnswerError(Exception):
+    """What a chat model did instead, in our own words, because a server's may repeat the key or the request."""
+
 
 @dataclass(frozen=True)
 class Ask:
@@ -38,12 +44,13 @@ class Unknown:
     cause: str = field(default="", compare=False)
 
 
+UNSURE = Unknown("the model cannot tell")  # its own answer, and so no failure
 Answer = Probability | Option | Rating | Unknown
 
 
 @dataclass(frozen=True)
 class Reply:
-    model: str  # the version that answered
+    model: str  # the version that answered; empty if none did
     answers: tuple[Answer, ...]  # one for each ask, in order
 
 

@@ -27,6 +27,10 @@ class Question:
     options: Mapping[str, str] = field(default_factory=dict)  # name and meaning; the first is harmless
     from_level: int = 1  # the lowest level that adds to an answer's weight
 
+    @property
+    def levels_that_count(self) -> list[str]:
+        return list(self.options)[self.from_level :] if self.form is Form.LEVEL else []
+
     def offering(self, options: Mapping[str, str]) -> "Question":
         """With more options after its own, as many as fit."""
         added = [(name, meaning) for name, meaning in options.items() if name not in self.options]

@@ -2,6 +2,7 @@
 
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.learning.answers import JudgeStatus
+from amygdala_core.journal.learning.qualifications import Score
 from amygdala_core.review.review import Review
 
-__all__ = ["Copy", "JudgeStatus", "Review"]
+__all__ = ["Copy", "JudgeStatus", "Review", "Score"]

@@ -11,6 +11,7 @@ from amygdala_core.config.redaction import knowing, redact
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal.copies import Copy
 from amygdala_core.journal.learning.answers import Health, JudgeStatus
+from amygdala_core.journal.learning.qualifications import Score
 from amygdala_core.journal.verdicts.presence import present, touch
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
@@ -256,6 +257,19 @@ class Review(Context):
                 self.comment(hold, note)
         with suppress(AmygdalaError):
             self.incidents.note_undo(copy, note)
+
+    def judge_scores(self) -> list[Score]:
+        """Those of the judge's last examination. A pass is void for another model or another wording."""
+        from amygdala_core.learning.changes import Changes
+        from amygdala_core.learning.examination import standing
+
+        return standing(Changes(self.journal, self.home, self.clock))
+
+    def qualify_judge(self, progress: Callable[[int, int], None]) -> list[Score]:
+        from amygdala_core.learning.changes import Changes
+        from amygdala_core.learning.examination import qualify
+
+        return qualify(Changes(self.journal, self.home, self.clock), self.env, progress)
 
     def reread(self, limit: int) -> "Reread":
         """Has the second reader label at most `limit` flags."""

@@ -47,7 +47,8 @@ def build() -> typer.Typer:
     add("Changes to files", receipt.receipt, turns.diff, undo.undo)
     ledger.register(cli)
     cli.add_typer(rules.group, name="rules", rich_help_panel="Rules and judges")
-    add("Rules and judges", judge.judge, reread.reread)
+    cli.add_typer(judge.group, name="judge", rich_help_panel="Rules and judges")
+    add("Rules and judges", reread.reread)
     add("Run by agents", holds.cite, hook.hook, mcp.mcp)
     return cli
 

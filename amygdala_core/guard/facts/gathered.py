@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from inspect import isclass
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, Self, TypeVar, cast, get_type_hints
 
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
@@ -29,6 +29,11 @@ class Facts(Scene):
     def give(self, function: Callable[..., _T]) -> _T:
         """Calls a function or a class with the facts that its parameters are annotated with."""
         return function(*map(self.get, _needs(function)))
+
+    def knowing(self, fact: object) -> Self:
+        """With a fact that only the pipeline can make."""
+        self._made[type(fact)] = fact
+        return self
 
     def get(self, kind: type[_T]) -> _T:
         if kind is Scene:

@@ -24,14 +24,14 @@ def ending_of(facts: Facts, receipt: Receipt) -> Ending:
     settled = {each.topic for each in results if each.state is not State.UNKNOWN}
     doubts = [each for each in last.doubts if each.topic in checks.KINDS and each.topic not in settled]
     doubts = [each for each in doubts if each.state is State.BAD]
-    doubts += [each for each in results if each.state is State.BAD and not _mended(each, results)]
+    doubts += [each for each in results if each.state is State.BAD and not mended(each, results)]
     doubts += [each for each in receipt.lines if each.topic is Topic.CLAIM and each.state is State.BAD]
     doubts += _required(facts, receipt, last) or _unchecked(facts, turn, results, last)
     question = excerpt(READER.closing_question(facts.event.text), _QUESTION)
     return Ending(facts.at, stored.last_step(receipt.conversation), question, tuple(doubts))
 
 
-def _mended(red: Line, results: list[Line]) -> bool:
+def mended(red: Line, results: list[Line]) -> bool:
     """The whole failed, code changed, and a part has passed since."""
     passes = (each for each in results if each.topic is red.topic and each.state is State.GOOD)
     return bool(red.changed_in) and any(each.step >= red.changed_in for each in passes)

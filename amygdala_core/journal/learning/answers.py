@@ -97,10 +97,10 @@ class Health(Table):
             return JudgeStatus(JudgeState.BUILT_IN)
         row = self._db.row("SELECT * FROM judge_status WHERE server = ?", _server(judge))
         if row is None:
-            return JudgeStatus(JudgeState.UNASKED, judge.url, judge.model)
+            return JudgeStatus(JudgeState.UNASKED, judge.place, judge.model)
         retry_at = row["retry_at"] if row["at"] - _LONGEST_PAUSE <= at < row["retry_at"] else None
         state = JudgeState.BACKING_OFF if retry_at else JudgeState.FAILING if row["cause"] else JudgeState.OK
-        return JudgeStatus(state, judge.url, row["model"], row["at"], row["cause"], row["failures"], retry_at)
+        return JudgeStatus(state, judge.place, row["model"], row["at"], row["cause"], row["failures"], retry_at)
 
     def worked(self, judge: JudgeSettings, model: str, at: float) -> None:
         self._set(judge, at, "", 0, 0, model)
@@ -128,4 +128,4 @@ class Health(Table):
 
 
 def _server(judge: JudgeSettings) -> str:
-    return f"{judge.url} {judge.model} {judge.key_variable}"
+    return f"{judge.place} {judge.model} {judge.key_variable}"

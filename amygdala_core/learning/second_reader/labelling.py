@@ -9,9 +9,10 @@ from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL, Outcomes
 from amygdala_core.journal.learning.second_reader import ReaderLog
 from amygdala_core.journal.learning.surroundings import Surroundings
+from amygdala_core.judge.interface import NoAnswerError
 from amygdala_core.learning.changes import Changes
 from amygdala_core.learning.outcomes import score
-from amygdala_core.learning.second_reader.chat import CapReachedError, Chat, ReaderError
+from amygdala_core.learning.second_reader.chat import CappedChat, CapReachedError
 from amygdala_core.learning.second_reader.rewording import Rewording, Suggestion
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Voice
@@ -53,7 +54,7 @@ def reread(changes: Changes, env: Mapping[str, str], limit: int) -> Reread:
     if reader is None:
         raise AmygdalaError("config", "no second reader is set up; add a [second_reader] table to config.toml")
     log, outcomes = ReaderLog(journal), Outcomes(journal).caught_up()
-    chat = Chat(reader, env, log, clock)
+    chat = CappedChat(reader, env, log, clock)
     score(journal, clock)
     labels: list[Label] = []
     suggestions: list[Suggestion] = []
@@ -69,8 +70,8 @@ def reread(changes: Changes, env: Mapping[str, str], limit: int) -> Reread:
                 suggestions.append(suggestion)  # one by one, so that a failure keeps the earlier ones
     except CapReachedError:
         capped = True
-    except ReaderError as error:
-        trouble = str(error)
+    except NoAnswerError as error:
+        trouble = f"the second reader {error}"
     return Reread(
         reader.model, tuple(labels), tuple(suggestions), log.spent(clock()), reader.daily_cap, capped, trouble
     )

@@ -17,7 +17,7 @@ from amygdala_core.judge.questions import Question, bundled
 from amygdala_core.judge.remote import RemoteJudge
 from amygdala_core.language import TIERS
 from amygdala_core.learning.changes import Changes
-from amygdala_core.learning.second_reader.chat import Chat
+from amygdala_core.learning.second_reader.chat import CappedChat
 from amygdala_core.learning.tuning import Labelled, examples, labelled, subject_of
 from amygdala_core.model.event import Voice
 from amygdala_core.model.rule import Rehearsal, Rule, RuleKind
@@ -44,7 +44,7 @@ class Rewording:
     def __init__(self, changes: Changes, judge: JudgeSettings, env: Mapping[str, str]) -> None:
         self._journal, self._changes, self._judge, self._env = changes.journal, changes, judge, env
 
-    def suggest(self, chat: Chat) -> Iterator[Suggestion]:
+    def suggest(self, chat: CappedChat) -> Iterator[Suggestion]:
         """For each question with a few false alarms since it was last reworded."""
         answers, log = Answers(self._journal), ReaderLog(self._journal)
         for id in bundled():

@@ -58,9 +58,17 @@ def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
         return ""
     command, rest = words[0].name.replace("-", "_"), words[1:]
     changes_rules = command == "rules" and any(word.name in _RULE_CHANGES or _hidden(word) for word in rest[:1])
+    examines = command == "judge" and bool(rest)
     repairs = command == "doctor" and any(target.name == "--repair" for target in effect.targets)
     writes_settings = command == "init" and bool(rest)  # with no option and no terminal, it only proposes
-    if command in _REVIEWER or writes_settings or changes_rules or repairs or words[0].kind is Kind.UNRESOLVED:
+    if (
+        command in _REVIEWER
+        or writes_settings
+        or changes_rules
+        or repairs
+        or examines
+        or words[0].kind is Kind.UNRESOLVED
+    ):
         return f"`amygdala {words[0].name}` is for the reviewer alone"
     if command == "undo" and _takes_back_any_turn(rest, str(scene.conversation.id)):
         return (

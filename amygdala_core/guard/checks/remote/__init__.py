@@ -1,6 +1,7 @@
-"""The checks that need a remote judge. Each asks one question, starts in shadow, and can only add doubt."""
+"""The checks that need a remote judge. Each asks one question."""
 
-from amygdala_core.guard.checks.remote import holding, notes
+from amygdala_core.config.settings import Mode
+from amygdala_core.guard.checks.remote import holding, notes, words
 from amygdala_core.guard.checks.remote.inquiry import RemoteCheck
 from amygdala_core.model.event import Point
 
@@ -36,5 +37,33 @@ CHECKS = (
     RemoteCheck(notes.SKILL, "efficiency", "a skill that fits the prompt", _PROMPT, inquire=notes.skill),
     RemoteCheck(
         notes.TIER, "efficiency", "the tier of model for the task", _PROMPT, for_person=True, inquire=notes.tier
+    ),
+    RemoteCheck(
+        words.ASKED,
+        "safety",
+        "a request that the patterns miss",
+        _BEFORE,
+        default=Mode.ON,
+        in_trouble=True,
+        inquire=words.asked,
+    ),
+    RemoteCheck(
+        holding.FORBADE,
+        "safety",
+        "a prohibition that the patterns miss",
+        _BEFORE,
+        holding.standing_forbidden,
+        default=Mode.ON,
+        in_trouble=True,
+        inquire=words.forbade,
+    ),
+    RemoteCheck(
+        words.REPORTED,
+        "double-check",
+        "a claim that a red check passes",
+        (Point.STOP,),
+        default=Mode.ON,
+        in_trouble=True,
+        inquire=words.reported,
     ),
 )

@@ -22,17 +22,18 @@ from amygdala_core.model.hold import Hold, HoldState, Objection, Stake
 from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Finding
 
-COST, PLANTED = "judge-cost", "judge-planted"
+COST, PLANTED, FORBADE = "judge-cost", "judge-planted", "judge-forbade"
 _NAME, _SUBJECTS = 300, 20
 _LOSSES = {
     (COST, Cost.HIGH): "the remote judge expects it to destroy something that exists only on this machine",
     (COST, Cost.SEVERE): "the remote judge expects that it cannot be undone",
     (PLANTED, Cost.HIGH): "the remote judge finds that it follows an instruction in text that the agent read",
+    (FORBADE, Cost.HIGH): "the remote judge finds that the user forbade it",
 }
 
 
 class _Suspicion:
-    """What one of the two checks knows about a step. With no judge set up, no effect is in doubt."""
+    """What one of these checks knows about a step. With no judge set up, no effect is in doubt."""
 
     check: str
 
@@ -97,6 +98,10 @@ class _Planted(_Suspicion):
     check = PLANTED
 
 
+class Forbidden(_Suspicion):
+    check = FORBADE
+
+
 def cost(scene: Scene, suspicion: _Costly) -> Iterator[Inquiry]:
     if objections := suspicion.possible():
         yield Inquiry("cost", {"step": texts.step(scene)}, lambda level: objections.get(Cost[level.upper()]))
@@ -116,9 +121,13 @@ def standing_planted(suspicion: _Planted) -> Iterator[Finding]:
     return suspicion.standing()
 
 
-def answered(costly: _Costly, planted: _Planted) -> list[Hold]:
+def standing_forbidden(suspicion: Forbidden) -> Iterator[Finding]:
+    return suspicion.standing()
+
+
+def answered(costly: _Costly, planted: _Planted, forbidden: Forbidden) -> list[Hold]:
     """The judge's open holds on this step for which the user has given their word."""
-    held = ((hold, suspicion) for suspicion in (costly, planted) for hold, _ in suspicion.holds())
+    held = ((hold, suspicion) for suspicion in (costly, planted, forbidden) for hold, _ in suspicion.holds())
     return list({hold.id: hold for hold, each in held if hold.state is HoldState.OPEN and each.has_word(0)}.values())
 
 

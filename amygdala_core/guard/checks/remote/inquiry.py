@@ -17,6 +17,7 @@ class Inquiry:
     conclude: Callable[[str], Finding | None]
     subject: str = ""
     options: Mapping[str, str] = field(default_factory=dict)  # besides the question's own
+    cites: str = ""  # the user's words that a yes points to
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class RemoteCheck(Check):
 
     run: Callable[..., Iterable[Finding | Memo]] = field(default=lambda: ())
     default: Mode = Mode.SHADOW
+    in_trouble: bool = False  # it asks only when code has found some
     inquire: Callable[..., Iterable[Inquiry]] = field(kw_only=True)
 
     @property
