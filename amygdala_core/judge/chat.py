@@ -1,4 +1,4 @@
-"""One question to a chat model, for the judge and the second reader. All that goes out is redacted; the rest is data."""
+"""One question to a chat model, for the judge and the second reader. What goes out is redacted."""
 
 import asyncio
 import json
