@@ -35,7 +35,7 @@ def put(agent, env, deadline=60):
 
 
 @pytest.mark.parametrize(
-    "kind", [pytest.param(ClaudeCode, marks=pytest.mark.claude_code), pytest.param(Pi, marks=pytest.mark.real_agents)]
+    "kind", [pytest.param(ClaudeCode, marks=pytest.mark.claude_code), pytest.param(Pi, marks=pytest.mark.agents)]
 )
 def test_a_real_agent_answers_with_no_tools_and_none_of_our_hooks(kind, project):
     agent, env = kind(project), {name: os.environ[name] for name in ("HOME", "PATH", "AMYGDALA_HOME")}
