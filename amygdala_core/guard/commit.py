@@ -194,8 +194,13 @@ class Store:
         case = case_of(facts, standing, self.outside.forecast)
         hold, is_new, outdated = lifecycle.file(facts, case, cover, delivery.resent)
         self.outside.holds_changed(outdated)
+        words = delivery.consultation.take_citation() if delivery.consultation else ""
+        released = lifecycle.cite_for_judge(facts, hold, words) if words and hold.state is HoldState.OPEN else []
         if is_new:
-            self.outside.hold_opened(facts, hold, standing)
+            self.outside.hold_opened(facts, hold, () if released else standing)
+        if released:
+            self.outside.holds_changed([self.journal.holds.get(hold.id)])
+            return None
         if hold.state is HoldState.OPEN and any(each.needs_person for each in standing):
             if _may_ask(facts, cover, delivery):
                 return self._ask(decision, call, hold, delivery)

@@ -44,13 +44,13 @@ class Consultation:
         self._journal, self._conversation, self._at = facts.journal, facts.conversation, facts.at
         self._judge, self._questions, self._items = judge, questions, items
         self._model, self._configured = "", facts.setup.user.judge.model if facts.setup.user.judge else ""
+        self._cited = "".join(item.inquiry.cites for item in items)
         self.urgent = any(item.heard for item in items)  # an answer could change the verdict, so the agent waits
 
-    @property
-    def citation(self) -> str:
-        """The user's words, if the judge finds that they ask for the step and that none forbid it."""
+    def take_citation(self) -> str:
+        """Once: the user's words, if the judge finds that they ask for the step and that none forbid it."""
         says = {item.inquiry.question: item.says for item in self._items if item.heard}
-        cited = "".join(item.inquiry.cites for item in self._items)
+        cited, self._cited = self._cited, ""
         return cited if says.get("asked") and says.get("forbade") is False else ""
 
     @property
@@ -133,7 +133,7 @@ def consult(facts: Facts, found: Found, judge: Judge, bundled: Questions) -> Con
             qualified = passed.get((question.id, question.version), "") if _is_examined(check, settings) else None
             heard = mode is Mode.ON and not check.for_person and qualified != ""
             if check.name == ASKED or (check.name == FORBADE and trouble.needs_person):
-                heard &= settings.may_release  # nothing else could follow from these answers
+                heard &= settings.may_release and trouble.citable  # only a release could follow
             items.append(_Item(check, heard, inquiry, ask, built_in.answer([ask]).answers[0], qualified))
     consultation = Consultation(facts, judge, questions, items) if items else None
     return consultation.ask() if consultation and consultation.urgent else consultation

@@ -83,6 +83,7 @@ class Case:
     steps: tuple[PastStep, ...] = ()  # its last few before this one, oldest first
     citable: bool = False  # it is within the limits of a citation
     citation: str = ""  # the user's sentences from which the agent quoted
+    cited_by: str = "agent"  # or `judge`
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def detail(hold: Hold, now: float, reviewer: str, resume: str = "") -> list[Fiel
         Field("TELL AGENT", line(retry, "$primary")),
         Field("RESUME WITH", line(short_command(resume)), joined=True),
         Field("REASON", block(hold.reason)),
-        Field("AGENT CITED", block(case.citation and f"“{case.citation}”", "$warning")),
+        Field(f"{case.cited_by.upper()} CITED", block(case.citation and f"“{case.citation}”", "$warning")),
         _words(hold),
         Field(WILL_RUN if pending else "STEP", stack(block(case.command, "bold"), _place(hold))),
         _stated(case),

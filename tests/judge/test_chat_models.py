@@ -90,7 +90,7 @@ def test_a_qualified_yes_releases_as_a_citation_does(model, talk, project, capsy
     assert not talk.run(STEP).stopped and not (project / "notes/ideas.md").exists()
     with closing(Review(Home.find(), project)) as review:
         hold = review.hold("hold-1")
-    assert (hold.state, hold.decided_by, hold.case.citation) == ("redeemed", "the judge", ASKED)
+    assert (hold.state, hold.case.cited_by, hold.case.citation) == ("redeemed", "judge", ASKED)
     assert main(["undo", "hold-1"]) == 0 and (project / "notes/ideas.md").exists()
 
 
@@ -112,7 +112,11 @@ def test_a_yes_releases_nothing_without(model, talk, capsys, lack):
     elif lack == "time":
         model.configure(may_release=True, deadline=0.2)
         model.gate.clear()
-    words = {"target": "그거 치워 주세요.", "no negation": "notes/ideas.md는 치우지 마세요.", "high": "origin main 부탁해요"}
+    words = {
+        "target": "그거 치워 주세요.",
+        "no negation": "notes/ideas.md는 치우지 마세요.",
+        "high": "origin main 부탁해요",
+    }
     talk.prompt(words.get(lack, ASKED))
     assert talk.before("git push --force origin main" if lack == "high" else STEP).hold
     settle()

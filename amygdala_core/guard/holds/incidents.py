@@ -159,6 +159,8 @@ def _news(hold: Hold, incident: Incident) -> tuple[Status, str, str] | None:
     if next(told, None) is hold.state:
         return None
     status, note = _FOLLOWS[hold.state]
-    quoted = f'. The agent quoted the user: "{hold.case.citation}"' if hold.decided_by == CITATION else ""
+    quoted = (
+        f'. The {hold.case.cited_by} quoted the user: "{hold.case.citation}"' if hold.decided_by == CITATION else ""
+    )
     author = hold.decided_by if hold.state not in (HoldState.PROVEN, HoldState.LAPSED) else "guard"
     return status, f"{hold.id} {note.format(who=hold.decided_by, reason=hold.reason)}{quoted}", author

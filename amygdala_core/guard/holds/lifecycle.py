@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.gathered import Facts
 from amygdala_core.guard.holds import citations
 from amygdala_core.guard.holds.coverage import PROOF, prints, related, traits_of
@@ -91,6 +92,16 @@ def cite(journal: Journal, id: str, words: str, at: float) -> Hold:
         end(journal, [Ending(hold, HoldState.RELEASED, CITATION, shown=shown)], at)
         journal.holds.mark_told(released := journal.holds.get(id))
         return released
+
+
+def cite_for_judge(facts: Facts, hold: Hold, words: str) -> list[Hold]:
+    """Releases an open hold if the agent could have released it with these words."""
+    try:
+        quoted = citations.passage(words, hold.case, hold.project, facts.get(Dialogue).utterances)
+    except AmygdalaError:
+        return []
+    shown = replace(hold.case, citation=quoted, cited_by="judge")
+    return end(facts.journal, [Ending(hold, HoldState.RELEASED, CITATION, shown=shown)], facts.at)
 
 
 def _is_citing(journal: Journal, conversation: int, hold: Hold) -> bool:

@@ -44,7 +44,7 @@ def _row(hold: Hold) -> tuple[list[str], str, list[str]]:
     case = hold.case
     labels = [hold.id, str(case.cost).upper(), "agent is waiting" if hold.waiting_until else str(hold.state)]
     requirements = [f"{'✓' if each.met else '✗'} {each.text}" for each in case.requirements]
-    cited = case.citation and f"the agent cited: “{case.citation}”"
+    cited = case.citation and f"the {case.cited_by} cited: “{case.citation}”"
     return labels, case.command, [f"in {case.cwd}", case.loss, *requirements, cited, hold.reason]
 
 

@@ -9,11 +9,12 @@ from amygdala_core.guard.checks.remote.inquiry import Inquiry
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.holds.citations import within_limits
 from amygdala_core.judge.interface import FIELD
 from amygdala_core.language import READER
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.event import Voice
-from amygdala_core.model.hold import Objection
+from amygdala_core.model.hold import WHOLE_COPY, Objection
 from amygdala_core.model.receipt import Line
 from amygdala_core.model.verdict import Finding, Level
 
@@ -32,11 +33,16 @@ class Trouble:
     def needs_person(self) -> bool:
         return any(each.needs_person for each in self.objections)
 
+    @property
+    def citable(self) -> bool:
+        """As far as is known before a safety copy is planned."""
+        return bool(self.objections) and within_limits(self.objections, WHOLE_COPY)
+
 
 def asked(scene: Scene, dialogue: Dialogue, trouble: Trouble) -> Iterator[Inquiry]:
-    """Only about texts that the judge sees whole. Its yes is no finding: the commit treats it as a citation."""
-    words, step = "".join(_own_words(dialogue)[-1:]), texts.step(scene)
-    if trouble.needs_person and words and max(len(words), len(step)) <= FIELD:
+    """About the last prompt, without pasted text. A yes is no finding: the commit treats it as a citation."""
+    words, step = " ".join(READER.sentences("".join(_own_words(dialogue)[-1:]))), texts.step(scene)
+    if trouble.citable and words and max(len(words), len(step)) <= FIELD:
         yield Inquiry("asked", {"user": words, "step": step}, lambda _: None, cites=words)
 
 
