@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from ssl import SSLContext
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -72,7 +74,7 @@ class Chat:
             headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
         # No proxy variable and no redirect can send the text anywhere but to the configured address.
         async with (
-            httpx2.AsyncClient(trust_env=False, follow_redirects=False, timeout=None) as http,
+            httpx2.AsyncClient(verify=_certificates(), trust_env=False, follow_redirects=False, timeout=None) as http,
             http.stream("POST", url, json=request, headers=headers) as response,
         ):
             if (status := response.status_code) != 200:
@@ -85,6 +87,12 @@ class Chat:
 
     def _clean(self, text: str) -> str:
         return excerpt(text.replace(self.key, MASK) if len(self.key) >= _SHORTEST_KEY else text, FIELD)
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Loading them takes longer than a request to a local server."""
+    return httpx2.create_ssl_context(trust_env=False)
 
 
 def _text_of(answer: Any) -> str:
