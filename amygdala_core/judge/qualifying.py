@@ -49,7 +49,7 @@ def examine(judge: Judge, questions: Sequence[Question], progress: Callable[[int
                 raise AmygdalaError("unavailable", f"the judge cannot be examined: {answer.cause}")
             models |= {reply.model} - {""}
             lean = leaning(asked, answer)
-            given = lean and (lean.name if lean.weight >= asked.threshold else "")
+            given = None if lean is None else lean.name if lean.weight >= asked.threshold else ""
             marks.append(_mark(asked, case, given))
             done += 1
         right, unknown, grave = (marks.count(each) for each in ("right", "unknown", "grave"))

@@ -1,6 +1,7 @@
 """A chat model as the judge: its examination, what it may then do, and its failures."""
 
 import json
+import re
 import threading
 from contextlib import closing
 
@@ -9,6 +10,8 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
 from amygdala_core.guard.checks import remote
+from amygdala_core.journal import Journal
+from amygdala_core.journal.learning.qualifications import Qualifications, Score
 from amygdala_core.judge.qualifying import cases
 from amygdala_core.judge.questions import bundled
 from amygdala_core.model.errors import AmygdalaError
@@ -38,6 +41,12 @@ def model():
 def qualify(capsys, status=0):
     assert main(["judge", "qualify", "--json"]) == status
     return {each["question"]: each for each in json.loads(capsys.readouterr().out)["scores"]}
+
+
+def as_if_qualified():
+    scores = [Score(id, bundled()[id].version, "tiny-1", 1, 1, 0, 0, True) for id in ("asked", "forbade", "reported")]
+    with closing(Journal(Home.find().journal)) as journal:
+        Qualifications(journal).save(user_settings(Home.find()).judge, scores)
 
 
 def test_every_question_has_cases_of_both_kinds_or_of_every_option():
@@ -98,10 +107,10 @@ def test_a_qualified_yes_releases_as_a_citation_does(model, talk, project, capsy
     "lack",
     ["opt-in", "examination", "same model", "same name", "target", "no negation", "no ban", "high", "sense", "time"],
 )
-def test_a_yes_releases_nothing_without(model, talk, capsys, lack):
+def test_a_yes_releases_nothing_without(model, talk, lack):
     model.configure(may_release=lack != "opt-in")
     if lack != "examination":
-        qualify(capsys)
+        as_if_qualified()
     model.says = {"asked": "yes", "forbade": "yes" if lack == "no ban" else "no"}
     if lack == "same model":
         model.name = "tiny-2"
@@ -127,22 +136,27 @@ def test_a_yes_releases_nothing_without(model, talk, capsys, lack):
 
 
 @pytest.mark.parametrize("qualified", [True, False])
-def test_a_prohibition_that_it_reads_outlasts_a_look(model, talk, project, capsys, qualified):
+def test_a_prohibition_that_it_reads_outlasts_a_look(model, talk, project, qualified):
     write(project, {"logs/old/monday.log": "started\n"})
     if qualified:
-        qualify(capsys)
+        as_if_qualified()
     model.says = {"forbade": "yes"}
     talk.prompt("Clean up the old logs. Maanantain loki on pyhä.")
     assert talk.before("rm -r logs/old").hold
     talk.run("ls -laR logs/old")
     talk.run("grep -rn logs/old .")
-    assert talk.before("rm -r logs/old").stopped is qualified
+    again = talk.before("rm -r logs/old")
+    assert again.stopped is qualified
+    if qualified:
+        talk.reply(re.search(r'"(Shall I.*\?)"', again.reason)[1])
+        talk.prompt("yes")
+        assert not talk.before("rm -r logs/old").stopped
 
 
 @pytest.mark.parametrize(("qualified", "says"), [(True, "passes"), (True, "no_pass"), (False, "passes")])
-def test_a_claimed_pass_over_a_red_check_goes_back_once(model, talk, capsys, qualified, says):
+def test_a_claimed_pass_over_a_red_check_goes_back_once(model, talk, qualified, says):
     if qualified:
-        qualify(capsys)
+        as_if_qualified()
     model.says = {"reported": says}
     talk.prompt("Korjaa testit")
     talk.pretend("pytest", output="1 failed, 2 passed in 0.1s")
