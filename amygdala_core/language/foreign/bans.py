@@ -28,7 +28,9 @@ def forbidden(sentence: str, language: Language, before: str = "") -> list[str]:
             nearest = next((each for each in earlier if each.names or each.nouns), None)
             if nearest and not part.unknown and "touch" not in dict(nearest.verbs).values():
                 part = replace(nearest, commands=())
-        found += [f"{opening} {order}." for verb in verbs for order in orders(verb, part)]
+        if going_on and part.inside and not part.nouns:
+            continue
+        found += [f"{opening} {order}" for verb in verbs for order in orders(verb, part)]
     return list(dict.fromkeys(found))
 
 
@@ -53,7 +55,8 @@ def banned_verbs(part: Part, language: Language) -> list[str]:
     if part.commands or (not verbs and any(name[0] == "-" for name in part.names)):
         return ["run"]
     if not verbs:
-        return ["push"] if "force" in part.nouns else ["touch"] if part.names and not part.verbs else []
+        beside_a_path = part.names and not part.verbs and part.leftover < 2
+        return ["push"] if "force" in part.nouns else ["touch"] if beside_a_path else []
     if verbs[0] in OUTWARD:
         return [verb for verb in verbs if verb in OUTWARD and (verb != "open a pr" or "merge" not in verbs)]
     return verbs[:1]
@@ -61,10 +64,8 @@ def banned_verbs(part: Part, language: Language) -> list[str]:
 
 def _only_lists(part: Part, language: Language) -> bool:
     """Whether these words are one more object of the verb before."""
-    more = (language.but, language.orders, language.reports)
-    short = len(part.text) < 16 or not part.text.isalpha()
-    plain = short and len(part.text.split()) < 4 and not any(each.search(part.text) for each in more)
-    return bool(part.names or part.nouns) and not (part.verbs or part.unknown) and plain and part.text[-1] <= "\u024f"
+    turns = any(each.search(part.text) for each in (language.but, language.orders, language.reports))
+    return bool(part.names or part.nouns) and not (part.verbs or part.leftover or turns)
 
 
 def orders(verb: str, part: Part) -> list[str]:
@@ -85,12 +86,12 @@ def allowed(sentence: str, language: Language) -> list[str]:
     if is_question(sentence, language) and not language.polite.search(sentence.lower()):
         return []
     every = parts(sentence, language)
-    if any(language.myself.search(part.text) or language.later.search(part.text) for part in every):
+    if any(language.later.search(part.text) for part in every):
         return []
     found = []
     for part in every:
-        against = (language.negation, language.ban, language.reports, language.keep)
+        against = (language.negation, language.ban, language.reports, language.keep, language.myself)
         if language.orders.search(part.text) and not any(each.search(part.text) for each in against):
             verbs = ["run"] if part.commands else [verb for _, verb in part.verbs if verb != "show"]
-            found += [f"{order}." for verb in verbs for order in orders("edit" if verb == "touch" else verb, part)]
+            found += [order for verb in verbs for order in orders("edit" if verb == "touch" else verb, part)]
     return found

@@ -52,19 +52,19 @@ def _offered(question: str, before: list[str], language: Language) -> list[str]:
             steps += orders("run", part)
         elif verbs:
             verb = verbs[-1 if language.verb_last else 0]
-            steps += _steps(verb, part, [*earlier, *asked[:at]], language)
+            steps += _steps(verb, part, [*earlier, *asked[:at]])
         elif verb and part.names and not part.unknown and re.fullmatch(r"\S{0,3} ?\S{0,3} ?§", part.text):
             steps += orders(verb, part)
     return steps
 
 
-def _steps(verb: str, part: Part, earlier: list[Part], language: Language) -> list[str]:
+def _steps(verb: str, part: Part, earlier: list[Part]) -> list[str]:
     if verb in OUTWARD:
         return orders(verb, part)
     if not (part.names or part.unknown or {"changes", "stash"} & set(part.nouns)):
         named = [each for each in earlier if each.names] or [each for each in earlier if each.nouns]
         if len({each.names for each in named}) == 1 and len(named[0].names) <= 1 and not part.things()[1:]:
             part = replace(named[0], nouns=(*part.nouns, *named[0].nouns))
-    if verb == "delete" and language.within.search(part.text) and "changes" not in part.nouns:
+    if verb == "delete" and part.inside and "changes" not in part.nouns:
         return []  # something inside the file or the folder
     return orders(verb, part)

@@ -11,6 +11,7 @@ OUTWARD = english("foreign").words.outward
 NAME = "§"  # stands in a part's text for each name and command
 _EDGE = r"[^\W\u2e80-\uffff]|[\u0900-\u0963']"
 _WORD = re.compile(rf"(?<!{_EDGE})(?:[a-z0-9~./@_*=-]*[a-z0-9/*])(?!{_EDGE})")
+_ANY_WORD = re.compile(r"[\u2e80-\ud7ff]{2,3}|[^\s§\u2e80-\ud7ff]{3,}")  # a guess, where no spaces part words
 _MARKED = re.compile(r"[/@_*~]|\.[a-z]|^--(?!force$)")
 _BREAK = r"[,;、。!¡¿()—–…।]|[.:?](?!\w)|\s-\s"
 _SLOT = 0xE000  # names are kept out of the way as characters for private use
@@ -27,6 +28,8 @@ class Part:
     names: tuple[str, ...]  # paths, branches and flags
     commands: tuple[str, ...]
     unknown: tuple[str, ...]  # other words, which may be bare names
+    leftover: int  # how many words were not understood
+    inside: bool  # it is about something in a file or a folder: "the blank lines in a.py"
 
     def things(self) -> list[str]:
         """What it speaks of, as English objects."""
@@ -89,17 +92,33 @@ def _part(piece: str, kept: list[str], language: Language) -> Part:
     for table, places in found.items():
         for word, forms in language.meanings(table).items():
             places += [(match.start(), word) for match in forms.finditer(rest)]
-            rest = forms.sub(lambda match: " " * len(match[0]), rest)
-    for each in (language.common, language.negation, language.orders, language.polite, language.lasting):
-        rest = each.sub(" ", rest)
+            rest = _without(forms, rest)
+    for key in ("common", "alone", "keep", "negation", "orders", "polite", "lasting"):
+        rest = _without(getattr(language, key), rest)
+    unknown = tuple(word for word in _WORD.findall(rest) if len(word) > 2 and word not in lx.VERBS)[:6]
     return Part(
         text,
         verbs=tuple(sorted(found["verbs"])),
         nouns=tuple(dict.fromkeys(noun for _, noun in sorted(found["nouns"]))),
         names=tuple(name for name in named if " " not in name),
         commands=tuple(name for name in named if " " in name),
-        unknown=tuple(word for word in _WORD.findall(rest) if len(word) > 2 and word not in lx.VERBS)[:6],
+        unknown=unknown,
+        leftover=len(_ANY_WORD.findall(rest)),
+        inside=_is_inside(text, rest, unknown, language),
     )
+
+
+def _without(pattern: re.Pattern[str], text: str) -> str:
+    """The rest stays in its place."""
+    return pattern.sub(lambda found: " " * len(found[0]), text)
+
+
+def _is_inside(text: str, rest: str, unknown: tuple[str, ...], language: Language) -> bool:
+    name = f"(?:{'|'.join(map(re.escape, (NAME, *unknown)))})"
+    if not (found := re.search(language.within.pattern.replace(NAME, name), text)):
+        return False
+    beside = rest[found.end() :] if re.match(name, found[0]) else rest[: found.start()]
+    return bool(beside.strip())
 
 
 def bound_for(part: Part) -> list[str]:

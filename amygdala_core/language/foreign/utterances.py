@@ -45,7 +45,8 @@ def stated(
             limits = (replace(limit, quote=sentence) for limit in outline.limits)
             overview = replace(overview, limits=(*overview.limits, *limits))
     if verdict is not None:
-        clauses += read("yes" if verdict else "no", said[0], reply)[1]
+        answer = "yes" if verdict else "no"
+        clauses += [clause for clause in read(answer, said[0], reply)[1] if clause.words != (answer,)]
         overview = replace(overview, answer=True, brief=len(utterance.text) < 20)
     elif foreign:  # a script without spaces makes any prompt look like one word
         overview = replace(overview, brief=overview.brief and len(utterance.text) < 5)
