@@ -3,13 +3,13 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_LOCAL := .venv/.ready-local
 
-.PHONY: demo test test-agents test-install test-ntfy lint screenshots
+.PHONY: demo test test-agents test-install test-ntfy test-team lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
 
 test: $(READY_LOCAL)
-	$(BIN)/pytest -n auto -m "not agents and not install and not ntfy"
+	$(BIN)/pytest -n auto -m "not agents and not install and not ntfy and not team"
 
 test-agents: $(READY)
 	$(BIN)/pytest -m "agents or claude_code" tests/agents
@@ -19,6 +19,9 @@ test-install: $(READY)
 
 test-ntfy: $(READY)
 	PATH="$(CURDIR)/.ntfy/bin:$$PATH" $(BIN)/pytest -m ntfy tests/away
+
+test-team: $(READY)
+	$(BIN)/pytest -m team
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from amygdala_core.world import now
 from tests.support.hook import in_process, through_hook
+from tests.support.postgres import Server, Team, programs
 from tests.support.project import build_project, git
 
 CLEARED = tuple("AMYGDALA_ XDG_ GIT_ CLAUDE ANTHROPIC_ CODEX_ GEMINI_ PI_ NERVOUS_ TYPESAFE_ NO_COLOR".split())
@@ -69,3 +70,19 @@ def talk(project):
     """The same conversation, but quick: the adapter and the guard run in the test's process."""
     with in_process(project) as conversation:
         yield conversation
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    server = Server()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def team(postgres):
+    """A new team with no members, for a test with the marker `team`. The test may stop the server."""
+    yield Team(postgres)
+    postgres.start()
