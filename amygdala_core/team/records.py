@@ -1,6 +1,7 @@
 """What leaves a machine, as JSON, and the way back. All that is withheld or redacted is decided here."""
 
 import dataclasses
+import json
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from amygdala_core.model.status import Status
 
 Record = dict[str, Any]
 _T = TypeVar("_T")
+_DOCUMENT_BYTES, _LABEL_BYTES = 1_000_000, 1_000  # the schema's limits
 
 
 def of_hold(hold: Hold) -> Record:
@@ -29,6 +31,25 @@ def of_status(status: Status) -> Record:
 
 def of_incident(incident: Incident) -> Record:
     return _fit(incident.to_json())
+
+
+def document(record: Record) -> str:
+    """A record as a column holds it. One that is too large has its longest texts and lists cut."""
+    most = _DOCUMENT_BYTES // 10
+    while len(written := json.dumps(record, separators=(",", ":"))) > _DOCUMENT_BYTES:
+        record, most = _cut(record, most), most // 2
+    return written
+
+
+def label(name: str) -> str:
+    return text(name).encode()[-_LABEL_BYTES:].decode(errors="ignore")
+
+
+def hold_in(shown: str, progress: str) -> Hold:
+    """From a row's two columns. Of the case, only the evidence is taken from the one that its machine can rewrite."""
+    hold, case = hold_from(_parsed(progress)), case_from(_parsed(shown))
+    case = dataclasses.replace(case, requirements=hold.case.requirements, citation=hold.case.citation)
+    return dataclasses.replace(hold, case=case)
 
 
 def hold_from(record: object) -> Hold:
@@ -58,6 +79,21 @@ def _fit(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return list(map(_fit, value))
     return text(str(value)) if isinstance(value, str) and value else value
+
+
+def _cut(value: Any, most: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _cut(each, most) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_cut(each, most) for each in value[: most // 10 + 1]]
+    return f"{value[:most]} […]" if isinstance(value, str) and len(value) > most else value
+
+
+def _parsed(written: str) -> object:
+    try:
+        return json.loads(written)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _read(kind: type[_T], record: object) -> _T:

@@ -26,6 +26,11 @@ def test_records_come_back_as_they_were_but_for_the_words_that_stay(talk, projec
     assert records.hold_from(shared[0]) == replace(hold, case=replace(hold.case, task=""))
     assert records.status_from(shared[1]) == replace(status, task="")
     assert records.incident_from(shared[2]) == incident
+    altered = shared[0] | {"case": shared[0]["case"] | {"command": "ls"}}
+    assert records.hold_in(*map(records.document, (shared[0]["case"], altered))).case.command == "git reset --hard"
+    long = records.of_incident(incident) | {"description": "é" * 900_000, "related_ids": ["risk-001"] * 200_000}
+    assert len(written := records.document(long)) <= 1_000_000
+    assert records.incident_from(json.loads(written)).title == incident.title
     assert "Never run" in str(shared)
     assert "Wombat" not in str(shared)
     odd = records.of_incident(incident.model_copy(update={"title": "a\0b\ud83d ghp_" + "aB3" * 12}))
