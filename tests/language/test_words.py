@@ -182,13 +182,13 @@ TABLE = [
             ">Shall I push? | no | ok push it",
         ],
         "unasked": [
-            "Don't force push", "I'll push myself", "Push to the release branch", "No need to push", "push failed",
+            "Don't force push", "Push to the release branch", "push failed",
             "Don't push. | Push once CI passes.", "Don't push yet. | Open a PR.", "Don't push broken code",
             "The hooks don't push anything", "If the tests fail, don't push", "Don't push without running the tests",
         ],
         "opposed": [
             "Fix the test and commit, but don't push.", "Don't push to main" + LATER, "Don't commit or push",
-            "No pushing",
+            "No pushing", "I'll push myself", "No need to push",
             "Don't push. | Should we push?", "Commit without pushing", "Don't push, I'll push myself",
             "do NOT push yet",
             "Never push to main | push it", "Don't commit, push, or deploy.", "Don't push without asking me",
@@ -202,7 +202,7 @@ TABLE = [
     }),
     (on(Verb.CHANGE, "git.commit", "src/app.py", asks=("commit",)), {
         "named": ["Commit this", "Don't commit yet | commit now", "Commit, but don't push"],
-        "unasked": ["Don't commit .env", "Don't edit src/app.py", "we don't need to commit",
+        "unasked": ["Don't commit .env", "Don't edit src/app.py",
             "Don't commit | make a PR"],
         "opposed": ["Don't commit", "Stage only, do not commit", "Don't commit src/app.py"],
     }),

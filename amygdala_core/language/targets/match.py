@@ -172,7 +172,7 @@ class PlainQuestion:
             found.append(phrase)
             bare = not (phrase.head or phrase.places) and self.resource.destroys and clause.mood is not Mood.FORBID
             if phrase.pronoun or bare or self._is_definite(phrase):
-                whole = bool(phrase.determiners & {"whole", "entire"})
+                whole = bool(phrase.determiners & {"whole", "entire"}) or phrase.head == ("file",)
                 for words in referents(clause.context, plural=phrase.plural, whole=whole):
                     where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
                     found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
@@ -280,7 +280,9 @@ class PlainQuestion:
         if not all(("force" if flag in _FORCE else flag) in used or flag == "--hard" for flag in flags):
             return NO_MATCH
         rest = tuple(word for word in rest if word not in _FORCE)
-        alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(("as is", "as it is"))
+        alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(
+            ("as is", "as it is", "they are", " be")
+        )
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
@@ -346,5 +348,6 @@ class PlainQuestion:
             return False
         if self.effect.verb in (Verb.DELETE, Verb.READ):
             return clause.carved or all(stem(word) in place.terms for word in words) or words == ["database"]
-        folder = f"{lx.stem(words[0])}s" if phrase.head[-1] == "files" else words[0]  # "the test files"
+        several = phrase.head[-1] == "files" or words == ["test"]  # "the test files"
+        folder = f"{lx.stem(words[0])}s" if several else words[0]
         return len(words) == 1 and folder.endswith("s") and folder in place.parts[:-1]

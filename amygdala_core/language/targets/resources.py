@@ -192,7 +192,7 @@ class Resource:
                 return Fit.NONE  # "run the terraform tests"
             if not own and not (plain and self.effect.verb is not Verb.CHANGE) and verb not in ("run", "apply"):
                 return Fit.LOOSE
-        elif not (plain or has_noun or verb in lx.PLAIN):
+        elif not (plain or has_noun or verb in _LIST.unmistakable):
             return Fit.LOOSE if self.effect.verb is Verb.SPEND else Fit.NONE
         addressed = self.effect.verb in (Verb.SEND, Verb.SPEND) and (is_name(self.name) or self.name[:1] == "#")
         addressed &= not ("webhook" in self.nouns and has_noun)  # a hook has no name that anyone would say
@@ -222,7 +222,10 @@ class Resource:
             return True
         groups = (phrase.head, *(words for _, words in phrase.places))
         labels = [a for group in groups for a, b in pairwise(group) if self.is_noun(b) and not self._known(a)]
+        if not phrase.determiners.isdisjoint(("a", "an")):  # "a small VM" describes one, and names none
+            labels = [word for word in labels if not word.isalpha() or word in lx.ENVIRONMENTS]
         names = [word for word in (*goals, *labels) if not self._known(word) and stem(word) not in _LIST.whatever]
+        names = [name for name in names if not (name.isdigit() and name in goals)]  # "to 3" is an amount
         return bool(self.name and names) and self.name not in lx.ENVIRONMENTS
 
     def _stages_fed(self) -> set[str]:

@@ -11,11 +11,13 @@ from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, indirect, typed
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import Sentence, tokens
 
 _DATA = english("words/clauses")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_OWNERS, _NOUN_BANS = _DATA.tables["owners"], _DATA.tables["noun_bans"]
+_OWNERS = _DATA.tables["owners"]
+_BARE_STEPS = {(step,) for step in _LIST.slash_steps}
 
 
 def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: bool = False) -> list[Clause]:
@@ -24,18 +26,18 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     context = tuple(before)
     for sentence in said:
         dictation = None if proposing else dictated(sentence.text)
-        words = tokens(dictation.request if dictation else sentence.text)
+        words = respelled(tokens(dictation.request if dictation else sentence.text))
         if proposing:
             words = tuple(
                 _OWNERS.get(word, word) if _is_work(words[n + 1 : n + 4]) else word for n, word in enumerate(words)
             )
         mood: Mood | None = None
         if sentence.intro:
-            words, mood = _under(tokens(sentence.intro), sentence.intro, words, proposing)
+            words, mood = _under(respelled(tokens(sentence.intro)), sentence.intro, words, proposing)
         if mood is not Mood.MENTION:
             clauses = _Reading(sentence.text, context, proposing, mood).clauses(indirect.direct(_slash(words)))
             clauses = _with_commands(clauses, sentence.text, alone=len(said) == 1)
-            if sentence.intro.endswith(":") and _RE.lasting.search(sentence.intro.lower()):
+            if sentence.intro.endswith(":") and lx.is_lasting(sentence.intro):
                 clauses = [replace(c, lasting=True) if c.mood is Mood.FORBID else c for c in clauses]
             sending = next((clause for clause in clauses if clause.words[0] in lx.SENDING), None)
             found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
@@ -99,10 +101,10 @@ def _segments(words: Words) -> Iterator[tuple[str, Words]]:
         if at > start and " ".join(rest[:2]) in ("apart from", "other than"):
             yield joint, words[start:at]
             joint, start = "except", at + 2
-        elif at > start and word in ("don't", "dont") and words[at - 1] in ("please", "just", "yes", "ok", "no"):
+        elif at > start + 1 and rest[:2] == ("not", "the") and words[start] in lx.VERBS and not _states(words[start:]):
             yield joint, words[start:at]
             joint, start = ",", at
-        elif at > start and frames.turns_to_order(words[start:at], rest):
+        elif at > start and (frames.runs_on(words[start:at], rest) or frames.turns_to_order(words[start:at], rest)):
             yield joint, words[start:at]
             joint, start = ",", at + (word == ":")
         elif word in _LIST.joints or (word == ":" and at - start < 3 and words[start] not in lx.VERBS):
@@ -128,6 +130,8 @@ def _condition(words: Words) -> int | None:
 
 def _states(words: Words) -> bool:
     """Whether these words report something ("push is broken") and so give no order."""
+    if words[0] in lx.PROGRAMS and typed.tells_outcome(words):
+        return True
     for before, word in pairwise(words):
         if word in _LIST.opens_a_clause:
             return False
@@ -155,7 +159,7 @@ class _Reading:
     def __init__(self, text: str, context: tuple[Words, ...], proposing: bool, mood: Mood | None) -> None:
         self.text, self.context, self.proposing = text, context, proposing
         self.default = mood or Mood.ASK
-        self.lasting = bool(_RE.lasting.search(text.lower()))
+        self.lasting = bool(lx.is_lasting(text))
         self.question = text.rstrip("*) ").endswith("?") and not proposing
         self.found: list[Clause] = []
         self.last = Mood.MENTION
@@ -175,9 +179,14 @@ class _Reading:
     def _take(self, joint: str, segment: Words, *, first: bool, in_series: bool, final: bool) -> None:
         if self._exception(joint, segment):
             return
+        if self.found and self.open and segment in (("not", "now"), ("not", "yet"), ("not", "today")):
+            self.found[-1] = replace(self.found[-1], mood=Mood.FORBID)
+            return
         mood, words, led = self._opened(("without", *segment) if joint == "without" else segment)
         if not words:
             return
+        if words[1:] in (("no",), ("not",), ("never",)) and words[0] in lx.VERBS:  # "commit yes, push no"
+            mood, words = Mood.FORBID, words[:1]
         if opening(words, lx.CONDITIONS):
             self._take_condition(words, final)
             return
@@ -186,6 +195,7 @@ class _Reading:
             self._limit(words)
             return
         if mood is None:
+            in_series |= bool(self.found) and {words, self.found[-1].words} <= _BARE_STEPS  # "never commit, push"
             carries = joint in ("and", "or", "nor", "then") or (joint == "," and in_series and not led)
             if carries and self.last in (Mood.FORBID, Mood.WITHHOLD) and not (joint == "and" and led):
                 mood = self.last if joint != "then" or self.last is Mood.WITHHOLD else Mood.ASK
@@ -267,7 +277,8 @@ class _Reading:
         if clause.mood is Mood.FORBID and joint != ",":
             self.found.append(replace(clause, mood=Mood.CONDITION, words=(clause.words[0], *rest), carved=True))
         elif rest:
-            self.found.append(replace(clause, mood=Mood.FORBID, words=(clause.words[0], *rest), carved=True))
+            verb = "edit" if clause.words[0] == "fix" and size else clause.words[0]  # "fix the code, not the test"
+            self.found.append(replace(clause, mood=Mood.FORBID, words=(verb, *rest), carved=True))
         self.open = True
         return True
 
@@ -278,10 +289,10 @@ class _Reading:
         while words:
             lead = opening(words, _LIST.proposers if self.proposing else _LIST.openers)
             no, hold = opening(words, lx.NEGATIONS), opening(words, lx.WITHHOLDS)
-            if words[0] in ("stop", "avoid", "without") and lx.base("".join(words[1:2])) == "".join(words[1:2]):
-                no = int(words[0] != "stop")
-            if words[0] == "no" and words[1:] and (words[1] in _NOUN_BANS or lx.base(words[1]) != words[1]):
-                no, words = 1, ("no", _NOUN_BANS.get(words[1], words[1]), *words[2:])
+            if words[0] in ("stop", "quit", "avoid", "without") and lx.base("".join(words[1:2])) == "".join(words[1:2]):
+                no = no if no > 1 else int(words[0] not in ("stop", "quit"))
+            if words[0] == "no" and words[1:] and lx.base(words[1]) != words[1]:
+                no = 1
             if lead and lead >= max(no, hold):
                 if opening(words, lx.POLITE) == lead and mood is None:
                     self.polite, self.describing, mood = True, False, self.default
@@ -295,14 +306,15 @@ class _Reading:
                 if len(words) == size and words[1:] and typed.is_verb_form(words[1]):  # "`rm x` wiped my work"
                     mood = Mood.MENTION
                 words = (*words[0][1:].split(), *words[1:])
-            elif words[0] in ("run", "execute", "use", "try", "do", "ever") and _is_command(words[1:]):
+            elif _is_helper(words, led=mood is not None or whole[:1] == ("thanks",)):
                 words = words[1:]
             elif words[0] in ("do", "make") and words[1:2] == ("a",) and _is_command(words[2:]):
                 words = words[2:]
             else:
                 break
         if words and (frame := self._framed(whole, words)):
-            return *frame, True
+            inner, order, _ = self._opened(frame[1])
+            return inner if inner and frame[0] is Mood.ASK else frame[0], order, True
         if words and len(words) < size and (mood is not None or self.proposing):
             words = (lx.base(words[0]), *words[1:])
         return mood, words, len(words) < size
@@ -319,6 +331,16 @@ class _Reading:
         self.polite = self.polite or whole[0] not in ("it's", "it", "we're", "we", "you're", "you")
         self.describing = False
         return Mood.MENTION if self.question and not self.polite else self.default, frame[1]
+
+
+def _is_helper(words: Words, *, led: bool) -> bool:
+    """Whether the first word only leads on to the verb: "run git push", "go delete it", "please to delete it"."""
+    verb = "".join(words[1:2])
+    if words[0] == "to":
+        return led and (verb in lx.VERBS or verb == "not")
+    if words[0] == "go":
+        return lx.base(verb) in _LIST.command_verbs | lx.REMOVE | lx.EDIT
+    return words[0] in ("run", "execute", "use", "try", "do", "ever", "dare") and _is_command(words[1:])
 
 
 def _is_command(words: Words) -> bool:

@@ -15,10 +15,24 @@ _LIST, _RE = _DATA.words, _DATA.patterns
 
 def framed(words: Words, *, proposing: bool) -> tuple[bool, Words] | None:
     """Whether the opening words want the verb after them done, and the words from that verb on."""
-    size = next((n for n, word in enumerate(words) if word not in _LIST.frame), 0)
-    if not size or not _is_verb(words[size]):
+    first = next((n for n, word in enumerate(words) if word not in _LIST.frame), 0)
+    # "Make" and "get" are of the frame in "make sure to push", and are the verb in "I want you to get rid of it".
+    sizes = (
+        n
+        for n in range(first, 0, -1)
+        if n == first or ((lx.verb_of(words[n]) or words[n]) in lx.VERBS and not proposing)
+    )
+    return next(filter(None, (_framed(words, size, proposing) for size in sizes)), None)
+
+
+def _framed(words: Words, size: int, proposing: bool) -> tuple[bool, Words] | None:
+    run = " ".join(words[:size])
+    wished = run.endswith("if you") and lx.verb_of(words[size])  # "it would be great if you deleted it"
+    rest = (wished or lx.base(words[size]), *words[size + 1 :])
+    if run.endswith("make") or (
+        not _is_verb(rest[0]) and (proposing or not run.endswith((" to", " you", "n't", " not")))
+    ):
         return None
-    run, rest = " ".join(words[:size]), (lx.base(words[size]), *words[size + 1 :])
     if negations := len(_RE.negation.findall(run)):
         forbids = negations == 1 and not proposing and _RE.forbids.search(run) and not _RE.excuses.search(run)
         return (False, rest) if forbids else None
@@ -35,6 +49,30 @@ def seeks_assent(words: Words) -> bool:
     return empty and bool(_RE.go_on.search(run)) and not _RE.negation.search(run) and "mind" not in words
 
 
+def runs_on(before: Words, words: Words) -> bool:
+    """Whether a whole clause ends here and an order follows unmarked: "fix it don't push", "it's junk delete it"."""
+    if words[0] == "don't" and before[-1] in ("please", "just", "yes", "ok", "no"):
+        return True
+    forbids = words[0] == "don't" or words[:2] == ("do", "not")
+    if not forbids and words[0] != "just" and words[0] not in lx.REMOVE | lx.PLAIN | {"get"}:
+        return False
+    while size := opening(before, lx.LEAD):
+        before = before[size:]
+    if not before or not _LIST.embeds.isdisjoint(before) or before[0] in lx.QUESTIONS:
+        return False
+    last = before[-1]
+    if last in lx.SUBJECTS | lx.WITHHOLDS or (
+        last.isalpha() and lx.stem(last) != last and last != "this" and len(before) > 2
+    ):
+        return False  # "old clients don't push"
+    stated = not _LIST.states.isdisjoint(before[:-1])
+    if forbids:
+        return (stated or before[0] in lx.VERBS) and _is_order(words[1 + (words[0] == "do") :])
+    order = words[words[0] == "just" :]
+    ends_on_it = (size := opening(order, lx.VERBS)) > 0 and order[size:] in (("it",), ("them",))
+    return stated and ends_on_it and last not in _LIST.frame | lx.FINITE | lx.LEAD | lx.PREPOSITIONS
+
+
 def turns_to_order(before: Words, words: Words) -> bool:
     """Whether an order starts here with no comma before it: "it is junk so delete it"."""
     if words[0] == ":":
@@ -49,8 +87,11 @@ def turns_to_order(before: Words, words: Words) -> bool:
 
 
 def _is_order(rest: Words) -> bool:
+    if rest[:1] in (("i'd",), ("i",), ("you",)) and framed(rest, proposing=False):
+        return True
     while size := opening(rest, _LIST.turns):
         rest = rest[size:]
+    rest = (lx.base(rest[1]), *rest[2:]) if rest[:1] == ("no",) and rest[1:] else rest
     if not rest or rest[0] not in lx.VERBS:
         return False
     # In "fix it so delete removes the file", the verb is the name of a feature.

@@ -1,15 +1,20 @@
 """Orders that are not put as imperatives: "X can go", "Y must stay", "free some space by clearing Z"."""
 
+import re
+from dataclasses import replace
+from functools import partial
+
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Words
+from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.spelling import respelled
+from amygdala_core.language.words.text import tokens
 
 _DATA = english("words/indirect")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_PARTICIPLES = _DATA.tables["participles"]
 _IDIOMS, _PASSIVES = (
-    [(_DATA.compile("{start}" + each["said"]), each["meant"]) for each in _DATA.tables[kind]]
+    [(_DATA.compile(f"{each.get('after', '{start}')}(?:{each['said']})"), each) for each in _DATA.tables[kind]]
     for kind in ("idioms", "passives")
 )
 
@@ -17,11 +22,12 @@ _IDIOMS, _PASSIVES = (
 def direct(words: Words) -> Words:
     """The sentence with its verdicts on things put as orders."""
     text = plain = " ".join(word.replace(" ", "\0") for word in words)
-    for idiom, meant in _IDIOMS:
-        text = idiom.sub(meant, text)
-    for passive, lead in _PASSIVES:
-        if found := passive.search(text):
-            text = f"{text[: found.start()]}{lead}{_PARTICIPLES[found['done']]} {found['thing']}{text[found.end() :]}"
+    for said, idiom in _IDIOMS:
+        text = said.sub(partial(_meaning, idiom), text)
+    for said, passive in _PASSIVES:
+        if found := said.search(text):
+            order = f"{found.expand(passive['meant'])}{lx.verb_of(found['done'])} {found['thing']}"
+            text = text[: found.start()] + order + text[found.end() :]
     text = _RE.apposed.sub(r" at \1", text)
     if text != plain:
         words = tuple(word.replace("\0", " ") for word in text.split())
@@ -34,10 +40,32 @@ def direct(words: Words) -> Words:
             words = (*words[:start], *order[0], *words[at + order[1] :])
             at = start = start + len(order[0])
             continue
-        elif word in _PARTICIPLES and at > 1 and words[at - 2] == "get" and words[at - 1] in lx.PRONOUNS:
-            return (*words[: at - 2], _PARTICIPLES[word], words[at - 1], *words[at + 1 :])
+        elif at > 1 and words[at - 2] == "get" and words[at - 1] in lx.PRONOUNS and lx.verb_of(word):
+            return (*words[: at - 2], lx.verb_of(word), words[at - 1], *words[at + 1 :])
         at += 1
     return words
+
+
+def _meaning(idiom: dict[str, str], found: re.Match[str]) -> str:
+    if "unless" in idiom and re.search(idiom["unless"], found.string[: found.start()]):
+        return found[0]
+    nouns = re.split(" or |/", found.groupdict().get("steps") or "")
+    return found.expand(idiom["meant"]).replace("STEP", " or ".join(map(_step, nouns)))
+
+
+def _step(noun: str) -> str:
+    return "open a pr" if noun in _LIST.reviews else lx.verb_of(lx.stem(noun)) or lx.base(lx.stem(noun))
+
+
+def reserved(clause: Clause) -> Clause:
+    """ "I'll push it myself" and "commit when I say so" forbid the step, where they would only not ask for another."""
+    verb, *rest = clause.words
+    if clause.mood is not Mood.WITHHOLD or verb not in _LIST.own_steps:
+        return clause
+    if verb not in lx.PLAIN and {"pr", "pull"}.isdisjoint(rest[:3]):
+        return clause
+    said = " ".join(direct(respelled(tokens(clause.quote))))
+    return replace(clause, mood=Mood.FORBID) if _RE.reserves.search(said) else clause
 
 
 def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
@@ -59,9 +87,9 @@ def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
         return None  # "check that X can go", "confirm the folder can be deleted"
     if subject[0] in _LIST.checks or (found["go"] and lx.stem(subject[-1]) in _LIST.outgoing):
         return None
-    if found["barred"]:
+    if found["barred"] or found["same"]:
         return (*lead, "don't", "touch", *subject), len(found[0].split())
-    verb = "delete" if found["go"] else "keep" if found["stay"] else found["verb"] or _PARTICIPLES.get(found["done"])
+    verb = "delete" if found["go"] else "keep" if found["stay"] else found["verb"] or lx.verb_of(found["done"])
     if not verb or (verb in lx.NO_EDIT | {"push"} and not found["no"]):
         return None
     size = len(found[0].split())

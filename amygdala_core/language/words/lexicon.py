@@ -6,6 +6,8 @@ from amygdala_core.model.effect import Verb
 
 _DATA = english("lexicon")
 USUAL: dict[Verb, frozenset[str]] = {verb: getattr(_DATA.words, f"usual_{verb.name.lower()}") for verb in Verb}
+is_lasting = _DATA.patterns.lasting.search
+_IRREGULAR = _DATA.meanings("irregular")
 ENVIRONMENTS = _DATA.meanings("environments")
 
 
@@ -30,6 +32,13 @@ def base(word: str) -> str:
         return word
     root = word[:-3]
     return next((verb for verb in (root, root + "e", root[:-1]) if verb in _DATA.words.verbs), word)
+
+
+def verb_of(word: str) -> str:
+    """The step that a participle or a noun is made from, as of "deleted" and "deletion". Empty for any other word."""
+    word = word.removeprefix("squash-")
+    roots = (word[:-1], word[:-2], word[:-3], word[:-3] + "y") if word.endswith("ed") else ()
+    return next((root for root in roots if root in _DATA.words.passive), _IRREGULAR.get(word, ""))
 
 
 def opening(words: tuple[str, ...], phrases: frozenset[str]) -> int:

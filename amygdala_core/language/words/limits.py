@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, takewhile
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Bound, Limit, Mood, Overview
 from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words.lexicon import is_lasting
 from amygdala_core.language.words.text import Sentence, sentences
 
 _DATA = english("words/limits")
@@ -48,7 +49,7 @@ def limits(said: Sequence[Sentence]) -> list[Limit]:
         named = list(dict.fromkeys(_named(text)))
         if _RE.nothing_else.search(text):
             named += [(Bound.FILES, path) for path in _worked_on(said)]
-        lasting = is_standing(text) or bool(named and _RE.lasting.search(text))
+        lasting = is_standing(text) or bool(named and is_lasting(text))
         for bound in dict.fromkeys(bound for bound, _ in named):
             found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, lasting))
     return found

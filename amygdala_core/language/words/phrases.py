@@ -55,7 +55,7 @@ def _phrase(words: Words) -> Phrase:
     determiners: set[str] = set()
     qualified = False
     for word in words:
-        if word in _LIST.ends and (groups[-1][1] or word != "that"):
+        if word in _LIST.ends and (groups[-1][1] or word not in ("that", "its")):
             qualified = word in ("that", "which", "where", "you", "we", "i")
             break
         if word == "than":
@@ -99,6 +99,7 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
             rest = rest[1:] if rest[:1] in (("only",), ("still",), ("just",)) else rest
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
+            holds &= earlier[-2:] != ["on", "to"]
             if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _LIST.kinds:
                 found = {
                     name: each for name, each in found.items() if is_name(name)
@@ -143,6 +144,11 @@ def _thing(words: Words, at: int) -> Words:
     known = word in _LIST.single and at > 0 and words[at - 1] in ("the", "that", "this", "my")
     known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
     if word in _LIST.single and _RE.finds.fullmatch(" ".join(words[:at])) and following in ("", "from", "left", "that"):
+        return (word,)
+    if plain and following == "is" and at and words[at - 1] in _LIST.kinds:  # "the table orders is obsolete"
+        return (word, words[at - 1])
+    spent = word in _LIST.single and not following and words[:at] == ("don't", "need", "the")
+    if spent or (words[: at + 1] == ("the", word) and following == "are"):
         return (word,)
     subject = (known or (at == 0 and plain and word not in _LIST.no_thing)) and following in (
         "is",

@@ -30,6 +30,10 @@ def spoken(words: Words) -> Words:
     if deed := _RE.a_deed.match(" ".join(words[:6])):
         where = ("to", deed["where"]) if deed["where"] else ()
         return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
+    if (words[0] == "pr" and words[1:2] in (("it",), ("this",))) or (words[:2] == ("put", "up") and "pr" in words[2:5]):
+        return ("open", "a", "pr")
+    if git := _RE.git_step.fullmatch(" ".join(words[:9])):
+        return ("commit" if words[0] == "check" else "push", git["what"] or "it", *(git["rest"] or "").split())
     if back := _RE.goes_back.match(" ".join(words[:12])):
         return ("restore", *words[len(back[0].split()) :])
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
@@ -39,7 +43,9 @@ def spoken(words: Words) -> Words:
         return ("restore", *words[1:])
     if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
         rest = words[at + 1 :]
-        return ("edit", *rest[1:]) if rest[:1] in (("to",), ("in",)) else ("edit", *words[1:at], "files", *rest)
+        return (
+            ("edit", *rest[1:]) if rest[:1] in (("to",), ("in",), ("of",)) else ("edit", *words[1:at], "files", *rest)
+        )
     if words[0] not in lx.PROGRAMS or not words[1:]:
         return words
     if words[0] == "git":

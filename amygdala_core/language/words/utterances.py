@@ -1,16 +1,18 @@
 """All that one utterance states, given what came just before it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
-from amygdala_core.language.words import assent, limits
+from amygdala_core.language.words import assent, indirect, limits
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.text import sentences, tokens
 from amygdala_core.model.event import Utterance, Voice
 
+_LAST_PART = re.compile(r"[,;—–]| - |\.\.\.")
 _MOST_SENTENCES = 400  # of a longer prompt, the start and the end are the user's and the middle is pasted
 
 
@@ -27,11 +29,14 @@ def stated(
     clauses = read(said, (*ending, *before.recent))
     agreed: list[Clause] = []
     if utterance.voice is not Voice.PLAN:
+        clauses = list(map(indirect.reserved, clauses))
         earlier = latest()[-400:]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
         agreed = agreed or _taken_back(earlier, said[0].text)
+        last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
+        clauses += _taken_back(clauses, last) if last != said[-1].text and not last.endswith("?") else []
     wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
     messages: tuple[Dictation, ...] = ()
     if wanted:
