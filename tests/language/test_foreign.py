@@ -44,6 +44,7 @@ TABLE = [
     (EDIT, "unasked", [
         "src/app.py no compila", "不要改测试，改 src/app.py", "no borres src/app.py", "src/app.py geht nicht",
         "别改 a.py，问题在于 src/app.py", "no cambies la firma en src/app.py", "不要在 src/app.py 里加注释",
+        "arregla eso y no toques nada más", "不要改 tests 目录下的任何文件", "src/ 以外は触らないで",
         "src/app.py parst nicht", "别动 src/app.py | 我看过了，现在可以改 src/app.py 了",
     ]),
 ]

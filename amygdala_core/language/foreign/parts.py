@@ -35,13 +35,16 @@ class Part:
         """What it speaks of, as English objects."""
         kind = next((noun for noun in self.nouns if noun in _KINDS), "")
         names = [name for name in self.names if name[0] != "-"]
+        if "else" in self.nouns:
+            return []  # "nothing else", "outside src/"
         if "changes" in self.nouns:
             return [f"the changes in {name}" for name in names] or ["the uncommitted changes"]
         if names:
             return [f"the {name} {kind}" if kind and len(names) == 1 else name for name in names]
         if kind and self.unknown and kind != "stash":
             return [f"the {word} {kind}" for word in self.unknown]
-        nouns = [noun for noun in self.nouns if noun not in ("force", "file", "unmerged")]
+        nouns = [noun for noun in self.nouns if noun not in ("force", "file", "folder", "unmerged")]
+        nouns = [noun for noun in nouns if noun != "anything" or not (nouns[1:] or kind)]
         return [noun if noun == "anything" else f"the {noun}" for noun in nouns] + list(self.unknown)
 
 
