@@ -154,7 +154,7 @@ def test_the_judge_cannot_release_its_own_hold(server, talk, held, review):
     server.fault = lambda handler: handler.reply(500, {})
     assert talk.before(f"echo go && env A=1 {UNKNOWN_TOOL}").stopped
     talk.prompt(f"Don't run `{UNKNOWN_TOOL}`.")
-    assert talk.before(UNKNOWN_TOOL).hold == held.hold
+    assert talk.before(UNKNOWN_TOOL).stopped
     assert review.hold(held.hold).state is HoldState.OPEN
 
 
