@@ -15,6 +15,7 @@ from amygdala_core.guard.holds.lifecycle import lapse
 from amygdala_core.journal import Journal
 from amygdala_core.journal.learning.answers import Health
 from amygdala_core.journal.memory.claims import ClaimSettled
+from amygdala_core.journal.verdicts.outbox import ring
 from amygdala_core.journal.verdicts.presence import anyone_present
 from amygdala_core.judge.interface import Judge
 from amygdala_core.judge.remote import RemoteJudge
@@ -143,6 +144,7 @@ class Machine(Outside):
             return hold
         asked_at = hold.asked_at
         with self._journal.holds.waiting(hold, until):
+            ring(self._home)
             while True:
                 stay = worthwhile()  # asked first, so that a decision made just before leaving is still seen
                 hold = self._journal.holds.get(hold.id)

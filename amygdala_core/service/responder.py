@@ -18,6 +18,7 @@ from amygdala_core.model.verdict import Verdict
 from amygdala_core.service import canary, error_log
 from amygdala_core.service.rescue import denial, is_tool_call
 from amygdala_core.service.waking import Sleepers
+from amygdala_core.team.link import Link
 
 if TYPE_CHECKING:
     from amygdala_core.guard.guard import Guard
@@ -39,6 +40,7 @@ class Responder:
         self._home = home
         self._lock = threading.Lock()
         self.sleepers = Sleepers(home)
+        self._team = Link(home)
         self._guard: Guard | None = None
         self._learn_at = time.monotonic() + _LEARN_SECONDS
 
@@ -61,7 +63,8 @@ class Responder:
                 return Response()
             event = self.sleepers.heard(event)
             verdict = canary.answer(self._home, event)
-            verdict = verdict or self._loaded().handle(event, connected=connected, resent=resent)
+            verdict = verdict or self._loaded(env).handle(event, connected=connected, resent=resent)
+            self._team.ring()
             return Response(adapter.answer(payload, verdict))
         except AmygdalaError as error:
             cause, trace = str(error), ""
@@ -77,7 +80,7 @@ class Responder:
         """For the wake hook. Trouble wakes nobody, and the agent then gets its news with the next prompt."""
         try:
             with suppress(AmygdalaError):  # broken settings must not end the wait for a decision at the desk
-                self._loaded().stand_by(env)
+                self._loaded(env).stand_by(env)
             return Response(self.sleepers.wait(agent, data, env, connected))
         except Exception as error:
             return Response("", redact(str(error))[:300], redact(traceback.format_exc()))
@@ -105,20 +108,22 @@ class Responder:
             self.log(Response(trace=traceback.format_exc()))
 
     def busy(self) -> bool:
-        return bool((guard := self._guard) and guard.busy())
+        return bool((guard := self._guard) and guard.busy()) or self._team.busy
 
     def close(self) -> None:
         with self._lock:
             if self._guard:
                 self._guard.close()
             self._guard = None
+        self._team.close()
 
-    def _loaded(self) -> "Guard":
+    def _loaded(self, env: Mapping[str, str]) -> "Guard":
         with self._lock:
             if self._guard is None:
                 from amygdala_core.guard.guard import Guard
 
                 self._guard = Guard(self._home)
+            self._team.attend(env)
             return self._guard
 
 

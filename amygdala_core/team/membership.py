@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -37,9 +38,9 @@ class Membership:
         return cls(url, found[1], Kind(found[2]), found[3])
 
     @classmethod
-    def find(cls, home: Home) -> "Membership | None":
+    def find(cls, home: Home, env: Mapping[str, str] = os.environ) -> "Membership | None":
         """The variable wins over the file."""
-        if url := os.environ.get(VARIABLE, "").strip():
+        if url := env.get(VARIABLE, "").strip():
             return cls.of(url, VARIABLE)
         path = url_file(home)
         try:

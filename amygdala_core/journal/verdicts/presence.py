@@ -10,17 +10,20 @@ from pathlib import Path
 
 from amygdala_core.config.home import Home
 
+_LOCAL, _REMOTE = ".seat", ".remote"
+
 
 def _folder(home: Home) -> Path:
     return home.state / "reviewers"
 
 
 @contextmanager
-def present(home: Home) -> Iterator[None]:
+def present(home: Home, *, remote: bool = False) -> Iterator[None]:
+    """A reviewer on another machine keeps calls waiting too, but holds back no notice."""
     home.state.mkdir(mode=0o700, parents=True, exist_ok=True)
     _folder(home).mkdir(exist_ok=True)
     handle, draft = tempfile.mkstemp(dir=_folder(home))
-    seat = Path(draft + ".seat")
+    seat = Path(draft + (_REMOTE if remote else _LOCAL))
     try:
         fcntl.flock(handle, fcntl.LOCK_EX)
         os.rename(draft, seat)  # only now, or it could be cleared away as abandoned
@@ -32,15 +35,15 @@ def present(home: Home) -> Iterator[None]:
 
 def touch(home: Home) -> None:
     """A person has just used an app."""
-    for seat in _folder(home).glob("*.seat"):
+    for seat in _folder(home).glob(f"*{_LOCAL}"):
         with suppress(OSError):
             os.utime(seat, (time.time(),) * 2)
 
 
-def last_touch(home: Home) -> float | None:
+def last_touch(home: Home, kind: str = _LOCAL) -> float | None:
     """When an open app was last used or started. None if none is open."""
     touches = []
-    for seat in _folder(home).glob("*.seat"):
+    for seat in _folder(home).glob(f"*{kind}"):
         with suppress(OSError), seat.open("rb") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -52,4 +55,4 @@ def last_touch(home: Home) -> float | None:
 
 
 def anyone_present(home: Home) -> bool:
-    return last_touch(home) is not None
+    return any(last_touch(home, kind) is not None for kind in (_LOCAL, _REMOTE))

@@ -31,7 +31,7 @@ from amygdala_core.ledger import Ledger, locate
 from amygdala_core.model.effect import relative
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review.doctor import hooks as doctor_hooks
-from amygdala_core.review.doctor import phone
+from amygdala_core.review.doctor import phone, team
 from amygdala_core.review.doctor.result import Result, State
 from amygdala_core.review.hook_setup import hook_setup
 from amygdala_core.service import error_log
@@ -61,6 +61,7 @@ def examine(home: Home, cwd: Path, project: Path, env: Mapping[str, str]) -> lis
             _ledger(locate(cwd, env)),
             *_judge(home, journal),
             *phone.examine(home, env),
+            *team.examine(home, env, journal),
             *_errors(home),
         ]
 
