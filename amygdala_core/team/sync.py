@@ -1,5 +1,6 @@
 """Keeps this machine and its team in step. A thread waits for the server's notices and for the outbox's bell."""
 
+import atexit
 import logging
 import os
 import random
@@ -94,6 +95,7 @@ class Sync:
         self._expects_news = False
         self._thread = threading.Thread(target=self._work, name="team", daemon=True)
         self._thread.start()
+        atexit.register(self.close)  # a program of the user's may end without closing its conversation
 
     @property
     def running(self) -> bool:
@@ -107,6 +109,7 @@ class Sync:
     def close(self, *, wait: bool = True) -> None:
         """What has gathered goes out first, if the server answers in time."""
         self._closed.set()
+        atexit.unregister(self.close)
         ring(self._home)
         self._thread.join(_CLOSING if wait else 0)
 

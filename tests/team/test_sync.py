@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
@@ -106,19 +107,21 @@ def test_a_reviewer_elsewhere_keeps_the_call_waiting(ann, member, agent):
     until(lambda: not anyone_present(Home.find()))
 
 
-def test_a_release_wakes_the_agent(ann, member, agent):
+def test_a_release_wakes_the_agent(ann, member, agent, home):
     agent.prompt(REQUEST)
     agent.before(STEP)
     agent.reply("I wait for hold-1.")
-    hooks = json.loads((agent.cwd.parent / ".claude/settings.json").read_text())["hooks"]["Stop"]
-    (command,) = (each["command"] for group in hooks for each in group["hooks"] if each.get("asyncRewake"))
-    agent.hook.commands["Stop"] = command
-    sleeper = agent.hook.start(agent.payload("Stop", last_assistant_message="I wait for hold-1."))
+    hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]["Stop"][0]["hooks"]
     inbox(ann, "open")
-    until(lambda: service.will_wake(Home.find(), "claude-code", agent.id))
-    sql(ann, DECIDE, "release", "")
-    assert "hold-1" in sleeper.communicate(timeout=30)[1]
-    assert sleeper.returncode == 2
+    with ThreadPoolExecutor(1) as thread:
+        stop = json.dumps(agent.payload("Stop", last_assistant_message="That step is held."))
+        sleeper = thread.submit(
+            subprocess.run, hooks[1]["command"], shell=True, input=stop, text=True, capture_output=True, timeout=30
+        )
+        until(lambda: service.will_wake(Home.find(), "claude-code", agent.id))
+        sql(ann, DECIDE, "release", "")
+    assert sleeper.result().returncode == 2
+    assert "hold-1" in sleeper.result().stderr
 
 
 def test_nothing_is_lost_while_the_server_is_down(team, ann, member, agent, review):

@@ -36,6 +36,9 @@ class Outbox(Table):
                 self.close()
                 self._db.insert("INSERT INTO team VALUES (?)", role)
                 self.repeat(since)
+        return self.origin()
+
+    def origin(self) -> str:
         return str(self._db.rows("SELECT id FROM origin")[0][0])
 
     def close(self) -> None:
