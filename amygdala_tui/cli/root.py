@@ -1,11 +1,12 @@
 """Every command, the command line's own options, and what becomes of its errors."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
-from amygdala_tui.cli import app, doctor, hook, init, ledger, mcp, setup
+from amygdala_tui.cli import app, doctor, hook, init, ledger, mcp, setup, team
 from amygdala_tui.cli.learning import judge, reread, rules
 from amygdala_tui.cli.output import warn
 from amygdala_tui.cli.steps import holds, receipt, replay, report, turns, undo
@@ -40,6 +41,7 @@ def build() -> typer.Typer:
             cli.command(rich_help_panel=panel, context_settings=settings)(command)
 
     add("Setting up", app.demo, setup.install, init.init, setup.uninstall, setup.stop, doctor.doctor)
+    cli.add_typer(team.group, name="team", rich_help_panel="Setting up")
     add("Agents", report.report)
     add("Holds", holds.holds, holds.release, holds.deny)
     add("Holds", holds.check, allow_extra_args=True, ignore_unknown_options=True)  # it explains an unquoted command
@@ -63,6 +65,14 @@ def _untype_switches(command: Any, parent: typer.Context | None = None) -> None:
         _untype_switches(each, context)
 
 
+def _without_logins(message: str, arguments: Sequence[str]) -> str:
+    """The parser quotes an argument that is out of place, and a database's URL may have a password in it."""
+    for argument in arguments:
+        if login := re.search(r"postgres(?:ql)?://.+", argument, re.DOTALL):
+            message = message.replace(login[0], "URL").replace(repr(login[0])[1:-1], "URL")
+    return message
+
+
 def run(cli: typer.Typer, arguments: Sequence[str]) -> int:
     command = typer.main.get_command(cli)
     if {"-h", "--help"}.intersection(arguments):
@@ -74,6 +84,6 @@ def run(cli: typer.Typer, arguments: Sequence[str]) -> int:
     except typer.Abort:
         return 130
     except typer.TyperException as error:
-        warn(error.format_message())
+        warn(_without_logins(error.format_message(), arguments))
         return 1  # never 2, which an agent reads from a hook as a deny
     return status if isinstance(status, int) else 0
