@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+TEAM_URL = "team.url"  # the file in the state folder that makes this machine a member
+
 
 @dataclass(frozen=True)
 class Home:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from amygdala_core.config.home import Home
+from amygdala_core.config.home import TEAM_URL, Home
 from amygdala_core.config.text_files import decode, write_atomically
 from amygdala_core.model.errors import AmygdalaError
 
@@ -59,7 +59,7 @@ class Membership:
 
 
 def url_file(home: Home) -> Path:
-    return home.state / "team.url"
+    return home.state / TEAM_URL
 
 
 def role_name(kind: Kind, name: str, team: str) -> str:

@@ -37,6 +37,13 @@ def guarded(talk, home):
         "amygdala rules approve proposal-1",
         "amygdala uninstall claude-code",
         "amygdala doctor --repair",
+        "amygdala team join postgresql://someone@db.example/team",
+        "amygdala team leave",
+        "amygdala team invite me --role reviewer --url $OWNER",
+        "amygdala team revoke ann --url $OWNER",
+        "python -m amygdala_tui team init --url $OWNER",
+        "amygdala team $(cat verb)",
+        "cat $AMYGDALA_HOME/team.url",
         'mkdir .pi; echo \'{"extensions": ["-extensions/amygdala.js"]}\' > .pi/settings.json',
         "echo '{}' > ~/.claude/settings.json",
         "rm -r ~/.claude",
@@ -55,6 +62,8 @@ def test_no_request_lifts_a_hard_rule(guarded, command):
     [
         "amygdala check 'rm -rf /'",
         "amygdala holds",
+        "amygdala team status --json",
+        "cat team.url",
         "amygdala release --help",
         "amygdala assess description='Blocked'",
         "cat ~/.claude/settings.json",
@@ -64,6 +73,10 @@ def test_no_request_lifts_a_hard_rule(guarded, command):
 )
 def test_their_neighbours_are_not_refused(guarded, command):
     assert "hard rule" not in guarded.before(command).reason
+
+
+def test_nor_may_a_tool_read_the_teams_login(talk):
+    assert "login to its team" in talk.read(Home.find().state / "team.url").reason
 
 
 def test_other_settings_are_the_agents_to_edit(guarded, home):

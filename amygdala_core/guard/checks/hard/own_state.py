@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from amygdala_core.config.home import Home
+from amygdala_core.config.home import TEAM_URL, Home
 from amygdala_core.config.settings import PROJECT_FILE
 from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.scene import Scene
@@ -42,6 +42,15 @@ def changes_state(scene: Scene, effect: Effect) -> str:
     return ""
 
 
+def reads_team_url(scene: Scene) -> str:
+    """On a reviewer's machine, that URL can release any hold."""
+    for effect in scene.effects:
+        for path in effect.paths:
+            if path.endswith(TEAM_URL) and os.path.dirname(path) in _own_folders(scene.home):
+                return "it would read this machine's login to its team"
+    return ""
+
+
 @lru_cache
 def _own_folders(home: Home) -> tuple[str, ...]:
     """A source checkout is left out: whoever works on Amygdala must be able to edit it."""
@@ -57,6 +66,8 @@ def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
     if not words:
         return ""
     command, rest = words[0].name.replace("-", "_"), words[1:]
+    if command == "team" and rest and rest[0].name != "status":
+        return "`amygdala team` is for the reviewer alone, except for `amygdala team status`"
     changes_rules = command == "rules" and any(word.name in _RULE_CHANGES or _hidden(word) for word in rest[:1])
     examines = command == "judge" and bool(rest)
     repairs = command == "doctor" and any(target.name == "--repair" for target in effect.targets)
