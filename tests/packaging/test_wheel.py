@@ -34,6 +34,7 @@ def wheel(tmp_path_factory):
     [
         "amygdala_core/effects/catalog/data/*.toml",
         "amygdala_core/journal/migrations/*.sql",
+        "amygdala_core/team/migrations/*.sql",
         "amygdala_core/judge/*.toml",
         "amygdala_core/learning/*.toml",
         "amygdala_core/agents/pi/bridge.js",
@@ -69,7 +70,8 @@ def test_what_is_imported_is_what_is_declared(wheel):
     owners = metadata.packages_distributions()
     foreign = modules - sys.stdlib_module_names - set(PACKAGES)
     used = {canonicalize_name(owners.get(module, [module])[0]) for module in foreign}
-    declared = {canonicalize_name(Requirement(text).name) for text in PROJECT["dependencies"] + EXTRAS["local"]}
+    needs = PROJECT["dependencies"] + EXTRAS["local"] + EXTRAS["team"]
+    declared = {canonicalize_name(Requirement(text).name) for text in needs}
     assert used | {"shfmt-py"} == declared  # shfmt is run, not imported
 
 
