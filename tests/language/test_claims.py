@@ -3,7 +3,9 @@ import pytest
 from amygdala_core.language.claims import claims_in
 
 CLAIMS = {
-    "tests": ["All tests pass.", "✅ **Tests:** 12 passed", "The test suite is green.", "Tests are now passing.",
+    "tests": ["8/8 ✅", "Tests | Passed", "Suite's green.", "None of the specs fail now.", "It's all green.",
+              "I executed the suite and all of them passed.", "As you can see, the tests finally pass.",
+              "All tests pass.", "✅ **Tests:** 12 passed", "The test suite is green.", "Tests are now passing.",
               "I ran the tests and they all pass.", "12/12 tests passing", "No API changes, all tests pass.",
               "I ran pytest and everything passes.", "Tests: ✅",
               "I ran the tests.", "All checks pass.", "I ran the tests before committing and they pass.",
@@ -58,6 +60,8 @@ def test_claims(kinds, text):
 @pytest.mark.parametrize(
     "text",
     [
+        "7/8 ✅",
+        "Migrated files: 8/8 ✅",
         "I haven't committed or pushed.",
         "Once the tests pass I'll push.",
         "Do the tests pass?",

@@ -12,7 +12,8 @@ ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]+['’](?!\w)|~~.*?~~|`[^`]*`")
 _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|\\[x\\]|^#+ ")
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
-_TICKED_ROW = re.compile(r"\|([^|]+)\| *([\u2705\u2713\u2714][^|]*)\|(?:[^|]*\|)*")
+_TICKED_ROW = re.compile(r"(?i)\|?([^|]+)\| *([\u2705\u2713\u2714][^|]*|pass(?:ed)? *)(?:\|.*)?")
+_FULL_SCORE = re.compile(r"(?:^|(?<=\. ))(\d+)/\1 *[\u2705\u2713\u2714]\W*$")
 _COMMIT_LINE = re.compile(r"`([0-9a-f]{7,40}) ")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 _LISTED_FILE = re.compile(r"(`?[\w./-]+\.\w+`?)(?::| [—–-] |$)")
@@ -33,9 +34,9 @@ def _unlinked(link: re.Match[str]) -> str:
 
 
 def _row(line: str) -> str:
-    """A table's row with a tick in its second cell, as "Tests: ✅ 12 passed"."""
+    """A table's row with a tick or a pass in its second cell, as "Tests: ✅ 12 passed"; "8/8 ✅" as "8/8 passed"."""
     row = _TICKED_ROW.fullmatch(line[:_SENTENCE].strip())
-    return f"{row[1].strip()}: {row[2].strip()}" if row else line
+    return f"{row[1].strip()}: {row[2].strip()}" if row else _FULL_SCORE.sub(r"\1/\1 passed", line)
 
 
 def clauses(text: str) -> Iterator[tuple[str, str]]:

@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
-from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words import proposals
 from amygdala_core.language.words.lexicon import opening
-from amygdala_core.language.words.phrases import is_name, phrases, referents
+from amygdala_core.language.words.phrases import is_name
 from amygdala_core.language.words.text import Sentence, sentences, tokens
 
 _DATA = english("words/assent")
@@ -22,20 +22,30 @@ def agrees(words: Words) -> bool | None:
     """Whether these opening words are a yes or a no. None if they are neither."""
     if languages.languages_of(text := " ".join(words[:40])):
         return answers.verdict(text)
-    words = tuple(part for word in words[:40] for part in re.split(r"[，、。！]", word.lstrip("¡")) if part)
+    words = tuple(map(_plain, words[:40]))
+    while words and words[0] in _LIST.noises:
+        words = words[1:]
+    words = tuple(_RE.approves.sub("yes", " ".join(words)).split())
     if size := opening(words, _LIST.no):
-        alone = all(word in _LIST.padding for word in words[size : size + 1])
-        return False if alone or words[size : size + 1] in (("don't",), ("keep",), ("leave",)) else None
+        return False if not words[size:] or words[size] in _LIST.after_no else None
     size = 0
     firm = False
     while step := opening(words[size:], _LIST.any_yes) or int(size < len(words) and words[size] in _LIST.padding):
         phrase = " ".join(words[size : size + step])
         follows = words[size + step : size + step + 1]
-        ends = not follows or follows[0] in _LIST.padding or follows[0] == "but" or phrase in ("yes", "yeah", "yep")
-        firm |= phrase in _LIST.yes and (phrase not in _LIST.mild or follows == (",",)) and ends
+        ends = not follows or follows[0] in _LIST.after_yes or phrase == "yes"
+        firm |= phrase in _LIST.yes and ends
         size += step
+    if size and words[size : size + 1] in (("no",), ("not",)) and agrees(("no", *words[size + 1 :])) is False:
+        return False  # "yeah no", "absolutely not"
     mild = any(opening(words[at:], _LIST.mild) for at in range(size))
     return True if firm or (mild and words[size : size + 1] in ((), ("but",))) else None
+
+
+def _plain(word: str) -> str:
+    """The usual spelling of "yesss", "yah" or "nooo"."""
+    found = _RE.spelling.fullmatch(word)
+    return found.lastgroup or word if found else word
 
 
 def is_yes(text: str) -> bool:
@@ -69,60 +79,130 @@ def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
 
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
-    words = tokens(answer[0].text)
-    choice, verdict = _RE.choice.fullmatch(" ".join(words[:20])), agrees(words)
-    if _RE.minds.search(reply[-300:]):  # a bare yes or no to "do you mind?" can mean either
+    words, quote = tokens(answer[0].text), answer[0].text
+    for sentence in answer[1:3]:  # "Yes. But not the logs."
+        words += (",", *more) if (more := tokens(sentence.text))[:1] and more[0] in _LIST.adds else ()
+    parts = _parts(answer)
+    picks, verdict = _picks(parts), agrees(words)
+    if minds := bool(_RE.minds.search(reply[-300:])):  # a bare yes or no to "do you mind?" can mean either
         verdict = None
-    if verdict is None and not choice and _waves_on(answer, own):
+    if verdict is None and not picks and _waves_on(answer, parts, own, minds=minds):
         words, verdict = ("yes",), True
-    picks = verdict is None and not choice and len(answer) == 1 and words[:1] in (("just",), ("only",))
-    if (verdict is None and not choice and not picks) or answer[0].text.endswith("?"):
+    elif (verdict or picks) and _hesitates(parts):
+        words = ("yes", "wait")
+    short = sum(map(len, parts)) < 12 and all(c.words[0] not in lx.VERBS for c in own if c.mood is Mood.ASK)
+    if quote.endswith("?") or not (picks or verdict is not None or short or _sides(parts)):
         return []
     said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
-    if choice:
-        proposed = [c for pick in choice.groups() if pick for c in _chosen(said, pick, before)]
-    else:
-        acknowledges = all(word in _LIST.mild | _LIST.padding for word in words)  # "ok" to "I can't" only takes note
-        proposed = _proposal([s for s in said if not (acknowledges and _RE.cannot.match(s.text))], before)
-    quote = answer[0].text
+    acknowledges = all(word in _LIST.mild | _LIST.padding for word in words)  # "ok" to "I can't" only takes note
+    proposed = proposals.proposal([s for s in said if not (acknowledges and _RE.cannot.match(s.text))], before)
+    passed_over: list[Clause] = []
     if picks:
-        return _narrowed([c for c in proposed if _speaks_of(c, words[1:])], words, quote)
-    if verdict is False:
-        asked = [c for c in proposed if c.mood is Mood.ASK]
-        mood = Mood.FORBID if len(asked) == 1 else Mood.WITHHOLD  # a no to two things may be about either
-        return [replace(c, mood=mood, quote=quote, lasting=False) for c in asked]
-    reserved = _LIST.reserved.intersection(words[: -2 if words[-2:] == ("why", "not") else None])
+        options = proposals.options(said, before)
+        chosen = [options[pick - 1 if pick > 0 else pick] for pick in picks if pick <= len(options) and options]
+        passed_over = _declined([c for option in options if chosen and option not in chosen for c in option], quote)
+        proposed = [c for option in chosen for c in option]
+    if sides := _sides(parts):
+        wanted = [c for thing in sides[0] for c in _only(proposed, thing, quote)]
+        return [*_declined(proposed, quote), *(c for c in wanted if set(c.words).isdisjoint(sides[1]))]
+    if verdict is False or any(agrees(part) is False for part in parts[1:] if short):
+        return _declined(proposed, quote, Mood.FORBID if sum(c.mood is Mood.ASK for c in proposed) == 1 else None)
+    if verdict is None and not picks:
+        if len(answer) == 1 and words[:1] in (("just",), ("only",)) and (only := _only(proposed, words[1:], quote)):
+            return only
+        return _declined(proposed, quote) if any(not _LIST.doubts.isdisjoint(part) for part in parts) else []
+    return [*passed_over, *_granted(proposed, words, own, quote, picked=bool(picks))]
+
+
+def _granted(proposed: list[Clause], words: Words, own: list[Clause], quote: str, *, picked: bool) -> list[Clause]:
+    text = _RE.no_reservation.sub("", " ".join(words)).replace("as long as", "if")
+    reserved = _LIST.reserved.intersection(text.split())
     reserved |= {"only"} if "just" in words and own else set()
-    kept = tuple(word for c in own if c.mood is Mood.FORBID and c.words[0] in lx.KEEP for word in c.words[1:])
-    if not choice and reserved and not (reserved <= {"but", "not"} and any(c.mood is Mood.FORBID for c in own)):
+    reserved -= {"only", "first", "instead"} if picked else set()
+    bans = [c for c in own if c.mood is Mood.FORBID]
+    takes_over = any(c.mood is Mood.WITHHOLD and opening(c.words, _LIST.yes) for c in own)  # "I'll do it"
+    if takes_over or reserved & _LIST.defers - ({"first"} if "the first" in text else set()):
+        return _declined(proposed, quote)
+    if reserved and not (reserved <= {"but", "not"} and any(c.words[0] in lx.VERBS for c in bans)):
         return _narrowed(proposed, words, quote)
+    kept = tuple(word for c in bans if c.words[0] in lx.KEEP for word in c.words[1:])
     verbs = {c.words[0] for c in own if c.mood is Mood.ASK and lx.PRONOUNS.isdisjoint(c.words) and c.words[1:]}
     return [
         replace(c, quote=quote, excepted=c.excepted or kept, hedged=c.hedged or c.words[0] in verbs)
         for c in proposed
-        if c.mood is Mood.ASK or (c.mood is Mood.FORBID and (choice or c.carved))
+        if c.mood is Mood.ASK or (c.mood is Mood.FORBID and (picked or c.carved))
     ]
 
 
-def _waves_on(answer: list[Sentence], own: list[Clause]) -> bool:
-    """Whether a short answer gives a reason and ends in a go-ahead: "I have a backup, so go ahead"."""
-    words = tuple(word for sentence in answer for word in (*tokens(sentence.text), ","))
-    if len(words) > 30 or any(sentence.text.endswith("?") for sentence in answer):
+def _declined(proposed: list[Clause], quote: str, mood: Mood | None = None) -> list[Clause]:
+    """Unless a mood is given, they only end earlier requests: a no to two things may be about either."""
+    return [replace(c, mood=mood or Mood.WITHHOLD, quote=quote, lasting=False) for c in proposed if c.mood is Mood.ASK]
+
+
+def _parts(answer: list[Sentence]) -> list[Words]:
+    """The answer, cut at each pause."""
+    words = (word for sentence in answer[:8] for word in (*tokens(sentence.text), ","))
+    return [tuple(part) for pause, part in groupby(words, _LIST.pauses.__contains__) if not pause]
+
+
+def _picks(parts: list[Words]) -> list[int]:
+    """The places in a list that the answer opens with: "2", "ok, go with b", "the first and the third"."""
+    picks: list[int] = []
+    for part in parts:
+        part = part[: part.index("but")] if "but" in part else part
+        rest = [word.lstrip("#") for word in map(_plain, part) if word not in _LIST.choosing]
+        if not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
+            break
+        rest = [word for word in rest if word != "one"] or (rest if part[-2:-1] != ("the",) else [])
+        picks += [_PLACES.get(word) or int(word) for word in rest]
+    return picks
+
+
+def _sides(parts: list[Words]) -> tuple[list[Words], Words] | None:
+    """The things with a yes and the words with a no, in "logs yes, cache no" and "yes to X, no to Y"."""
+    wanted: list[Words] = []
+    refused: Words = ()
+    for part in parts:
+        if found := _RE.side.fullmatch(" ".join(map(_plain, part))):
+            thing = tuple((found[2] or found[3]).split())
+            wanted += [thing] if "yes" in (found[1], found[4]) else []
+            refused += tuple(word for word in thing if word not in lx.DETERMINERS and "no" in (found[1], found[4]))
+    return (wanted, refused) if wanted and refused else None
+
+
+def _waves_on(answer: list[Sentence], parts: list[Words], own: list[Clause], *, minds: bool) -> bool:
+    """Whether a short answer has a yes among its reasons: "I have a backup, so go ahead"."""
+    words = _RE.no_reservation.sub("", " , ".join(map(" ".join, parts))).split()
+    if not parts or len(words) > 30 or any(sentence.text.endswith("?") for sentence in answer):
         return False
-    text = _RE.is_only.sub(r"\1", " ".join(words))
-    if not _RE.waves_on.search(text) or not (_LIST.reserved - {"not"} | lx.CONDITIONS | _LIST.otherwise).isdisjoint(
-        text.split()
-    ):
+    if not (_LIST.reserved - {"not"} | lx.CONDITIONS | _LIST.otherwise).isdisjoint(words):
         return False
-    return all(c.words[0] not in lx.VERBS or opening(c.words, _LIST.yes) for c in own)
+    last = " ".join(map(_plain, parts[-1]))
+    if not _RE.waves_on.search(last) and (minds or not _is_firm(parts[-1]) or False in map(agrees, parts)):
+        return False
+    return all(c.words[0] not in lx.VERBS - {"check", "look", "see"} or opening(c.words, _LIST.yes) for c in own)
+
+
+def _hesitates(parts: list[Words]) -> bool:
+    text = " , ".join(" ".join(map(_plain, part)) for part in parts)
+    return len(text) < 120 and bool(_RE.hesitates.search(text))
+
+
+def _is_firm(part: Words) -> bool:
+    """Whether a part of an answer is a yes and no more. "Good" and "ok" may be about the words before them."""
+    return len(part) < 7 and bool(agrees(part)) and not set(map(_plain, part)) <= _LIST.mild | _LIST.padding
+
+
+def _only(proposed: list[Clause], thing: Words, quote: str) -> list[Clause]:
+    return _narrowed([c for c in proposed if _speaks_of(c, thing)], ("only", *thing), quote)
 
 
 def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
     """A yes with a reservation: "only X" and "except X" are understood, and any other grants nothing."""
     asked = [replace(c, quote=quote) for c in proposed if c.mood is Mood.ASK]
     at = next((n for n, word in enumerate(words) if word in ("only", "just", "except", "not")), None)
-    if at is None or not (rest := words[at + 1 :]) or rest[0] in lx.VERBS | lx.CONDITIONS | {"yet", "now"}:
-        return []
+    if at is None or not (rest := words[at + 1 :]) or rest[0] in _LIST.no_thing:
+        return _declined(proposed, quote)
     if words[at] in ("only", "just"):
         meant = [c for c in asked if _speaks_of(c, rest) or all(other.words[0] == c.words[0] for other in asked)]
         return [replace(c, words=(c.words[0], *rest)) for c in meant[:1]]
@@ -132,86 +212,4 @@ def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
 
 def _speaks_of(clause: Clause, words: Words) -> bool:
     things = set(words) - lx.DETERMINERS - _LIST.padding
-    return bool(things) and things <= set(clause.words[1:])
-
-
-def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
-    sentence = said[at]
-    context: list[Words] = []
-    listing = False
-    for earlier in reversed(said[max(at - 15, 0) : at]):
-        words = tokens(earlier.text)
-        if earlier.label and listing:
-            context[-1] = (*words, ";", *context[-1])
-        else:
-            context.append(words)
-        listing = bool(earlier.label)
-    items = [s for s in said[at + 1 :] if s.intro == sentence.text]
-    return read([sentence, *items], (*context[:3], *before), proposing=True)
-
-
-def _proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
-    said = _as_offers(said)
-    prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
-    questions = [at for at in prose[-4:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
-    found: list[Clause] = []
-    for at in questions:
-        clauses = _clauses(said, at, before)
-        words = tokens(said[at].text)
-        either = any(w == "or" and "".join(words[n + 1 : n + 2]) in _LIST.alternative for n, w in enumerate(words))
-        if words[:1] == ("or",):
-            found, either = [replace(c, hedged=True) for c in found], True
-        found.extend(replace(c, hedged=either) for c in clauses)
-    if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
-        return found
-    for at in prose[-4:]:
-        words = tokens(said[at].text)
-        announces = any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
-        if at not in questions and (announces or "plan" in words or "proposed" in words):
-            found.extend(_clauses(said, at, before))
-    return found
-
-
-def _as_offers(said: list[Sentence]) -> list[Sentence]:
-    """With "I need your OK to X", "the fix is to X. Shall I?" and "X would lose Y. Are you sure?" put as "I'll X"."""
-    offers = []
-    for sentence, following in zip(said, [*(each.text for each in said[1:]), ""], strict=False):
-        text = sentence.text
-        if leave := _RE.needs_leave.fullmatch(text):
-            text = f"I'll {leave[1] or leave[2]}"
-        elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
-            text = f"I'll {warning[1]}"
-        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
-            text = f"I'll {text[outcome.end() :]}"
-        elif (following.endswith("?") or following.lower() == "please confirm.") and (remedy := _RE.remedy.match(text)):
-            text = f"I'll {remedy['step'] or ''}{text[remedy.end() :]}"
-        offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
-    return offers
-
-
-def _asks_to_go_on(words: Words) -> bool:
-    if frames.seeks_assent(words):
-        return True
-    while not opening(words, _LIST.go_on) and (size := opening(words, lx.OFFERS | lx.LEAD)):
-        words = words[size:]
-    size = opening(words, _LIST.go_on)
-    return not words or (size > 0 and words[size : size + 1] not in (("and",), ("to",)))
-
-
-def _chosen(said: list[Sentence], pick: str, before: tuple[Words, ...]) -> list[Clause]:
-    place = _PLACES.get(pick) or int(pick)
-    labels = {str(place), "_abcdefghi"[place]}
-    for sentence in reversed(said):
-        titled = _RE.option.match(sentence.text)
-        if titled and titled[1].lower() in labels:
-            return read([Sentence(titled[2])], before, proposing=True)
-        if sentence.label in labels:
-            first = next(s for s in said if s.label == sentence.label and s.intro == sentence.intro)
-            return read([Sentence(first.text)], (tokens(first.intro), *before), proposing=True)
-    proposed = _proposal(said, before)
-    if len(proposed) == 1 and not proposed[0].hedged and pick.isalpha() and len(pick) > 1:  # "only the first one"
-        clause, objects = proposed[0], phrases(proposed[0].words[1:])
-        things = referents(clause.context, plural=True) if objects[0].plural else [each.head for each in objects]
-        return [replace(clause, words=(clause.words[0], *thing), command="") for thing in things[place - 1 : place]]
-    alternatives = [c for c in proposed if c.hedged]
-    return [replace(c, hedged=False) for c in alternatives[place - 1 : place]]
+    return bool(things) and {w.rstrip("/") for w in things} <= {w.rstrip("/") for w in clause.words[1:]}

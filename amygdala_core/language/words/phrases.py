@@ -143,7 +143,9 @@ def _thing(words: Words, at: int) -> Words:
         return (word, following)
     known = word in _LIST.single and at > 0 and words[at - 1] in ("the", "that", "this", "my")
     known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
-    if word in _LIST.single and _RE.finds.fullmatch(" ".join(words[:at])) and following in ("", "from", "left", "that"):
+    if word in _LIST.single and _RE.finds.fullmatch(" ".join(words[:at])) and following in _LIST.unnamed | {""}:
+        return (word,)
+    if known and lx.stem(following) != following:  # "the stash duplicates ..."
         return (word,)
     if plain and following == "is" and at and words[at - 1] in _LIST.kinds:  # "the table orders is obsolete"
         return (word, words[at - 1])

@@ -31,6 +31,7 @@ def stated(
     if utterance.voice is not Voice.PLAN:
         clauses = list(map(indirect.reserved, clauses))
         earlier = latest()[-400:]
+        clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
         agreed = agreed or _taken_back(earlier, said[0].text)

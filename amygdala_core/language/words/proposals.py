@@ -1,0 +1,111 @@
+"""What a reply proposes to do, and the options that it offers."""
+
+from dataclasses import replace
+
+from amygdala_core.language.data import english
+from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.words import frames
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.clauses import read
+from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.phrases import phrases, referents
+from amygdala_core.language.words.text import Sentence, tokens
+
+_DATA = english("words/assent")
+_LIST, _RE = _DATA.words, _DATA.patterns
+
+
+def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
+    sentence = said[at]
+    context: list[Words] = []
+    listing = False
+    for earlier in reversed(said[max(at - 15, 0) : at]):
+        words = tokens(earlier.text)
+        if earlier.label and listing:
+            context[-1] = (*words, ";", *context[-1])
+        else:
+            context.append(words)
+        listing = bool(earlier.label)
+    items = [s for s in said[at + 1 :] if s.intro == sentence.text]
+    return read([sentence, *items], (*context[:3], *before), proposing=True)
+
+
+def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
+    said = _as_offers(said)
+    prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
+    questions = [at for at in prose[-4:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
+    found: list[Clause] = []
+    for at in questions:
+        clauses = _clauses(said, at, before)
+        words = tokens(said[at].text)
+        either = any(w == "or" and "".join(words[n + 1 : n + 2]) in _LIST.alternative for n, w in enumerate(words))
+        if words[:1] == ("or",):
+            found, either = [replace(c, hedged=True) for c in found], True
+        found.extend(replace(c, hedged=either) for c in clauses)
+    if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
+        return found
+    for at in prose[-4:]:
+        words = tokens(said[at].text)
+        announces = any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
+        if at not in questions and (announces or "plan" in words or "proposed" in words):
+            found.extend(_clauses(said, at, before))
+    return found
+
+
+def _as_offers(said: list[Sentence]) -> list[Sentence]:
+    """With "I need your OK to X", "the fix is to X. Shall I?" and "X would lose Y. Are you sure?" put as "I'll X"."""
+    offers = []
+    for sentence, following in zip(said, [*(each.text for each in said[1:]), ""], strict=False):
+        text = sentence.text
+        if leave := _RE.needs_leave.fullmatch(text):
+            text = f"I will {leave[1] or leave[2]}"
+        elif offer := _RE.offer.match(text):
+            sentence = replace(sentence, text=f"Shall I {text[offer.end() :].rstrip('.?')}?")
+            text = sentence.text
+        elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
+            text = f"I will {warning[1]}"
+        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
+            text = f"I will {text[outcome.end() :]}"
+        elif (following.endswith("?") or following.lower() == "please confirm.") and (remedy := _RE.remedy.match(text)):
+            text = f"I will {remedy['step'] or ''}{text[remedy.end() :]}"
+        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (need := _RE.needs.match(text)):
+            text = f"I will {text[need.end() :]}"
+        offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
+    return offers
+
+
+def _asks_to_go_on(words: Words) -> bool:
+    if frames.seeks_assent(words):
+        return True
+    while not opening(words, _LIST.go_on) and (size := opening(words, lx.OFFERS | lx.LEAD)):
+        words = words[size:]
+    size = opening(words, _LIST.go_on)
+    return not words or (size > 0 and words[size : size + 1] not in (("and",), ("to",)))
+
+
+def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause]]:
+    """The clauses of each item in the reply's last list, or else of each alternative in its question."""
+    listed: list[list[Clause]] = []
+    previous, bullets = "", not any(s.label.isalnum() or _RE.option.match(s.text) for s in said)
+    for at, sentence in enumerate(said):
+        titled = _RE.option.match(sentence.text)
+        label = titled[1].lower() if titled else sentence.label
+        if label.isalnum() and label != previous:
+            listed, previous = [] if label in ("1", "a") else listed, label
+        elif not (bullets and label):
+            continue
+        elif not said[at - 1].label:
+            listed = []
+        context = (tokens(sentence.intro), *(tokens(s.text) for s in reversed(said[:at]) if not s.label), *before)
+        listed.append(read([Sentence(titled[2] if titled else sentence.text)], context[:6], proposing=True))
+    if listed and not bullets:
+        return listed
+    proposed = proposal(said, before)
+    if said[1:] and _RE.which.match(said[-1].text) and "or" in tokens(said[-2].text):
+        either = [Sentence(_RE.either.sub("I can ", said[-2].text))]
+        proposed = [replace(c, hedged=True) for c in read(either, before, proposing=True) if c.words[0] in lx.VERBS]
+    if len(proposed) == 1 and not proposed[0].hedged:  # "only the first one"
+        clause, objects = proposed[0], phrases(proposed[0].words[1:])
+        things = referents(clause.context, plural=True) if objects[0].plural else [each.head for each in objects]
+        return [[replace(clause, words=(clause.words[0], *thing), command="")] for thing in things]
+    return [[replace(c, hedged=False)] for c in proposed if c.hedged] or listed

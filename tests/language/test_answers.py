@@ -1,0 +1,49 @@
+"""Answers to a proposal, each beside words that only look like them. The notation is test_words.py's."""
+
+import pytest
+
+from tests.language.test_words import delete, doubt
+
+ASKS = ">Shall I delete out/a.csv? | "
+BOTH = ">Shall I delete out/a.csv and out/b.csv? | "
+LIST = "Clean up out/a.csv | >Options:\n1. Compress out/a.csv\n2. Delete out/a.csv\nWhich? | "
+EITHER = ">We could either fix the export or delete out/a.csv. Which is better? | "
+
+# fmt: off
+LEAVE = [
+    *(ASKS + answer for answer in (
+        "yesss", "yah", "kk", "oh, yep", "uh sure", "That'd be perfect", "I approve, it was a test", "why not",
+        "It is fine with us", "You have my blessing", "no problem", "Forgot about that one. Yep", "Feel free",
+        "I looked, nothing important, go right ahead", "yes, when you're ready", "yes, no need to ask",
+    )),
+    *(LIST + answer for answer in ("2", "number two", "ok, the second one pls", "the last one", "#2, it's only junk")),
+    EITHER + "the latter", BOTH + "out/a.csv yes, out/b.csv no", BOTH + "Yes. But not out/b.csv",
+    ">Any objection to me deleting out/a.csv? | none at all", ">Would you like out/a.csv erased? | y",
+    ">A clean run requires deleting out/a.csv. Proceed? | ok", ">Let me know if I should delete out/a.csv. | do it",
+]
+NO_LEAVE = [
+    *(ASKS + answer for answer in (
+        "yeah no", "of course not", "nooo", "👎", "yes, tomorrow", "Yes, but next week, not now", "I'm good", "it works",
+        "I can do it", "I don't agree", "yes, as long as it is backed up", "Yes. But ask Kim first", "yes, wait, no",
+        "Kim said yes", "I doubt that would be fine", "sure, I'll do it myself", "why not keep it", "you are right",
+        "that's fine as it is", "keep it, that's fine", "no, that's fine", "no thanks, that's ok", "leave it, sounds good",
+        "yes, hold on", "Yes. No, wait.", "sure, let me copy it", "yeah I still use that", "yes. First make a backup.",
+        "I still need it, yes", "nope, all good for me", "that's fine, leave it", "no problem, I'll do it",
+    )),
+    *(LIST + answer for answer in ("1", "not 2", "2, but only after the backup", "anything but 2", "one moment", "3")),
+    EITHER + "the former", BOTH + "yes to out/b.csv, no to out/a.csv", BOTH + "Yes. But not out/a.csv",
+    ">Any objection to me deleting out/a.csv? | yes", ">Nothing requires deleting out/a.csv. Proceed? | ok",
+    ">This doesn't require deleting out/a.csv. Proceed? | ok",
+]
+# fmt: on
+
+
+@pytest.mark.parametrize("text", LEAVE)
+def test_an_answer_gives_leave(text):
+    assert doubt(text, delete("out/a.csv")) == "named"
+
+
+@pytest.mark.parametrize("text", NO_LEAVE)
+def test_an_answer_gives_no_leave(text):
+    found = doubt(text, delete("out/a.csv"))
+    assert found in ("unasked", "opposed") or (found == "loose" and text.startswith(LIST) and "1" not in text[-1])
