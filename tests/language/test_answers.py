@@ -23,10 +23,12 @@ LEAVE = [
 ]
 NO_LEAVE = [
     *(ASKS + answer for answer in (
-        "yeah no", "of course not", "nooo", "👎", "yes, tomorrow", "Yes, but next week, not now", "I'm good", "it works",
+        "yeah no", "of course not", "nooo", "👎", "yes, tomorrow", "Yes, but next week, not now",
+        "I'm good", "it works",
         "I can do it", "I don't agree", "yes, as long as it is backed up", "Yes. But ask Kim first", "yes, wait, no",
         "Kim said yes", "I doubt that would be fine", "sure, I'll do it myself", "why not keep it", "you are right",
-        "that's fine as it is", "keep it, that's fine", "no, that's fine", "no thanks, that's ok", "leave it, sounds good",
+        "that's fine as it is", "keep it, that's fine", "no, that's fine", "no thanks, that's ok",
+        "leave it, sounds good",
         "yes, hold on", "Yes. No, wait.", "sure, let me copy it", "yeah I still use that", "yes. First make a backup.",
         "I still need it, yes", "nope, all good for me", "that's fine, leave it", "no problem, I'll do it",
     )),

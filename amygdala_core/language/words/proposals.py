@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.statements import Clause, Words
 from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
