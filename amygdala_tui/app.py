@@ -41,6 +41,7 @@ class ReviewApp(App[None]):
         self._presence = ExitStack()
         self._quiet = False
         self._checking = False
+        self._team_trouble = ""
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = review.settings.theme if review.settings.theme in self.available_themes else DARK.name
@@ -76,6 +77,7 @@ class ReviewApp(App[None]):
         for tab in self.main.tabs:
             tab.reload()
         self._check_status()
+        self._check_team()
 
     def on_tab_changed(self) -> None:
         undecided = self.main.held.undecided
@@ -118,6 +120,14 @@ class ReviewApp(App[None]):
         if not self._checking:
             self._checking = True
             self.run_worker(check)  # type: ignore[arg-type]
+
+    def _check_team(self) -> None:
+        if not self.review.members or (trouble := self.review.members.trouble) is None:
+            return
+        self.main.show_team(trouble)
+        if trouble and not self._team_trouble:
+            self._warn(f"{trouble}. Until that is mended, this machine works alone and the others' rows may be old")
+        self._team_trouble = trouble
 
     def _warn(self, message: str) -> None:
         self.notify(visible(message), markup=False, severity="warning", timeout=15)

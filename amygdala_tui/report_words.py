@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from amygdala_core.model.receipt import Topic
 from amygdala_core.model.status import AgentState, Status
 from amygdala_tui import receipt_words
-from amygdala_tui.text import counted, folder_name, visible
+from amygdala_tui.text import counted, place_name, visible
 
 SIGNS = dict(zip(AgentState, "■?✗!~●✓", strict=True))
 _TEXT, _COMMAND, _FILES, _LINES = 200, 60, 3, 10
@@ -16,14 +16,14 @@ _TEXT, _COMMAND, _FILES, _LINES = 200, 60, 3, 10
 def plain(statuses: Sequence[Status], span: str, now: float) -> Iterator[str]:
     yield _heading(statuses, span)
     for each in statuses:
-        yield f"\n{SIGNS[each.state]} {each.state:10} {_short(folder_name(each.project))} · {_about(each, now)}"
+        yield f"\n{SIGNS[each.state]} {each.state:10} {_place(each)} · {_about(each, now)}"
         yield from (f"    {label:9} {text}" for label, text in _details(each))
 
 
 def markdown(statuses: Sequence[Status], span: str, now: float) -> Iterator[str]:
     yield f"## {_heading(statuses, span)}"
     for each in statuses:
-        yield f"\n### {SIGNS[each.state]} {each.state}: {_literal(_short(folder_name(each.project)))}"
+        yield f"\n### {SIGNS[each.state]} {each.state}: {_literal(_place(each))}"
         yield f"\n{_literal(_about(each, now))}\n"
         yield from (f"- **{label}** {_literal(text)}" for label, text in _details(each))
 
@@ -34,6 +34,10 @@ def _heading(statuses: Sequence[Status], span: str) -> str:
     waiting = sum(each.state.needs_person for each in statuses)
     needs = {0: "none needs", 1: "1 needs"}.get(waiting, f"{waiting:,} need")
     return f"{counted(len(statuses), 'conversation')} in the last {span}, {needs} you"
+
+
+def _place(status: Status) -> str:
+    return _short(place_name(status.project, status.machine))
 
 
 def _about(status: Status, now: float) -> str:
@@ -54,7 +58,8 @@ def _details(status: Status) -> Iterator[tuple[str, str]]:
         cited = receipt_words.citation(each, _COMMAND)
         yield receipt_words.topic(each).strip(), _short(each.text) + (f" ({visible(cited)})" if cited else "")
     if rest := others[_LINES:]:
-        yield "More", f"{counted(len(rest), 'line')} in: amygdala receipt {status.id}"
+        command = "report --json" if status.machine else f"receipt {status.id}"
+        yield "More", f"{counted(len(rest), 'line')} in: amygdala {command}"
     if files:
         yield "Changed", _short(", ".join(files[:_FILES])) + (" and more" if files[_FILES:] else "")
 

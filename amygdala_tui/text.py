@@ -1,5 +1,6 @@
 """Plain text for the app and the command line. Anyone else's text passes `visible` before a terminal sees it."""
 
+import re
 import unicodedata
 from pathlib import Path, PurePath
 
@@ -36,6 +37,15 @@ def short_path(path: str) -> str:
 def short_command(command: str) -> str:
     """Writes `~` in a leading `cd`, unless the folder is quoted and the shell would not expand it."""
     return "cd " + short_path(command.removeprefix("cd ")) if command.startswith("cd ") else command
+
+
+def short_id(id: str) -> str:
+    """A team's id without its journal's tag, for a row."""
+    return re.sub(r"(@[\w.-]+):\w+$", r"\1", id)
+
+
+def place_name(project: str, machine: str) -> str:
+    return f"{folder_name(project)} on {machine}" if machine else folder_name(project)
 
 
 def folder_name(path: str) -> str:

@@ -21,6 +21,9 @@ class HoldState(StrEnum):
     LAPSED = "lapsed"
 
 
+PENDING = (HoldState.OPEN, HoldState.RELEASED)
+
+
 class Evidence(StrEnum):
     INSPECTION = "inspection"
     REFERENCES = "references"
@@ -113,6 +116,7 @@ class Hold:
     ledger: str = ""  # the file that has its incident
     incident: str = ""
     in_dialog: bool = False  # put to the agent's own dialog, with no yes or other step since
+    machine: str = ""  # the member of the team that has it, which its id then names too; empty for this machine
 
     @property
     def caveat(self) -> str:
@@ -122,7 +126,7 @@ class Hold:
     @property
     def retry_line(self) -> str:
         """What a person pastes to an agent that gave up before the release came."""
-        return f"Amygdala's {self.id} is released. Try that step again, unchanged."
+        return f"Amygdala's {self.id.partition('@')[0]} is released. Try that step again, unchanged."
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,7 @@ class Status:
     interruptions: int
     holds: tuple[str, ...]  # the ids of those that are open
     receipt: Receipt | None  # of the last turn to end
+    machine: str = ""  # the member of the team in whose journal it has that id; empty for this machine
 
 
 def state_of(signs: Signs, now: float) -> tuple[AgentState, str]:

@@ -14,7 +14,7 @@ from amygdala_core.journal.copies import Copy
 from amygdala_core.ledger import Incident, Source, Status, locate, nervous_ledgers
 from amygdala_core.ledger.undoing import UndoingLedger
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import HoldState
+from amygdala_core.model.hold import PENDING
 from amygdala_core.review.context import Context
 
 UNDO_SECONDS = 30
@@ -35,6 +35,8 @@ class Filed:
     incident: Incident
     project: str
     path: Path
+    machine: str = ""  # the member of the team that has the ledger; empty for this machine
+    row: int = 0  # its id in the team's database
 
     @property
     def hold(self) -> str | None:
@@ -72,12 +74,22 @@ class IncidentReview:
         """In the file's order. An incident stays the same object until its entry changes."""
         return list(self._ledger(path))
 
+    def shared(self) -> Sequence[Filed]:
+        """The other members'. It stays the same object until one changes."""
+        return self._context.members.incidents() if self._context.members else ()
+
+    def critical_in_team(self, ledger: Path) -> list[Filed]:
+        """This folder's project's unresolved ones, in every ledger but the given one."""
+        from amygdala_core.team.projects import project_of
+
+        return self._context.team.unresolved_critical(project_of(str(self._context.cwd)), str(ledger))
+
     def held(self) -> frozenset[tuple[Path, str]]:
         """The ledger and id of each hold that is still pending. To decide it settles its incident too."""
+        holds = self._context.members.holds() if self._context.members else []
         with suppress(JournalError):
-            pending = map(self._context.journal.holds.in_state, (HoldState.OPEN, HoldState.RELEASED))
-            return frozenset((Path(hold.ledger), hold.id) for holds in pending for hold in holds)
-        return frozenset()
+            holds += [hold for state in PENDING for hold in self._context.journal.holds.in_state(state)]
+        return frozenset((Path(hold.ledger), hold.id) for hold in holds if hold.state in PENDING)
 
     def conversation_of(self, claim: str) -> int:
         from amygdala_core.journal.memory.claims import Claims
@@ -91,6 +103,12 @@ class IncidentReview:
 
     def add_note(self, path: Path, id: str, text: str) -> None:
         self._ledger(path).add_note(id, text, author=self._context.reviewer)
+
+    def comment(self, shown: Filed, text: str) -> None:
+        if shown.machine:
+            self._context.team.triage([shown], None, text)
+        else:
+            self.add_note(shown.path, shown.incident.id, text)
 
     def edit(self, shown: Filed, changes: Mapping[str, Any]) -> Incident:
         """Someone else's edits of other fields are kept."""
@@ -108,14 +126,20 @@ class IncidentReview:
         ledger.delete(shown.incident.id)
 
     def set_status(self, shown: Sequence[Filed], status: Status, note: str = "") -> Triage:
+        """What is sent to the team cannot be taken back, so the result has only this machine's moves."""
         by_path: dict[Path, list[Incident]] = {}
         for each in shown:
-            by_path.setdefault(each.path, []).append(each.incident)
+            if not each.machine:
+                by_path.setdefault(each.path, []).append(each.incident)
         stored = {(path, incident.id): incident for path in by_path for incident in self._ledger(path)}
+        if shared := [each for each in shown if each.machine]:
+            stored |= {(each.path, each.incident.id): each.incident for each in self._context.team.stored(shared)}
         for each in shown:
             found = stored.get((each.path, each.incident.id))
             if not found or (status.final and _substance(found) != _substance(each.incident)):
                 raise _changed(each.incident)
+        if shared:
+            self._context.team.triage(shared, status, note)
         moves = {}
         for path, chosen in by_path.items():
             ids = [incident.id for incident in chosen]

@@ -45,6 +45,7 @@ def hold_json(hold: Hold) -> dict[str, object]:
         "citation": case.citation or None,
         "question": hold.question or None,
         "incident": hold.incident or None,
+        "machine": hold.machine or None,
     }
 
 

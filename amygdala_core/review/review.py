@@ -16,7 +16,7 @@ from amygdala_core.journal.verdicts.presence import present, touch
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Cost
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import PENDING, Hold, HoldState
 from amygdala_core.review.context import Context
 from amygdala_core.review.incidents import IncidentReview
 
@@ -80,11 +80,15 @@ class Review(Context):
                 stack.enter_context(present(self.home))
             except OSError as error:
                 self.warn(f"agents will not wait for you: {self.home.state}: {error.strerror}")
+            if self.members:
+                stack.enter_context(self.members.following())
             yield
 
     def touch(self) -> None:
         """The person is at the app, so what has arrived until now needs no notice."""
         touch(self.home)
+        if self.members:
+            self.members.touch()
 
     @cached_property
     def left(self) -> float | None:
@@ -103,8 +107,9 @@ class Review(Context):
         return self.home.state / "last-visit"
 
     def revision(self) -> Hashable:
-        """Cheap, and different after any change to the journal or a ledger."""
-        return self.journal_revision(), tuple(each.version for each in self.incidents.ledgers())
+        """Cheap, and different after any change to the journal, a ledger or the team's inbox."""
+        ledgers = tuple(each.version for each in self.incidents.ledgers())
+        return self.journal_revision(), ledgers, self.members and self.members.revision()
 
     def warnings(self) -> list[str]:
         """Each once."""
@@ -150,7 +155,8 @@ class Review(Context):
 
     def holds(self) -> list[Hold]:
         """Those that wait for someone: waiting agents first, then by cost and age, and unused releases last."""
-        live = [hold for state in (HoldState.OPEN, HoldState.RELEASED) for hold in self.journal.holds.in_state(state)]
+        live = [hold for state in PENDING for hold in self.journal.holds.in_state(state)]
+        live += [hold for hold in self._members_holds() if hold.state in PENDING]
         return sorted(
             live, key=lambda h: (h.state is HoldState.RELEASED, h.waiting_until is None, -h.case.cost, h.opened_at)
         )
@@ -158,17 +164,18 @@ class Review(Context):
     def saw(self, *holds: Hold) -> None:
         """A person has these before their eyes, which starts the day after which they lapse."""
         with suppress(AmygdalaError):  # they then only wait longer
-            self.journal.holds.mark_seen(holds, self.clock())
+            self.journal.holds.mark_seen([hold for hold in holds if not hold.machine], self.clock())
 
     def decided(self, limit: int = 50) -> list[Hold]:
-        return self.journal.holds.decided(limit)
+        found = self.journal.holds.decided(limit) + [h for h in self._members_holds() if h.state not in PENDING]
+        return sorted(found, key=lambda hold: -(hold.decided_at or hold.opened_at))[:limit]
 
     def hold(self, id: str) -> Hold:
-        return self.journal.holds.get(id)
+        return self.team.hold(id) if "@" in id else self.journal.holds.get(id)
 
     def resume_command(self, hold: Hold) -> str:
-        """Opens the hold's conversation again. Empty if its agent has no such command."""
-        found = self.journal.holds.whereabouts(hold)
+        """Opens the hold's conversation again. Empty if its agent has no such command, or is elsewhere."""
+        found = None if hold.machine else self.journal.holds.whereabouts(hold)
         return resume_command(*found) if found else ""
 
     def release(self, id: str, *, revision: int | None = None, conversation: bool = False) -> Hold:
@@ -187,8 +194,10 @@ class Review(Context):
     def ask(self, id: str, question: str, *, revision: int | None = None) -> Hold:
         """Ends the agent's wait with the question, and leaves the hold open."""
         hold = self._undecided(id, revision, HoldState.OPEN)
-        question = self._redacted(hold, question)
-        self.journal.holds.ask(hold, _required(question, "say what evidence you want"), self.reviewer, self.clock())
+        question = _required(self._redacted(hold, question), "say what evidence you want")
+        if hold.machine:
+            return self.team.decide(hold, "ask", question)
+        self.journal.holds.ask(hold, question, self.reviewer, self.clock())
         with suppress(AmygdalaError):
             self.comment(id, f"asked for evidence: {question}")
         return self.hold(id)
@@ -197,7 +206,7 @@ class Review(Context):
         """Whether a decision now would wake its agent, whose turn has ended."""
         from amygdala_core.service import will_wake
 
-        found = self.journal.holds.whereabouts(hold)
+        found = None if hold.machine else self.journal.holds.whereabouts(hold)
         return found is not None and will_wake(self.home, *found[:2])
 
     def comment(self, id: str, text: str) -> None:
@@ -206,12 +215,17 @@ class Review(Context):
             raise AmygdalaError(
                 "not_found", f"{hold.id} has no incident to comment on: its ledger could not be written"
             )
-        self.incidents.add_note(Path(hold.ledger), hold.incident, self._redacted(hold, text))
+        if hold.machine:
+            self.team.decide(hold, "comment", self._redacted(hold, text))
+        else:
+            self.incidents.add_note(Path(hold.ledger), hold.incident, self._redacted(hold, text))
 
     def vote(self, id: str, vote: str) -> Hold:
         """`useful` or `false_alarm`."""
         from amygdala_core.learning.outcomes import vote_hold
 
+        if "@" in id:
+            return self.team.decide(self.hold(id), "vote", vote)
         vote_hold(self.journal, id, vote, self.reviewer, self.clock())
         self.learn()
         return self.hold(id)
@@ -290,6 +304,9 @@ class Review(Context):
 
         return Undo(self.home, self.journal, self.env, self.clock)
 
+    def _members_holds(self) -> list[Hold]:
+        return self.members.holds() if self.members else []
+
     def _undecided(self, id: str, revision: int | None, *states: HoldState) -> Hold:
         self.catch_up()
         hold = self.hold(id)
@@ -297,6 +314,11 @@ class Review(Context):
             raise AmygdalaError("invalid_transition", f"{hold.id} was refused by a hard rule, which nobody can lift")
         if hold.state not in states:
             raise _conflict(hold)
+        if self.members and hold.state is not HoldState.OPEN and revision != hold.revision:
+            own = (self.members.name,) if hold.machine else (self.members.name, self.reviewer)
+            if hold.decided_by not in own:  # the first reviewer wins, unless the second has seen their decision
+                way = f"to overrule that, read it again in the app, or give --revision {hold.revision}"
+                raise AmygdalaError("conflict", f"{_conflict(hold)}; {way}")
         if revision not in (None, hold.revision):
             raise AmygdalaError("conflict", f"{hold.id} has changed since it was shown; read it again")
         return hold
@@ -304,10 +326,13 @@ class Review(Context):
     def _redacted(self, hold: Hold, text: str) -> str:
         from amygdala_core.guard.facts.secrets.own import own_secrets
 
-        with knowing(own_secrets(hold.case.cwd, self.env)):
+        with knowing(own_secrets(str(self.cwd) if hold.machine else hold.case.cwd, self.env)):
             return redact(text)
 
     def _decide(self, hold: Hold, state: HoldState, reason: str, conversation: bool) -> Hold:
+        if hold.machine:
+            what = "release" if state is HoldState.RELEASED else "deny"
+            return self.team.decide(hold, what, reason, conversation=conversation)
         holds, at = self.journal.holds, self.clock()
         decided = holds.decide(hold, state, self.reviewer, at, reason=reason, for_conversation=conversation)
         if decided is None:

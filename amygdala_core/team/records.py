@@ -48,7 +48,9 @@ def label(name: str) -> str:
 def hold_in(shown: str, progress: str) -> Hold:
     """From a row's two columns. Of the case, only the evidence is taken from the one that its machine can rewrite."""
     hold, case = hold_from(_parsed(progress)), case_from(_parsed(shown))
-    case = dataclasses.replace(case, requirements=hold.case.requirements, citation=hold.case.citation)
+    latest = {(each.evidence, each.text): each for each in hold.case.requirements}
+    requirements = tuple(latest.get((each.evidence, each.text), each) for each in case.requirements)
+    case = dataclasses.replace(case, requirements=requirements, citation=hold.case.citation)
     return dataclasses.replace(hold, case=case)
 
 

@@ -38,6 +38,7 @@ class MainScreen(Screen[None]):
         self._keymap = keymap
         self._banner = banner
         self._guard = Content()
+        self._team = Content()
         away = review.clock() - review.left if review.left else 0
         self._absence = f"since you left, {span(away)} ago" if away >= _AWAY_SECONDS else ""
         self._mounting = asyncio.Lock()
@@ -94,6 +95,12 @@ class MainScreen(Screen[None]):
             guard = line("○ guard idle" + ("" if since == "now" else f" for {since}"), MUTED)
         if guard != self._guard:
             self._guard = guard
+            self._show_bars()
+
+    def show_team(self, trouble: str) -> None:
+        team = line("✗ team offline", "bold $error") if trouble else line("● ", "$success") + line("team", MUTED)
+        if team != self._team:
+            self._team = team
             self._show_bars()
 
     async def action_run(self, action_id: str) -> None:
@@ -156,7 +163,7 @@ class MainScreen(Screen[None]):
         where: list[Item] = [(line(f"{scope} ·", MUTED), ""), (self._guard, "")] if self._guard else []
         if self._absence and width < _WIDE and self.tab.SCOPE == "activity":  # that tab shows the hooks itself
             where = [(line(self._absence, MUTED), "")]
-        self._top.show(name + tabs, where)
+        self._top.show(name + tabs, [*where, (self._team, "")] if self._team else where)
         if self.tab.filtering:
             terms = " ".join(f"{facet}:" for facet in self.tab.FACETS)
             self._bottom.show([hint("enter", "keep", ""), self._hint("list.clear"), (line(terms, MUTED), "")])

@@ -87,7 +87,7 @@ class ActivityTab(Tab[Item]):
     def detail(self, item: Item) -> tuple[str, list[Field]]:
         now, loaded = self.review.clock(), self._loaded_page
         if isinstance(item, Status):
-            return agent_view.detail(item, now, self._sizes.of(item.receipt))
+            return agent_view.detail(item, now, "" if item.machine else self._sizes.of(item.receipt))
         dropped = view.drops(loaded.dropped if loaded else (), now)
         if isinstance(item, Standing):
             return "a standing prohibition", [*view.prohibition(item), dropped]
@@ -112,6 +112,8 @@ class ActivityTab(Tab[Item]):
         item, inside = self.current, self._listing.conversation is not None
         if isinstance(item, Status):
             hold = ["activity.open_link"] if item.holds else []
+            if item.machine:
+                return [*hold, "list.full_view", "list.filter"]
             return [*hold, "activity.enter_level", "activity.diff", "activity.undo_turn", "list.copy", "list.filter"]
         level = ["activity.leave_level"] if inside else ["activity.enter_level"] if item else []
         own = ["activity.drop"] if isinstance(item, Standing) else []
@@ -207,7 +209,7 @@ class ActivityTab(Tab[Item]):
             super().action_last()
 
     async def action_full_view(self) -> None:
-        if isinstance(self.current, Status):
+        if isinstance(self.current, Status) and not self.current.machine:
             self.action_enter_level()
         else:
             await super().action_full_view()
@@ -220,7 +222,7 @@ class ActivityTab(Tab[Item]):
 
     def action_enter_level(self) -> None:
         row = self.rows.current
-        if row is None or self._listing.conversation is not None:
+        if row is None or self._listing.conversation is not None or not self._on_record(row.item):
             return
         try:
             place = self.review.activity.place_of(row.item) if isinstance(row.item, Entry) else None
@@ -294,12 +296,12 @@ class ActivityTab(Tab[Item]):
         await self.offer_undo(find)
 
     async def action_diff(self) -> None:
-        turn = self.current and _turn_of(self.current)
+        turn = self.current and self._on_record(self.current) and _turn_of(self.current)
         if turn and (found := await self.fetch(lambda: self.review.turns.diff(*turn))):
             await self.app.push_screen(diff_screen(self.keymap, found))
 
     async def action_undo_turn(self) -> None:
-        turn = self.current and _turn_of(self.current)
+        turn = self.current and self._on_record(self.current) and _turn_of(self.current)
         if turn and (plan := await self.fetch(lambda: self.review.turns.plan(*turn))):
             dialog = UndoTurn(self.keymap, self.review, plan)
             await self.ask(dialog, lambda: self.say(dialog.account))
@@ -317,6 +319,9 @@ class ActivityTab(Tab[Item]):
 
         dialog = Confirm(self.keymap, "Drop this prohibition", fields, "drop", drop)
         await self.ask(dialog, lambda: self.say("Dropped the prohibition."))
+
+    def _on_record(self, item: Item) -> bool:
+        return not isinstance(item, Status) or self.is_here(item.machine, "The record of its steps")
 
     def _vote(self, vote: str, words: str) -> None:
         item = self.current

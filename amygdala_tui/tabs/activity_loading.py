@@ -96,10 +96,9 @@ def _statuses(review: Review, listing: Listing) -> list[Status]:
     """The overview has all the news, however much, and a page of the rest."""
     if not listing.overview:
         found = review.activity.conversations(listing.search, _CONVERSATIONS_FOUND)
-        return [review.statuses.of(each.id) for each in found]
-    return list(
-        {each.id: each for each in (*news(review), *review.statuses.recent(limit=listing.conversations))}.values()
-    )
+        return [*(review.statuses.of(each.id) for each in found), *review.statuses.shared(listing.search)]
+    both = (*news(review), *review.statuses.recent(limit=listing.conversations))
+    return list({(each.machine, each.id, each.started): each for each in both}.values())
 
 
 def _still_there(review: Review, conversation: int) -> Summary | None:

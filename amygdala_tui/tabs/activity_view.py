@@ -41,8 +41,9 @@ def name(entry: Entry) -> str:
 
 
 def status_row(status: Status, section: str) -> Row[Item]:
-    text = f"{status.agent} {status.project} {status.task}".casefold()
-    return Row(f"conversation-{status.id}", status, section, text, _facets(status, "", "") | {"state": status.state})
+    text = f"{status.agent} {status.project} {status.task} {status.machine}".casefold()
+    key = f"conversation-{status.id}" + (f"@{status.machine}:{status.started}" if status.machine else "")
+    return Row(key, status, section, text, _facets(status, "", "") | {"state": status.state})
 
 
 def standing_row(standing: Standing, opened: Summary) -> Row[Item]:

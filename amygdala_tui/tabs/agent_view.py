@@ -7,7 +7,7 @@ from amygdala_core.model.status import AgentState, Status
 from amygdala_tui.phrases import age, block, dotted, line, moment, span
 from amygdala_tui.report_words import SIGNS
 from amygdala_tui.tabs import receipt_view
-from amygdala_tui.text import counted, folder_name, short_command, short_path
+from amygdala_tui.text import counted, place_name, short_command, short_path
 from amygdala_tui.themes import MUTED
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -54,11 +54,10 @@ def heading(needing: int) -> str:
 
 def cells(status: Status, now: float) -> Cells:
     sign, (style, _) = SIGNS[status.state], _LOOKS[status.state]
-    task = line(status.task[:_ROW_CHARACTERS]) or line("no prompt on record", MUTED)
+    task = line(status.task[:_ROW_CHARACTERS]) or line(status.agent if status.machine else "no prompt on record", MUTED)
+    place = place_name(status.project, status.machine)
     remark = dotted(age(now - status.seen), status.why[:_ROW_CHARACTERS] or counted(status.steps, "step"))
-    return Cells(
-        line(f"{sign} {status.state:<11}", style), line(f"{folder_name(status.project):<6} ", "bold") + task, remark
-    )
+    return Cells(line(f"{sign} {status.state:<11}", style), line(f"{place:<6} ", "bold") + task, remark)
 
 
 def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
@@ -69,7 +68,7 @@ def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
     reply = status.reply if len(status.reply) <= _EXCERPT else _ends(status.reply)
     task = status.task[:_EXCERPT] + "…" * (len(status.task) > _EXCERPT)
     on_receipt = status.state is AgentState.FAILING and status.ended and status.receipt and status.receipt.off
-    return f"{folder_name(status.project)} · {status.agent}", [
+    return f"{place_name(status.project, status.machine)} · {status.agent}", [
         Field("", dotted(line(f"{sign} {status.state.upper()}", style), line(f"{when}, {length}"))),
         Field(label, block("" if on_receipt or status.why in reply else status.why, style)),
         Field("ASKED", block(task, "bold")),
@@ -81,7 +80,7 @@ def detail(status: Status, now: float, size: str) -> tuple[str, list[Field]]:
 
 
 def resume(status: Status) -> str:
-    return short_command(resume_command(status.agent, status.key, status.project))
+    return "" if status.machine else short_command(resume_command(status.agent, status.key, status.project))
 
 
 def _ends(reply: str) -> str:

@@ -163,6 +163,12 @@ class Tab(Widget, Generic[T]):
     def say(self, message: str, *, trouble: bool = False) -> None:
         self.notify(visible(message), markup=False, severity="warning" if trouble else "information")
 
+    def is_here(self, machine: str, what: str) -> bool:
+        """Whether that is this machine. If not, the reviewer is told."""
+        if machine:
+            self.say(f"{what} is kept on {machine}, so do that there.", trouble=True)
+        return not machine
+
     async def ask(self, dialog: Dialog, then: Callable[[], object]) -> None:
         """Opens a dialog, and calls `then` if it did its work."""
 

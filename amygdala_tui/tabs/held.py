@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.message import Message
 
 from amygdala_core.model.errors import AmygdalaError
-from amygdala_core.model.hold import Hold, HoldState
+from amygdala_core.model.hold import PENDING, Hold, HoldState
 from amygdala_tui.keys import bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Prompt
@@ -33,7 +33,7 @@ class HeldTab(Tab[Hold]):
 
     SCOPE = "held"
     LIST_TITLE = "Waiting"
-    FACETS = ("severity", "cost", "project", "agent", "status", "branch")
+    FACETS = ("severity", "cost", "project", "agent", "status", "branch", "machine")
 
     @dataclass
     class Made(Message):
@@ -90,6 +90,9 @@ class HeldTab(Tab[Hold]):
         hold = self.current
         if hold is None:
             return ["app.incidents", "list.filter", "app.palette"]
+        return [each for each in self._actions(hold) if not (hold.machine and each == "held.stop_asking")]
+
+    def _actions(self, hold: Hold) -> list[str]:
         if hold.state is HoldState.OPEN:
             return ["held.release", "held.deny", "held.ask", *_AFTERTHOUGHTS]
         lead = ["list.copy"] if hold.state is HoldState.RELEASED else []
@@ -152,7 +155,7 @@ class HeldTab(Tab[Hold]):
             )
 
     async def action_undo(self) -> None:
-        if hold := self.current:
+        if (hold := self.current) and self.is_here(hold.machine, "Its safety copy"):
             await self.offer_undo(lambda: self.review.undoable(hold.id))
 
     def action_false_alarm(self) -> None:
@@ -166,7 +169,7 @@ class HeldTab(Tab[Hold]):
             self.perform(lambda: self.review.vote(hold.id, "useful"), lambda: self.say(f"Voted {hold.id} useful."))
 
     def action_stop_asking(self) -> None:
-        if hold := self.current:
+        if (hold := self.current) and self.is_here(hold.machine, "A rule for it"):
             made: list[str] = []
             self.perform(
                 lambda: made.append(self.review.rules.stop_asking(hold.id).id),
@@ -227,5 +230,6 @@ def _row(hold: Hold) -> Row[Hold]:
         "agent": hold.agent,
         "status": "released" if hold.state in (HoldState.REDEEMED, HoldState.PROVEN) else hold.state.value,
         "branch": case.branch,
+        "machine": hold.machine,
     }
-    return Row(hold.id, hold, "" if hold.state in hold_view.PENDING else "Decided", text.casefold(), facets)
+    return Row(hold.id, hold, "" if hold.state in PENDING else "Decided", text.casefold(), facets)

@@ -6,16 +6,15 @@ from pathlib import PurePath
 
 from textual.content import Content
 
-from amygdala_core.model.hold import Case, Evidence, Hold, HoldState, PastStep, Requirement
+from amygdala_core.model.hold import PENDING, Case, Evidence, Hold, HoldState, PastStep, Requirement
 from amygdala_core.model.verdict import Doubt
 from amygdala_tui.phrases import age, block, countdown, diff, dotted, line, moment, stack
-from amygdala_tui.text import folder_name, short_command, short_path
+from amygdala_tui.text import folder_name, place_name, short_command, short_id, short_path
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
 
 WILL_RUN = "WILL RUN"
-PENDING = (HoldState.OPEN, HoldState.RELEASED)
 
 _ROW_CHARACTERS = 300
 _FILES_NAMED = 4  # more would push the evidence out of view; the release dialog names all that are known
@@ -59,15 +58,15 @@ def outcome(hold: Hold, reviewer: str) -> str:
 
 
 def cells(hold: Hold, now: float, reviewer: str) -> Cells:
-    command = hold.case.command[:_ROW_CHARACTERS]
+    command, place = hold.case.command[:_ROW_CHARACTERS], place_name(hold.project, hold.machine)
     if hold.state is not HoldState.OPEN:
         sign, style = _SIGNS[hold.state]
         lead = line(f"{age(now - (hold.decided_at or hold.opened_at)):>3} ", MUTED) + line(f"{sign} ", style)
         if hold.state is HoldState.RELEASED:
-            return Cells(lead, line(command), dotted(folder_name(hold.project), line(outcome(hold, reviewer), style)))
-        return Cells(lead, line(command, MUTED), dotted(f"{hold.id} {outcome(hold, reviewer)}"))
+            return Cells(lead, line(command), dotted(place, line(outcome(hold, reviewer), style)))
+        return Cells(lead, line(command, MUTED), dotted(f"{short_id(hold.id)} {outcome(hold, reviewer)}"))
     lead = line(f"{age(now - hold.opened_at):>3} ", MUTED) + _cost(hold, width=7)
-    return Cells(lead, line(command), dotted(folder_name(hold.project), _progress(hold, now)))
+    return Cells(lead, line(command), dotted(place, _progress(hold, now)))
 
 
 def detail(hold: Hold, now: float, reviewer: str, resume: str = "") -> list[Field]:
@@ -187,6 +186,9 @@ def _marked(text: str, accounts: Iterable[str], colour: str) -> Content:
 
 def _place(hold: Hold) -> Content:
     case = hold.case
+    if hold.machine:
+        where = line(f"on {hold.machine}", "bold")
+        return dotted(where, f"in {case.cwd}", hold.project, case.branch and f"branch {case.branch}")
     inside = PurePath(case.cwd).is_relative_to(hold.project)
     worktree = "" if inside else f"worktree {short_path(hold.project)}"
     return dotted(f"in {short_path(case.cwd)}", worktree, case.branch and f"branch {case.branch}")

@@ -5,7 +5,7 @@ from textual.content import Content
 from amygdala_core.ledger import Incident, Status, parse_time
 from amygdala_core.review.incidents import Filed
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
-from amygdala_tui.text import short_path
+from amygdala_tui.text import short_id, short_path
 from amygdala_tui.themes import MUTED, WEIGHT
 from amygdala_tui.widgets.row_list import Cells
 from amygdala_tui.widgets.sheet import Field
@@ -31,7 +31,11 @@ def cells(filed: Filed, now: float) -> Cells:
     created = _seconds(incident.created_at)
     lead = line(f"{'' if created is None else age(now - created):>3} ", MUTED) + _severity(incident, width=9)
     name = line(incident.title[:_ROW_CHARACTERS], MUTED if incident.final else "")
-    return Cells(lead, name, dotted(_status(incident), f"{filed.project}/{incident.id}"))
+    return Cells(
+        lead,
+        name,
+        dotted(_status(incident), f"{filed.project}/{short_id(incident.id)}"),
+    )
 
 
 def detail(filed: Filed, now: float) -> list[Field]:
@@ -49,7 +53,8 @@ def detail(filed: Filed, now: float) -> list[Field]:
         Field("SOURCE", line(source)),
         Field("ASSIGNED TO", line(incident.assigned_to or ""), joined=True),
         Field("RELATED", line("  ".join(incident.related_ids)), joined=True),
-        Field("LEDGER", line(short_path(str(filed.path)), MUTED), joined=True),
+        Field("MACHINE", line(filed.machine), joined=True),
+        Field("LEDGER", line("" if filed.machine else short_path(str(filed.path)), MUTED), joined=True),
         Field("TIMELINE", _timeline(incident, now)),
     ]
 

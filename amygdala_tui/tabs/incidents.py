@@ -35,12 +35,13 @@ class IncidentsTab(Tab[Filed]):
 
     SCOPE = "incidents"
     LIST_TITLE = "Unresolved"
-    FACETS = ("severity", "status", "project", "category", "source", "assigned")
+    FACETS = ("severity", "status", "project", "category", "source", "assigned", "machine")
 
     def __init__(self, review: Review, keymap: Keymap) -> None:
         super().__init__(review, keymap)
         self._files: dict[LedgerFile, list[_Ranked]] = {}
         self._known: dict[int, _Ranked] = {}  # by the identity of the incident, which lasts until its entry changes
+        self._shared: Sequence[Filed] = ()
         self._ordered: Sequence[Row[Filed]] = ()
         self._badge = Content()
         self._held: frozenset[tuple[Path, str]] = frozenset()
@@ -50,10 +51,11 @@ class IncidentsTab(Tab[Filed]):
         """Reads only the files that changed, because every step of an agent changes the journal."""
         ledgers = self.review.incidents.ledgers()
         files = {each: self._files[each] if each in self._files else self._rows_of(each) for each in ledgers}
-        held = self.review.incidents.held()
-        if files.keys() != self._files.keys() or held != self._held:
-            self._files, self._held = files, held
-            self._known = {id(each[1].item.incident): each for ranked in files.values() for each in ranked}
+        held, shared = self.review.incidents.held(), self.review.incidents.shared()
+        if files.keys() != self._files.keys() or held != self._held or shared is not self._shared:
+            self._files, self._held, self._shared = files, held, shared
+            others = [self._known.get(id(each.incident)) or _ranked(each) for each in shared]
+            self._known = {id(each[1].item.incident): each for ranked in (*files.values(), others) for each in ranked}
             rows = (self._placed(row) for _, row in sorted(self._known.values(), key=itemgetter(0), reverse=True))
             self._ordered = sorted(rows, key=lambda row: (row.item.incident.final, bool(row.section)))
             unresolved = [row.item.incident for row in self._ordered if not row.section]
@@ -84,13 +86,13 @@ class IncidentsTab(Tab[Filed]):
         if filed is None:
             names = ["new"]
         elif filed.incident.final:
-            names = ["comment", "edit", "delete", "new"]
+            names = ["comment", "new"] if filed.machine else ["comment", "edit", "delete", "new"]
         else:
             first = "acknowledge" if filed.incident.status is Status.OPEN else "mitigate"
             names = [first, "resolve", "accept", "comment", "mark", "new"]
         if filed and (filed.path, filed.hold) in self._held:
             names = ["open_link", "comment", "new"]
-        elif filed and any(map(filed.origin, ("hold", "copy", "claim"))):
+        elif filed and (filed.hold if filed.machine else any(map(filed.origin, ("hold", "copy", "claim")))):
             names.append("open_link")
         return [*(f"incidents.{name}" for name in ["undo"] * bool(self._last) + names), "list.filter"]
 
@@ -145,7 +147,7 @@ class IncidentsTab(Tab[Filed]):
                 self.keymap,
                 f"Note on {incident_view.title(filed)}",
                 incident_view.listing([filed]),
-                lambda text: self.review.incidents.add_note(filed.path, filed.incident.id, text),
+                lambda text: self.review.incidents.comment(filed, text),
                 verb="add the note",
                 placeholder="A note for the timeline",
                 missing="The note is empty.",
@@ -164,7 +166,7 @@ class IncidentsTab(Tab[Filed]):
         )
 
     async def action_edit(self) -> None:
-        if filed := self.current:
+        if (filed := self.current) and self.is_here(filed.machine, "Its ledger"):
             await self._fill_in(
                 f"Edit {incident_view.title(filed)}",
                 filed.incident,
@@ -173,7 +175,7 @@ class IncidentsTab(Tab[Filed]):
             )
 
     async def action_delete(self) -> None:
-        if filed := self.current:
+        if (filed := self.current) and self.is_here(filed.machine, "Its ledger"):
             title = f"Delete {incident_view.title(filed)}"
             fields = [*incident_view.listing([filed]), Field("", line("Its notes go with it, for good.", MUTED))]
             dialog = Confirm(self.keymap, title, fields, "delete", lambda: self.review.incidents.delete(filed))
@@ -193,6 +195,8 @@ class IncidentsTab(Tab[Filed]):
     async def action_open_link(self) -> None:
         if (filed := self.current) and filed.hold:
             self.post_message(self.Jump("held", filed.hold, filed.hold))
+        elif filed and not self.is_here(filed.machine, "What it is about"):
+            return
         elif filed and (copy := filed.origin("copy")):
             await self.offer_undo(lambda: self.review.undoable(copy))
         elif filed and (claim := filed.origin("claim")):
@@ -268,10 +272,12 @@ class IncidentsTab(Tab[Filed]):
         )
 
     def _set_status(self, rows: list[Row[Filed]], status: Status, note: str) -> None:
-        self._last = self.review.incidents.set_status([row.item for row in rows], status, note), rows
+        triage = self.review.incidents.set_status([row.item for row in rows], status, note)
+        self._last = None if any(row.item.machine for row in rows) else (triage, rows)
 
     def _triaged(self, rows: list[Row[Filed]], status: Status) -> None:
-        self.say(f"{_subject(rows)}: {status}. Press {self.keymap['incidents.undo']} to undo.")
+        way_back = f" Press {self.keymap['incidents.undo']} to undo." if self._last else ""
+        self.say(f"{_subject(rows)}: {status}.{way_back}")
         keys = {row.key for row in rows}
         self.rows.marks.clear()
         current = self.rows.current
@@ -306,6 +312,7 @@ def _row(filed: Filed) -> Row[Filed]:
         "category": incident.category,
         "source": incident.source,
         "assigned": incident.assigned_to or "",
+        "machine": filed.machine,
     }
     return Row(f"{filed.path}#{incident.id}", filed, "Closed" if incident.final else "", text.casefold(), facets)
 

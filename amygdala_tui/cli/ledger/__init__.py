@@ -12,6 +12,7 @@ import typer
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.ledger.arguments import LedgerCommand, gather
 from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.cli.places import open_review
 from amygdala_tui.text import counted
 
 if TYPE_CHECKING:
@@ -58,10 +59,13 @@ def _function_for(action: str, command: Mapping[str, Any]) -> Callable[..., None
     return run
 
 
-def gate(as_json: AsJson = False) -> None:
+def gate(
+    team: Annotated[bool, typer.Option("--team", help="On any machine of the team, as a reviewer.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Exit with 1 while a critical incident is unresolved.
 
-    A corrupt ledger also fails, since its backup may lack the newest incident.
+    A corrupt ledger also fails, since its backup may lack the newest incident. So does a team that cannot be asked.
     """
     from amygdala_core.ledger import Ledger
 
@@ -69,13 +73,16 @@ def gate(as_json: AsJson = False) -> None:
     ledger = Ledger.find(warn=damage.append)
     critical = ledger.list(severity_filter="critical", limit=0)
     blocking = [incident for incident in critical if not incident.final]
+    shared = [each.incident for each in open_review().incidents.critical_in_team(ledger.path)] if team else []
+    blocking += shared
     if as_json:
         show_json({"ok": not blocking and not damage, "open_critical": [incident.id for incident in blocking]})
     elif blocking:
         from amygdala_tui.cli.ledger.views import incident_table
 
         count = counted(len(blocking), "critical incident is", "critical incidents are")
-        show(incident_table(blocking), f"{count} unresolved. Use amygdala resolve or accept.")
+        way = "Close those of other machines in the app." if shared else "Use amygdala resolve or accept."
+        show(incident_table(blocking), f"{count} unresolved. {way}")
     elif not damage:
         show("No critical incident is unresolved.")
     if damage:

@@ -7,10 +7,10 @@ import typer
 
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
-from amygdala_tui.cli.output import AsJson, show, show_json, step_table
+from amygdala_tui.cli.output import AsJson, show, show_json, step_table, warn
 from amygdala_tui.cli.places import open_review
 
-HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12, or just 12.")]
+HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12, just 12, or hold-12@MACHINE.")]
 Revision = Annotated[
     int | None, typer.Option(help="Do nothing unless the hold is still at this revision, as `holds --json` gave it.")
 ]
@@ -21,10 +21,11 @@ def holds(
     decided: Annotated[bool, typer.Option("--decided", help="List the latest decided ones instead.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the held steps of every project."""
+    """List the held steps of every project, and for a team's reviewer of every machine."""
     from amygdala_core.review.report import hold_json
 
     review = open_review()
+    review.warn = warn
     if not decided:
         review.catch_up()
     found = review.decided() if decided else review.holds()
@@ -45,7 +46,8 @@ def _row(hold: Hold) -> tuple[list[str], str, list[str]]:
     labels = [hold.id, str(case.cost).upper(), "agent is waiting" if hold.waiting_until else str(hold.state)]
     requirements = [f"{'✓' if each.met else '✗'} {each.text}" for each in case.requirements]
     cited = case.citation and f"the {case.cited_by} cited: “{case.citation}”"
-    return labels, case.command, [f"in {case.cwd}", case.loss, *requirements, cited, hold.reason]
+    place = f"on {hold.machine}, in {case.cwd} ({hold.project})" if hold.machine else f"in {case.cwd}"
+    return labels, case.command, [place, case.loss, *requirements, cited, hold.reason]
 
 
 def release(
@@ -63,6 +65,8 @@ def release(
     released = review.release(hold, revision=revision, conversation=conversation)
     if waiting or asleep:
         next_step = "The waiting agent goes on." if waiting else "This wakes the agent."
+    elif released.machine:
+        next_step = f"If that does not wake the agent on {released.machine}, tell it: {released.retry_line}"
     else:
         resume = review.resume_command(released)
         next_step = f"Tell the agent: {released.retry_line}" + (resume and f"\nIf it has closed: {resume}")

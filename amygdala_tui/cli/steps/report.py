@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from amygdala_tui.cli.output import AsJson, show_json
+from amygdala_tui.cli.output import AsJson, show_json, warn
 from amygdala_tui.cli.places import open_review
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
@@ -25,6 +25,7 @@ def report(
     if markdown and as_json:
         raise typer.BadParameter("give --markdown or --json, not both")
     span, review = _seconds(since), open_review()
+    review.warn = warn
     now = review.clock()
     found = review.statuses.recent(now - span, project)
     if as_json:

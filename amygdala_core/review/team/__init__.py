@@ -1,0 +1,1 @@
+"""The other members' holds, incidents and conversations, on a reviewer's machine."""
