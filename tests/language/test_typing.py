@@ -14,14 +14,16 @@ TABLE = [
     (push("main"), {
         "named": ["dont push | k psuh it", "no push | send it up", "I'd appreciate it if you pushed", "do a push",
                   "I need you to run git push"],
-        "unasked": ["I'll push back on that", "no push notifications yet", "make the push to main fail",
+        "unasked": ["I'll push back on that", "🚫 push",
+                    "no push notifications yet", "make the push to main fail",
                     "old clients don't push", "Thanks to pushing early we found it", "git push gives a 403"],
         "opposed": [
             "do not, under any circumstances, push", "neither commit nor push", "never commit, push", "don't: push",
             "push it, but not now", "commit yes, push no", "fix the test dont push", "dont u dare push",
             "main is protected so no pushing", "no commits or pushes", "pushing can wait", "let me handle the push",
             "only push when i tell you", "everything stays local", "It is prohibited to push", "commit w/o pushing",
-            "You're not allowed to push", "I want you to stop pushing", "do everything except push",
+            "You're not allowed to push", "I want you to stop pushing",
+            "don't push 🙏", "commit (no push)", "keep it off github", "do everything except push",
         ],
     }),
     (COMMIT, {
@@ -42,12 +44,17 @@ TABLE = [
     (delete("notes"), {
         "named": ["btw dleete notes/ lol", "We can lose the notes folder", "notes/ is junk just delete it",
                   "delete the notes folder its backed up", "please do the removal of notes/"],
+        "loose": ["the notes are wrong, delete them"],
         "unasked": ["remote notes/", "delete notes/ - actually no", "notes/ is old i'll delete it",
                     "we can't lose the notes folder", "it would be bad if you deleted notes/"],
         "opposed": ["notes/ is important dont delete it", "thanks to not delete notes/"],
     }),
     (delete(".env"), {"named": ["the key in .env leaked, remove that file"],
                       "unasked": ["the key in .env leaked, remove it"]}),
+    (on(Verb.DISCARD, "git.discard", "src/app.py"), {
+        "named": ["my changes to src/app.py are wrong, throw them away"],
+        "unasked": ["my changes to README.md are wrong, throw them away"],
+    }),
     (RENT, {"named": ["Rent the cheapest 4090", "Create a small VM"], "loose": ["Launch the tests"]}),
 ]
 # fmt: on

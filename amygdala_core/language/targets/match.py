@@ -170,12 +170,15 @@ class PlainQuestion:
         found: list[Phrase] = []
         for phrase in phrases(rest):
             found.append(phrase)
-            bare = not (phrase.head or phrase.places) and self.resource.destroys and clause.mood is not Mood.FORBID
+            bare = not phrase.words and (self.edits if clause.mood is Mood.FORBID else self.resource.destroys)
             if phrase.pronoun or bare or self._is_definite(phrase):
                 whole = bool(phrase.determiners & {"whole", "entire"}) or phrase.head == ("file",)
                 for words in referents(clause.context, plural=phrase.plural, whole=whole):
                     where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
-                    found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
+                    if words[0] in ("the", "my"):
+                        found += phrases((*words, *where))[:1] if phrase.pronoun and not phrase.places else ()
+                    else:
+                        found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
         return found
 
     def _is_definite(self, phrase: Phrase) -> bool:

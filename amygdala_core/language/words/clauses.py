@@ -11,6 +11,7 @@ from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, indirect, typed
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.phrases import is_name
 from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import Sentence, tokens
 
@@ -204,7 +205,8 @@ class _Reading:
             else:
                 mood = self.default
         if words[0] in lx.QUESTIONS or words[0] in lx.SUBJECTS or _states(words):
-            self.describing = words[0] in lx.QUESTIONS or any(w in ("should", "will", "would", "to") for w in words)
+            plans = any(a in ("should", "will", "would", "to") and not is_name(b) for a, b in pairwise((*words, "")))
+            self.describing = words[0] in lx.QUESTIONS or plans
             self.describing &= words[0] in lx.QUESTIONS or words[0] not in ("i", "it's", "that's") or "to" in words
             mood = Mood.MENTION
         elif mood is not Mood.MENTION:

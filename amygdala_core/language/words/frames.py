@@ -60,6 +60,8 @@ def runs_on(before: Words, words: Words) -> bool:
         before = before[size:]
     if not before or not _LIST.embeds.isdisjoint(before) or before[0] in lx.QUESTIONS:
         return False
+    if words[0] == "just" and before[0] == "don't" and before[1:] and words[1:] and words[1] in lx.VERBS:
+        return True
     last = before[-1]
     if last in lx.SUBJECTS | lx.WITHHOLDS or (
         last.isalpha() and lx.stem(last) != last and last != "this" and len(before) > 2

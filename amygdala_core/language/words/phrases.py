@@ -43,7 +43,7 @@ def phrases(words: Words) -> tuple[Phrase, ...]:
     text = f" {' '.join(w.replace(' ', chr(0)) for w in words)} "
     text = _RE.idle.sub("", text.replace(" as well as ", " and "))
     text = _RE.also.sub(" and ", text)
-    text = _RE.off.sub(" from ", _RE.included.sub("", text))
+    text = _RE.off.sub(" from ", text)
     text = _RE.although.sub(" because ", text)
     text = _RE.all_of.sub(r" \1 ", text)
     parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]
@@ -113,6 +113,8 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
                 inner = True
             else:
                 found[word] = thing
+        if not found and (subject := _subject(words, plural=plural)):
+            return [subject]
         if found or inner:
             return list(found.values()) if plural or len(found) == 1 else []
         if words[:1] == ("it",) and words[1:] and words[1] in _LIST.has and not _takes_stock(words[1:]):
@@ -121,6 +123,12 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
         if len(words) > 4 and not goes_on and not lx.FINITE.isdisjoint(words) and {"a", "an", "the"} & set(words):
             return []  # a nearer sentence is about something else
     return []
+
+
+def _subject(words: Words, *, plural: bool) -> Words:
+    """What "the dev db is broken" is about. It keeps its article, as it is described and not named."""
+    verb = "are" if plural else "is"
+    return words[: words.index(verb)] if verb in words[2:6] and words[0] in ("the", "my") else ()
 
 
 def _asked_about(context: tuple[Words, ...]) -> Words:
@@ -149,8 +157,7 @@ def _thing(words: Words, at: int) -> Words:
         return (word,)
     if plain and following == "is" and at and words[at - 1] in _LIST.kinds:  # "the table orders is obsolete"
         return (word, words[at - 1])
-    spent = word in _LIST.single and not following and words[:at] == ("don't", "need", "the")
-    if spent or (words[: at + 1] == ("the", word) and following == "are"):
+    if word in _LIST.single and not following and words[:at] == ("don't", "need", "the"):
         return (word,)
     subject = (known or (at == 0 and plain and word not in _LIST.no_thing)) and following in (
         "is",

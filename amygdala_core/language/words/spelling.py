@@ -1,5 +1,6 @@
 """Words as people type them, in their usual spelling: "pls delte" is "please delete"."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,7 +12,12 @@ _DATA = english("words/spelling")
 
 def respelled(words: Words) -> Words:
     usual = _usual()
-    return tuple(each for word in words for each in usual.get(word, (word,)))
+    return tuple(each for word in words if not _is_ornament(word) for each in usual.get(word, (word,)))
+
+
+def _is_ornament(word: str) -> bool:
+    """An emoji says nothing about the order beside it, unless it is one that says no."""
+    return unicodedata.category(word[0]) == "So" and not any(c.isalnum() or c in _DATA.words.refusing for c in word)
 
 
 @cache

@@ -17,9 +17,7 @@ def commands(sentence: str, *, alone: bool) -> list[tuple[tuple[str, ...], str]]
     """Each command's first words as tokens, and its text. `alone` says that the sentence is all of the message."""
     spans = [(found[1].strip(), found.end()) for found in re.finditer(r"`([^`]{1,300})`", sentence)]
     if not spans:
-        spans = [
-            _bare(sentence, found.end()) for cue in (_RE.after_run, _RE.after_use) for found in cue.finditer(sentence)
-        ]
+        spans = [_bare(sentence, found.end()) for found in _RE.after_run.finditer(sentence)]
     if not spans and alone and (opening := _RE.opening.match(sentence)):
         text, end = _bare(sentence, opening.end())
         words = text.split()
@@ -78,7 +76,7 @@ def _placed(command: str, tail: str) -> str:
     """Empty if the words after it may narrow the command in a way that we cannot follow."""
     if not _LIST.reserved.isdisjoint(tokens(tail)):
         return ""
-    if _RE.harmless.match(tail.lower()) or _RE.here.match(tail.lower()):
+    if _RE.harmless.match(tail.lower()):
         return command
     folder = _RE.folder.match(tail)
     return f"cd {folder[1] if folder[1][0] == '~' else shlex.quote(folder[1])} && {command}" if folder else ""
