@@ -315,8 +315,8 @@ class _Reading:
             else:
                 break
         if words and (frame := self._framed(whole, words)):
-            inner, order, _ = self._opened(frame[1])
-            return inner if inner and frame[0] is Mood.ASK else frame[0], order, True
+            inner, order, _ = self._opened(frame[1]) if frame[0] is Mood.ASK else (None, frame[1], True)
+            return inner or frame[0], order, True
         if words and len(words) < size and (mood is not None or self.proposing):
             words = (lx.base(words[0]), *words[1:])
         return mood, words, len(words) < size
