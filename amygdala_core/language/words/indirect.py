@@ -26,8 +26,8 @@ def direct(words: Words) -> Words:
         text = said.sub(partial(_meaning, idiom), text)
     for said, passive in _PASSIVES:
         if found := said.search(text):
-            order = f"{found.expand(passive['meant'])}{lx.verb_of(found['done'])} {found['thing']}"
-            text = text[: found.start()] + order + text[found.end() :]
+            active = f"{found.expand(passive['meant'])}{lx.verb_of(found['done'])} {found['thing']}"
+            text = text[: found.start()] + active + text[found.end() :]
     text = _RE.apposed.sub(r" at \1", text)
     if text != plain:
         words = tuple(word.replace("\0", " ") for word in text.split())
