@@ -147,7 +147,7 @@ def open_holds(folder: Path, stack: ExitStack) -> None:
     compare(("empty", "500 open holds"), machines, projects)
 
 
-def compare(names: Sequence[str], machines: Sequence[Machine], projects: Sequence[Path]) -> None:
+def compare(names: Sequence[str], machines: Sequence[Machine], projects: Sequence[Path], base: str = "an empty journal") -> None:
     times: dict[str, list[list[float]]] = defaultdict(lambda: [[] for _ in names])
     for n in range(WARM_UP + ROUNDS):
         keys = ["conversation-0" if name == "10,000 in one" else "" for name in names]  # the others are new each round
@@ -156,7 +156,7 @@ def compare(names: Sequence[str], machines: Sequence[Machine], projects: Sequenc
         for results in zip(*(turns[column] for column in order), strict=True):
             for column, (hook, seconds) in zip(order, results, strict=True):
                 times[hook][column] += [seconds] * (n >= WARM_UP)
-    print(f"{'Median, against an empty journal (1.2x)':40}" + "".join(f"{name:>17}" for name in names))
+    print(f"{f'Median, against {base} (1.2x)':40}" + "".join(f"{name:>17}" for name in names))
     for hook, (empty, *others) in times.items():
         ratios = (median(a / b for a, b in zip(other, empty, strict=True)) for other in others)
         print(f"  {hook:38}{median(empty) * 1000:14.1f} ms" + "".join(f"{ratio:16.2f}x" for ratio in ratios))

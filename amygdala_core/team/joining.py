@@ -7,6 +7,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.team.connection import address, connected
 from amygdala_core.team.membership import VARIABLE, Kind, Membership, url_file
+from amygdala_core.team.sync import stop_reporting
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def join(home: Home, url: str) -> Membership:
     membership = Membership.of(url)
     if trouble := standing(membership).trouble:
         raise AmygdalaError("config", trouble)
+    stop_reporting(home)
     membership.save(home)
     return membership
 
@@ -50,6 +52,7 @@ def leave(home: Home) -> bool:
         url_file(home).unlink()
     except FileNotFoundError:
         return False
+    stop_reporting(home)
     return True
 
 

@@ -76,12 +76,32 @@ class Exchange:
 
 
 def sync_once(home: Home, member: Membership, *, only_with_news: bool = False) -> None:
-    """For a command, which cannot count on a resident process."""
     with closing(Exchange(home, member, os.environ)) as exchange:
         sender, _ = exchange.open()
         if not only_with_news or sender.has_news():
             with connected(member.url) as db:
                 exchange.run(db)
+
+
+def send_news(home: Home, member: Membership, ledger: tuple[str, str] | None) -> None:
+    """For a command, which cannot count on a resident process. `ledger` is a project's root and the file it wrote."""
+    with closing(Journal(home.journal)) as journal:
+        if ledger:
+            journal.conversations.remember_project(*ledger)
+        if reports_otherwise(journal, member):
+            return
+    sync_once(home, member, only_with_news=True)
+
+
+def reports_otherwise(journal: Journal, member: Membership) -> bool:
+    """A person may review with a URL of their own on a machine whose hooks have another. Its holds must not double."""
+    return Outbox(journal).role() not in (None, member.role)
+
+
+def stop_reporting(home: Home) -> None:
+    """What is unsent stays on this machine."""
+    with suppress(AmygdalaError), closing(Journal(home.journal)) as journal:
+        Outbox(journal).close()
 
 
 class Sync:

@@ -15,6 +15,22 @@ def open_review() -> "Review":
     return Review(Home.find(), _here())
 
 
+def tell_team(ledger: Path | None = None) -> None:
+    """After a command has changed a hold or a ledger. Trouble is only a warning, since the change is made."""
+    from amygdala_core.config.home import Home
+    from amygdala_core.model.errors import AmygdalaError
+    from amygdala_core.team.membership import Membership
+    from amygdala_tui.cli.output import warn
+
+    try:
+        if member := Membership.find(home := Home.find()):
+            from amygdala_core.team.sync import send_news
+
+            send_news(home, member, (str(project_root()), str(ledger)) if ledger else None)
+    except AmygdalaError as error:
+        warn(f"the team will be told later: {error}")
+
+
 def project_root() -> Path:
     here = Path.cwd()
     folders = (folder for folder in (here, *here.parents) if folder != Path.home())

@@ -9,6 +9,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.team import connection
 from amygdala_core.team.membership import Kind, Membership
 from amygdala_tui.cli.output import AsJson, show, show_json, warn
+from amygdala_tui.cli.places import tell_team
 
 OwnerUrl = Annotated[
     str, typer.Option("--url", metavar="URL", help="The database, as its owner. PGPASSWORD can give the password.")
@@ -75,6 +76,7 @@ def join(
         show_json({"name": member.name, "role": member.kind, "server": server})
     else:
         show(f"Joined the team at {server} as the {member.kind} {member.name}.")
+    tell_team()
 
 
 @group.command()

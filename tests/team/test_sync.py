@@ -248,3 +248,20 @@ def test_the_thread_asks_nothing_while_idle_and_ends_when_the_machine_leaves(tea
     until(lambda: sql(member.url, own + " AND state = 'idle' AND state_change < now() - interval '2.5 seconds'"))
     url_file(home).unlink()
     until(lambda: not sql(member.url, own))
+
+
+def test_commands_send_their_changes_with_no_resident_process(team, ann, talk, project):
+    def amygdala(*words, **env):
+        command = [sys.executable, "-m", "amygdala_tui", *words]
+        return subprocess.run(command, cwd=project, env=os.environ | env, text=True, capture_output=True, check=True)
+
+    talk.prompt(REQUEST)
+    talk.before(STEP)
+    amygdala("team", "join", team.machine("box"))
+    assert sql(ann, "SELECT member, state FROM inbox") == [{"member": "box", "state": "open"}]
+    amygdala("deny", "hold-1", "--reason", "No", AMYGDALA_TEAM=ann)
+    amygdala("assess", "--description", "The key leaked", "--severity", "critical")
+    assert sql(ann, "SELECT member, state FROM inbox") == [{"member": "box", "state": "denied"}]
+    assert "The key leaked" in str(sql(ann, "SELECT record FROM incidents"))
+    team.server.stop()
+    assert "the team will be told later" in amygdala("release", "hold-1").stderr

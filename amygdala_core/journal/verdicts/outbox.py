@@ -31,12 +31,16 @@ def ring(home: Home) -> None:
 class Outbox(Table):
     def open(self, role: str, since: float) -> str:
         """Returns the journal's origin. A new team is sent the pending holds, and all that happened since then."""
-        if not self._db.row("SELECT 1 FROM team WHERE role = ?", role):
+        if self.role() != role:
             with self._db.transaction():
                 self.close()
                 self._db.insert("INSERT INTO team VALUES (?)", role)
                 self.repeat(since)
         return self.origin()
+
+    def role(self) -> str | None:
+        row = self._db.row("SELECT role FROM team")
+        return row["role"] if row else None
 
     def origin(self) -> str:
         return str(self._db.rows("SELECT id FROM origin")[0][0])

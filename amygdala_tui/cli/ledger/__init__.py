@@ -12,7 +12,7 @@ import typer
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_tui.cli.ledger.arguments import LedgerCommand, gather
 from amygdala_tui.cli.output import AsJson, show, show_json, warn
-from amygdala_tui.cli.places import open_review
+from amygdala_tui.cli.places import open_review, tell_team
 from amygdala_tui.text import counted
 
 if TYPE_CHECKING:
@@ -108,6 +108,8 @@ def _run(action: str, words: Sequence[str], flags: Mapping[str, Any], bare: Sequ
         show(*view(action, arguments, result))
     if action in ("list", "summary"):
         _name(ledger.path)
+    if ACTIONS[action].writes:
+        tell_team(ledger.path)
 
 
 def _move_all(ledger: "Ledger", action: str, arguments: Mapping[str, Any]) -> list["Incident"]:

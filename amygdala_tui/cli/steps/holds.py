@@ -8,7 +8,7 @@ import typer
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_tui.cli.output import AsJson, show, show_json, step_table, warn
-from amygdala_tui.cli.places import open_review
+from amygdala_tui.cli.places import open_review, tell_team
 
 HoldId = Annotated[str, typer.Argument(metavar="HOLD", help="Such as hold-12, just 12, or hold-12@MACHINE.")]
 Revision = Annotated[
@@ -107,6 +107,7 @@ def _report(hold: Hold, text: str, as_json: bool) -> None:
         show_json(hold_json(hold))
     else:
         show(text)
+    tell_team()
 
 
 def check(
