@@ -147,7 +147,9 @@ def open_holds(folder: Path, stack: ExitStack) -> None:
     compare(("empty", "500 open holds"), machines, projects)
 
 
-def compare(names: Sequence[str], machines: Sequence[Machine], projects: Sequence[Path], base: str = "an empty journal") -> None:
+def compare(
+    names: Sequence[str], machines: Sequence[Machine], projects: Sequence[Path], base: str = "an empty journal"
+) -> None:
     times: dict[str, list[list[float]]] = defaultdict(lambda: [[] for _ in names])
     for n in range(WARM_UP + ROUNDS):
         keys = ["conversation-0" if name == "10,000 in one" else "" for name in names]  # the others are new each round

@@ -30,6 +30,7 @@ _STAYS_FOR = 86_400.0
 _LEDGER_RETRY = 30.0
 _LOCK_WAIT = 10.0
 _CLOSING = 4.0
+_PENDING = "SELECT local_id FROM holds WHERE member = (SELECT me()) AND origin = %s AND state IN ('open', 'released')"
 _SEATS = "SELECT extract(epoch FROM max(until) - now())::float8 AS seconds FROM presence"
 
 
@@ -49,6 +50,12 @@ class Exchange:
         if not self._parts or self._parts[0].origin != origin:
             self._parts = Sender(self._journal, origin, self._env), Receiver(self._journal, origin)
         return self._parts
+
+    def mend(self, db: Connection) -> None:
+        """Marks all that either side takes to be pending: the server may be back from a backup, or we from leaving."""
+        origin = self.open()[0].origin
+        self.outbox.repeat_holds([row["local_id"] for row in db.execute(_PENDING, [origin])])
+        self.outbox.repeat(time.time())
 
     def run(self, db: Connection, *, receive: bool = True, everything: bool = True) -> bool:
         """Holds come first, both ways. False if a ledger could not take what was received."""
@@ -80,6 +87,7 @@ def sync_once(home: Home, member: Membership, *, only_with_news: bool = False) -
         sender, _ = exchange.open()
         if not only_with_news or sender.has_news():
             with connected(member.url) as db:
+                exchange.mend(db)
                 exchange.run(db)
 
 
@@ -157,7 +165,7 @@ class Sync:
 
         channels = {self.member.role, PRESENCE_CHANNEL}
         db.execute(sql.SQL("LISTEN {}; LISTEN {}").format(*map(sql.Identifier, channels)))
-        self._exchange.outbox.repeat(time.time())  # the server may be back from a backup
+        self._exchange.mend(db)
         with _waiting(self._home, db) as wait, ExitStack() as seat:
             seated, seat_ends, next_round, retry_at = False, 0.0, 0.0, float("inf")
             while self._wanted():

@@ -187,6 +187,7 @@ def test_a_machines_url_cannot_replay_a_release_or_report_one(team, ann, offline
     offline()
     assert talk.before(STEP).stopped
     assert [what for _, what in decisions()] == ["released", "redeemed"]
+    assert [row["state"] for row in sql(ann, "SELECT state FROM inbox ORDER BY id")] == ["redeemed", "open"]
 
 
 def test_a_decision_on_a_row_that_was_put_in_the_holds_place_is_ignored(team, ann, talk, review):

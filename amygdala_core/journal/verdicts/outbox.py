@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -56,6 +56,12 @@ class Outbox(Table):
             " INSERT INTO changed SELECT 'hold', id FROM live UNION SELECT 'conversation', conversation FROM live"
             " UNION SELECT 'conversation', id FROM conversations WHERE seen >= ?1",
             since,
+        )
+
+    def repeat_holds(self, ids: Sequence[str]) -> None:
+        self._db.change(
+            "INSERT INTO changed SELECT 'hold', hold FROM json_each(?) JOIN shared_holds ON hold = substr(value, 6)",
+            json.dumps(ids),
         )
 
     def unsent(self, kind: Kind, limit: int = -1) -> dict[int, int]:
