@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,7 +82,18 @@ class Review(Context):
                 self.warn(f"agents will not wait for you: {self.home.state}: {error.strerror}")
             if self.members:
                 stack.enter_context(self.members.following())
+                self._keep_in_step(stack)
             yield
+
+    def _keep_in_step(self, stack: ExitStack) -> None:
+        """What is decided here must reach the team even if no resident process runs."""
+        from amygdala_core.team.link import Link
+        from amygdala_core.team.membership import Membership
+        from amygdala_core.team.sync import reports_otherwise
+
+        with suppress(AmygdalaError):  # a broken journal is reported where it is read
+            if (member := Membership.find(self.home)) and not reports_otherwise(self.journal, member):
+                stack.enter_context(closing(Link(self.home))).attend(self.env)
 
     def touch(self) -> None:
         """The person is at the app, so what has arrived until now needs no notice."""

@@ -8,9 +8,9 @@ from pathlib import Path
 from amygdala_core.guard.holds.incidents import Incidents
 from amygdala_core.guard.holds.lifecycle import lapse
 from amygdala_core.journal import Journal
+from amygdala_core.journal.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.journal.verdicts.holds import hold_number
 from amygdala_core.journal.verdicts.outbox import Outbox
-from amygdala_core.learning.outcomes import FALSE_ALARM, USEFUL
 from amygdala_core.ledger import Incident, Status
 from amygdala_core.ledger.following import FollowingLedger
 from amygdala_core.model.effect import Cost

@@ -75,11 +75,15 @@ def text(value: str) -> str:
     return redact(value).encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
-def _fit(value: Any) -> Any:
+def _fit(record: Record) -> Record:
+    return {key: _fit_value(each) for key, each in record.items()}
+
+
+def _fit_value(value: object) -> object:
     if isinstance(value, dict):
-        return {key: _fit(each) for key, each in value.items()}
+        return _fit(value)
     if isinstance(value, tuple | list):
-        return list(map(_fit, value))
+        return list(map(_fit_value, value))
     return text(str(value)) if isinstance(value, str) and value else value
 
 

@@ -266,3 +266,6 @@ def test_commands_send_their_changes_with_no_resident_process(team, ann, talk, p
     assert "The key leaked" in str(sql(ann, "SELECT record FROM incidents"))
     team.server.stop()
     assert "the team will be told later" in amygdala("release", "hold-1").stderr
+    team.server.start()
+    with closing(Review(Home.find(), project)) as app, app.presence():
+        assert inbox(ann, "released")[0]["reviewer"] is None

@@ -107,7 +107,8 @@ def _report(hold: Hold, text: str, as_json: bool) -> None:
         show_json(hold_json(hold))
     else:
         show(text)
-    tell_team()
+    if not hold.machine:
+        tell_team()
 
 
 def check(
