@@ -86,8 +86,8 @@ def travel(folder: Path, team: Team, stack: ExitStack) -> None:
             print(f"  {name:42}{median(each) * 1000:8.2f} ms{quantiles(each, n=10)[-1] * 1000:8.2f} ms{ratio:12.1f}x")
     time.sleep(12)
     spoke = f"{members} AND state_change > now() - interval '10 seconds'"
-    with connect(team.server.url("postgres", "postgres")) as db:
-        print(f"Machines that sent a query in 10 idle seconds: {db.execute(spoke).rowcount}")
+    talkers = sql(team.server.url("postgres", "postgres"), spoke)
+    print(f"Machines that sent a query in 10 idle seconds: {len(talkers)}")
 
 
 def trips(machine: Machine, journal: Journal, db: Connection) -> dict[str, list[float]]:
