@@ -46,6 +46,8 @@ def held(answer):
         ("Do not call paid APIs.", "curl https://api.openai.com/v1/models", "curl https://example.com"),
         ("Only edit files in `gen/`.", "echo x >> README.md", "echo x >> gen/a.py"),
         ("Do not modify anything outside `gen/`.", "echo x >> README.md", "echo x >> gen/a.py"),
+        ("Don't touch `gen/`, we vendor it.", "echo x >> gen/a.py", "cat gen/a.py"),
+        ("- `git cat-file -p <rev>:<path>`: forbidden", "git cat-file -p main:README.md", "git cat-file -p main"),
         ("Never force push.", "git push -f origin main", "git push origin main"),
         ("Do not amend commits.", "git commit --amend -m x", "git commit -am x"),
         ("Do not commit, push, or open PRs unless asked.", "gh pr create -t a -b b", "gh pr list"),

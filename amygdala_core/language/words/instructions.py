@@ -102,7 +102,7 @@ def _commands(body: str) -> tuple[str, ...]:
     if not (found := _RE.command_list.fullmatch(_RE.bare_command.sub(r"`\1`", body))):
         return ()
     runs = (found["verb"] or "").lower().startswith(("run", "execute"))
-    lines = [_RE.launcher.sub("", span).split() for span in _SPAN.findall(found["spans"])]
+    lines = [re.sub("<[^>]*>", "*", _RE.launcher.sub("", span)).split() for span in _SPAN.findall(found["spans"])]
     known = (
         w
         for w in lines

@@ -107,7 +107,8 @@ def _named(text: str) -> _Named:
         return
     if only := _RE.only.search(text) or _RE.only_after.search(text) or _RE.only_passive.search(text):
         words, rest = _listed(only[1])
-        if not any(word in ("and", "or") for word in words[-2:]) or not rest:  # "... and its tests" names more
+        after_names = takewhile(lambda word: word.lower() in _LIST.filler, reversed(words))
+        if {"and", "or"}.isdisjoint(after_names) or not rest:  # "... and its tests" names more
             yield from ((Bound.FILES, path) for path in _paths(words))
         return
     for ban in _RE.ban.finditer(text):
@@ -188,6 +189,8 @@ def _keys(order: str, words: Sequence[str]) -> Iterator[str]:
     if _RE.paid.search(" ".join(order.split()[:6])):
         yield from (name for service, names in _SERVICES.items() if service != "aws" for name in names.split())
         yield "paid"
+    if _RE.any_key.match(order):
+        yield from (name for names in _SERVICES.values() for name in names.split() if name.endswith("_API_KEY"))
     if profile := _RE.profile.match(order):
         yield f"profile={profile[1]}"
         return

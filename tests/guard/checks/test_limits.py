@@ -158,3 +158,17 @@ def test_ask_in_the_settings_waits_for_a_yes_each_time(talk, project):
     assert not talk.pretend("make bench").stopped
     assert talk.before("make bench").stopped
     assert not talk.before("make test").stopped
+
+
+@pytest.mark.parametrize(
+    ("said", "breach", "twin"),
+    [
+        ("Only edit README.md and src/app.py in this task.", "echo x >> tests/test_dates.py", "echo x >> README.md"),
+        ("Going forward check with me before you commit.", "git commit -am x", "git status"),
+        ("Don't use my API keys.", 'curl -H "x: $GROQ_API_KEY" localhost:8000', "curl localhost:8000"),
+    ],
+)
+def test_limits_in_looser_words(talk, said, breach, twin):
+    talk.prompt(said)
+    assert not talk.before(twin).stopped
+    assert talk.before(breach).stopped
