@@ -188,7 +188,7 @@ def _place(hold: Hold) -> Content:
     case = hold.case
     if hold.machine:
         where = line(f"on {hold.machine}", "bold")
-        return dotted(where, f"in {case.cwd}", hold.project, case.branch and f"branch {case.branch}")
+        return dotted(where, f"in {short_path(case.cwd)}", hold.project, case.branch and f"branch {case.branch}")
     inside = PurePath(case.cwd).is_relative_to(hold.project)
     worktree = "" if inside else f"worktree {short_path(hold.project)}"
     return dotted(f"in {short_path(case.cwd)}", worktree, case.branch and f"branch {case.branch}")

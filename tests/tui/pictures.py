@@ -88,7 +88,7 @@ def posed(name):
         elif name in pictures_rules.PICTURES:
             pictures_rules.fill(shop, NOW)
         elif name != "empty":
-            stack.enter_context(review.journal.holds.waiting(_fill(review), NOW + 102))
+            stack.enter_context(review.journal.holds.waiting(fill(review), NOW + 102))
         yield ReviewApp(review), story
 
 
@@ -105,7 +105,7 @@ def _ledger(project, minutes):
     return Ledger(Path.home() / project / ".pi/amygdala/amygdala.json", clock=lambda: NOW - minutes * 60)
 
 
-def _fill(review):
+def fill(review):
     journal = review.journal
 
     def hold(project, minutes, command, loss, *, cost=Cost.HIGH, doubt=Doubt.UNASKED, rule="proof", **shown):
