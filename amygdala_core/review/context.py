@@ -61,7 +61,7 @@ class Context:
         from amygdala_core.journal.verdicts.outbox import Outbox
         from amygdala_core.review.team.members import Members
 
-        return Members(membership, Outbox(self.journal).origin, self.clock, self.warn)
+        return Members(membership, Outbox(self.journal), self.clock, self.warn)
 
     def learn(self) -> None:
         """Trouble here is only a warning, since the decision that led here has been made."""

@@ -89,7 +89,7 @@ class MainScreen(Screen[None]):
         if live:
             guard = line("● ", "$success") + line("guard live", MUTED)
         elif last_event is None:
-            guard = line("○ no agent seen yet", MUTED)
+            guard = line("○ no agent here" if self._review.members else "○ no agent seen yet", MUTED)
         else:
             since = age(self._review.clock() - last_event)
             guard = line("○ guard idle" + ("" if since == "now" else f" for {since}"), MUTED)

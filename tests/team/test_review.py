@@ -109,6 +109,11 @@ def test_commands_cover_every_member_and_tell_their_ids_apart(machine, box, ann)
     }
 
 
+def test_a_machines_own_holds_are_listed_once_under_a_reviewers_url(box, ann):
+    box.hold().member = ann.member
+    assert [each.id for each in box.review().holds()] == ["hold-1"]
+
+
 def test_the_report_names_the_machine_and_finds_a_project_by_its_remote(team, machine, box, ann):
     box.hold()
     other = machine(team.machine("other"), remote="https://example.com/acme/blog.git")

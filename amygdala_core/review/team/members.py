@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from amygdala_core.journal.verdicts.outbox import Outbox
 from amygdala_core.ledger import Status as IncidentStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
@@ -33,9 +34,9 @@ class Members:
     """
 
     def __init__(
-        self, membership: Membership, origin: Callable[[], str], clock: Callable[[], float], warn: Callable[[str], None]
+        self, membership: Membership, outbox: Outbox, clock: Callable[[], float], warn: Callable[[str], None]
     ) -> None:
-        self._me, self._origin, self._clock, self._warn = membership, origin, clock, warn
+        self._me, self._outbox, self._clock, self._warn = membership, outbox, clock, warn
         self.name, self.reviewing = membership.name, membership.kind is Kind.REVIEWER
         self._holds = Feed(inbox.HOLDS, self._others(rows.hold_from), clock)
         self._incidents = Feed(inbox.INCIDENTS, self._others(rows.incident_from), clock)
@@ -140,7 +141,10 @@ class Members:
                 yield self._connection
 
     def _own(self, row: inbox.Row) -> bool:
-        return bool(row["member"] == self.name and row["origin"] == self._origin())
+        """The hooks here may report under another name than the reviewer's."""
+        return row["origin"] == self._outbox.origin() and (
+            row["member"] == self.name or f"_{row['member']}_" in (self._outbox.role() or "")
+        )
 
     def _others(self, record: Callable[[inbox.Row], T]) -> Callable[[inbox.Row], T | None]:
         """This machine's rows are known better from its journal. One bad row must not hide the rest."""
