@@ -94,7 +94,7 @@ def plain_errors() -> Iterator[None]:
 
 def connect_unchecked(url: str) -> Connection:
     """In autocommit, with rows as dictionaries and the team's tables in reach by their bare names."""
-    parts = _DEFAULTS | parse(url)
+    parts: dict[str, Any] = _DEFAULTS | parse(url)
     import psycopg
 
     with plain_errors():
