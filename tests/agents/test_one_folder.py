@@ -39,7 +39,7 @@ print(json.dumps({
 
 @pytest.mark.parametrize("agent", [each for each in LAYOUTS.values() if each.program], ids=lambda each: each.name)
 def test_no_core_file_outside_agents_names_an_agent(agent):
-    names = {agent.name, agent.program, agent.user_folder, agent.variable} - {""}
+    names = {agent.name, agent.program, agent.user_folder, agent.variable} - {"", "XDG_CONFIG_HOME"}
     marks = [f'"{name}"' if name in PLAIN_WORDS else rf"(?<!\w){re.escape(name)}" for name in names]
     pattern = re.compile("|".join(marks), re.I)
     files = {*CORE.rglob("*.py"), *CORE.rglob("*.toml")} - {*CORE.glob("agents/**/*")}

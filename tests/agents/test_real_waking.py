@@ -26,8 +26,8 @@ def review(project):
         yield review
 
 
-def until(run, condition):
-    deadline = time.monotonic() + 60
+def until(run, condition, seconds=60):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, run.log.read_text(errors="replace")[-3000:]
         time.sleep(0.1)

@@ -1,16 +1,20 @@
 """pi: the events that our extension sends, and the answers that it understands."""
 
-import json
-import shlex
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Adapter, Change, Obstacle, Setup
 from amygdala_core.agents.payload import Payload
-from amygdala_core.agents.pi import events, extension, settings
+from amygdala_core.agents.pi import events, settings
 from amygdala_core.agents.pi.transcript import PiTranscripts
+from amygdala_core.agents.plugins.bridge import Bridge
+from amygdala_core.agents.plugins.protocol import answer
 from amygdala_core.model.event import Event
 from amygdala_core.model.verdict import Verdict
+
+# -E and -P keep the project's own modules from standing in for ours.
+_LEDGER = (sys.executable, "-E", "-P", "-m", "amygdala_tui.cli.pi_tool")
 
 
 class Pi(Adapter):
@@ -20,17 +24,12 @@ class Pi(Adapter):
         return events.event(payload, env)
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
-        if verdict.question:
-            return json.dumps({"decision": "ask", "reason": verdict.question})
-        if verdict.stops and payload["type"] == "tool_call":
-            return self.denial(verdict.message)
-        if verdict.stops and payload["type"] == "agent_before_settle":
-            return json.dumps({"decision": "block", "reason": verdict.message})
-        said = {key: text for key, text in (("note", verdict.message), ("warning", verdict.warning)) if text}
-        return json.dumps(said) if said else ""
+        return answer(self, self.layout.events[payload["type"]], verdict)
 
     def install(self, setup: Setup) -> Change:
-        changed = extension.install(setup, (*setup.client, self.name))
+        from amygdala_core.agents.pi.tool import definition
+
+        changed = Bridge(self.layout, setup).install(ledger=_LEDGER, tool=definition())
         notes = ["Restart any pi that is running, or type /reload in it."]
         if setup.project:
             notes.append(f"pi loads it only when started in {setup.project}, after /trust or with --approve.")
@@ -40,14 +39,13 @@ class Pi(Adapter):
         return Change(settings.extension_path(setup), changed, tuple(notes))
 
     def uninstall(self, setup: Setup) -> Change:
-        return Change(settings.extension_path(setup), extension.uninstall(setup))
+        return Change(settings.extension_path(setup), Bridge(self.layout, setup).uninstall())
 
     def commands(self, setup: Setup) -> list[str]:
-        hook = extension.hook(setup)
-        return [shlex.join((*hook, "before"))] if hook else []
+        return Bridge(self.layout, setup).commands()
 
     def lacks_wake_hook(self, setup: Setup) -> bool:
-        return not extension.wakes(setup)
+        return "triggerTurn" not in Bridge(self.layout, setup).text()
 
     def shell_payload(self, command: str, cwd: str) -> Payload:
         call = {"toolName": "bash", "toolCallId": "doctor", "input": {"command": command}}

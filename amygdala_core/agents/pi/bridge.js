@@ -1,39 +1,6 @@
-// Amygdala's bridge for pi. `amygdala install pi` writes this file, and replaces any edit.
-// It only carries events to the guard and answers back; every decision is the guard's.
-import { spawn } from "node:child_process";
-
-const SETUP = null;
-
 // Tells a pi that this one starts whose conversation it works for.
 const PARENT = "AMYGDALA_PI_PARENT";
 const shared = (globalThis[Symbol.for("amygdala.bridge")] ??= { parent: process.env[PARENT], starts: new WeakSet() });
-
-/** Sends JSON to a program and reads its JSON answer. An abort, or the end of pi, ends the program. */
-function run([program, ...args], payload, signal) {
-  return new Promise((resolve, reject) => {
-    const input = JSON.stringify(payload);
-    const child = spawn(program, args, { signal });
-    const end = () => child.kill();
-    let printed = "";
-    let errors = "";
-    process.on("exit", end);
-    child.on("error", reject);
-    child.on("close", (code, killer) => {
-      process.off("exit", end);
-      if (code === 2 && args.at(-1) === "wake") return resolve({ wake: errors });
-      if (code !== 0) return reject(new Error(errors.trim().split("\n").pop() || `it ended with ${killer ?? code}`));
-      try {
-        resolve(printed ? JSON.parse(printed) : {});
-      } catch (error) {
-        reject(error);
-      }
-    });
-    child.stdout.setEncoding("utf8").on("data", (text) => (printed += text));
-    child.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
-    child.stdin.on("error", () => {}); // the exit status says more than a broken pipe
-    child.stdin.end(input);
-  });
-}
 
 const textOf = (content) => (Array.isArray(content) ? content.filter((part) => part.type === "text") : content);
 const shown = (content, display) => ({ customType: "amygdala-note", content, display });
@@ -98,11 +65,7 @@ export default function (pi) {
       }
       return answer.decision === "deny" ? { block: true, reason: answer.reason } : undefined;
     } catch (error) {
-      const reason = ctx.signal?.aborted
-        ? "The user cancelled this step before it ran."
-        : `Amygdala could not check this step, so it did not run: ${error.message}. ` +
-          "Ask the user to run `amygdala doctor` in a terminal of their own.";
-      return { block: true, reason };
+      return { block: true, reason: unchecked(error, ctx.signal) };
     }
   });
 

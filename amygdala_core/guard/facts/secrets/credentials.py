@@ -1,12 +1,13 @@
 """Which files are credentials."""
 
 import re
+from os.path import normpath
 
 from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.world.repository import read_text
 
-_AGENT_LOGINS = tuple(f"/{agent.user_folder}/{name}" for agent in LAYOUTS.values() for name in agent.credentials)
+_AGENT_LOGINS = tuple(normpath(f"/{each.user_folder}/{name}") for each in LAYOUTS.values() for name in each.credentials)
 _KEY_FILE = re.compile(r"\.(?:pem|key|p8|json)$|/[^./]+$")
 _KEY_TEXT = re.compile(r"\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\"private_key\":\s*\"-----BEGIN ")
 

@@ -1,0 +1,1 @@
+"""For agents that load a JavaScript plugin where others run hooks. Our plugin starts the hook."""
