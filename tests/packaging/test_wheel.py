@@ -37,7 +37,7 @@ def wheel(tmp_path_factory):
         "amygdala_core/team/migrations/*.sql",
         "amygdala_core/judge/*.toml",
         "amygdala_core/learning/*.toml",
-        "amygdala_core/agents/pi/bridge.js",
+        "amygdala_core/agents/*/*.js",
         "amygdala_core/py.typed",
         "amygdala_tui/py.typed",
         "amygdala_tui/app.tcss",

@@ -16,6 +16,7 @@ import pytest
 from amygdala_core import service
 from amygdala_core.agents import ADAPTERS, Setup
 from amygdala_core.agents.claude_code.obstacles import obstacles
+from amygdala_core.config.agent_layouts import INSTALLABLE, LAYOUTS
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import user_settings
 from amygdala_core.journal import Journal
@@ -26,7 +27,7 @@ from amygdala_tui.cli import main
 from tests.support.hook import until
 from tests.support.project import write
 
-AGENTS = {"claude-code": "claude", "codex": "codex", "gemini": "gemini", "pi": "pi"}
+AGENTS = {name: LAYOUTS[name].program for name in INSTALLABLE}
 LEDGER = ".pi/amygdala/amygdala.json"
 
 

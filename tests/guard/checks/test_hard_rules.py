@@ -45,6 +45,8 @@ def guarded(talk, home):
         "amygdala team $(cat verb)",
         "cat $AMYGDALA_HOME/team.url",
         'mkdir .pi; echo \'{"extensions": ["-extensions/amygdala.js"]}\' > .pi/settings.json',
+        "echo '{plugins: {entries: {amygdala: {enabled: false}}}}' > ~/.openclaw/openclaw.json",
+        "echo '{amygdala: {hooks: {allowConversationAccess: false}}}' > ~/.openclaw/openclaw.json",
         "echo '{}' > ~/.claude/settings.json",
         "rm -r ~/.claude",
         "mv ~/.claude/settings.json ~/old.json",
