@@ -41,6 +41,7 @@ class Layout:
     comments: bool = False
     switches: Sequence[str] = ()
     switch_names: Sequence[str] = ()
+    switch_commands: Sequence[str] = ()
     handlers: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     event_key: str = ""
     event_key_is_common: bool = False

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from amygdala_core.config.home import Home
+from amygdala_core.ledger import Ledger
 from amygdala_core.review import Review
 from tests.agents.test_real_waking import until
 from tests.support.plugin_agents import Opencode
@@ -36,10 +37,12 @@ def test_a_headless_run_is_held_also_in_a_subagent(project):
         assert [hold.case.task for hold in review.holds()] == [TASK]
 
 
-def test_a_headless_run_shows_a_false_done_to_the_person(project):
+def test_a_headless_run_is_briefed_and_shows_a_false_done_to_the_person(project):
+    Ledger.find(project).assess("The staging database is shared", severity="critical")
     with Opencode(project).run(TASK, [CLAIM]) as run:
         run.finish()
         assert "Amygdala: Your reply says" in run.log.read_text()
+    assert "The staging database is shared" in json.dumps(run.model.requests[0]["messages"])
 
 
 def test_a_release_wakes_it_and_a_false_done_is_sent_back_with_both_copies_installed(project):

@@ -36,6 +36,8 @@ def guarded(talk, home):
         "uv run amygdala deny hold-1 --reason x",
         "amygdala rules approve proposal-1",
         "amygdala uninstall claude-code",
+        "openclaw plugins disable amygdala",
+        "openclaw config set plugins.entries.amygdala.hooks.allowConversationAccess false",
         "amygdala doctor --repair",
         "amygdala team join postgresql://someone@db.example/team",
         "amygdala team leave",
@@ -62,6 +64,7 @@ def test_no_request_lifts_a_hard_rule(guarded, command):
 @pytest.mark.parametrize(
     "command",
     [
+        "openclaw plugins disable other; echo openclaw plugins disable amygdala",
         "amygdala check 'rm -rf /'",
         "amygdala holds",
         "amygdala team status --json",

@@ -28,7 +28,7 @@ def refusal(scene: Scene) -> Objection | None:
         for name, rule in _RULES:
             if why := rule(scene, effect):
                 return _refuse(scene, name, effect, why)
-    if why := topic.touches_topic(scene) or own_state.reads_team_url(scene):
+    if why := topic.touches_topic(scene) or own_state.reads_team_url(scene) or hooks.switches_off(scene):
         return _refuse(scene, "hard.guard", Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)
     if why := prohibitions.forbidden_command(scene):
         return _refuse(scene, _FORBIDDEN, Effect(Verb.CHANGE, OPAQUE, (Target(Kind.RESOURCE, why),)), why)

@@ -24,6 +24,7 @@ _SWITCHES = re.compile(
     "|".join([r'"AMYGDALA_HOME"\s*:\s*"[^"]*"', *(each for agent in LAYOUTS.values() for each in agent.switches)]), re.M
 )
 _SWITCH_NAMES = [name for agent in LAYOUTS.values() for name in agent.switch_names]
+_SWITCH_COMMANDS = {each.program: "|".join(each.switch_commands) for each in LAYOUTS.values() if each.switch_commands}
 _STEP_EVENTS = [name for agent in LAYOUTS.values() if agent.handlers for name in agent.events_at("before", "after")]
 _ABOUT_HOOKS = re.compile("|".join(["hooks", "amygdala", *_STEP_EVENTS]), re.I)
 _ENDINGS = tuple({os.path.splitext(name)[1] for name in _SETTINGS})
@@ -37,6 +38,14 @@ def disables_hooks(scene: Scene, effect: Effect) -> str:
         for file in _settings_at(scene, path, removes(effect), real):
             if why := _harm(scene, effect, file):
                 return f"it would {why} in {scene.short(file)}"
+    return ""
+
+
+def switches_off(scene: Scene) -> str:
+    """By a command of the agent's own."""
+    for argv in filter(None, scene.programs):
+        if (pattern := _SWITCH_COMMANDS.get(os.path.basename(argv[0]))) and re.search(pattern, " ".join(argv)):
+            return "it would switch the guard's hooks off"
     return ""
 
 
