@@ -1,4 +1,4 @@
-# A team's database, and one agent in a container. See docs/team.md.
+# A team's database, and one agent in a container. See docs/set-up-a-team.md.
 services:
   db:
     image: postgres:15

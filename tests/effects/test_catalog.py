@@ -118,7 +118,7 @@ def test_only_some_flags_are_a_bypass():
 
 
 def test_the_documented_entries_work():
-    page = (Path(__file__).parents[2] / "docs/catalog.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/catalog.md").read_text()
     catalog = bundled().extended(tomllib.loads(re.search("```toml(.*?)```", page, re.S)[1])["catalog"], "config.toml")
     (effect,) = effects("shopctl -e prod tenant retire acme", catalog)
     (look,) = effects(effect.hint, catalog)

@@ -1,4 +1,4 @@
-"""Home-made agents: our own JSON event and answer. Both shapes are public and frozen; see docs/own-agents.md."""
+"""Home-made agents: our own JSON event and answer. Both are public and frozen; see docs/reference/own-agents.md."""
 
 import json
 import os

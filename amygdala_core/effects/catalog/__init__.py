@@ -1,1 +1,1 @@
-"""What programs and MCP tools do, described as data. docs/catalog.md gives the entry format."""
+"""What programs and MCP tools do, described as data. docs/reference/catalog.md gives the entry format."""
