@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_LOCAL := .venv/.ready-local
 
-.PHONY: demo test test-agents test-install test-ntfy test-team lint screenshots
+.PHONY: demo test test-agents test-install test-ntfy test-team trial lint screenshots
 
 demo: $(READY)
 	$(BIN)/amygdala demo
@@ -22,6 +22,9 @@ test-ntfy: $(READY)
 
 test-team: $(READY)
 	$(BIN)/pytest -m team
+
+trial: $(READY)
+	$(BIN)/python -m trial
 
 lint: $(READY)
 	$(BIN)/ruff check .
