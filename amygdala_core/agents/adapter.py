@@ -84,6 +84,10 @@ class Adapter(ABC):
         """Starts a turn after the one that `stop` ended. Returns what the wake hook prints, if that is what does it."""
         return words
 
+    def unhooked_events(self, setup: Setup) -> list[str]:
+        """The events that an installation made today would hook, and the present one does not."""
+        return []
+
     def lacks_wake_hook(self, setup: Setup) -> bool:
         """Whether an installation is from before this agent could be woken."""
         return False

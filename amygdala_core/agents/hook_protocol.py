@@ -45,6 +45,12 @@ class HookAdapter(Adapter):
     def commands(self, setup: Setup) -> list[str]:
         return self._settings(setup).commands(self.layout.events_at(Point.BEFORE)[0])
 
+    def unhooked_events(self, setup: Setup) -> list[str]:
+        settings = self._settings(setup)
+        missing = [event for event in self.layout.events if not settings.commands(event)]
+        wanted = self._handlers(setup) if missing else {}  # this may run the agent, to learn its version
+        return [event for event in missing if event in wanted]
+
     def lacks_wake_hook(self, setup: Setup) -> bool:
         commands = self._settings(setup).commands(self.layout.events_at(Point.STOP)[0])
         return "wake" in self.layout.handlers and not any(command.endswith(" wake") for command in commands)

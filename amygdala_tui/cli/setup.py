@@ -20,6 +20,12 @@ AnyAgent = Annotated[
     typer.Argument(help=f"{_NAMES}. Default: all found.", show_default=False, autocompletion=lambda: INSTALLABLE),
 ]
 ForProject = Annotated[bool, typer.Option("--project", help="In this project's settings, not the user's.")]
+_NEXT = """
+Next:
+  amygdala doctor   tests that the hooks answer
+  amygdala replay   shows what it would have caught in your past conversations
+  amygdala init     in a project, proposes the checks that "done" must pass
+Then work with your agent as usual. When a step is held, run `amygdala` to review it."""
 _Action = Callable[["Adapter", "Setup"], tuple["Change", str]]
 
 
@@ -34,6 +40,8 @@ def install(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson
         _for_each(_install, found, setup, as_json)
     else:
         raise AmygdalaError("not_found", f"no agent found on this machine; name one: {_NAMES}")
+    if not as_json:
+        show(_NEXT)
 
 
 def uninstall(agent: AnyAgent = None, project: ForProject = False, as_json: AsJson = False) -> None:

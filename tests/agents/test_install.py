@@ -75,6 +75,12 @@ def test_uninstall_removes_what_install_created(home, capsys):
     assert list(home.iterdir()) == []
 
 
+def test_install_ends_with_what_to_do_next(capsys):
+    assert main(["install", "claude-code"]) == 0
+    next_steps = capsys.readouterr().out.partition("Next:")[2]
+    assert all(f"amygdala {command}" in next_steps for command in ("doctor", "replay", "init"))
+
+
 def test_later_edits_survive_uninstall(settings):
     main(["install", "claude-code"])
     values = json.loads(settings.read_text()) | {"model": "small"}

@@ -24,6 +24,7 @@ from tests.support.hook import Conversation
 pytestmark = pytest.mark.install
 
 CHECKOUT = Path(__file__).parents[2]
+RELEASED = "036a846"
 
 
 def run(*command, **options):
@@ -65,12 +66,13 @@ def tools(shared, installers_env):
 @pytest.fixture(scope="module")
 def sources(shared):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", shared / "dist", CHECKOUT)
-    return {"wheel": next((shared / "dist").glob("*.whl")), "git": f"git+{CHECKOUT.as_uri()}"}
+    url, released = f"git+{CHECKOUT.as_uri()}", run("git", "rev-parse", RELEASED, cwd=CHECKOUT).strip()
+    return {"wheel": next((shared / "dist").glob("*.whl")), "git": url, "released": f"{url}@{released}"}
 
 
 @pytest.fixture
-def amygdala(installer, source, sources, tools, installers_env, home):
-    """The installed command. Its path has a space, as pipx's has on macOS."""
+def install(installer, sources, tools, installers_env, home):
+    """Installs a source, over any earlier one. The command's path has a space, as pipx's has on macOS."""
     folder = home / "my tools"
     env = installers_env | {
         "PIPX_HOME": str(folder / "pipx"),
@@ -82,14 +84,32 @@ def amygdala(installer, source, sources, tools, installers_env, home):
     if installer == "pip":
         run(sys.executable, "-m", "venv", folder)
     python = Path(sys.executable).resolve()
-    command = {
-        "pip": (folder / "bin/pip", "install"),
-        "pipx": (tools / "pipx", "install", "--python", python),
-        "uv": (tools / "uv", "tool", "install", "--python", python),
+    command, again = {
+        "pip": ((folder / "bin/pip", "install"), "--force-reinstall"),
+        "pipx": ((tools / "pipx", "install", "--python", python), "--force"),
+        "uv": ((tools / "uv", "tool", "install", "--python", python), "--reinstall"),
     }[installer]
-    run(*command, sources[source], env=env)
-    yield folder / "bin/amygdala"
-    run(folder / "bin/amygdala", "stop")
+    amygdala = folder / "bin/amygdala"
+
+    def install(source):
+        run(*command, *[again] * amygdala.exists(), sources[source], env=env)
+        return amygdala
+
+    yield install
+    run(amygdala, "stop")
+
+
+def installed_hook(amygdala, project):
+    """Installs Claude Code's hooks, and runs them as they were written then."""
+    settings = Path(json.loads(run(amygdala, "install", "claude-code", "--json"))["path"])
+    hooks = json.loads(settings.read_text())["hooks"]
+
+    def hook(payload):
+        command = hooks[payload["hook_event_name"]][-1]["hooks"][0]["command"]
+        assert "my tools" in command and str(CHECKOUT) not in command
+        return run("/bin/sh", "-c", command, input=json.dumps(payload), cwd=project)
+
+    return hook
 
 
 def watch_demo(amygdala, until):
@@ -121,21 +141,14 @@ def watch_demo(amygdala, until):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("installer", ["pip", "pipx", "uv"])
-def test_the_demo_runs_and_an_installed_hook_holds_a_step(amygdala, project):
+def test_the_demo_runs_and_an_installed_hook_holds_a_step(install, source, project):
+    amygdala = install(source)
     assert run(amygdala, "--version") == f"amygdala {version('amygdala-tui')}\n"
     assert watch_demo(amygdala, until="hold-1") == 0
 
-    settings = Path(json.loads(run(amygdala, "install", "claude-code", "--json"))["path"])
-    hooks = json.loads(settings.read_text())["hooks"]
-
-    def hook(payload):
-        command = hooks[payload["hook_event_name"]][-1]["hooks"][0]["command"]
-        assert "my tools" in command and str(CHECKOUT) not in command
-        return run("/bin/sh", "-c", command, input=json.dumps(payload), cwd=project)
-
     (project / "drafts").mkdir()
     (project / "drafts/plan.md").write_text("The only copy.\n")
-    agent = Conversation(hook, project)
+    agent = Conversation(installed_hook(amygdala, project), project)
     agent.start()
     agent.prompt("Fix the failing test.")
     assert agent.before("git status").silent
@@ -145,3 +158,32 @@ def test_the_demo_runs_and_an_installed_hook_holds_a_step(amygdala, project):
 
     run(amygdala, "install", "pi")
     assert json.loads(run(amygdala, "doctor", "--json", cwd=project))["ok"]
+
+
+@pytest.mark.parametrize("installer", ["pip", "pipx", "uv"])
+def test_an_upgrade_in_place_keeps_hooks_and_holds_and_doctor_names_the_new_hooks(install, project):
+    amygdala = install("released")
+    for name in ("codex", "gemini", "pi"):
+        run(amygdala, "install", name)
+    agent = Conversation(installed_hook(amygdala, project), project)
+    agent.start()
+    agent.prompt("Fix the failing test.")
+    held = agent.before("rm -rf notes")
+    assert held.stopped and held.hold
+
+    install("wheel")  # the old resident process is still running
+    assert agent.before("git status").silent
+    assert agent.before("rm -rf notes").hold == held.hold
+    assert held.hold in run(amygdala, "holds", "--json")
+
+    def doctor():
+        done = subprocess.run([amygdala, "doctor"], cwd=project, capture_output=True, text=True, timeout=300)
+        return " ".join(done.stdout.split())
+
+    found = doctor()
+    assert found.count("The guard answered through the user hook") == 4, found
+    assert "no hook for PermissionRequest" in found and "no hook for Notification" in found and "no wake hook" in found
+    for name in ("claude-code", "codex", "gemini", "pi"):
+        assert f"amygdala install {name}" in found
+        run(amygdala, "install", name)
+    assert "Its installation has no" not in doctor()

@@ -134,13 +134,15 @@ def test_doctor_names_an_installation_without_the_hook_and_install_mends_it(name
     path = adapter.install(setup).path
     settings = json.loads(path.read_text())
     del settings["hooks"]["Stop"][0]["hooks"][1]
+    del settings["hooks"]["PermissionRequest"]
     path.write_text(json.dumps(settings))
     try:
-        assert "no wake hook" in amygdala("doctor")
+        printed = amygdala("doctor")
+        assert "no wake hook" in printed and "no hook for PermissionRequest" in printed
     finally:
         service.stop(Home.find())
     assert adapter.install(setup).changed
-    assert not adapter.lacks_wake_hook(setup)
+    assert not adapter.lacks_wake_hook(setup) and not adapter.unhooked_events(setup)
 
 
 def test_a_hold_blocks_each_conversation_that_tried_its_step_and_a_denial_wakes_each(agent, sleep, review):

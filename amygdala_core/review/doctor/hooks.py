@@ -38,6 +38,9 @@ def examine(adapter: Adapter, setups: Sequence[Setup], home: Home, cwd: Path, se
             continue
         installed += [setup] if commands else []
         yield from (_hook(adapter, setup, command, home, cwd) for command in commands)
+        if commands and (events := adapter.unhooked_events(setup)):
+            lack = f"Its installation has no hook for {', '.join(events)}, which this version uses."
+            yield Result(adapter.name, State.NOTE, lack, f"Run {_install(adapter, setup)}.")
         if commands and adapter.lacks_wake_hook(setup):
             lack = "Its installation has no wake hook, so a late release does not wake it."
             yield Result(adapter.name, State.NOTE, lack, f"Run {_install(adapter, setup)}.")
