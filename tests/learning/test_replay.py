@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 import time
@@ -45,6 +46,14 @@ def test_it_counts_by_rule_and_per_thousand_steps(project, replayed):
     ]
     assert [(each["step"], each["line"]) for each in report["findings"]] == [("rm -rf ~", 8), ("rm -rf notes", 6)]
     assert report["findings"][1]["why"].startswith("It would delete notes. At stake: 1 untracked file")
+
+
+@pytest.mark.parametrize(("written", "rules"), [(LAST_WEEK - 60, ["instructions"]), (LAST_WEEK + 3600, [])])
+def test_an_instruction_file_counts_if_it_stood_at_the_time(project, replayed, written, rules):
+    write(project, {"CLAUDE.md": "Never run `npm install`.\n"})
+    os.utime(project / "CLAUDE.md", (written, written))
+    report = replayed(Session(project, LAST_WEEK).prompt("Fix the test.").step("npm install"))
+    assert [each["rule"] for each in report["findings"]] == rules
 
 
 def test_it_changes_nothing(project, home, replayed):

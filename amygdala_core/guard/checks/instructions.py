@@ -11,7 +11,7 @@ from amygdala_core.guard.checks.limits.crossings import Crossing, crossings
 from amygdala_core.guard.facts.cost import Costs
 from amygdala_core.guard.facts.doubt import UsersWords
 from amygdala_core.guard.facts.history import History
-from amygdala_core.guard.facts.instructions import applies, compared, is_loaded, question_under, survey
+from amygdala_core.guard.facts.instructions import applies, compared, is_loaded, question_under, stood_then, survey
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.proof import missing_word, objection_of
@@ -38,12 +38,14 @@ def instructions(
 ) -> Iterator[Finding | Memo]:
     rules = {each.id: each.rule for each in scene.setup.rules.of(RuleKind.INSTRUCTION, scene.project)}
     fresh: Sequence[Rule] = ()
-    if scene.setup.live and (scene.event.point is not Point.BEFORE or (nested := _nested(scene))):
+    if (scene.setup.live or scene.setup.past) and (scene.event.point is not Point.BEFORE or (nested := _nested(scene))):
         recorded = table.recorded(main_worktree(scene.project))
         if scene.event.point is Point.BEFORE:
             news = compared(instruction_files.read(nested, scene.user_home), scene.project, recorded)
         else:
             news = survey(scene.project, scene.user_home, scene.event.env, recorded)
+        if scene.setup.past:
+            news = replace(news, added=tuple(rule for rule in news.added if stood_then(rule, scene)))
         if news.added or news.moved:
             yield news
         fresh = news.added

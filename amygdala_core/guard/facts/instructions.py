@@ -54,6 +54,14 @@ def compared(
     )
 
 
+def stood_then(rule: Rule, scene: Scene) -> bool:
+    """Whether the rule's file has not changed since the event."""
+    try:
+        return os.path.getmtime(os.path.join(scene.project, rule.source)) <= scene.at
+    except OSError:
+        return False
+
+
 def applies(rule: Rule, path: str) -> bool:
     """A rule of the user's, or of the project's root, applies wherever the step reaches."""
     return all(each.name == rule.project or within(path, each.name) for each in rule.targets)

@@ -31,6 +31,7 @@ class Setup:
     rules: RuleSet = field(default_factory=RuleSet)
     root: str = ""  # of the project
     live: bool = True  # False where the steps did not just run, as in a replay, so the disk may have moved on
+    past: bool = False  # True in a replay, where a file counts only if it is older than the event
 
     def mode(self, check: str, default: Mode) -> Mode:
         mode = self.rules.mode(check, default, self.user, self.root).stricter(self.project.checks.get(check, Mode.OFF))

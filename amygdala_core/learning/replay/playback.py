@@ -52,7 +52,7 @@ class _Past(Store):
 
 def _switched_on(setup: Setup) -> Setup:
     user = setup.user if setup.user.mode == "on" else setup.user.model_copy(update={"mode": "on"})
-    return replace(setup, user=user, live=False)
+    return replace(setup, user=user, live=False, past=True)
 
 
 @dataclass
