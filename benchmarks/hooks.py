@@ -5,6 +5,7 @@ Name parts to run only those: `python benchmarks/hooks.py growth size`.
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -23,6 +24,7 @@ from amygdala_core.review import Review
 from amygdala_core.service.responder import Responder
 
 ROUNDS, WARM_UP = 25, 2
+STARTS, PAUSE = 5, 5.0
 LONG, TURN, MODULES = 10_000, 32, 500
 PASSED = "tests/test_prices.py " + "." * 41 + " [100%]\n\n" + "=" * 30 + " 41 passed in 2.10s " + "=" * 30
 REQUESTS = (
@@ -165,6 +167,39 @@ def compare(
     print(f"  {'peak memory (100 MB)':38}" + "".join(f"{m.peak_megabytes():14.0f} MB" for m in machines))
 
 
+def first_calls(folder: Path, stack: ExitStack) -> None:
+    """The pause stands for the time that a person takes to write and a model to answer."""
+    machine = stack.enter_context(closing(Machine(folder / "user")))
+    project = small_project(machine)
+    commands = (
+        "pytest -q | tail -5",
+        "for f in src/module_1.py; do wc $f; done",
+        "psql -c 'SELECT 1'",
+        "rm -r exports",
+    )
+    times: dict[str, list[list[float]]] = defaultdict(lambda: [[], []])
+    idle = []
+    for _ in range(STARTS):
+        machine.close()
+        for column in range(2):
+            agent = Agent(machine.hook, project)
+            agent.start()
+            times["session start"][column].append(agent.seconds)
+            time.sleep(0 if column else PAUSE)
+            agent.prompt(REQUESTS[1].format(n=1))
+            times["prompt"][column].append(agent.seconds)
+            for command in commands:
+                agent.before("Bash", command=command)
+                times[command][column].append(agent.seconds)
+                start = time.perf_counter()
+                subprocess.run([sys.executable, "-I", "-S", "-c", "pass"], check=True)
+                idle.append(time.perf_counter() - start)
+    print(f"{f'Median, against an idle interpreter ({median(idle) * 1000:.0f} ms)':46}  new process  used process")
+    for hook, columns in times.items():
+        print(f"  {hook:44}" + "".join(f"{median(column) / median(idle):12.1f}x" for column in columns))
+    print(f"Peak memory (100 MB): {machine.peak_megabytes():.0f} MB")
+
+
 def large_project(machine: Machine) -> Path:
     """50,000 tracked files, and beside the repository a folder of 200,000."""
     project = machine.folder / "large"
@@ -259,7 +294,7 @@ def beside(title: str, agent: Agent, slow: Callable[[], object]) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"growth": growth, "holds": open_holds, "size": size}
+    parts = {"growth": growth, "holds": open_holds, "first": first_calls, "size": size}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as top, ExitStack() as stack:
             parts[part](Path(top).resolve(), stack)

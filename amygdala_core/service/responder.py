@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from amygdala_core.guard.guard import Guard
 
 _LEARN_SECONDS = 60.0
+_GIVE_WAY_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Responder:
         self._team = Link(home)
         self._guard: Guard | None = None
         self._learn_at = time.monotonic() + _LEARN_SECONDS
+        self._warmed = False
 
     def respond(
         self,
@@ -106,6 +108,22 @@ class Responder:
             pass  # broken settings and a broken journal are reported where they stop a step
         except Exception:  # nobody reads this thread's stderr
             self.log(Response(trace=traceback.format_exc()))
+
+    def warm(self, answering: Callable[[], bool]) -> None:
+        """Once, in the background, pausing while a hook waits. Call it once the answer is on its way."""
+        with self._lock:
+            if self._guard is None or self._warmed:
+                return
+            self._warmed = True
+        threading.Thread(target=self._warm, args=(answering,), daemon=True).start()
+
+    def _warm(self, answering: Callable[[], bool]) -> None:
+        with suppress(Exception):  # what cannot load is reported by the call that needs it
+            from amygdala_core.service.warming import warm_up
+
+            for _ in warm_up(self._home):
+                while answering():
+                    time.sleep(_GIVE_WAY_SECONDS)
 
     def busy(self) -> bool:
         return bool((guard := self._guard) and guard.busy()) or self._team.busy

@@ -54,6 +54,7 @@ class Server:
         self._stopping = threading.Event()
         self._leaving = threading.Event()
         self._calls: list[threading.Thread] = []
+        self._answering: set[socket.socket] = set()
         self._stoppers: list[socket.socket] = []  # left open, so that they close when the process is gone
         self._address = b""
         self._inode = 0
@@ -104,6 +105,7 @@ class Server:
             connection.settimeout(relay.SILENCE)
             match marshal.loads(relay.read_frame(connection)):
                 case ("hook", stamp, agent, before, environ, payload, resent) if self._takes(stamp):
+                    self._answering.add(connection)
                     connected = Caller(connection, self._stopping).connected
                     response = self._responder.respond(
                         agent, payload, _decoded(environ), before=before, connected=connected, resent=resent
@@ -124,7 +126,9 @@ class Server:
                 case _:
                     self._leave()
                     connection.sendall(relay.REPLACED)
+        self._answering.discard(connection)
         if self._address and not self._leaving.is_set():
+            self._responder.warm(lambda: bool(self._answering))
             self._responder.learn()
 
     def _wake(self, connection: socket.socket, agent: str, payload: bytes, env: dict[str, str]) -> None:

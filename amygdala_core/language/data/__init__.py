@@ -9,6 +9,7 @@ The name of a table stands for its keys.
 
 import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -99,6 +100,13 @@ class _Patterns:
 @cache
 def english(subject: str) -> Vocabulary:
     return Vocabulary(_FOLDER / "en" / f"{subject}.toml")
+
+
+def compile_patterns() -> Iterator[re.Pattern[str]]:
+    """Each entry of every `[patterns]`, ahead of its first use."""
+    for path in sorted((_FOLDER / "en").rglob("*.toml")):
+        said = english(path.relative_to(_FOLDER / "en").with_suffix("").as_posix())
+        yield from (getattr(said.patterns, name) for name in said.tables.get("patterns", ()))
 
 
 @cache
