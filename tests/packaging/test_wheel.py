@@ -29,24 +29,12 @@ def wheel(tmp_path_factory):
         yield archive
 
 
-@pytest.mark.parametrize(
-    "pattern",
-    [
-        "amygdala_core/effects/catalog/data/*.toml",
-        "amygdala_core/journal/migrations/*.sql",
-        "amygdala_core/team/migrations/*.sql",
-        "amygdala_core/judge/*.toml",
-        "amygdala_core/learning/*.toml",
-        "amygdala_core/agents/*/*.js",
-        "amygdala_core/py.typed",
-        "amygdala_tui/py.typed",
-        "amygdala_tui/app.tcss",
-        "amygdala_*/**/*.py",
-    ],
-)
-def test_the_wheel_has_its_code_and_data(wheel, pattern):
-    wanted = {path.relative_to(CHECKOUT).as_posix() for path in CHECKOUT.glob(pattern)}
-    assert wanted and wanted - set(wheel.namelist()) == set()
+def test_the_wheel_has_every_file_of_the_packages(wheel):
+    """Also one that .gitignore matches by accident, which the build would leave out."""
+    found = (path.relative_to(CHECKOUT) for package in PACKAGES for path in (CHECKOUT / package).rglob("*"))
+    kept = (path for path in found if not any(part.startswith((".", "__pycache__")) for part in path.parts))
+    wanted = {path.as_posix() for path in kept if (CHECKOUT / path).is_file()}
+    assert "amygdala_core/agents/pi/bridge.js" in wanted and wanted - set(wheel.namelist()) == set()
 
 
 def test_the_wheel_has_nothing_else(wheel):
