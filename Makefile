@@ -41,5 +41,5 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 $(READY_LOCAL): $(READY)
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev,local]'
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev,local,examples]'
 	touch $@

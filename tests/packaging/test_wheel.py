@@ -67,5 +67,5 @@ def test_every_requirement_has_a_pin_that_meets_it_and_no_address():
     lines = (CHECKOUT / "constraints.txt").read_text().splitlines()
     assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
     pins = {canonicalize_name(name): pin for name, pin in (line.split("==") for line in lines)}
-    for requirement in map(Requirement, PROJECT["dependencies"] + EXTRAS["local"] + EXTRAS["dev"]):
+    for requirement in map(Requirement, PROJECT["dependencies"] + EXTRAS["local"] + EXTRAS["examples"] + EXTRAS["dev"]):
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier
