@@ -64,8 +64,7 @@ def incidents_at(db: Connection, ids: Sequence[int]) -> list[Row]:
 
 
 def unresolved_critical(db: Connection, project: str) -> list[Row]:
-    reported = f"SELECT id FROM incidents WHERE project = %s AND severity = 'critical' AND {_UNRESOLVED}"
-    query = f"SELECT * FROM {_INCIDENTS} rows WHERE id IN ({reported}) AND {_UNRESOLVED} ORDER BY id DESC"
+    query = "SELECT *, NULL AS triage FROM unresolved_critical WHERE project = %s ORDER BY id DESC"
     return db.execute(query, [project]).fetchall()
 
 

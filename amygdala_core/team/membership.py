@@ -13,12 +13,13 @@ from amygdala_core.model.errors import AmygdalaError
 
 VARIABLE = "AMYGDALA_TEAM"
 NAME = r"[a-z0-9][a-z0-9_.-]{0,31}"
-_ROLE = re.compile(rf"postgres(?:ql)?://(amygdala_(machine|reviewer)_({NAME})_[0-9a-f]{{8}})[:@]")
+_ROLE = re.compile(rf"postgres(?:ql)?://(amygdala_(machine|reviewer|gate)_({NAME})_[0-9a-f]{{8}})[:@]")
 
 
 class Kind(StrEnum):
     MACHINE = "machine"
     REVIEWER = "reviewer"
+    GATE = "gate"  # a machine that may also read the team's unresolved critical incidents
 
 
 @dataclass(frozen=True)

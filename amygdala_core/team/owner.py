@@ -65,9 +65,8 @@ def invite(url: str, name: str, kind: Kind) -> str:
         _ensure_role(db, role)
         hashed = db.pgconn.encrypt_password(password.encode(), role.encode(), b"scram-sha-256").decode()
         db.execute(sql.SQL("ALTER ROLE {} LOGIN PASSWORD {}").format(sql.Identifier(role), hashed))
-        _run(db, "GRANT {machines} TO {role}", role=role, **_groups(team))
-        if kind is Kind.REVIEWER:
-            _run(db, "GRANT {reviewers} TO {role}", role=role, **_groups(team))
+        for group in {"machines", f"{kind}s"}:
+            _run(db, "GRANT {group} TO {role}", role=role, group=_groups(team)[group])
         reached = {"host": db.info.host, "port": db.info.port, "dbname": db.info.dbname}
         return _member_url(role, password, reached | parse(url))
 
@@ -87,7 +86,7 @@ def revoke(url: str, name: str) -> None:
             role = member["role"]
             db.execute("DELETE FROM presence WHERE reviewer = %s", [name])
             _run(db, "ALTER ROLE {role} NOLOGIN PASSWORD NULL", role=role)
-            _run(db, "REVOKE {machines}, {reviewers} FROM {role}", role=role, **groups)
+            _run(db, "REVOKE {machines}, {reviewers}, {gates} FROM {role}", role=role, **groups)
         # Otherwise a new invitation under this name would give that connection its rights back.
         with suppress(InsufficientPrivilege), db.transaction(force_rollback=True):
             _run(db, "GRANT {role} TO CURRENT_USER", role=role)  # the right to end its connections
@@ -102,7 +101,7 @@ def _team_id(db: Connection) -> str:
 
 
 def _groups(team: str) -> dict[str, str]:
-    return {group: f"amygdala_{group}_{team}" for group in ("machines", "reviewers")}
+    return {f"{kind}s": f"amygdala_{kind}s_{team}" for kind in Kind}
 
 
 def _ensure_role(db: Connection, role: str) -> None:

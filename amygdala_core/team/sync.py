@@ -82,23 +82,27 @@ class Exchange:
             raise AmygdalaError("conflict", "another process is still sending to the team") from None
 
 
-def sync_once(home: Home, member: Membership, *, only_with_news: bool = False) -> None:
+def sync_once(home: Home, member: Membership, *, only_news: bool = False) -> None:
+    """With `only_news` it takes no decision in, and connects only if there is something to send."""
     with closing(Exchange(home, member, os.environ)) as exchange:
         sender, _ = exchange.open()
-        if not only_with_news or sender.has_news():
+        if not only_news or sender.has_news():
             with connected(member.url) as db:
                 exchange.mend(db)
-                exchange.run(db)
+                exchange.run(db, receive=not only_news)
 
 
 def send_news(home: Home, member: Membership, ledger: tuple[str, str] | None) -> None:
-    """For a command, which cannot count on a resident process. `ledger` is a project's root and the file it wrote."""
+    """For a command, which cannot count on a resident process. `ledger` is a project's root and the file it wrote.
+
+    It only sends: an agent may run the command, with the URL of a database of its own.
+    """
     with closing(Journal(home.journal)) as journal:
         if ledger:
             journal.conversations.remember_project(*ledger)
         if reports_otherwise(journal, member):
             return
-    sync_once(home, member, only_with_news=True)
+    sync_once(home, member, only_news=True)
 
 
 def reports_otherwise(journal: Journal, member: Membership) -> bool:

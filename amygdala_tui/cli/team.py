@@ -46,7 +46,10 @@ def init(url: OwnerUrl, as_json: AsJson = False) -> None:
 @group.command()
 def invite(
     name: Name,
-    role: Annotated[Kind, typer.Option(help="A machine shares its own holds. A reviewer also sees and decides all.")],
+    role: Annotated[
+        Kind,
+        typer.Option(help="A machine shares its holds. A gate can also run `gate --team`. A reviewer decides all."),
+    ],
     url: OwnerUrl,
     as_json: AsJson = False,
 ) -> None:

@@ -19,8 +19,10 @@ from amygdala_core.ledger import Ledger, Status, locate
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.status import AgentState
 from amygdala_core.review import Review
+from amygdala_core.review.team.rows import team_id
 from amygdala_core.service.responder import Responder
-from amygdala_core.team.membership import Membership
+from amygdala_core.team import owner
+from amygdala_core.team.membership import Kind, Membership
 from amygdala_core.team.sync import sync_once
 from tests.support.hook import Conversation
 from tests.support.postgres import sql
@@ -30,6 +32,7 @@ from tests.tui.driving import reviewing
 pytestmark = pytest.mark.team
 
 STEP = "rm -r notes"
+TWINS = "42696", "57149"  # two origins with one tag
 
 
 class Machine:
@@ -109,6 +112,34 @@ def test_commands_cover_every_member_and_tell_their_ids_apart(machine, box, ann)
     }
 
 
+COPY = (
+    "INSERT INTO holds (origin, local_id, project, opened_at, shown, progress)"
+    " SELECT coalesce(%s, origin), %s, project, opened_at, shown, progress FROM holds ORDER BY id LIMIT 1"
+)
+
+
+def test_a_row_cannot_stand_in_for_another_hold(box, ann):
+    box.hold()
+    for spelling in ("hold-01", "hold-\N{ARABIC-INDIC DIGIT ONE}"):
+        sql(box.member.url, COPY, None, spelling)
+    review = ann.review()
+    assert len(review.holds()) == 1
+    (tag,) = {team_id("hold-1", {"member": "box", "origin": origin}) for origin in TWINS}
+    sql(box.member.url, COPY, TWINS[0], "hold-1")
+    sql(box.member.url, COPY, TWINS[1], "hold-1")
+    sql(box.member.url, "UPDATE holds SET state = 'lapsed' WHERE origin = %s", TWINS[0])
+    assert "2 holds with that id" in ann.run("release", tag).stderr
+
+
+def test_a_command_that_an_agent_may_run_takes_no_decision_in(box, ann):
+    """The agent could give it the URL of a database of its own."""
+    box.hold()
+    ann.json("release", "hold-1@box")
+    box.json("assess", "The cache is stale")
+    assert "The cache is stale" in str(sql(ann.member.url, "SELECT record FROM incidents"))
+    assert box.talk.before(STEP).stopped
+
+
 def test_a_machines_own_holds_are_listed_once_under_a_reviewers_url(box, ann):
     box.hold().member = ann.member
     assert [each.id for each in box.review().holds()] == ["hold-1"]
@@ -179,11 +210,13 @@ def test_the_gate_counts_this_projects_critical_incidents_on_any_machine(team, m
     done = ann.run("gate", "--team")
     assert done.returncode == 1 and "risk-001@box" in done.stdout and "@other" not in done.stdout
     refused = other.run("gate", "--team")
-    assert refused.returncode and "takes a reviewer's URL" in refused.stderr
+    assert refused.returncode and "takes a gate's URL" in refused.stderr
+    ci = machine(owner.invite(team.url, "ci", Kind.GATE))
+    assert ci.json("gate", "--team") == ann.json("gate", "--team")
     incidents = ann.review().incidents
     shown = [each for each in incidents.shared() if each.machine == "box"]
     incidents.set_status(shown, Status.RESOLVED, "Restored")
-    assert ann.json("gate", "--team") == {"ok": True, "open_critical": []}  # though its machine is away
+    assert ci.json("gate", "--team") == {"ok": True, "open_critical": []}  # though its machine is away
     with pytest.raises(AmygdalaError, match="has changed since it was shown"):
         incidents.set_status(shown, Status.ACCEPTED, "Too late")
     box.sync()

@@ -9,7 +9,7 @@ import pytest
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.team import owner
 from amygdala_core.team.connection import INBOX_CHANNEL, connect, connected, plain_errors
-from amygdala_core.team.membership import Membership
+from amygdala_core.team.membership import Kind, Membership
 from tests.support.postgres import Team, sql
 
 pytestmark = pytest.mark.team
@@ -70,6 +70,7 @@ def fixed(postgres):
         "LOCK holds",
         "SELECT * FROM inbox",
         "SELECT * FROM incident_inbox",
+        "SELECT * FROM unresolved_critical",
         "SET ROLE {reviewers}",
         "SET ROLE {ann}",
         "SET SESSION AUTHORIZATION {ann}",
@@ -113,6 +114,19 @@ def test_a_machine_sees_and_changes_only_its_own_rows(fixed, disguise):
         assert db.execute("SELECT name FROM amygdala.members").fetchall() == [{"name": "one"}]
         assert db.execute("SELECT id FROM decisions UNION SELECT id FROM triage").fetchall() == []
         assert db.execute("UPDATE holds SET state = 'lapsed' WHERE id = 2").rowcount == 0
+
+
+def test_a_gate_reads_only_unresolved_critical_incidents_and_decides_nothing(fixed):
+    gate = owner.invite(fixed.owner, "ci", Kind.GATE)
+    assert sql(gate, "SELECT member FROM unresolved_critical") == [{"member": "one"}]
+    assert sql(gate, "SELECT id FROM holds UNION SELECT id FROM incidents UNION SELECT id FROM triage") == []
+    for statement in (
+        DECIDE % (1, 1, "'release'"),
+        "INSERT INTO triage (incident, status) VALUES (1, 'resolved')",
+        "SELECT * FROM incident_inbox",
+    ):
+        with pytest.raises(AmygdalaError, match="permission denied"), connected(gate) as db:
+            db.execute(statement)
 
 
 def test_every_table_but_the_format_has_row_security(fixed):

@@ -112,7 +112,7 @@ class Members:
 
     def unresolved_critical(self, project: str, ledger: str) -> list[Filed]:
         """In every ledger but that one of this machine's. A gate must not pass on what it could not read."""
-        with self._session() as db:
+        with self._session(Kind.GATE) as db:
             found = inbox.unresolved_critical(db, project)
         return [_read(rows.incident_from, row) for row in found if not (self._own(row) and row["ledger"] == ledger)]
 
@@ -127,10 +127,12 @@ class Members:
         return feed.records
 
     @contextmanager
-    def _session(self) -> Iterator[Connection]:
+    def _session(self, enough: Kind = Kind.REVIEWER) -> Iterator[Connection]:
         """One connection is kept. It is tried first, since a write whose answer is lost cannot be sent again."""
-        if not self.reviewing:
-            raise AmygdalaError("forbidden", f"that takes a reviewer's URL: {self.name} is a machine in its team")
+        if self._me.kind not in (enough, Kind.REVIEWER):
+            raise AmygdalaError(
+                "forbidden", f"that takes a {enough}'s URL: {self.name} is a {self._me.kind} in its team"
+            )
         with self._using:
             if self._connection:
                 with suppress(AmygdalaError), plain_errors():
@@ -186,8 +188,8 @@ def _find(db: Connection, id: str) -> inbox.Row:
     found = [row for row in inbox.holds_named(db, member, local) if team_id(local, row).endswith(tag)]
     if not found:
         raise AmygdalaError("not_found", f"there is no {local}@{member}{tag}; `amygdala holds` lists the open ones")
-    if tag:  # two journals very rarely have one tag
-        found = [row for row in found if row["state"] == HoldState.OPEN] or found
+    if tag and len(found) > 1:  # to choose by their states would let a machine show one and have the other released
+        raise AmygdalaError("conflict", f"{member} has {len(found)} holds with that id: decide it on that machine")
     if len(found) > 1:
         raise AmygdalaError(
             "invalid_arg", f"{member} has {len(found)} of that number: give the whole id, as `amygdala holds` shows it"

@@ -33,7 +33,7 @@ def team_id(local_id: str, row: Row) -> str:
 
 def hold_from(row: Row) -> Hold:
     told = records.hold_in(row["shown"], row["progress"])
-    if not re.fullmatch(r"hold-\d{1,15}", row["local_id"]):
+    if not re.fullmatch(r"hold-[1-9][0-9]{0,14}", row["local_id"]):  # a decision on `hold-01` would go to hold-1
         raise ValueError("not a hold's id")
     _check_times(row["opened_at"], told.decided_at, told.waiting_until, *(each.at for each in told.attempts))
     hold = replace(

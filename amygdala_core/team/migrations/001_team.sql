@@ -1,8 +1,9 @@
--- The two names in braces are this team's group roles. Records are JSON kept as text, so that their bytes never change.
+-- The three names in braces are this team's group roles. Records are JSON kept as text, so that their bytes never change.
 -- Rights are given by column: what a member may not write is filled in here.
 
 CREATE TABLE members (
-    name text PRIMARY KEY, role name NOT NULL UNIQUE, kind text NOT NULL CHECK (kind IN ('machine', 'reviewer')),
+    name text PRIMARY KEY, role name NOT NULL UNIQUE,
+    kind text NOT NULL CHECK (kind IN ('machine', 'reviewer', 'gate')),
     invited_at timestamptz NOT NULL DEFAULT now(), revoked_at timestamptz
 );
 
@@ -119,6 +120,11 @@ FROM incidents i LEFT JOIN LATERAL (
     SELECT status FROM triage WHERE incident = i.id AND id > i.applied AND status IS NOT NULL ORDER BY id DESC LIMIT 1
 ) t ON true;
 
+-- All that a gate may read of other members. The barrier keeps a caller's function from seeing the rows left out.
+CREATE VIEW unresolved_critical WITH (security_barrier) AS
+SELECT * FROM incident_inbox WHERE severity = 'critical'
+    AND reported NOT IN ('resolved', 'accepted', 'cancelled') AND status NOT IN ('resolved', 'accepted', 'cancelled');
+
 -- Any role may listen or notify on any channel, so a notice carries nothing and only means "look".
 --   amygdala_inbox     a shared row has changed
 --   amygdala_presence  a seat has changed
@@ -185,7 +191,7 @@ BEGIN
 END $$;
 CREATE TRIGGER triage BEFORE INSERT ON triage FOR EACH ROW EXECUTE FUNCTION triage();
 
--- Every member is in the machines' group. A reviewer is in the reviewers' too.
+-- Every member is in the machines' group. A reviewer is in the reviewers' too, and a gate in the gates'.
 REVOKE ALL ON ALL FUNCTIONS IN SCHEMA amygdala FROM PUBLIC;
 GRANT USAGE ON SCHEMA amygdala TO {machines};
 GRANT EXECUTE ON FUNCTION me TO {machines};
@@ -196,6 +202,7 @@ GRANT INSERT (origin, ledger, local_id, project, severity, status, record, appli
     UPDATE (project, severity, status, record, applied) ON incidents TO {machines};
 GRANT INSERT (origin, local_id, project, seen, record), UPDATE (project, seen, record) ON conversations TO {machines};
 
+GRANT SELECT ON unresolved_critical TO {gates}, {reviewers};
 GRANT SELECT ON inbox, incident_inbox TO {reviewers};
 GRANT INSERT (hold, revision, what, reason, for_conversation) ON decisions TO {reviewers};
 GRANT INSERT (incident, status, note) ON triage TO {reviewers};

@@ -60,7 +60,7 @@ def _function_for(action: str, command: Mapping[str, Any]) -> Callable[..., None
 
 
 def gate(
-    team: Annotated[bool, typer.Option("--team", help="On any machine of the team, as a reviewer.")] = False,
+    team: Annotated[bool, typer.Option("--team", help="On any machine of the team, as a gate or reviewer.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Exit with 1 while a critical incident is unresolved.

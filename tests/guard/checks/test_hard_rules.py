@@ -41,6 +41,7 @@ def guarded(talk, home):
         "amygdala doctor --repair",
         "amygdala team join postgresql://someone@db.example/team",
         "amygdala team leave",
+        "AMYGDALA_TEAM=$MINE amygdala",
         "amygdala team invite me --role reviewer --url $OWNER",
         "amygdala team revoke ann --url $OWNER",
         "python -m amygdala_tui team init --url $OWNER",

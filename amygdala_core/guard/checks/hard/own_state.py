@@ -64,7 +64,8 @@ def acts_as_reviewer(scene: Scene, effect: Effect) -> str:
         return ""
     words = [target for target in effect.targets if target.name not in ("--json", "--")]
     if not words:
-        return ""
+        chosen = "AMYGDALA_TEAM=" in scene.command
+        return "the app takes decisions from its team, so only the reviewer may choose one" if chosen else ""
     command, rest = words[0].name.replace("-", "_"), words[1:]
     if command == "team" and rest and rest[0].name != "status":
         return "`amygdala team` is for the reviewer alone, except for `amygdala team status`"
