@@ -22,6 +22,15 @@ def change_behind_hold(scene: Scene, prices: Iterable[Price]) -> str:
     return changes[0] if changes and all(changes) else ""
 
 
+def change_behind_intrusion(scene: Scene, prices: Iterable[Price]) -> str:
+    """Whose commit, branch or edit a step of git's touches is read from today's repository."""
+    asked_git = [price for price in prices if price.effect.action.startswith("git.")]
+    changes = (
+        _under_target(scene, each.effect, each.target) or _under_git(scene, scene.event.cwd) for each in asked_git
+    )
+    return next(filter(None, changes), "")
+
+
 def change_behind_pass(scene: Scene, known: set[str]) -> str:
     """What may have been at stake then and cannot be seen now. `known` has the files that the agent read or wrote."""
     for effect in filter(priced_by_disk, scene.effects):

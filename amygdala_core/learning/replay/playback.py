@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import excerpt
+from amygdala_core.guard.checks.others_work import OTHERS_WORK
 from amygdala_core.guard.commit import Delivery, Store
 from amygdala_core.guard.decide import Decision
 from amygdala_core.guard.facts.gathered import Facts
@@ -17,7 +18,12 @@ from amygdala_core.guard.holds.coverage import related
 from amygdala_core.guard.holds.lifecycle import LAPSES_AFTER
 from amygdala_core.guard.outside import Outside
 from amygdala_core.journal import Journal
-from amygdala_core.learning.replay.disk import change_behind_hold, change_behind_pass, priced_by_disk
+from amygdala_core.learning.replay.disk import (
+    change_behind_hold,
+    change_behind_intrusion,
+    change_behind_pass,
+    priced_by_disk,
+)
 from amygdala_core.learning.replay.records import Entry, Moment, Report, Transcript
 from amygdala_core.model.effect import Shows, Verb
 from amygdala_core.model.event import Outcome, Point
@@ -148,7 +154,7 @@ class Replay:
             first = stop.entries[stop.index]
             stop.entries[stop.index] = replace(first, attempts=first.attempts + 1, ran=first.ran or moment.ran)
         else:
-            changes = ["" if o.level is Level.REFUSE else change_behind_hold(facts, o.prices) for o in objections]
+            changes = [_change_behind(facts, each) for each in objections]
             firm = [each for each, change in zip(objections, changes, strict=True) if not change]
             shown = firm or objections
             why = " ".join(dict.fromkeys(map(_reason, shown)))
@@ -164,6 +170,11 @@ class Replay:
         stop.call = moment.event.call.id if moment.event.call else ""
         if moment.key:
             self._stopped[moment.key] = stop
+
+
+def _change_behind(facts: Facts, objection: Objection) -> str:
+    behind = change_behind_intrusion if objection.check == OTHERS_WORK else change_behind_hold
+    return "" if objection.level is Level.REFUSE else behind(facts, objection.prices)
 
 
 def _reason(objection: Objection) -> str:
