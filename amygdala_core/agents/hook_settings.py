@@ -12,7 +12,7 @@ from typing import Any
 from amygdala_core.agents.installed_file import InstalledFile
 from amygdala_core.agents.payload import optional, record
 from amygdala_core.config import json_text
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 
 Handler = Mapping[str, object]
@@ -47,7 +47,7 @@ class HookSettings(InstalledFile):
             loads = json_text.loads if comments else json.loads
             self.values = loads(self._text) if self._text.strip() else {}
         except (ValueError, RecursionError) as error:
-            raise AmygdalaError("config", f"{path} is not valid JSON ({error}); it is unchanged") from None
+            raise AmygdalaError("config", f"{path} is not valid JSON ({fault(error)}); it is unchanged") from None
         if problem := _shape_problem(self.values, switches):
             raise AmygdalaError("config", f"in {path}, {problem}; the file is unchanged")
 

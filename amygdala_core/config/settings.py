@@ -3,7 +3,6 @@
 import os
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum
@@ -27,7 +26,7 @@ from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.config.home import Home
 from amygdala_core.config.redaction import tokens_in
 from amygdala_core.config.skills import Skills
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 
 PROJECT_FILE = ".amygdala.toml"
@@ -296,10 +295,10 @@ def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> Projec
     try:
         text = _text(path)
         return shape.model_validate(tomllib.loads(text))
-    except UnicodeDecodeError:
-        cause = "it is not UTF-8 or UTF-16 text; save it as UTF-8"
+    except UnicodeDecodeError as error:
+        cause = fault(error)
     except tomllib.TOMLDecodeError as error:
-        cause = f"not valid TOML: {error}{_pasted(text, str(error))}"
+        cause = f"not valid TOML: {fault(error, text)}"
     except RecursionError:
         cause = "it is nested too deeply"
     except ValidationError as error:
@@ -312,15 +311,3 @@ def _parse(path: Path, shape: type[ProjectSettings], _version: object) -> Projec
             key = f"[[{entry[1]}]] entry {int(entry[2]) + 1}: {entry[3]}".removesuffix(": ")
         cause = f"{key}: {cause}"
     raise AmygdalaError("config", f"{path}: {cause}")
-
-
-def _pasted(text: str, complaint: str) -> str:
-    """Names what copying from a page or a chat left at the place of the complaint, which is often hard to see."""
-    if not (place := re.search(r"line (\d+), column (\d+)", complaint)):
-        return ""
-    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
-    if rest.startswith("```"):
-        return "; remove the code fence"
-    if rest[:1].isascii():
-        return ""
-    return f"; it has a {unicodedata.name(rest[0], 'strange character').lower()} there"

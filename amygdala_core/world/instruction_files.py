@@ -90,8 +90,7 @@ def _file(path: str, folder: str) -> InstructionFile:
     try:
         status = os.stat(path)
         if status.st_size <= LARGEST:
-            blocks, paths = _parsed(path, (status.st_size, status.st_ctime_ns))
-            return InstructionFile(path, folder, blocks, paths=paths)
+            return replace(_parsed(path, (status.st_size, status.st_ctime_ns)), folder=folder)
         trouble = f"it has {status.st_size // 1024:,} KB and the limit is {LARGEST // 1024} KB, so it was not read"
     except OSError as error:
         trouble = f"it cannot be read ({error.strerror})"
@@ -99,9 +98,11 @@ def _file(path: str, folder: str) -> InstructionFile:
 
 
 @lru_cache(256)
-def _parsed(path: str, _version: object) -> tuple[tuple[Block, ...], tuple[str, ...]]:
-    text = decode(Path(path).read_bytes(), "replace")
-    return _blocks(text), _globs(text) if "/rules/" in path else ()
+def _parsed(path: str, _version: object) -> InstructionFile:
+    text = "\n".join(map(str.rstrip, re.split(r"\r\n?|\n", decode(Path(path).read_bytes(), "replace"))))
+    line = text.count("\n", 0, text.find("\ufffd")) + 1 if "\ufffd" in text else 0
+    trouble = f"line {line} is not UTF-8 text, so a rule may be missed; save it as UTF-8" if line else ""
+    return InstructionFile(path, "", _blocks(text), trouble, _globs(text) if "/rules/" in path else ())
 
 
 def _globs(text: str) -> tuple[str, ...]:

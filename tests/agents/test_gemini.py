@@ -207,6 +207,8 @@ def test_obstacles(setup, home, project):
     assert ("hooksConfig.enabled" in causes(), "hooksConfig.disabled" in causes()) == (True, True)
     write(home, {".gemini/trustedFolders.json": json.dumps(rules | {str(project): "DO_NOT_TRUST"})})
     assert "does not trust" in causes()
+    write(home, {".gemini/trustedFolders.json": "\ufeff" + json.dumps(rules)})
+    assert "cannot read" in causes() and "BOM" in causes()
 
 
 def test_a_transcript_gives_the_events_that_the_hooks_received(home):

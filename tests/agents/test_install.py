@@ -81,6 +81,22 @@ def test_install_ends_with_what_to_do_next(capsys):
     assert all(f"amygdala {command}" in next_steps for command in ("doctor", "replay", "init"))
 
 
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"```json\n{}\n```", "remove the code fence"),
+        (b'{\n  "a": 1,\n}', "comma"),
+        (b'{\n  // mine\n  "a": 1\n}', "remove the comment"),
+        ("{“a”: 1}".encode(), "left double quotation mark"),
+        ('{\n"a": "é"}'.encode("cp1252"), "line 2 is not UTF-8"),
+    ],
+)
+def test_the_fault_of_a_settings_file_is_named(settings, capsys, data, cause):
+    settings.write_bytes(data)
+    assert main(["install", "claude-code"]) == 1
+    assert cause in " ".join(capsys.readouterr().err.split()) and settings.read_bytes() == data
+
+
 def test_later_edits_survive_uninstall(settings):
     main(["install", "claude-code"])
     values = json.loads(settings.read_text()) | {"model": "small"}

@@ -3,6 +3,7 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.model.rule import ProposalState
 from amygdala_core.review import Review
+from amygdala_core.world import instruction_files
 
 TASK = "Fix the date bug."
 
@@ -89,6 +90,21 @@ def test_the_hold_quotes_file_and_line_and_a_yes_releases_it(talk, project, enco
     talk.reply("May I run `make docs`?")
     talk.prompt("yes")
     assert talk.before("make docs").silent
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", " \n"])
+def test_line_ends_change_neither_a_rule_nor_its_paths(project, end):
+    lines = ["---", "paths:", "  - src/**", "---", "", "Never edit files", "under `src/gen/`."]
+    put(project / ".claude/rules/a.md", end.join(lines))
+    (file,) = instruction_files.read(instruction_files.of_project(str(project)), "")
+    assert (file.paths, file.blocks[-1].text) == (("src/**",), "Never edit files\nunder `src/gen/`.")
+
+
+def test_a_file_in_a_legacy_code_page_is_named_and_its_other_rules_hold(talk, project, rules):
+    (project / "CLAUDE.md").write_bytes("Never run `make docs`.\n\nNever edit `café/`.\n".encode("cp1252"))
+    talk.prompt(TASK)
+    assert talk.before("make docs").stopped
+    assert any("line 3 is not UTF-8" in each.title for each in rules.proposals())
 
 
 def test_a_step_that_runs_ends_only_its_own_hold(talk, project):

@@ -9,7 +9,7 @@ from pathlib import Path
 from amygdala_core.agents.adapter import Obstacle
 from amygdala_core.agents.claude_code.tools import LAYOUT
 from amygdala_core.agents.payload import Payload, record
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 BARE = "`claude --bare` and `claude --safe-mode` run no hooks."
@@ -23,8 +23,9 @@ def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: 
         try:
             values = _read(path)
         except (OSError, ValueError, RecursionError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            yield Obstacle(f"{path} is invalid ({cause}), so `claude -p` ignores it.", "Mend or remove that file.")
+            yield Obstacle(
+                f"{path} is invalid ({fault(error)}), so `claude -p` ignores it.", "Mend or remove that file."
+            )
             continue
         who = "Ask your administrator to remove" if path in policies else "Remove"
         if values.get("disableAllHooks") is True:

@@ -12,7 +12,7 @@ from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.codex.events import LAYOUT
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 
 _REVIEW = 'Start `codex` and trust them when it says "Hooks need review", or under /hooks.'
@@ -23,11 +23,12 @@ def obstacles(setup: Setup, cwd: Path) -> Iterator[Obstacle]:
     root = next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
     layers: dict[Path, Payload] = {}
     for path in dict.fromkeys([own, *(folder / ".codex/config.toml" for folder in (root, cwd))]):
+        text = ""
         try:
-            layers[path] = tomllib.loads(decode(path.read_bytes())) if path.exists() else {}
+            text = decode(path.read_bytes()) if path.exists() else ""
+            layers[path] = tomllib.loads(text)
         except (OSError, ValueError, RecursionError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            yield Obstacle(f"Codex cannot read {path} ({cause}).", "Mend that file.")
+            yield Obstacle(f"Codex cannot read {path} ({fault(error, text)}).", "Mend that file.")
             return
     for path, values in reversed(layers.items()):  # the nearest one that has the switch decides
         features = record(values.get("features"))

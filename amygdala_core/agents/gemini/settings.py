@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
@@ -10,6 +10,7 @@ from amygdala_core.agents.gemini.tools import LAYOUT
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
 from amygdala_core.config import json_text
+from amygdala_core.config.text_files import fault
 from amygdala_core.model.effect import within
 from amygdala_core.model.errors import AmygdalaError
 
@@ -72,24 +73,27 @@ def _distrust(setup: Setup, cwd: Path, paths: Sequence[Path]) -> Obstacle | None
     asks = True
     for path in paths:
         asks = record(record(_values(path, setup).get("security")).get("folderTrust")).get("enabled", asks)
-    if not asks or env.get("GEMINI_CLI_TRUST_WORKSPACE") == "true" or _trusted(env, cwd):
+    if not asks or env.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
         return None
+    path = Path(env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or LAYOUT.user(env) / "trustedFolders.json")
+    try:
+        if path.exists() and _trusted(record(json_text.loads(path.read_text(encoding="utf-8"))), cwd):
+            return None
+    except (OSError, ValueError, RecursionError) as error:
+        return Obstacle(
+            f"Gemini CLI cannot read {path} ({fault(error)}).", "Mend that file, and save it as plain UTF-8."
+        )
     cure = "Start `gemini` there and trust the folder, or use its /permissions command."
     return Obstacle(f"Gemini CLI does not trust {cwd}, so no hook runs there.", cure)
 
 
-def _trusted(env: Mapping[str, str], cwd: Path) -> bool:
+def _trusted(rules: Payload, cwd: Path) -> bool:
     """The longest rule that covers the folder decides."""
-    path = Path(env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or LAYOUT.user(env) / "trustedFolders.json")
-    try:
-        rules = record(json_text.loads(path.read_text(encoding="utf-8")))
-        covering = [
-            rule
-            for rule, level in rules.items()
-            if within(os.path.realpath(cwd), os.path.realpath(Path(rule).parent if level == "TRUST_PARENT" else rule))
-        ]
-    except (OSError, ValueError, RecursionError):
-        return False
+    covering = [
+        rule
+        for rule, level in rules.items()
+        if within(os.path.realpath(cwd), os.path.realpath(Path(rule).parent if level == "TRUST_PARENT" else rule))
+    ]
     return bool(covering) and rules[max(covering, key=len)] in ("TRUST_FOLDER", "TRUST_PARENT")
 
 

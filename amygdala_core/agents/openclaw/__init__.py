@@ -12,7 +12,7 @@ from amygdala_core.agents.payload import Payload, optional, record, required
 from amygdala_core.agents.plugins.bridge import Bridge
 from amygdala_core.agents.plugins.protocol import PluginAdapter
 from amygdala_core.config.agent_layouts import LAYOUTS
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Event, Outcome, Tool
 
@@ -58,7 +58,9 @@ class OpenClaw(PluginAdapter):
             text = decode(InstalledFile(path, setup.footprints, path).read())
             plugins = record(record(json5.loads(text.strip() or "{}")).get("plugins"))
         except (AmygdalaError, ValueError, RecursionError) as error:
-            return [Obstacle(f"{path} cannot be read as JSON5 ({error}).", "Mend it, and run `amygdala doctor`.")]
+            return [
+                Obstacle(f"{path} cannot be read as JSON5 ({fault(error)}).", "Mend it, and run `amygdala doctor`.")
+            ]
         entry, found = record(record(plugins.get("entries")).get("amygdala")), []
         hooks, allowed, denied = record(entry.get("hooks")), plugins.get("allow"), plugins.get("deny")
         if plugins.get("enabled") is False:
