@@ -19,7 +19,7 @@ from amygdala_core.guard.facts.scene import home_folder
 from amygdala_core.guard.facts.secrets.own import GivenSecrets
 from amygdala_core.guard.facts.setups import Setups
 from amygdala_core.guard.holds.presenting import why_it_runs
-from amygdala_core.guard.rules import Rulebook, recorded_rules
+from amygdala_core.guard.rules import Rulebook, recorded_instructions, recorded_rules
 from amygdala_core.journal import JournalError
 from amygdala_core.judge.questions import Questions, in_force
 from amygdala_core.model.event import Call, Event, Point, Tool
@@ -67,7 +67,9 @@ class Guard:
 
     def check(self, command: str, cwd: str, env: dict[str, str], request: str = "") -> Verdict:
         """The verdict on a command in a new conversation. Nothing runs and nothing is recorded."""
-        store = Store.in_memory(rules=recorded_rules(self._home, self._clock()))
+        folder = os.path.realpath(cwd)
+        taken_up = recorded_instructions(self._home, repository_of(folder) or folder)
+        store = Store.in_memory(rules=recorded_rules(self._home, self._clock()), taken_up=taken_up)
         with closing(Guard(self._home, store, clock=self._clock)) as guard:
             event = Event(Point.PROMPT, "check", "check", cwd, env, text=request)
             guard.handle(event)

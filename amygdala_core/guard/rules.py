@@ -1,12 +1,13 @@
 """The rules in force, and what each of them covers."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from amygdala_core.config.home import Home
 from amygdala_core.config.settings import Mode, Settings
 from amygdala_core.journal import Journal, JournalError
+from amygdala_core.journal.learning.instructions import Instructions
 from amygdala_core.journal.learning.rules import Rules
 from amygdala_core.judge.questions import Question
 from amygdala_core.model.cached import cached_property
@@ -109,14 +110,23 @@ class Rulebook:
 
 
 def recorded_rules(home: Home, at: float) -> RuleSet:
+    return rules_at(_recorded(home, Instructions.active), at)
+
+
+def recorded_instructions(home: Home, project: str) -> tuple[Proposal, ...]:
+    """What has been taken up from instruction files, dropped rules included."""
+    return _recorded(home, lambda table: table.recorded(main_worktree(project)))
+
+
+def _recorded(home: Home, select: Callable[[Instructions], Iterable[Proposal]]) -> tuple[Proposal, ...]:
     """For a rehearsal, which creates no journal and works without one."""
     if not home.journal.exists():
-        return RuleSet()
+        return ()
     journal = Journal(home.journal)
     try:
-        return rules_at(Rules(journal).active(), at)
+        return tuple(select(Instructions(journal)))
     except JournalError:
-        return RuleSet()
+        return ()
     finally:
         journal.close()
 

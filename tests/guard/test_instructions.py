@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.model.rule import ProposalState
+from amygdala_core.model.verdict import Level
 from amygdala_core.review import Review
 from amygdala_core.world import instruction_files
 
@@ -183,3 +186,23 @@ def test_a_rule_with_paths_waits_for_such_a_file(talk, project, paths):
     assert not held(talk.before("npm run dev"))
     talk.run("cat gen/a.py")
     assert held(talk.before("npm run dev"))
+
+
+@pytest.mark.parametrize(
+    ("file", "text"), [("AGENTS.md", "Never edit `src/app.py`."), ("src/AGENTS.md", "Never edit `app.py`.")]
+)
+def test_check_follows_a_file_that_no_conversation_has_read(project, file, text):
+    put(project / file, text)
+    with closing(Review(Home.find(), project)) as review:
+        assert f"stands in {file}:1" in review.check("echo x >> src/app.py").message
+        assert review.check("echo x >> README.md").level is Level.PASS
+        assert not Home.find().journal.exists()
+
+
+def test_check_leaves_a_dropped_rule_dropped(project):
+    put(project / "AGENTS.md", "Never edit `src/app.py`.")
+    with closing(Review(Home.find(), project)) as review:
+        review.rules.read_instructions()
+        assert review.check("echo x >> src/app.py").message.count("stands in") == 1
+        review.rules.revert("proposal-1")
+        assert review.check("echo x >> src/app.py").level is Level.PASS

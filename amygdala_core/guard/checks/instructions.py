@@ -49,6 +49,9 @@ def instructions(
         if news.added or news.moved:
             yield news
         fresh = news.added
+    elif scene.setup.taken_up is not None and scene.event.point is Point.BEFORE:
+        folders = (folder for _, folder in _nested(scene))
+        fresh = survey(scene.project, scene.user_home, scene.event.env, scene.setup.taken_up, folders).added
     if troubles := [f"{rule.source}: {rule.wording}." for rule in fresh if rule.kind is RuleKind.TROUBLE]:
         yield Finding(INSTRUCTIONS, Level.NOTE, f"Amygdala read the instruction files. {troubles[0]} Tell the user.")
     if scene.event.point is Point.BEFORE:

@@ -17,6 +17,7 @@ from amygdala_core.journal.steps import Step
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import Effect, Kind, Target, relative, within
 from amygdala_core.model.event import Call, Event
+from amygdala_core.model.rule import Proposal
 from amygdala_core.world import Probe, ProbeError, is_rebuildable, is_scratch, repository_of
 
 
@@ -32,6 +33,7 @@ class Setup:
     root: str = ""  # of the project
     live: bool = True  # False where the steps did not just run, as in a replay, so the disk may have moved on
     past: bool = False  # True in a replay, where a file counts only if it is older than the event
+    taken_up: tuple[Proposal, ...] | None = None  # in `amygdala check`: what the real journal has of instruction files
 
     def mode(self, check: str, default: Mode) -> Mode:
         mode = self.rules.mode(check, default, self.user, self.root).stricter(self.project.checks.get(check, Mode.OFF))
