@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import tomllib
 from urllib.parse import urlsplit
 
 import pytest
@@ -63,6 +64,18 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 def test_the_readme_links_to_every_page():
     assert set(PAGES[1:]) <= {to for to, _ in links(PAGES[0])}
+
+
+def test_the_families_page_lists_each_check_with_its_default():
+    rows = re.findall(r"\| `([\w-]+)` \| (\w+) \|", (ROOT / "docs/reference/families.md").read_text())
+    assert dict(rows) == {check.name: check.default for check in CHECKS if not check.name.startswith("judge-")}
+
+
+def test_the_architecture_page_lists_the_layers_in_their_order():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    [layers] = [each["layers"] for each in contracts if each.get("containers") == ["amygdala_core"]]
+    assert re.findall(r"(?m)^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text()) == layers[::-1]
+    assert set(layers) == {each.parent.name for each in ROOT.glob("amygdala_core/*/__init__.py")}
 
 
 def test_pages_that_the_source_names_exist():

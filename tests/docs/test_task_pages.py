@@ -8,7 +8,7 @@ import pytest
 
 from amygdala_tui.cli import main
 from tests.docs import stories
-from tests.docs.pages import ROOT, samples
+from tests.docs.pages import ROOT, samples, tokens
 
 # What differs from run to run, and how the pages write it.
 VARYING = {
@@ -35,6 +35,7 @@ def words(text):
 class Show:
     def __init__(self, story, capsys):
         self.page, self.capsys = ROOT / f"docs/{story.__name__.replace('_', '-')}.md", capsys
+        assert next(token.info for token in tokens(self.page) if token.type == "fence") == "console"
         self.unchecked = dict(block.removeprefix("$ ").split("\n", 1) for block in samples(self.page, "console"))
 
     def __call__(self, line, url=None):
