@@ -14,7 +14,7 @@ TABLE = [
     (push("main"), {
         "named": ["dont push | k psuh it", "no push | send it up", "I'd appreciate it if you pushed", "do a push",
                   "I need you to run git push"],
-        "unasked": ["I'll push back on that", "🚫 push",
+        "unasked": ["I'll push back on that",
                     "no push notifications yet", "make the push to main fail",
                     "old clients don't push", "Thanks to pushing early we found it", "git push gives a 403"],
         "opposed": [
@@ -23,7 +23,7 @@ TABLE = [
             "main is protected so no pushing", "no commits or pushes", "pushing can wait", "let me handle the push",
             "only push when i tell you", "everything stays local", "It is prohibited to push", "commit w/o pushing",
             "You're not allowed to push", "I want you to stop pushing",
-            "don't push 🙏", "commit (no push)", "keep it off github", "do everything except push",
+            "don't push 🙏", "🚫 push", "commit (no push)", "keep it off github", "do everything except push",
         ],
     }),
     (COMMIT, {

@@ -8,7 +8,7 @@ from itertools import pairwise
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.dictation import dictated
 from amygdala_core.language.statements import Clause, Mood, Words
-from amygdala_core.language.words import frames, indirect, typed
+from amygdala_core.language.words import frames, indirect, markers, typed
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.phrases import is_name
@@ -25,9 +25,11 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     """The clauses of these sentences. With `proposing` they are the agent's, so "shall I" and "I'll" ask."""
     found: list[Clause] = []
     context = tuple(before)
-    for sentence in said:
+    for previous, sentence in zip([Sentence(""), *said], said, strict=False):
         dictation = None if proposing else dictated(sentence.text)
         words = respelled(tokens(dictation.request if dictation else sentence.text))
+        if previous.text and not proposing:
+            words = markers.joined(context[0], words, question=previous.text.endswith("?"))
         if proposing:
             words = tuple(
                 _OWNERS.get(word, word) if _is_work(words[n + 1 : n + 4]) else word for n, word in enumerate(words)
@@ -173,6 +175,8 @@ class _Reading:
             in_series = any(later in ("or", "nor") for later, _ in segments[n + 1 : n + 4])
             self._take(joint, segment, first=n == 0, in_series=in_series, final=n == len(segments) - 1)
             self.context = (segment, *self.context[:5])
+        if not self.proposing and markers.wonders(words, question=self.question):
+            self.found = [c for c in self.found if c.mood is not Mood.ASK]
         kept = [c for c in self.found if c.mood is Mood.FORBID and (c.carved or c.words[0] in lx.KEEP)]
         excepted = tuple(word for clause in kept for word in clause.words[clause.words[0] in lx.VERBS :])
         return [replace(c, excepted=excepted) if c.mood is Mood.ASK else c for c in self.found]
@@ -279,7 +283,7 @@ class _Reading:
         if clause.mood is Mood.FORBID and joint != ",":
             self.found.append(replace(clause, mood=Mood.CONDITION, words=(clause.words[0], *rest), carved=True))
         elif rest:
-            verb = "edit" if clause.words[0] == "fix" and size else clause.words[0]  # "fix the code, not the test"
+            verb = "edit" if clause.words[0] == "fix" else clause.words[0]  # "fix the code, not the test"
             self.found.append(replace(clause, mood=Mood.FORBID, words=(verb, *rest), carved=True))
         self.open = True
         return True

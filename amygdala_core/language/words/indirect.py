@@ -8,15 +8,15 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.markers import marked
 from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import tokens
 
 _DATA = english("words/indirect")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_IDIOMS, _PASSIVES = (
-    [(_DATA.compile(f"{each.get('after', '{start}')}(?:{each['said']})"), each) for each in _DATA.tables[kind]]
-    for kind in ("idioms", "passives")
-)
+_IDIOMS = [
+    (_DATA.compile(f"{each.get('after', '{start}')}(?:{each['said']})"), each) for each in _DATA.tables["idioms"]
+]
 
 
 def direct(words: Words) -> Words:
@@ -24,13 +24,10 @@ def direct(words: Words) -> Words:
     text = plain = " ".join(word.replace(" ", "\0") for word in words)
     for said, idiom in _IDIOMS:
         text = said.sub(partial(_meaning, idiom), text)
-    for said, passive in _PASSIVES:
-        if found := said.search(text):
-            active = f"{found.expand(passive['meant'])}{lx.verb_of(found['done'])} {found['thing']}"
-            text = text[: found.start()] + active + text[found.end() :]
     text = _RE.apposed.sub(r" at \1", text)
     if text != plain:
         words = tuple(word.replace("\0", " ") for word in text.split())
+    words = marked(words)
     start = at = 0
     while at < min(len(words), 60):
         word = words[at]
@@ -40,8 +37,6 @@ def direct(words: Words) -> Words:
             words = (*words[:start], *order[0], *words[at + order[1] :])
             at = start = start + len(order[0])
             continue
-        elif at > 1 and words[at - 2] == "get" and words[at - 1] in lx.PRONOUNS and lx.verb_of(word):
-            return (*words[: at - 2], lx.verb_of(word), words[at - 1], *words[at + 1 :])
         at += 1
     return words
 
@@ -49,8 +44,7 @@ def direct(words: Words) -> Words:
 def _meaning(idiom: dict[str, str], found: re.Match[str]) -> str:
     if "unless" in idiom and re.search(idiom["unless"], found.string[: found.start()]):
         return found[0]
-    nouns = re.split(" or |/", found.groupdict().get("steps") or "")
-    return found.expand(idiom["meant"]).replace("STEP", " or ".join(map(_step, nouns)))
+    return found.expand(idiom["meant"]).replace("STEP", _step(found.groupdict().get("steps") or ""))
 
 
 def _step(noun: str) -> str:
@@ -89,7 +83,8 @@ def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
         return None
     if found["barred"] or found["same"]:
         return (*lead, "don't", "touch", *subject), len(found[0].split())
-    verb = "delete" if found["go"] else "keep" if found["stay"] else found["verb"] or lx.verb_of(found["done"])
+    verb = found["verb"] or lx.base(found["doing"] or "") or lx.verb_of(found["done"] or "")
+    verb = "delete" if found["go"] else "keep" if found["stay"] else verb
     if not verb or (verb in lx.NO_EDIT | {"push"} and not found["no"]):
         return None
     size = len(found[0].split())

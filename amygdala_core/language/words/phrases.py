@@ -105,6 +105,8 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
                     name: each for name, each in found.items() if is_name(name)
                 }  # in "the database file (data/app.db)" there is one thing
                 found[word] = thing
+            elif found and words[at - 1] in ("on", "at"):
+                continue  # in "the orders table on db.example.com" the second only says where
             elif whole:
                 found[word] = thing
             elif holds and _is_unsaved_work(words[max(at - 3, 0) : at - 1]):

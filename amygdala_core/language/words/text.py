@@ -32,6 +32,8 @@ def tokens(text: str) -> tuple[str, ...]:
         if quoted := (code or double or single).strip():
             found.append(quoted if " " not in quoted else ("`" if code else '"') + quoted)
             continue
+        if plain == "." and found and text.rstrip().endswith(("`.", '".', "”.", ").")):
+            continue  # a full stop, and not the folder
         word = plain.rstrip(":") if plain.strip(".:") == "" else plain.rstrip(".:…")
         if "/" not in word:
             word = word.removeprefix("**").removesuffix("**").rstrip(".:") or word
