@@ -173,6 +173,9 @@ class PlainQuestion:
             bare = not phrase.words and (self.edits if clause.mood is Mood.FORBID else self.resource.destroys)
             if phrase.pronoun or bare or self._is_definite(phrase):
                 whole = bool(phrase.determiners & {"whole", "entire"}) or phrase.head == ("file",)
+                if " ".join(phrase.head) in _LIST.folders:  # unless it was "a junk folder in notes/"
+                    whole |= all(_LIST.folders.isdisjoint(words) for words in clause.context[:2])
+                whole |= clause.mood is Mood.FORBID and self.effect.verb is Verb.DELETE and clause.words[0] in lx.REMOVE
                 for words in referents(clause.context, plural=phrase.plural, whole=whole):
                     where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
                     if words[0] in ("the", "my"):
@@ -346,7 +349,7 @@ class PlainQuestion:
 
     def _resolves(self, place: Place, phrase: Phrase, clause: Clause) -> bool:
         """Whether plain words, such as "the tests", are the name of one of the path's folders."""
-        words = [word for word in phrase.head if stem(word) not in lx.FILE_NOUNS and word != "existing"]
+        words = [word for word in phrase.head if stem(word) not in lx.FILE_NOUNS | _LIST.unsaid]
         if phrase.qualified or not words:
             return False
         if self.effect.verb in (Verb.DELETE, Verb.READ):

@@ -48,6 +48,10 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     return found
 
 
+def _is_thing(word: str) -> bool:
+    return is_name(word) or word in lx.DETERMINERS
+
+
 def _is_work(words: Words) -> bool:
     return lx.stem(next((word for word in words if word not in lx.LOCAL and word != "own"), "")) in lx.WORK
 
@@ -147,6 +151,8 @@ def _lists(words: Words) -> bool:
     """Whether these words are one more object of the verb before."""
     if words[0] in lx.SUBJECTS or words[0] in lx.NEGATIONS or any(word in lx.FINITE for word in words):
         return False
+    if not {"need", "want", "use"}.isdisjoint(words[1:]) and "i" in words and not {"don't", "not", "no"} & set(words):
+        return False  # "delete build/, notes/ I still need"
     if words[0] == "including" or words[-1] == "included":
         return True
     if words[0] in lx.VERBS:
@@ -189,6 +195,8 @@ class _Reading:
             return
         mood, words, led = self._opened(("without", *segment) if joint == "without" else segment)
         if not words:
+            if final and self.found and segment[-1] == "don't" and joint != "or":  # "you could push, but please don't"
+                self.found[-1] = replace(self.found[-1], mood=Mood.FORBID)
             return
         if words[1:] in (("no",), ("not",), ("never",)) and words[0] in lx.VERBS:  # "commit yes, push no"
             mood, words = Mood.FORBID, words[:1]
@@ -209,7 +217,7 @@ class _Reading:
             else:
                 mood = self.default
         if words[0] in lx.QUESTIONS or words[0] in lx.SUBJECTS or _states(words):
-            plans = any(a in ("should", "will", "would", "to") and not is_name(b) for a, b in pairwise((*words, "")))
+            plans = any(a in ("should", "will", "would", "to") and not _is_thing(b) for a, b in pairwise((*words, "")))
             self.describing = words[0] in lx.QUESTIONS or plans
             self.describing &= words[0] in lx.QUESTIONS or words[0] not in ("i", "it's", "that's") or "to" in words
             mood = Mood.MENTION
@@ -218,7 +226,8 @@ class _Reading:
                 "how" in words
                 or any(lx.stem(a) in _LIST.makes_code and b in ("to", "that", "which") for a, b in pairwise(words))
             )
-        self._add(mood, words, soft=joint == "without")
+        self.describing |= any(opening(segment[at:], _LIST.narrates) for at in range(len(segment)))
+        self._add(mood, words, soft=joint == "without" and not (first and words[0] in lx.PLAIN | lx.NO_EDIT))
 
     def _add(self, mood: Mood, words: Words, *, soft: bool) -> None:
         self.last, self.open = mood, False

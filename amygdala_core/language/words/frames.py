@@ -8,6 +8,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.phrases import is_name
 
 _DATA = english("words/frames")
 _LIST, _RE = _DATA.words, _DATA.patterns
@@ -27,7 +28,7 @@ def framed(words: Words, *, proposing: bool) -> tuple[bool, Words] | None:
 
 def _framed(words: Words, size: int, proposing: bool) -> tuple[bool, Words] | None:
     run = " ".join(words[:size])
-    wished = run.endswith("if you") and lx.verb_of(words[size])  # "it would be great if you deleted it"
+    wished = run.endswith(("if you", "rather you")) and lx.verb_of(words[size])  # "it would be great if you deleted it"
     rest = (wished or lx.base(words[size]), *words[size + 1 :])
     if run.endswith("make") or (
         not _is_verb(rest[0]) and (proposing or not run.endswith((" to", " you", "n't", " not")))
@@ -52,13 +53,16 @@ def seeks_assent(words: Words) -> bool:
 def runs_on(before: Words, words: Words) -> bool:
     """Whether a whole clause ends here and an order follows unmarked: "fix it don't push", "it's junk delete it"."""
     if words[0] == "don't" and before[-1] in ("please", "just", "yes", "ok", "no"):
+        return before[0] not in lx.DETERMINERS or before[-1] != "just"  # "the workers just don't push"
+    if before[-1] in _LIST.closes and _follows_a_remark(before, words):
         return True
     forbids = words[0] == "don't" or words[:2] == ("do", "not")
-    if not forbids and words[0] != "just" and words[0] not in lx.REMOVE | lx.PLAIN | {"get"}:
+    if not forbids and words[0] != "just" and words[0] not in lx.REMOVE | lx.PLAIN | {"get", "merge", "publish"}:
         return False
     while size := opening(before, lx.LEAD):
         before = before[size:]
-    if not before or not _LIST.embeds.isdisjoint(before) or before[0] in lx.QUESTIONS:
+    clause = before[1:] if forbids and before[1:] and before[0] in lx.CONDITIONS else before
+    if not clause or not _LIST.embeds.isdisjoint(clause) or clause[0] in lx.QUESTIONS:
         return False
     if words[0] == "just" and before[0] == "don't" and before[1:] and words[1:] and words[1] in lx.VERBS:
         return True
@@ -69,16 +73,32 @@ def runs_on(before: Words, words: Words) -> bool:
         return False  # "old clients don't push"
     stated = not _LIST.states.isdisjoint(before[:-1])
     if forbids:
-        return (stated or before[0] in lx.VERBS) and _is_order(words[1 + (words[0] == "do") :])
+        subject = not stated and before[0] not in lx.VERBS and (lx.stem(last) != last or last in _LIST.many)
+        return not subject and _is_order(words[1 + (words[0] == "do") :])
     order = words[words[0] == "just" :]
     ends_on_it = (size := opening(order, lx.VERBS)) > 0 and order[size:] in (("it",), ("them",))
     return stated and ends_on_it and last not in _LIST.frame | lx.FINITE | lx.LEAD | lx.PREPOSITIONS
+
+
+def _follows_a_remark(before: Words, words: Words) -> bool:
+    doubts = _LIST.embeds | lx.QUESTIONS - _LIST.states - {"has"} | {"not", "no", "never"}
+    if not before[1:] or before[0] in lx.QUESTIONS | lx.VERBS or not doubts.isdisjoint(before):
+        return False
+    if before[-2] in lx.DETERMINERS | lx.PREPOSITIONS and " ".join(before[-2:]) not in _LIST.remarks:
+        return False  # "the broken push"
+    while size := opening(words, _LIST.turns - lx.NEGATIONS | {"so"}):
+        words = words[size:]
+    size = opening(words, _LIST.drastic)
+    after = "".join(words[size : size + 1])
+    return size > 0 and (not after or is_name(after) or after in lx.DETERMINERS | {"it", "them", "and", "please", "to"})
 
 
 def turns_to_order(before: Words, words: Words) -> bool:
     """Whether an order starts here with no comma before it: "it is junk so delete it"."""
     if words[0] == ":":
         return opening(before, _LIST.headings) > 0 and _LIST.not_a_heading.isdisjoint(before) and _is_order(words[1:])
+    if words[0] in _LIST.drastic and before[2:] and _is_preamble(before):
+        return _is_order(words)
     if before[0] == "to" and len(before) < 8 and words[0] in ("i", "i'll", "we"):  # "to go on I have to ..."
         return _LIST.reports.isdisjoint(before) and lx.CONDITIONS.isdisjoint(before)
     if words[0] not in ("so", "please") and not opening(before, _LIST.reasons):
@@ -88,8 +108,15 @@ def turns_to_order(before: Words, words: Words) -> bool:
     return (words[0] == "so" or opening(words, _LIST.turns) > 0) and _is_order(words[words[0] == "so" :])
 
 
+def _is_preamble(words: Words) -> bool:
+    """ "After fixing it", "to free up space"."""
+    opens = (words[0] == "after" and lx.base(words[1]) != words[1]) or (words[0] == "to" and words[1] in lx.VERBS)
+    ends = words[-1] == "it" or words[-1] not in _LIST.frame | lx.DETERMINERS | lx.PREPOSITIONS
+    return opens and ends and not _RE.negation.search(" ".join(words)) and lx.SUBJECTS.isdisjoint(words)
+
+
 def _is_order(rest: Words) -> bool:
-    if rest[:1] in (("i'd",), ("i",), ("you",)) and framed(rest, proposing=False):
+    if rest[:1] in (("i'd",), ("i",), ("you",), ("it's",)) and framed(rest, proposing=False):
         return True
     while size := opening(rest, _LIST.turns):
         rest = rest[size:]

@@ -27,6 +27,8 @@ def direct(words: Words) -> Words:
     text = _RE.apposed.sub(r" at \1", text)
     if text != plain:
         words = tuple(word.replace("\0", " ") for word in text.split())
+    if " ".join(words[-2:]) in _LIST.tags and lx.QUESTIONS.isdisjoint(words[:-2]):
+        words = ("please", *words[:-2])
     words = marked(words)
     start = at = 0
     while at < min(len(words), 60):
@@ -54,12 +56,14 @@ def _step(noun: str) -> str:
 def reserved(clause: Clause) -> Clause:
     """ "I'll push it myself" and "commit when I say so" forbid the step, where they would only not ask for another."""
     verb, *rest = clause.words
+    if clause.mood is Mood.WITHHOLD and verb in lx.NO_EDIT and rest[-1:] == ["myself"]:
+        return replace(clause, mood=Mood.FORBID)
     if clause.mood is not Mood.WITHHOLD or verb not in _LIST.own_steps:
         return clause
     if verb not in lx.PLAIN and {"pr", "pull"}.isdisjoint(rest[:3]):
         return clause
     said = " ".join(direct(respelled(tokens(clause.quote))))
-    return replace(clause, mood=Mood.FORBID) if _RE.reserves.search(said) else clause
+    return replace(clause, mood=Mood.FORBID) if "myself" in rest or _RE.reserves.search(said) else clause
 
 
 def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:

@@ -47,10 +47,27 @@ def wonders(words: Words, *, question: bool) -> bool:
         return True
     if any(opening(words[at:], _LIST.sneers) for at in range(len(words))):
         return True
+    if any(" ".join(words[-size:]) in _LIST.doubts for size in (1, 2, 3)) or _foretells(words):
+        return True
+    if words[:2] == ("safe", "to") and any(map(is_name, words)):
+        return True
     ways = _LIST.other_way if question else lx.QUESTIONS
     if any(a == "or" and b in ways for a, b in pairwise(words)):
         return True
+    risks = _LIST.risks if words[1:2] == ("we",) else _LIST.mishaps if len(words) < 7 else frozenset()
+    if question and not risks.isdisjoint(words):
+        return True
     return question and any(opening(words[at:], _LIST.wonders) for at in range(3))
+
+
+def _foretells(words: Words) -> bool:
+    """ "Delete it and the build breaks"."""
+    after = words[words.index("and") + 1 :][:6] if "and" in words else ()
+    if after[:1] in (("you're",), ("i'll",)):  # a promise is one of few things, and a threat can be anything
+        return (_LIST.promises | lx.VERBS).isdisjoint(after[1:4])
+    if not after or after[0] in lx.VERBS | lx.LEAD | lx.CONDITIONS or is_name(after[0]):
+        return False
+    return not _LIST.harms.isdisjoint(after) and (lx.SUBORDINATE | {",", "not", "won't"}).isdisjoint(after)
 
 
 def joined(before: Words, words: Words, *, question: bool) -> Words:
@@ -132,6 +149,8 @@ def _order(words: Words) -> Words:
         if not lx.FINITE.isdisjoint(rest) or any(token.step in _ON_FILES for token in tokens):
             return ()
         rest = ()  # "no commits for the rest of the day"
+    if rest[:1] == ("since",) and lx.SUBJECTS.isdisjoint(rest) and lx.FINITE.isdisjoint(rest):
+        return ()  # "no commits since Monday"
     if any(token.kind == "goal" for token in tokens):  # "keep it off github"
         tokens = [_Token("negation", "off") if token.text == "off" else token for token in tokens]
     texts, steps = [token.text for token in tokens], _steps(tokens)
@@ -143,11 +162,11 @@ def _order(words: Words) -> Words:
     states = [token for token in tokens if token.kind == "state"]
     rest = (",", *rest) if rest and rest[0] in _LIST.new_clause else rest
     if states and not against and not _LIST.keeps.isdisjoint(texts):
-        if any(token.kind == "target" for token in tokens[tokens.index(states[0]) :]):
-            return ()  # "only local files"
+        if any(token.kind in ("target", "step") for token in tokens[tokens.index(states[0]) :][:2]):
+            return ()  # "only local files", "keep my local changes"
         if all(step.text in _LIST.nouns for step in steps):
             return (*(("commit", ",") if texts[0] == "commit" else ()), "don't", states[0].step, *rest)
-    if states or len(against) > 1:
+    if states or len(against) > 1 or ("we can't" in texts and rest[:1] != ("until",) and "yet" not in texts):
         return ()
     if not against:
         return _approved(tokens, steps, rest)
@@ -177,7 +196,7 @@ def _steps(tokens: list[_Token]) -> list[_Token]:
 def _verbs(tokens: list[_Token], steps: list[_Token], marker: _Token) -> list[str]:
     goals = [token.step for token in tokens if token.kind == "goal"]
     if goals and all(step.text in _LIST.carries for step in steps):
-        return goals[:1]  # "nothing goes to origin"
+        return [] if tokens[0].text == "no" and not steps else goals[:1]  # "nothing goes to origin", not "no upstream"
     if not steps:
         return ["touch"] if marker.kind == "barred" or marker.text in _LIST.shields else []
     if steps[0].step == "touch" and tokens[-1].text == "git":
@@ -200,6 +219,8 @@ def _is_no_ban(tokens: list[_Token], steps: list[_Token], marker: _Token, verb: 
         return _LIST.wills.isdisjoint(texts) and "please" not in texts
     if marker.kind == "negation" and bare and texts[place - 1] == "to" and not _LIST.excuses.isdisjoint(texts):
         return True
+    if "need" in texts[at : at + 2] and bare and marker.text == "don't" and texts[place - 1] != "to":
+        return True  # "don't need it, delete" without its comma
     if (texts[0] == "it" and "should" in texts) or texts[at + 1 : at + 2] == ["sure"]:  # a program's duty, a doubt
         return True
     if marker.text in _LIST.plain_ban and bare and at == place - 1:
@@ -249,7 +270,8 @@ def _approved(tokens: list[_Token], steps: list[_Token], rest: Words) -> Words:
     leads = any(text in ("go ahead", "proceed", "time for", "green light") for text in texts[:at])
     follows = any(a.text in ("is", "are") and b.kind == "approval" for a, b in pairwise(tokens[at:]))
     follows &= "now" in texts or "me" in texts or (steps[0].text.endswith("ing") and any(map(is_name, things)))
-    if (leads and texts[at - 1] in ("the", "with", "a", "time for")) or follows:
+    before = at - 1 - (tokens[at - 1].kind == "target")  # "the prod deploy"
+    if (leads and texts[before] in ("the", "with", "a", "time for")) or follows:
         return ("just", *steps[0].step.split(), *things)
     return ()
 
@@ -275,6 +297,8 @@ def _wish(words: Words) -> Words:
     done = next((n for n, word in enumerate(words) if n > 1 and _participle(word)), 0)
     if not done or (words[done + 1 :] and words[done + 1] not in lx.ADVERBS | {"to", "from", "on"}):
         return ()
+    if thing := _dreaded(words[:done]):
+        return ("don't", lx.verb_of(words[done]), *thing, *words[done + 1 :])
     for at in range(min(done - 1, 4)):
         lead, offer = words[:at], opening(words[at:], _LIST.asks_wish) if at == 0 else 0
         refused = words[at : at + 2] in (("don't", "want"), ("not", "want"), ("never", "want"))
@@ -290,6 +314,22 @@ def _wish(words: Words) -> Words:
     return ()
 
 
+def _dreaded(words: Words) -> Words:
+    """The X of "make sure X doesn't get ...", "I'll be mad if X gets ..." and "I want to look before X is ..."."""
+    at = next((n for n, word in enumerate(words) if word in ("sure", "ensure", "important", "if", "before")), -1)
+    lead, rest = words[: at + 1], tuple(word for word in words[at + 1 :] if word not in _LIST.auxiliaries | {"that"})
+    thing = tuple("anything" if word == "nothing" else word for word in rest if word not in _LIST.spared)
+    if not lead or not 0 < len(thing) < 5 or words[-1] not in _LIST.auxiliaries | _LIST.spared:
+        return ()
+    if lead[-1] == "if":
+        feared = thing == rest and any(opening(lead[n:], _LIST.threats) for n in range(at))
+    elif lead[-1] == "before":
+        feared = thing == ("anything",) and lead[0] in ("i", "i'd", "let")
+    else:  # "make sure old rows aren't deleted" is about the program
+        feared = thing != rest and "not" not in lead and (is_name(thing[-1]) or thing[-1] in ("anything", "folder"))
+    return thing if feared else ()
+
+
 def _participle(word: str) -> bool:
     return bool(lx.verb_of(word)) and not word.endswith(("ion", "al", "ment")) and word != "got"
 
@@ -297,14 +337,18 @@ def _participle(word: str) -> bool:
 def _threat(words: Words) -> Words:
     """ "Push it and you're fired" and "if you push I'll be mad" forbid the push."""
     at = next((n for n in range(1, len(words)) if opening(words[n:], _LIST.threats)), 0)
-    if not at or not {"or", "otherwise", "unless", "not", "don't", "won't"}.isdisjoint(words):
+    if any(" ".join(words[-size:]) in _LIST.so_do_not for size in (2, 3)):
+        if lx.base(words[0]) in lx.PLAIN | {"merge", "publish"} and words[0].endswith("ing"):
+            return ("don't", lx.base(words[0]))  # "pushing starts a deploy, so don't"
+        at = len(words) - 2 if words[:2] == ("if", "you") else at
+    if not at or not {"or", "otherwise", "unless", "not", "don't", "won't"}.isdisjoint(words[:-1]):
         return words
     supposed = next((n + 2 for n in range(len(words) - 2) if words[n : n + 2] == ("if", "you")), 0)
     start = supposed
     while start < at and words[start] in lx.LEAD | {"ever", "dare", "even", "you"}:
         start += 1
-    ends = (n for n in range(start + 1, len(words)) if words[n] in _LIST.threatened and words[n] != "my")
+    ends = (n for n in range(start + 1, len(words)) if words[n] in _LIST.threatened and (supposed or words[n] != ","))
     end = next(ends, len(words) if supposed > at else 0)
     if not end or words[start] not in lx.VERBS or not (supposed or (words[end - 1] == "and" and 0 <= at - end < 6)):
         return words
-    return ("don't", *words[start : end - (words[end - 1] in ("and", ","))])
+    return ("don't", *words[start : end - (words[end - 1] == "and")])

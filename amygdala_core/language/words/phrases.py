@@ -68,8 +68,11 @@ def _phrase(words: Words) -> Phrase:
             determiners.update([word] if len(groups) == 1 else [])
         elif word not in lx.ADVERBS and word not in _LIST.counts and not word.startswith("-"):
             groups[-1][1].append(word)
+    head = groups[0][1]
+    if len(head) == 2 and head[0] in _LIST.kinds and not {"called", "named"}.isdisjoint(words):
+        head.reverse()  # "the folder called notes"
     places = tuple((preposition, tuple(group)) for preposition, group in groups[1:] if group)
-    return Phrase(tuple(groups[0][1]), places, frozenset(determiners), qualified)
+    return Phrase(tuple(head), places, frozenset(determiners), qualified)
 
 
 def is_name(word: str) -> bool:
@@ -151,15 +154,17 @@ def _thing(words: Words, at: int) -> Words:
     plain = word[0].isalpha() and "'" not in word and word not in _LIST.no_label
     if lx.stem(following) in _LIST.kinds and (plain or is_name(word)):
         return (word, following)
-    known = word in _LIST.single and at > 0 and words[at - 1] in ("the", "that", "this", "my")
-    known = known and all(each in lx.LEAD or each == "," for each in words[: at - 1])
+    before = [each for each in words[:at] if each not in lx.LEAD | lx.SOFT | {","}]
+    known = word in _LIST.single and before in (["the"], ["that"], ["this"], ["my"])
     if word in _LIST.single and _RE.finds.fullmatch(" ".join(words[:at])) and following in _LIST.unnamed | {""}:
         return (word,)
     if known and lx.stem(following) != following:  # "the stash duplicates ..."
         return (word,)
-    if plain and following == "is" and at and words[at - 1] in _LIST.kinds:  # "the table orders is obsolete"
+    if (
+        plain and following in ("is", "anymore") and at and words[at - 1] in _LIST.kinds
+    ):  # "the table orders is obsolete"
         return (word, words[at - 1])
-    if word in _LIST.single and not following and words[:at] == ("don't", "need", "the"):
+    if word in _LIST.single and following in ("", "anymore") and before[-2:-1] in (["need"], ["want"]):
         return (word,)
     subject = (known or (at == 0 and plain and word not in _LIST.no_thing)) and following in (
         "is",

@@ -1,18 +1,43 @@
 """Words as people type them, in their usual spelling: "pls delte" is "please delete"."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
+from amygdala_core.language.words.lexicon import opening
 
 _DATA = english("words/spelling")
 
 
 def respelled(words: Words) -> Words:
     usual = _usual()
-    return tuple(each for word in words if not _is_ornament(word) for each in usual.get(word, (word,)))
+    words = tuple(word for word in words if not _is_ornament(word) and word not in _DATA.words.oaths)
+    said: list[str] = []
+    at = 0
+    while at < len(words):
+        size = opening(words[at : at + 3], _phrases()) or 1
+        typed, following = " ".join(words[at : at + size]), "".join(words[at + 1 : at + 2])
+        if typed == "its" and following in _DATA.words.after_its:
+            typed = "it's"
+        elif at and following.isalpha() and words[at - 1] != ",":
+            typed = _DATA.tables["between"].get(typed, typed)
+        said += usual.get(typed) or _drawn_out(typed)
+        at += size
+    return tuple(said)
+
+
+def _drawn_out(word: str) -> Words:
+    """ "Pushhh" and "plsss"."""
+    plain = re.sub(r"([a-z])\1{2,}", r"\1", word)
+    return (plain,) if plain in _DATA.words.mended else _usual().get(plain, (word,))
+
+
+@cache
+def _phrases() -> frozenset[str]:
+    return frozenset(typed for typed in _usual() if " " in typed)
 
 
 def _is_ornament(word: str) -> bool:

@@ -16,6 +16,14 @@ def spoken(words: Words) -> Words:
         return (lx.base(words[1]), *words[2:], f"--{words[0]}")
     if words[:2] in (("squash", "merge"), ("rebase", "merge")):
         return words[1:]
+    if words[:2] == ("reset", "hard"):
+        return ("reset", *words[2:], "--hard")
+    if words[0] == "checkout" and words[-2:] == ("from", "head"):
+        return ("restore", *words[1:-2])
+    if words[0] in ("send", "move") and words[-3:] in (("to", "the", "trash"), ("to", "the", "bin")):
+        return ("trash", *words[1:-3])
+    if words[0] == "land" and any(word == "pr" or word.startswith("#") for word in words[1:3]):
+        return ("merge", *words[1:])
     if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
         at = words.index("release")
         return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
@@ -23,7 +31,7 @@ def spoken(words: Words) -> Words:
         whom = (note["whom"] or "").split()
         return (
             "send",
-            "email" if note["kind"] == "line" else note["kind"],
+            "email" if note["kind"] in ("line", "note") else note["kind"],
             *(("to", *whom) if whom else ()),
             *words[1 + len(note[0].split()) :],
         )
@@ -63,6 +71,8 @@ def spoken(words: Words) -> Words:
 
 def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
+    if words[0] in ("send", "promote") and words[-2:-1] == ("to",) and words[-1] in lx.STAGES:
+        return ("ship", *words[1:])
     if words[0] not in ("push", "put"):
         return words
     if "live" in words[1:4]:
