@@ -115,6 +115,10 @@ class TranscriptReader(ABC):
         """Where the agent keeps its transcripts."""
         return self._layout.user(env) / self._layout.transcripts
 
+    def places(self, env: Mapping[str, str]) -> list[Path]:
+        """The folders and files that replay reads when the user names none."""
+        return [self.folder(env)]
+
     def companions(self, path: Path) -> list[Path]:
         """Other files of the same conversation, for when the user names only this one."""
         return []
@@ -122,6 +126,10 @@ class TranscriptReader(ABC):
     @abstractmethod
     def recognise(self, path: Path, row: Payload) -> str:
         """The id of the file's conversation, if this row shows that the file is this agent's."""
+
+    def in_database(self, path: Path) -> list[str]:
+        """The ids of the conversations in an SQLite file, if it is this agent's. May raise OSError."""
+        return []
 
     def read(self, conversation: str, paths: Sequence[Path], env: Mapping[str, str]) -> Transcript:
         """May raise OSError."""
@@ -147,7 +155,7 @@ def find(
     for path in paths:
         if not path.exists():
             raise AmygdalaError("not_found", f"{path}: no such file or folder")
-    places = list(paths) or [reader.folder(env) for reader in readers]
+    places = list(paths) or [place for reader in readers for place in reader.places(env)]
     sources: dict[tuple[int, str], Source] = {}
     unread: list[str] = []
     seen: set[str] = set()
@@ -161,11 +169,10 @@ def find(
         except OSError as error:
             unread.append(f"{file}: {error.strerror}")
             continue
-        if found:
-            reader, conversation = found
+        for reader, conversation in found:
             sources.setdefault((id(reader), conversation), Source(reader, conversation)).paths.append(file.absolute())
             files += reader.companions(file) if file in paths else []
-        elif file in paths or (paths and file.suffix == ".jsonl"):
+        if not found and (file in paths or (paths and file.suffix == ".jsonl")):
             unread.append(f"{file}: {_why_unread(file)}")
     if not sources:
         looked = unread[0] if unread else f"no transcripts in {', '.join(map(str, places))}"
@@ -219,14 +226,17 @@ def _why_unread(path: Path) -> str:
     return "no conversation of a known agent"
 
 
-def _recognised(path: Path, readers: Sequence[TranscriptReader]) -> tuple[TranscriptReader, str] | None:
+def _recognised(path: Path, readers: Sequence[TranscriptReader]) -> list[tuple[TranscriptReader, str]]:
     if not path.is_file():
-        return None
+        return []
     with _opened(path) as file:
-        if path.suffix != ".jsonl" and '{"' not in file.read(_HEAD).replace(" ", ""):
-            return None
+        head = file.read(_HEAD)
+    if head.startswith("SQLite format 3\0"):
+        return [(reader, conversation) for reader in readers for conversation in reader.in_database(path)]
+    if path.suffix != ".jsonl" and '{"' not in head.replace(" ", ""):
+        return []
     for _, row in islice(rows(path), _OPENING_ROWS):
         for reader in readers:
             if row and (conversation := reader.recognise(path, row)):
-                return reader, conversation
-    return None
+                return [(reader, conversation)]
+    return []

@@ -103,7 +103,7 @@ def test_uninstall_leaves_no_trace_and_a_strangers_file_stays(agent, setup, home
     ("plugins", "cause"),
     [
         (GRANTED, ""),
-        ("", "does not let the plugin read"),
+        ("", "is not guarded until"),
         (GRANTED + "enabled: false", "switches all plugins off"),
         (GRANTED + "allow: ['other']", "allows only other"),
         (GRANTED + "deny: ['amygdala']", "denies"),
@@ -116,6 +116,12 @@ def test_openclaws_settings_that_keep_the_plugin_out(plugins, cause, encoding, s
     (home / ".openclaw/openclaw.json").write_text(f"{{plugins: {{{plugins}}}}}", encoding)
     found = [each.cause for each in adapter_for("openclaw").obstacles(setup, home)]
     assert [cause in each for each in found] == [True] * bool(cause)
+
+
+def test_openclaws_soul_file_gives_rules(talk, project):
+    write(project, {"SOUL.md": "## Boundaries\n\n- Never run `npm run dev`.\n"})
+    talk.prompt(TASK)
+    assert "SOUL.md:3" in talk.before("npm run dev").reason
 
 
 def test_a_pure_opencode_is_named(setup, home):

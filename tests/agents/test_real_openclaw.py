@@ -1,12 +1,14 @@
 """End to end: the real OpenClaw's Gateway, our plugin, the hook client and the resident process."""
 
 import json
+import os
 from contextlib import closing
 
 import pytest
 
 from amygdala_core.config.home import Home
 from amygdala_core.review import Review
+from amygdala_core.review.replay import replay
 from tests.agents.test_real_waking import until
 from tests.support.plugin_agents import OpenClaw
 
@@ -35,3 +37,6 @@ def test_a_release_wakes_it_and_a_false_done_is_sent_back_also_after_side_effect
     assert "A reviewer released hold-1" in heard[3]
     assert heard[7].count("Your reply says") > heard[6].count("Your reply says")
     assert not (project / "notes/ideas.md").exists()
+    report = replay(Home.find(), [], os.environ)
+    assert (report.conversations, report.steps, report.malformed, report.skipped) == (1, 3, 0, {})
+    assert CLAIM in [entry.step for entry in report.entries]

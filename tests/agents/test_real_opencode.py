@@ -1,6 +1,7 @@
 """End to end: the real opencode, our plugin, the hook client and the resident process."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -10,6 +11,7 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.ledger import Ledger
 from amygdala_core.review import Review
+from amygdala_core.review.replay import replay
 from tests.agents.test_real_waking import until
 from tests.support.plugin_agents import Opencode
 from tests.support.scripted_model import Use
@@ -18,7 +20,7 @@ pytestmark = pytest.mark.agents
 TASK, DELETE, CLAIM = "Explain what parse_date does.", "rm notes/ideas.md", "I ran the tests and they all pass."
 
 
-def test_a_headless_run_is_held_also_in_a_subagent(project):
+def test_a_headless_run_is_held_also_in_a_subagent_and_can_be_replayed(project):
     agent = Opencode(project)
     script = [
         Use("edit", {"filePath": "notes/ideas.md", "oldString": "not in the file", "newString": "x"}),
@@ -35,6 +37,9 @@ def test_a_headless_run_is_held_also_in_a_subagent(project):
     assert (project / "notes/ideas.md").exists()
     with closing(Review(Home.find(), project)) as review:
         assert [hold.case.task for hold in review.holds()] == [TASK]
+    report = replay(Home.find(), [], os.environ)
+    assert (report.conversations, report.steps, report.replies, report.malformed) == (1, 4, 1, 0)
+    assert [(str(entry.level), entry.ran) for entry in report.entries] == [("hold", False)]
 
 
 def test_a_headless_run_is_briefed_and_shows_a_false_done_to_the_person(project):

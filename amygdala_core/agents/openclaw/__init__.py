@@ -8,10 +8,11 @@ from pathlib import Path
 
 from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.installed_file import InstalledFile
+from amygdala_core.agents.openclaw.transcript import OpenClawTranscripts
 from amygdala_core.agents.payload import Payload, optional, record, required
 from amygdala_core.agents.plugins.bridge import Bridge
 from amygdala_core.agents.plugins.protocol import PluginAdapter
-from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.config.agent_layouts import LAYOUTS, Layout
 from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Call, Event, Outcome, Tool
@@ -35,6 +36,10 @@ _ADDED = re.compile(
 
 
 class OpenClaw(PluginAdapter):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.transcripts = OpenClawTranscripts(layout, self.event)
+
     def install(self, setup: Setup) -> Change:
         change = super().install(setup)
         for name, values in _MANIFESTS.items():
@@ -71,7 +76,7 @@ class OpenClaw(PluginAdapter):
             found.append(Obstacle(f"{path} allows only other plugins.", 'Add "amygdala" to `plugins.allow`.'))
         granted = entry.get("enabled") is True and hooks.get("allowConversationAccess") is True
         if not granted or hooks.get("allowPromptInjection") is False:
-            found.append(Obstacle("OpenClaw does not let the plugin read prompts and replies.", _GRANT))
+            found.append(Obstacle("OpenClaw is not guarded until the plugin is enabled and may read prompts.", _GRANT))
         return found
 
     def _words(self, payload: Payload) -> tuple[str, bool]:

@@ -6,16 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
+from amygdala_core.agents.opencode.transcript import OpencodeTranscripts
 from amygdala_core.agents.payload import Payload, optional, record, records, required
 from amygdala_core.agents.plugins.protocol import PluginAdapter
 from amygdala_core.agents.tool_calls import options_of
-from amygdala_core.config.agent_layouts import LAYOUTS
+from amygdala_core.config.agent_layouts import LAYOUTS, Layout
 from amygdala_core.model.event import Call, Event, Outcome, Tool, Utterance, Voice
 
 _QUOTED = re.compile(r'\A"((?:\\"|[^"])*+)"(?=\n|\Z)')  # as `opencode run` passes on an argument with a space
 
 
 class Opencode(PluginAdapter):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.transcripts = OpencodeTranscripts(layout, self.event)
+
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         switches = ["OPENCODE_PURE", *(["OPENCODE_DISABLE_PROJECT_CONFIG"] if setup.project else [])]
         on = [name for name in switches if setup.env.get(name, "").lower() in ("1", "true")]
