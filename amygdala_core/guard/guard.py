@@ -51,15 +51,21 @@ class Guard:
         self.secrets = GivenSecrets()
 
     def handle(
-        self, event: Event, *, connected: Callable[[], bool] = lambda: True, resent: float | None = None
+        self,
+        event: Event,
+        *,
+        connected: Callable[[], bool] = lambda: True,
+        resent: float | None = None,
+        catch_up: Callable[[], object] | None = None,
     ) -> Verdict:
         """May wait for a reviewer, for as long as `connected` says that the agent's call does.
 
         `resent` is when the event was first sent, if that went unanswered. What it left then is not recorded twice.
+        `catch_up` waits for decisions that the journal may lack. It is called only for a step that would be held.
         """
         with knowing(self.secrets.of(event)):
             try:
-                return self._handle(event, Delivery(self._file_time, connected, resent))
+                return self._handle(event, Delivery(self._file_time, connected, resent), catch_up)
             except JournalError as error:
                 _log.warning("%s", error)
                 self._store.journal.close()
@@ -90,7 +96,7 @@ class Guard:
     def close(self) -> None:
         self._store.close()
 
-    def _handle(self, event: Event, delivery: Delivery) -> Verdict:
+    def _handle(self, event: Event, delivery: Delivery, catch_up: Callable[[], object] | None = None) -> Verdict:
         store = self._store
         store.journal.refresh()
         facts = self._gather(event)
@@ -104,7 +110,10 @@ class Guard:
         while True:  # round again when a reviewer, time or another agent has changed a hold meanwhile
             found = self._with_judge(facts, run_checks(facts), delivery)
             decision = decide(facts, found, delivery.resent)
-            if verdict := store.commit(decision, delivery):
+            if catch_up and decision.verdict.level is Level.HOLD:
+                catch_up()
+                catch_up = None
+            elif verdict := store.commit(decision, delivery):
                 return verdict
             facts = self._gather(facts.event)
 

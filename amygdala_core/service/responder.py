@@ -64,8 +64,9 @@ class Responder:
             if event is None:
                 return Response()
             event = self.sleepers.heard(event)
-            verdict = canary.answer(self._home, event)
-            verdict = verdict or self._loaded(env).handle(event, connected=connected, resent=resent)
+            verdict = canary.answer(self._home, event) or self._loaded(env).handle(
+                event, connected=connected, resent=resent, catch_up=self._team.catching_up()
+            )
             self._team.ring()
             return Response(adapter.answer(payload, verdict))
         except AmygdalaError as error:

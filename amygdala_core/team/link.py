@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from amygdala_core.config.home import Home
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from amygdala_core.team.sync import Sync
 
 _log = logging.getLogger(__name__)
+_CATCH_UP_SECONDS = 2.0
 
 
 class Link:
@@ -41,6 +42,12 @@ class Link:
                 from amygdala_core.team.sync import Sync
 
                 self._sync = Sync(self._home, member, self._env, lambda: self._member() == member)
+
+    def catching_up(self) -> Callable[[], object] | None:
+        """A short wait for what was decided while no thread listened. None if there is nothing to wait for."""
+        if (sync := self._sync) and not sync.caught_up.is_set():
+            return lambda: sync.caught_up.wait(_CATCH_UP_SECONDS)
+        return None
 
     def ring(self) -> None:
         """Something may have changed that a reviewer waits for."""

@@ -123,6 +123,7 @@ class Sync:
         self.member, self._home, self._wanted = member, home, wanted
         self._exchange = Exchange(home, member, env)
         self._closed = threading.Event()
+        self.caught_up = threading.Event()  # once the first try is over, or at once if no hold is pending
         self._trouble, self._pause = "", 0.0
         self._expects_news = False
         self._thread = threading.Thread(target=self._work, name="team", daemon=True)
@@ -158,6 +159,7 @@ class Sync:
                     if (trouble := str(error)) != self._trouble:
                         _log.warning("team: %s", trouble, exc_info=not isinstance(error, AmygdalaError | OSError))
                     self._trouble = trouble
+                self.caught_up.set()
                 if last_try:
                     return
                 self._pause = min(max(2 * self._pause, FIRST_RETRY), LAST_RETRY)
@@ -180,6 +182,7 @@ class Sync:
                     seat.enter_context(present(self._home, remote=True)) if seated else seat.close()
                 receive, due = self.member.role in channels or now >= retry_at, leaving or now >= next_round
                 settled = self._exchange.run(db, receive=receive, everything=due)
+                self.caught_up.set()
                 if leaving:
                     return
                 if receive:
@@ -192,6 +195,8 @@ class Sync:
     def _look_ahead(self) -> None:
         self._exchange.open()
         self._expects_news = self._exchange.outbox.expects_news(time.time() - _STAYS_FOR)
+        if not (self.caught_up.is_set() or self._exchange.outbox.expects_news(0)):
+            self.caught_up.set()
 
 
 @contextmanager

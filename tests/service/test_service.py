@@ -34,7 +34,7 @@ class Guard:
     def __init__(self, home): pass
     def close(self): pass
     def busy(self): return False
-    def handle(self, event, *, connected, resent):
+    def handle(self, event, *, connected, **_):
         command = event.call.command if event.call else event.text
         if command == "crash":
             raise RuntimeError("bad key " + event.env["API_TOKEN"])

@@ -95,6 +95,14 @@ def test_a_hold_goes_out_and_its_release_comes_back(ann, member, agent, project,
     assert [each for each in ("Wombat", "hunter2", "that stays", "my reply") if each in left] == []
 
 
+def test_a_new_process_knows_of_a_release_at_its_first_step(ann, member, agent):
+    agent.prompt(REQUEST)
+    assert agent.before(STEP).stopped
+    service.stop(Home.find())
+    assert sql(ann, DECIDE, "release", "") == 1
+    assert not agent.before(STEP).stopped
+
+
 def test_a_reviewer_elsewhere_keeps_the_call_waiting(ann, member, agent):
     agent.prompt(REQUEST)
     sql(ann, SEAT, 600)
