@@ -237,6 +237,8 @@ class Ledger:
         number = id_number("risk-" + str(id).strip().lower().removeprefix("risk").lstrip("-_ "))
         meant = f"risk-{number:03}"
         hint = f"; did you mean {meant}?" if meant != id and meant in entries else ""
+        if "@" in str(id):
+            hint = "; a team's reviewer closes another machine's in the app"
         raise AmygdalaError("not_found", f"no incident {id!r} in {self.path}{hint}")
 
 

@@ -52,7 +52,9 @@ def parse(url: str) -> dict[str, Any]:
     import psycopg
 
     bad = AmygdalaError(
-        "config", "the team's URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with @ : / % escaped"
+        "config",
+        "the team's URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with @ : / % escaped"
+        " and only options that libpq knows",
     )
     if not url.startswith(("postgresql://", "postgres://")):
         raise bad

@@ -16,6 +16,8 @@ _INCIDENTS = """(
     ) AS triage FROM incident_inbox i
 )"""
 _UNRESOLVED = "status NOT IN ('resolved', 'accepted', 'cancelled')"
+_RECENT = "changed_at >= now() - interval '14 days'"  # any older hold has lapsed in `inbox`
+_PENDING = f"state IN ('open', 'released') AND {_RECENT}"
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class Subject:
 
 HOLDS = Subject(
     "inbox",
-    "SELECT id FROM holds WHERE state IN ('open', 'released') UNION SELECT id FROM holds WHERE decided > applied"
-    " UNION (SELECT id FROM holds WHERE state NOT IN ('open', 'released') ORDER BY changed_at DESC LIMIT 200)",
+    f"SELECT id FROM holds WHERE {_PENDING} UNION SELECT id FROM holds WHERE decided > applied AND {_RECENT}"
+    f" UNION (SELECT id FROM holds WHERE NOT ({_PENDING}) ORDER BY changed_at DESC LIMIT 200)",
 )
 INCIDENTS = Subject(
     _INCIDENTS,
@@ -49,7 +51,7 @@ INCIDENTS = Subject(
 CONVERSATIONS = Subject(
     "conversations",
     "SELECT id FROM conversations WHERE seen >= %(since)s UNION SELECT id FROM conversations"
-    " WHERE (member, origin) IN (SELECT member, origin FROM holds WHERE state = 'open')"
+    f" WHERE (member, origin) IN (SELECT member, origin FROM holds WHERE state = 'open' AND {_RECENT})"
     " AND strpos(record, 'hold-') > 0",
 )
 

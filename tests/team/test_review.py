@@ -140,6 +140,25 @@ def test_a_command_that_an_agent_may_run_takes_no_decision_in(box, ann):
     assert box.talk.before(STEP).stopped
 
 
+def test_the_holds_of_a_machine_that_is_gone_lapse(team, box, ann):
+    def age(days):
+        change = f"UPDATE holds SET changed_at = now() - interval '{days} days'"
+        sql(team.url, f"ALTER TABLE holds DISABLE TRIGGER stamp; {change}; ALTER TABLE holds ENABLE TRIGGER stamp")
+
+    box.hold().hold("git reset --hard")
+    review = ann.review()
+    review.release("hold-2@box")
+    age(2)
+    (left,) = review.holds()
+    assert left.case.command == STEP
+    age(15)
+    assert review.holds() == [] and [each.state for each in review.decided()] == ["lapsed"] * 2
+    with pytest.raises(AmygdalaError, match="has lapsed: box has stopped reporting on it"):
+        review.release(left.id)
+    box.sync()
+    assert left.id in [each.id for each in review.holds()]
+
+
 def test_a_machines_own_holds_are_listed_once_under_a_reviewers_url(box, ann):
     box.hold().member = ann.member
     assert [each.id for each in box.review().holds()] == ["hold-1"]
@@ -212,7 +231,9 @@ def test_the_gate_counts_this_projects_critical_incidents_on_any_machine(team, m
     refused = other.run("gate", "--team")
     assert refused.returncode and "takes a gate's URL" in refused.stderr
     ci = machine(owner.invite(team.url, "ci", Kind.GATE))
-    assert ci.json("gate", "--team") == ann.json("gate", "--team")
+    seen = ci.run("gate", "--team")
+    assert (seen.returncode, seen.stdout, seen.stderr) == (1, done.stdout, "")
+    assert "in the app" in ann.run("resolve", "risk-001@box").stderr
     incidents = ann.review().incidents
     shown = [each for each in incidents.shared() if each.machine == "box"]
     incidents.set_status(shown, Status.RESOLVED, "Restored")

@@ -47,6 +47,8 @@ def hold_from(row: Row) -> Hold:
         ledger=str(_ledger(told.ledger, row)),
         incident=team_id(told.incident, row),
     )
+    if row["overdue"]:
+        return replace(hold, decided_by="", reason=f"{hold.machine} has stopped reporting on it")
     if row["reviewer"]:
         decision = {name: row[name] for name in ("reason", "for_conversation", "decided_at")}
         return replace(hold, decided_by=row["reviewer"], waiting_until=None, **decision)

@@ -97,11 +97,12 @@ CREATE TABLE presence (
 
 -- Holds and incidents as they stand once their machines have caught up. Only reviewers may read these views.
 -- `reviewer` is null unless a decision of the team is behind the state, whatever a machine says in `progress`.
+-- A hold lapses here when it would have on its machine at the latest, since that may be gone.
 CREATE VIEW inbox AS
 SELECT h.id, h.member, h.origin, h.local_id, h.project, h.opened_at, h.shown, h.progress, h.changed, h.changed_at,
     h.state AS reported, coalesce(d.pending, false) AS pending,
     CASE WHEN d.pending THEN d.revision + 1 ELSE h.revision END AS revision,
-    CASE WHEN d.pending THEN d.state ELSE h.state END AS state,
+    CASE WHEN s.overdue THEN 'lapsed' ELSE s.state END AS state, s.overdue,
     d.reviewer, d.role, d.reason, d.for_conversation, d.at AS decided_at
 FROM holds h LEFT JOIN LATERAL (
     SELECT * FROM (
@@ -111,7 +112,11 @@ FROM holds h LEFT JOIN LATERAL (
     ) newest
     WHERE pending OR (state, revision + 1) = (h.state, h.revision)
         OR (state, h.state, revision + 2) = ('released', 'redeemed', h.revision)
-) d ON true;
+) d ON true, LATERAL (
+    SELECT state, (state = 'open' AND h.changed_at < now() - interval '14 days')
+        OR (state = 'released' AND h.changed_at < now() - interval '1 day') AS overdue
+    FROM (SELECT CASE WHEN d.pending THEN d.state ELSE h.state END AS state) latest
+) s;
 
 CREATE VIEW incident_inbox AS
 SELECT i.id, i.member, i.origin, i.ledger, i.local_id, i.project, i.severity, i.record, i.changed, i.changed_at,
@@ -159,6 +164,7 @@ BEGIN
     )) THEN
         RAISE '% on % %', seen.local_id, seen.member, CASE seen.state
             WHEN 'open' THEN 'has changed since you saw it'
+            WHEN 'lapsed' THEN 'has lapsed'
             ELSE 'is already ' || seen.state || coalesce(' by ' || seen.reviewer, '')
         END USING ERRCODE = 'AM409';
     END IF;

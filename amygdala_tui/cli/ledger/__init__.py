@@ -87,7 +87,8 @@ def gate(
         show("No critical incident is unresolved.")
     if damage:
         raise AmygdalaError("storage", damage[0])
-    _name(ledger.path)
+    if not team or ledger.path.exists():  # a fresh clone in CI has none
+        _name(ledger.path)
     if blocking:
         raise typer.Exit(1)
 
