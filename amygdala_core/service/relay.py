@@ -69,9 +69,9 @@ def connect(address: bytes) -> _socket.socket:
 
 
 def stamp() -> tuple[int, int]:
-    """Changes with every installation of the package."""
-    status = posix.stat(__file__)
-    return status.st_ino, status.st_mtime_ns
+    """Changes with every installation of the package, also where uv links the same file from its cache again."""
+    status = posix.lstat(__file__)
+    return status.st_ino, status.st_ctime_ns
 
 
 def frame(value: tuple[object, ...]) -> bytes:

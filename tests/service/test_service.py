@@ -156,6 +156,16 @@ def test_an_upgrade_replaces_the_process_and_lets_its_calls_finish(copy, home):
     until(lambda: gone(old))
 
 
+def test_an_upgrade_that_links_the_same_client_again_replaces_the_process(copy, home):
+    """uv keeps one copy of a file that two versions share, so its inode and modification time stay."""
+    relay, cached = copy.core / "service/relay.py", home / "cached"
+    os.link(relay, cached)
+    old = copy.pid()
+    relay.unlink()
+    os.link(cached, relay)
+    assert copy.pid() != old
+
+
 def test_heartbeats_keep_a_call_waiting_but_a_hung_process_is_given_up(copy, home):
     copy.patch("service/relay.py", "SILENCE = 20.0", "SILENCE = 3.0")
     waiting = copy.wait()
