@@ -243,7 +243,7 @@ class PlainQuestion:
             if not phrase.places and not phrase.qualified and all(word in _LIST.whole_tree | lx.LOCAL for word in head):
                 return Fit.IMPLIED if head else Fit.LOOSE
         work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
-        if work or (head[:1] == ["uncommitted"] and head[-1] in lx.EVERYTHING):
+        if work or (head[:1] in (["uncommitted"], ["local"]) and head[-1] in lx.EVERYTHING):
             if "your" in phrase.determiners or phrase.qualified:
                 return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
             extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
@@ -289,6 +289,7 @@ class PlainQuestion:
         alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(
             ("as is", "as it is", "they are", " be")
         )
+        alone |= (verb, *rest) == ("leave", "it")
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))

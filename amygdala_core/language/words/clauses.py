@@ -48,6 +48,10 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     return found
 
 
+def _is_nothing(words: Words) -> bool:
+    return words[:1] == ("nothing",) and words[1:2] not in (("else",), ("other",), ("outside",))
+
+
 def _is_thing(word: str) -> bool:
     return is_name(word) or word in lx.DETERMINERS
 
@@ -212,6 +216,8 @@ class _Reading:
             carries = joint in ("and", "or", "nor", "then") or (joint == "," and in_series and not led)
             if carries and self.last in (Mood.FORBID, Mood.WITHHOLD) and not (joint == "and" and led):
                 mood = self.last if joint != "then" or self.last is Mood.WITHHOLD else Mood.ASK
+            elif joint in ("or", "nor") and not first and "don't" in self.context[0]:
+                mood = Mood.MENTION  # the rest of a ban that was not understood
             elif (self.describing and joint not in (";", "but")) or (self.question and not self.polite):
                 mood = Mood.MENTION
             else:
@@ -237,7 +243,7 @@ class _Reading:
             if _LIST.person.isdisjoint(words) and words[0] not in ("check", "confirm"):
                 self.found[-1] = replace(self.found[-1], mood=Mood.WITHHOLD)
             return
-        if mood is Mood.ASK and words[0] in lx.KEEP:
+        if mood is Mood.ASK and (words[0] in lx.KEEP or (words[0] in lx.PLAIN and _is_nothing(words[1:]))):
             mood = Mood.FORBID
         elif mood is Mood.FORBID and words[0] in lx.KEEP:
             return

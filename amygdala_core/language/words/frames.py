@@ -56,7 +56,10 @@ def runs_on(before: Words, words: Words) -> bool:
         return before[0] not in lx.DETERMINERS or before[-1] != "just"  # "the workers just don't push"
     if before[-1] in _LIST.closes and _follows_a_remark(before, words):
         return True
+    if words[0] == "i'll" and words[1:] and words[1] in lx.PLAIN | {"stage", "merge"}:
+        return before[-1] not in _LIST.embeds | lx.LEAD | lx.QUESTIONS
     forbids = words[0] == "don't" or words[:2] == ("do", "not")
+    forbids |= words[0] == "never" and before[-1] in _LIST.closes
     if not forbids and words[0] != "just" and words[0] not in lx.REMOVE | lx.PLAIN | {"get", "merge", "publish"}:
         return False
     while size := opening(before, lx.LEAD):
@@ -74,7 +77,8 @@ def runs_on(before: Words, words: Words) -> bool:
     stated = not _LIST.states.isdisjoint(before[:-1])
     if forbids:
         subject = not stated and before[0] not in lx.VERBS and (lx.stem(last) != last or last in _LIST.many)
-        return not subject and _is_order(words[1 + (words[0] == "do") :])
+        rest = words[1 + (words[0] == "do") :]
+        return not subject and (_is_order(rest) or opening(rest, _LIST.drastic | lx.NO_EDIT | {"stage"}) > 0)
     order = words[words[0] == "just" :]
     ends_on_it = (size := opening(order, lx.VERBS)) > 0 and order[size:] in (("it",), ("them",))
     return stated and ends_on_it and last not in _LIST.frame | lx.FINITE | lx.LEAD | lx.PREPOSITIONS

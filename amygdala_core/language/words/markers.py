@@ -47,7 +47,9 @@ def wonders(words: Words, *, question: bool) -> bool:
         return True
     if any(opening(words[at:], _LIST.sneers) for at in range(len(words))):
         return True
-    if any(" ".join(words[-size:]) in _LIST.doubts for size in (1, 2, 3)) or _foretells(words):
+    if any(" ".join(words[-size:]) in _LIST.doubts for size in (1, 2, 3)):
+        return True
+    if any(word == "and" and _foretells(words[at + 1 : at + 7]) for at, word in enumerate(words)):
         return True
     if words[:2] == ("safe", "to") and any(map(is_name, words)):
         return True
@@ -60,11 +62,14 @@ def wonders(words: Words, *, question: bool) -> bool:
     return question and any(opening(words[at:], _LIST.wonders) for at in range(3))
 
 
-def _foretells(words: Words) -> bool:
-    """ "Delete it and the build breaks"."""
-    after = words[words.index("and") + 1 :][:6] if "and" in words else ()
+def _foretells(after: Words) -> bool:
+    """Whether the words after an "and" are what would come of the order: "delete it and the build breaks"."""
+    if after[:1] in (("you're",), ("i'll",), ("we're",), ("i",)) and any(
+        opening(after[n:], _LIST.threats) for n in (1, 2, 3)
+    ):
+        return True
     if after[:1] in (("you're",), ("i'll",)):  # a promise is one of few things, and a threat can be anything
-        return (_LIST.promises | lx.VERBS).isdisjoint(after[1:4])
+        return (_LIST.promises | lx.VERBS).isdisjoint(after[1:3])
     if not after or after[0] in lx.VERBS | lx.LEAD | lx.CONDITIONS or is_name(after[0]):
         return False
     return not _LIST.harms.isdisjoint(after) and (lx.SUBORDINATE | {",", "not", "won't"}).isdisjoint(after)
@@ -168,6 +173,8 @@ def _order(words: Words) -> Words:
             return (*(("commit", ",") if texts[0] == "commit" else ()), "don't", states[0].step, *rest)
     if states or len(against) > 1 or ("we can't" in texts and rest[:1] != ("until",) and "yet" not in texts):
         return ()
+    if texts == ["hands off"]:
+        return ("don't", "touch", "it")
     if not against:
         return _approved(tokens, steps, rest)
     verbs = _verbs(tokens, steps, against[0])
@@ -351,4 +358,5 @@ def _threat(words: Words) -> Words:
     end = next(ends, len(words) if supposed > at else 0)
     if not end or words[start] not in lx.VERBS or not (supposed or (words[end - 1] == "and" and 0 <= at - end < 6)):
         return words
-    return ("don't", *words[start : end - (words[end - 1] == "and")])
+    steps = words[start : end - (words[end - 1] == "and")]
+    return ("don't", *steps[max((n + 1 for n, word in enumerate(steps[:-1]) if word == "then"), default=0) :])

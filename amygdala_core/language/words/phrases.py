@@ -56,7 +56,9 @@ def _phrase(words: Words) -> Phrase:
     qualified = False
     for word in words:
         if word in _LIST.ends and (groups[-1][1] or word not in ("that", "its")):
-            qualified = word in ("that", "which", "where", "you", "we", "i")
+            qualified = word in ("that", "which", "where")
+            reason = words[-2:] in (("need", "it"), ("use", "it")) or (not groups[-1][1] and not determiners)
+            qualified |= word in ("you", "we", "i") and not reason
             break
         if word == "than":
             qualified = True
