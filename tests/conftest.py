@@ -12,9 +12,8 @@ from tests.support.hook import in_process, through_hook
 from tests.support.postgres import Server, Team, programs
 from tests.support.project import build_project, git
 
-CLEARED = tuple(
-    "AMYGDALA_ XDG_ GIT_ CLAUDE ANTHROPIC_ CODEX_ GEMINI_ OPENCLAW_ OPENCODE_ PI_ NERVOUS_ TYPESAFE_ NO_COLOR".split()
-)
+AGENTS_VARIABLES = "CLAUDE ANTHROPIC_ CODEX_ COPILOT_ GEMINI_ OPENCLAW_ OPENCODE_ PI_ QWEN_"
+CLEARED = tuple(f"AMYGDALA_ XDG_ GIT_ NERVOUS_ TYPESAFE_ NO_COLOR {AGENTS_VARIABLES}".split())
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

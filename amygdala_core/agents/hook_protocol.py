@@ -3,14 +3,20 @@
 import json
 import shlex
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
 
-from amygdala_core.agents.adapter import Adapter, Change, Setup
+from amygdala_core.agents.adapter import Adapter, Change, Obstacle, Setup
 from amygdala_core.agents.hook_settings import Handler, HookSettings
-from amygdala_core.agents.payload import Payload, absolute_cwd, optional, required
+from amygdala_core.agents.payload import Payload, absolute_cwd, optional, record, records, required
+from amygdala_core.config import json_text
 from amygdala_core.config.agent_layouts import Layout
+from amygdala_core.config.text_files import decode
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
+
+SIGNATURE = "Amygdala: "
 
 
 class HookAdapter(Adapter):
@@ -98,6 +104,29 @@ def plain_event(layout: Layout, payload: Payload, env: Mapping[str, str]) -> Eve
         text=optional(payload, "last_assistant_message") if point == Point.STOP else "",
         again=point == Point.STOP and payload.get("stop_hook_active") is True,
     )
+
+
+def tasks_running(payload: Payload) -> bool:
+    """At the turn's end."""
+    states = (task.get("status", "running") for task in records(payload.get("background_tasks")))
+    return any(state in ("running", "pending") for state in states)
+
+
+def settings_in(path: Path) -> Payload:
+    """Empty for a file that is missing or no JSON object. It may have comments."""
+    with suppress(OSError, ValueError, RecursionError):
+        return record(json_text.loads(decode(path.read_bytes()))) if path.is_file() else {}
+    return {}
+
+
+def hooks_disabled(paths: Iterable[Path]) -> list[Obstacle]:
+    off = (path for path in dict.fromkeys(paths) if settings_in(path).get("disableAllHooks") is True)
+    return [Obstacle(f'"disableAllHooks" in {path} turns off the hooks.', "Remove that setting.") for path in off]
+
+
+def signed(reason: str) -> str:
+    """For an agent whose send-back returns to us as a prompt: this is how it is known."""
+    return SIGNATURE + reason.removeprefix(SIGNATURE)
 
 
 def to_person(verdict: Verdict) -> str:

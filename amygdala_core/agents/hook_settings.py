@@ -25,7 +25,7 @@ class _Footprint:
     """It has none of the user's settings, which may hold keys."""
 
     made_file: bool = False
-    made_folder: bool = False
+    made_folder: int = 0  # how many of the folders above it
     blank: str | None = None  # the file's text, if that was only white space
     empty: dict[str, str] = field(default_factory=dict)  # containers that were there but empty, and their white space
 
@@ -58,7 +58,8 @@ class HookSettings(InstalledFile):
         present = [(event, hooks[event][group]) for event, group in {place[:2] for place in ours}]
         if len(present) == len(handlers) and dict(present) == {e: {"hooks": h} for e, h in handlers.items()}:
             return False
-        earlier = self._read_footprint() if ours else _Footprint(not self.path.exists(), not self.path.parent.exists())
+        missing = sum(not folder.exists() for folder in self.path.parents)
+        earlier = self._read_footprint() if ours else _Footprint(not self.path.exists(), missing)
         text = _without_ours(self._text, earlier)
         blank = earlier.blank if text.strip() else text
         text = text if text.strip() else "{}\n"
@@ -85,9 +86,9 @@ class HookSettings(InstalledFile):
             self._write(text)
         elif footprint.made_file:
             self.path.resolve().unlink()
-            if footprint.made_folder:
-                with suppress(OSError):
-                    self.path.parent.rmdir()
+            with suppress(OSError, TypeError):
+                for folder in self.path.parents[: footprint.made_folder]:
+                    folder.rmdir()
         else:
             self._write(text if footprint.blank is None else footprint.blank)
         self.drop_footprint()

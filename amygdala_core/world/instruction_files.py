@@ -19,7 +19,7 @@ NAMES = tuple(dict.fromkeys(name for each in _DECLARED for name in each.get("fol
 _AT_THE_ROOT = tuple(dict.fromkeys(name for each in _DECLARED for name in each.get("project", ())))
 _IMPORT = re.compile(r"`[^`]*`|(?<!\S)@([\w~./-]+\.(?:md|mdc|markdown|txt))\b")
 _FRONT = re.compile(r"---\s*\n(.{0,8000}?)^---", re.M | re.S)
-_PATHS = re.compile(r"^paths:(.*(?:\n[ \t-].*)*)", re.M)
+_PATHS = re.compile(r"^(?:paths|applyTo):(.*(?:\n[ \t-].*)*)", re.M)
 _GLOB = re.compile(r"""(?:\{[^{}\s]*\}|[^\s,"'\[\]])+""")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 
@@ -102,11 +102,12 @@ def _parsed(path: str, _version: object) -> InstructionFile:
     text = "\n".join(map(str.rstrip, re.split(r"\r\n?|\n", decode(Path(path).read_bytes(), "replace"))))
     line = text.count("\n", 0, text.find("\ufffd")) + 1 if "\ufffd" in text else 0
     trouble = f"line {line} is not UTF-8 text, so a rule may be missed; save it as UTF-8" if line else ""
-    return InstructionFile(path, "", _blocks(text), trouble, _globs(text) if "/rules/" in path else ())
+    scoped = "/rules/" in path or "/instructions/" in path
+    return InstructionFile(path, "", _blocks(text), trouble, _globs(text) if scoped else ())
 
 
 def _globs(text: str) -> tuple[str, ...]:
-    """Those under `paths:`, with their braces expanded. YAML itself would refuse an unquoted `*.ts`."""
+    """Those under `paths:` or `applyTo:`, with their braces expanded. YAML itself would refuse an unquoted `*.ts`."""
     front = _FRONT.match(text)
     field = _PATHS.search(front[1]) if front else None
     globs = _GLOB.findall(field[1]) if field else []

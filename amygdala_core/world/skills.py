@@ -58,7 +58,8 @@ def _installed(agent: str, roots: list[Path], home: Path, env: Mapping[str, str]
         bases += ((each, "") for each in (_entries(user / kinds["extensions"]) if "extensions" in kinds else ()))
         for base, prefix in bases:
             yield from _skills(base / "skills", prefix)
-            yield from _commands(base / kinds["commands"], prefix or kinds.get("command_prefix", ""))
+            if "commands" in kinds:
+                yield from _commands(base / kinds["commands"], prefix or kinds.get("command_prefix", ""))
     if any(layout.skills.get("shared") for layout in layouts):
         for root in (*roots, home):
             yield from _skills(root / ".agents/skills")

@@ -13,7 +13,7 @@ import amygdala_core
 from amygdala_core.config.agent_layouts import LAYOUTS
 
 CORE = Path(amygdala_core.__file__).parent
-PLAIN_WORDS = {"pi", "cursor"}  # these count only in quotes
+PLAIN_WORDS = {"pi", "copilot", "cursor"}  # these count only in quotes
 PROBE = """
 import json, sys
 from pathlib import Path

@@ -110,7 +110,7 @@ def spoil(value, data):
     return json.dumps(value)
 
 
-@pytest.mark.parametrize("agent", ["claude-code", "codex", "gemini", "pi", "opencode", "openclaw"])
+@pytest.mark.parametrize("agent", ["claude-code", "codex", "gemini", "pi", "opencode", "openclaw", "copilot", "qwen"])
 @examples(60)
 @given(data=st.data())
 def test_a_spoilt_payload_is_read_or_refused_by_name(agent, data):

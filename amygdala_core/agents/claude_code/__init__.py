@@ -12,9 +12,9 @@ from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.claude_code import tools, words
 from amygdala_core.agents.claude_code.obstacles import BARE, obstacles
 from amygdala_core.agents.claude_code.transcript import ClaudeTranscripts
-from amygdala_core.agents.hook_protocol import HookAdapter, plain_event
+from amygdala_core.agents.hook_protocol import HookAdapter, plain_event, tasks_running
 from amygdala_core.agents.hook_settings import Handler, HookSettings
-from amygdala_core.agents.payload import Payload, optional, records, required
+from amygdala_core.agents.payload import Payload, optional, required
 from amygdala_core.model.event import Event, Outcome, Point, Tool
 from amygdala_core.model.verdict import Verdict
 
@@ -31,7 +31,7 @@ class ClaudeCode(HookAdapter):
         self.transcripts = ClaudeTranscripts(self.layout, self.event)
 
     def event(self, payload: Payload, env: Mapping[str, str]) -> Event | None:
-        if not (event := plain_event(self.layout, payload, env)):
+        if _is_copilots(payload, env) or not (event := plain_event(self.layout, payload, env)):
             return None
         match event.point:
             case Point.CONTEXT if payload.get("source") == "fork":
@@ -47,8 +47,7 @@ class ClaudeCode(HookAdapter):
             case Point.AFTER:
                 return _after(event, payload)
             case Point.STOP:
-                states = (task.get("status", "running") for task in records(payload.get("background_tasks")))
-                return replace(event, background=any(state in ("running", "pending") for state in states))
+                return replace(event, background=tasks_running(payload))
         return event
 
     def answer(self, payload: Payload, verdict: Verdict) -> str:
@@ -74,6 +73,14 @@ class ClaudeCode(HookAdapter):
         if settings.values.get("disableAllHooks") is True:
             notes.append(f'No hook runs until you remove "disableAllHooks" from {settings.path}.')
         return notes
+
+
+def _is_copilots(payload: Payload, env: Mapping[str, str]) -> bool:
+    """Copilot CLI also runs a project's hooks for Claude Code, with payloads that only its own adapter can read.
+
+    The variable alone would also fit a Claude Code that Copilot started, but that sends no time.
+    """
+    return "COPILOT_PROJECT_DIR" in env and "timestamp" in payload
 
 
 def _has_dialog(payload: Payload, env: Mapping[str, str]) -> bool:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.gemini import settings, tools, words
-from amygdala_core.agents.gemini.memory import Memory
 from amygdala_core.agents.gemini.transcript import GeminiTranscripts, last_reply
-from amygdala_core.agents.hook_protocol import HookAdapter, context, plain_event, to_person
+from amygdala_core.agents.hook_protocol import HookAdapter, context, plain_event, signed, to_person
 from amygdala_core.agents.hook_settings import Handler, HookSettings
+from amygdala_core.agents.memory import Memory
 from amygdala_core.agents.payload import Payload, optional, record, required
 from amygdala_core.model.event import Event, Point, Tool
 from amygdala_core.model.verdict import Verdict
@@ -34,7 +34,7 @@ class Gemini(HookAdapter):
             case Point.STOP:
                 self._memory.heard(session, optional(payload, "prompt_response"), sent_back=verdict.stops)
                 if verdict.stops:
-                    return json.dumps({"decision": "block", "reason": words.signed(message)})
+                    return json.dumps({"decision": "block", "reason": signed(message)})
                 return to_person(verdict)
             case Point.DIALOG:
                 return ""

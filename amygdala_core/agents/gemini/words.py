@@ -6,21 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from amygdala_core.agents.gemini.tools import Result
+from amygdala_core.agents.hook_protocol import SIGNATURE
 from amygdala_core.agents.payload import decoded, optional, record, records
 from amygdala_core.agents.tool_calls import options_of
 from amygdala_core.model.event import Call, Outcome, Tool, Utterance, Voice
 
-_SIGNATURE = "Amygdala: "
-_MACHINE = re.compile(rf"{_SIGNATURE}|\[?System: |<(?:session_context|state_snapshot)>|Please continue\.\Z")
+_MACHINE = re.compile(rf"{SIGNATURE}|\[?System: |<(?:session_context|state_snapshot)>|Please continue\.\Z")
 _OPEN, _CLOSE = "<hook_context>", "</hook_context>"
 _ATTACHED = "--- Content from referenced files ---"
 _PLAN_PATH = re.compile(r"^The approved implementation plan is stored at: (/.+)$", re.MULTILINE)
 _PLAN_LENGTH = 100_000
-
-
-def signed(reason: str) -> str:
-    """A send-back returns to us as a prompt, and this is how it is known."""
-    return _SIGNATURE + reason.removeprefix(_SIGNATURE)
 
 
 def prompt(text: str) -> tuple[str, bool]:
