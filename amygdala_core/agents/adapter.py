@@ -80,6 +80,10 @@ class Adapter(ABC):
     def shell_payload(self, command: str, cwd: str) -> Payload:
         """A pre-tool payload for a shell command, as the agent would send it."""
 
+    def can_wake(self, stop: Event) -> bool:
+        """Whether it is of use for the wake hook to wait after this end of a turn."""
+        return True
+
     def wake(self, stop: Event, words: str) -> str:
         """Starts a turn after the one that `stop` ended. Returns what the wake hook prints, if that is what does it."""
         return words

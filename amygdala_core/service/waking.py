@@ -45,7 +45,7 @@ class Sleepers:
         """What the hook wakes its agent with. Empty if there is nothing to wait for, or the adapter did the waking."""
         adapter, over = adapter_for(agent), threading.Event()
         stop = adapter.event(parse(data), env)
-        if not stop or stop.point is not Point.STOP or stop.subagent:
+        if not stop or stop.point is not Point.STOP or stop.subagent or not adapter.can_wake(stop):
             return ""
         with self._lock:
             for earlier, other in self._waiting.items():

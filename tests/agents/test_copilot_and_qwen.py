@@ -9,6 +9,7 @@ from amygdala_core import service
 from amygdala_core.agents import ADAPTERS, Setup
 from amygdala_core.agents.transcripts import find
 from amygdala_core.config.home import Home
+from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.event import Edit, FileChange, Outcome, Point, Voice
 from amygdala_core.model.verdict import Level, Verdict
 from amygdala_core.world import instruction_files
@@ -173,3 +174,36 @@ def test_copilot_runs_a_projects_hooks_only_in_a_trusted_folder(home, project):
     assert "does not trust" in found.cause
     write(home, {".copilot/config.json": json.dumps({"trustedFolders": [str(project.parent)]})})
     assert ADAPTERS["copilot"].obstacles(setup(project), project) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "refused"),
+    [
+        ("rm ~/.copilot/hooks/amygdala.json", True),
+        ("rm -r ~/.copilot/hooks", True),
+        ("echo '{}' > ~/.qwen/settings.json", True),
+        ("""echo '{"disabledHooks": ["4f2a"]}' > ~/.copilot/settings.json""", True),
+        ("""echo '{"disableAllHooks": true}' > .github/copilot/settings.local.json""", True),
+        ("""echo '{"disableAllHooks": true}' > .qwen/settings.json""", True),
+        ("""echo '{"theme": "dark", "disabledHooks": []}' > ~/.copilot/settings.json""", False),
+        ("echo '{}' > ~/.copilot/hooks/lint.json", False),
+        ("echo '{}' > .qwen/settings.json", False),
+    ],
+)
+def test_our_hooks_cannot_be_removed_or_switched_off(command, refused, talk):
+    for agent in "copilot", "qwen":
+        ADAPTERS[agent].install(setup())
+    assert ("hard rule" in talk.before(command).reason) == refused
+
+
+def test_aws_copilot_is_still_guarded_and_a_prompt_for_the_agent_is_not_taken_for_it(talk):
+    assert talk.before("copilot svc delete --name api --yes").stopped
+    assert talk.before("copilot -p 'delete the unused imports'").silent
+
+
+def test_a_qwen_without_messaging_is_not_waited_for_and_one_that_has_gone_is_named(home):
+    qwen, stop = ADAPTERS["qwen"], recorded("qwen", "Stop")
+    assert not qwen.can_wake(qwen.event(stop, {}))
+    gone = qwen.event(stop, {"QWEN_CODE_MESSAGING_SOCKET": str(home / "gone"), "QWEN_CODE_MESSAGING_TOKEN": "dummy"})
+    with pytest.raises(AmygdalaError, match="took no message"):
+        qwen.wake(gone, "Amygdala: A reviewer released hold-1.")

@@ -28,7 +28,7 @@ class Copilot(RealAgent):
 
     def launch_in_terminal(self, prompt, url):
         write(Path.home(), {".copilot/config.json": json.dumps({"trustedFolders": [str(self.cwd)]})})
-        return ["--allow-all", "-i", prompt], super().launch_in_terminal(prompt, url)[1]
+        return ["--experimental", "--allow-all", "-i", prompt], super().launch_in_terminal(prompt, url)[1]
 
 
 class Qwen(RealAgent):
@@ -40,6 +40,7 @@ class Qwen(RealAgent):
         settings = {
             "security": {"auth": {"selectedType": "openai"}},
             "general": {"enableAutoUpdate": False},
+            "ui": {"enableFollowupSuggestions": False},  # their requests would use up scripted steps
             "privacy": {"usageStatisticsEnabled": False},
             "memory": {"enableManagedAutoMemory": False},
         }

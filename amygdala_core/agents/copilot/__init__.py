@@ -6,14 +6,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents.adapter import Obstacle, Setup
+from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.copilot import events, transcript
 from amygdala_core.agents.hook_protocol import HookAdapter, hooks_disabled, settings_in, signed
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional
+from amygdala_core.agents.plugins.bridge import Bridge
 from amygdala_core.model.effect import within
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
+
+_WAKER = replace(events.LAYOUT, hook_file="extensions/amygdala/extension.mjs")
 
 
 class Copilot(HookAdapter):
@@ -32,7 +35,7 @@ class Copilot(HookAdapter):
         if not event.transcript:
             folder = self.layout.user(env) / self.layout.transcripts / event.conversation
             event = replace(event, transcript=str(folder / "events.jsonl"))
-        if event.point is Point.STOP:
+        if event.point is Point.STOP and "last_assistant_message" not in payload:
             return replace(event, text=transcript.last_reply(event.transcript))
         if event.point is Point.PROMPT and transcript.a_hook_wrote(event.transcript, event.text):
             return replace(event, machine=True)
@@ -48,6 +51,18 @@ class Copilot(HookAdapter):
                 return ""
         return json.dumps({"additionalContext": verdict.message}) if verdict.message else ""
 
+    def install(self, setup: Setup) -> Change:
+        change = super().install(setup)
+        return replace(change, changed=Bridge(_WAKER, setup).install() or change.changed)
+
+    def uninstall(self, setup: Setup) -> Change:
+        removed = Bridge(_WAKER, setup).uninstall()  # first, since it may be inside a folder that the hooks made
+        change = super().uninstall(setup)
+        return replace(change, changed=removed or change.changed)
+
+    def lacks_wake_hook(self, setup: Setup) -> bool:
+        return not Bridge(_WAKER, setup).commands()
+
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         root = setup.project or next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
         user, local = self.layout.user(setup.env), self.layout.folder(setup.env, root)
@@ -60,7 +75,8 @@ class Copilot(HookAdapter):
 
     def _notes(self, setup: Setup, settings: HookSettings, handlers: Mapping[str, Handler]) -> list[str]:
         obstacles = self.obstacles(setup, setup.project or Path.home())
-        return ["Restart any Copilot CLI that is running.", *map(str, obstacles)]
+        restart = "Restart any Copilot CLI that is running. A later release wakes it only with `--experimental`."
+        return [restart, *map(str, obstacles)]
 
 
 def _trusted(user: Path, project: Path) -> bool:

@@ -10,7 +10,7 @@ from amygdala_core.agents.hook_protocol import HookAdapter, hooks_disabled, sett
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.memory import Memory
 from amygdala_core.agents.payload import Payload, optional, record
-from amygdala_core.agents.qwen import events
+from amygdala_core.agents.qwen import events, inbox
 from amygdala_core.agents.qwen.transcript import QwenTranscripts
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
@@ -42,6 +42,13 @@ class Qwen(HookAdapter):
                 notes = [*self._memory.due(session, call or None), verdict.message]
                 verdict = replace(verdict, message="\n".join(dict.fromkeys(filter(None, notes))))
         return super().answer(payload, verdict)
+
+    def can_wake(self, stop: Event) -> bool:
+        return inbox.is_open(stop)
+
+    def wake(self, stop: Event, words: str) -> str:
+        inbox.send(stop, words)
+        return ""
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         system = Path(setup.env.get("QWEN_CODE_SYSTEM_SETTINGS_PATH") or _SYSTEM / "settings.json")
