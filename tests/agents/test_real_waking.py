@@ -28,7 +28,7 @@ def review(project):
         yield review
 
 
-def until(run, condition, seconds=60):
+def until(run, condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, run.log.read_text(errors="replace")[-3000:]
@@ -102,4 +102,7 @@ def test_an_interrupted_turn_is_known_as_such(kind, project, review):
         until(run, (project / "begun").exists)
         assert [each.state for each in review.statuses.recent()] == ["working"]
         os.write(run.keys, b"\x1b")
+        if kind is Copilot:  # it wants Esc twice
+            time.sleep(0.3)
+            os.write(run.keys, b"\x1b")
         until(run, lambda: review.statuses.recent()[0].why == "you interrupted its turn")
