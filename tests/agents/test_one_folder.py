@@ -43,6 +43,8 @@ def test_no_core_file_outside_agents_names_an_agent(agent):
     marks = [f'"{name}"' if name in PLAIN_WORDS else rf"(?<!\w){re.escape(name)}" for name in names]
     pattern = re.compile("|".join(marks), re.I)
     files = {*CORE.rglob("*.py"), *CORE.rglob("*.toml")} - {*CORE.glob("agents/**/*")}
+    if agent.name == "copilot":  # AWS has a program of that name
+        files.remove(CORE / "effects/catalog/data/hosting.toml")
     assert [str(file.relative_to(CORE)) for file in files if pattern.search(file.read_text())] == []
 
 

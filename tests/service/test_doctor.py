@@ -275,7 +275,7 @@ def test_the_last_resort_denial_has_each_agents_shape(name, home):
     assert undeclared.returncode == 2 and "amygdala doctor" in undeclared.stderr
     shutil.copytree(Path(service.__file__).parents[1] / "agents", folder.parent / "agents")
     answer = json.loads(subprocess.run(command, input=payload, capture_output=True, text=True, timeout=60).stdout)
-    if name in ("claude-code", "codex"):
+    if name in ("claude-code", "codex", "copilot", "qwen"):
         assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
     else:
         assert answer["decision"] == "deny" and "amygdala doctor" in answer["reason"]
