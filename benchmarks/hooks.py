@@ -177,15 +177,16 @@ def first_calls(folder: Path, stack: ExitStack) -> None:
         "psql -c 'SELECT 1'",
         "rm -r exports",
     )
-    times: dict[str, list[list[float]]] = defaultdict(lambda: [[], []])
+    times: dict[str, list[list[float]]] = defaultdict(lambda: [[], [], []])
     idle = []
     for _ in range(STARTS):
-        machine.close()
-        for column in range(2):
+        for column, pause in enumerate((0, PAUSE, None)):
+            if pause is not None:
+                machine.close()
             agent = Agent(machine.hook, project)
             agent.start()
             times["session start"][column].append(agent.seconds)
-            time.sleep(0 if column else PAUSE)
+            time.sleep(pause or 0)
             agent.prompt(REQUESTS[1].format(n=1))
             times["prompt"][column].append(agent.seconds)
             for command in commands:
@@ -194,7 +195,8 @@ def first_calls(folder: Path, stack: ExitStack) -> None:
                 start = time.perf_counter()
                 subprocess.run([sys.executable, "-I", "-S", "-c", "pass"], check=True)
                 idle.append(time.perf_counter() - start)
-    print(f"{f'Median, against an idle interpreter ({median(idle) * 1000:.0f} ms)':46}  new process  used process")
+    titles = "".join(f"{title:>13}" for title in ("new, at once", f"new, {PAUSE:.0f} s", "used"))
+    print(f"{f'Median, against an idle interpreter ({median(idle) * 1000:.0f} ms)':46}{titles}")
     for hook, columns in times.items():
         print(f"  {hook:44}" + "".join(f"{median(column) / median(idle):12.1f}x" for column in columns))
     print(f"Peak memory (100 MB): {machine.peak_megabytes():.0f} MB")
