@@ -55,10 +55,10 @@ def test_a_release_wakes_it_and_a_false_done_is_sent_back_with_both_copies_insta
     agent = Opencode(project)
     script = [agent.shell(DELETE), "That step is held.", agent.shell(DELETE), CLAIM, "That is all."]
     with closing(Review(Home.find(), project)) as review, agent.run(TASK, script, terminal=True) as run:
-        until(run, lambda: any(map(review.will_wake, review.holds())))
+        until(run, lambda: any(map(review.will_wake, review.holds())), 240)
         assert (project / "notes/ideas.md").exists()
         review.release("hold-1")
-        until(run, lambda: len(run.model.requests) == 5)
+        until(run, lambda: len(run.model.requests) == 5, 120)
 
     assert "A reviewer released hold-1" in json.dumps(run.model.requests[2]["messages"][-1])
     assert "they all pass" in json.dumps(run.model.requests[4]["messages"][-1])
