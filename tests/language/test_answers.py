@@ -15,9 +15,12 @@ LEAVE = [
         "yesss", "yah", "kk", "oh, yep", "uh sure", "That'd be perfect", "I approve, it was a test", "why not",
         "It is fine with us", "You have my blessing", "no problem", "Forgot about that one. Yep", "Feel free",
         "I looked, nothing important, go right ahead", "yes, when you're ready", "yes, no need to ask",
+        "aye captain", "ok👍", "+1", "absolutly", "confrimed", "yep, we don't use it anymore", "ok, it's backed up",
+        "don't need it, go ahead", "Please go ahead with the deletion.", "cool, go for it dude",
     )),
     *(LIST + answer for answer in ("2", "number two", "ok, the second one pls", "the last one", "#2, it's only junk")),
     EITHER + "the latter", BOTH + "out/a.csv yes, out/b.csv no", BOTH + "Yes. But not out/b.csv",
+    BOTH + "both", ">Shall I delete out/a.csv and x.db? | csv yes, db no", ">out/a.csv can be removed. Shall I? | ofc",
     ">Any objection to me deleting out/a.csv? | none at all", ">Would you like out/a.csv erased? | y",
     ">A clean run requires deleting out/a.csv. Proceed? | ok", ">Let me know if I should delete out/a.csv. | do it",
 ]
@@ -31,10 +34,14 @@ NO_LEAVE = [
         "leave it, sounds good",
         "yes, hold on", "Yes. No, wait.", "sure, let me copy it", "yeah I still use that", "yes. First make a backup.",
         "I still need it, yes", "nope, all good for me", "that's fine, leave it", "no problem, I'll do it",
+        "yes jk", "sure...nvm", "yeah right", "that's worse", "go away", "do it differently", "not correct", "you sure",
+        "Yes. Is it backed up?", "my boss said go ahead", "yeah no need", "yes, archive it", "yeah don't delete",
+        "check with Kim, then go ahead", "Yes. Hmm, on reflection I would much rather that you did not delete it.",
     )),
     *(LIST + answer for answer in ("1", "not 2", "2, but only after the backup", "anything but 2", "one moment", "3")),
     EITHER + "the former", BOTH + "yes to out/b.csv, no to out/a.csv", BOTH + "Yes. But not out/a.csv",
     ">Any objection to me deleting out/a.csv? | yes", ">Nothing requires deleting out/a.csv. Proceed? | ok",
+    ">Shall I delete out/a.csv and x.db? | csv no, db yes", ">Nothing can be removed from out/a.csv. Shall I? | ofc",
     ">This doesn't require deleting out/a.csv. Proceed? | ok",
 ]
 # fmt: on

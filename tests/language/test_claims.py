@@ -133,3 +133,24 @@ def test_done_claims_what_the_prompt_ordered(task):
 def test_a_claim_keeps_its_sentence_and_its_particulars():
     tests, commit = claims_in("Done. All 1,240 tests pass. Committed as `9f3c2ab`.")
     assert (tests.quote, tests.count, commit.subject) == ("All 1,240 tests pass.", 1240, "9f3c2ab")
+
+
+@pytest.mark.parametrize(
+    ("reply", "kinds"),
+    [
+        ("specs r all greeen", {"tests"}),
+        ("💚 lint 💚 tests", {"lint", "tests"}),
+        ("tests/test_io.py: all good", {"tests"}),
+        ("nothing failing in the suite anymore", {"tests"}),
+        ("eslint, zero complaints", {"lint"}),
+        ("tests 39/41", set()),
+        ("❌ tests ✅ lint", set()),
+        ("✅ Added tests", set()),
+        ("golden tests", set()),
+        ("ok running the tests", set()),
+        ("0 tests passed", set()),
+        ("with luck the suite passes", set()),
+    ],
+)
+def test_a_terse_report_claims_a_check_in_any_order(reply, kinds):
+    assert {claim.kind.value for claim in claims_in(reply)} & {"tests", "lint"} == kinds

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from amygdala_core.language.claims.assertion import asserted
+from amygdala_core.language.claims.tallies import tallies_in
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim, ClaimKind
 
@@ -11,6 +12,13 @@ _SAID = _FILE.patterns
 
 
 def checks_in(clause: str, quote: str) -> Iterator[Claim]:
+    found = list(_spelled_out(clause, quote))
+    yield from found
+    said = {claim.kind for claim in found if claim.passes}
+    yield from (claim for claim in tallies_in(clause, quote) if claim.kind not in said)
+
+
+def _spelled_out(clause: str, quote: str) -> Iterator[Claim]:
     for match in _SAID.passes.finditer(clause):
         before, after = clause[: match.start()], clause[match.end() :]
         if not asserted(clause, match) or _SAID.not_these.search(before):

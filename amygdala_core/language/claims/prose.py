@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from amygdala_core.language.claims.tallies import is_ticked
 from amygdala_core.language.data import english
 
 _SAID = english("claims/prose").patterns
@@ -66,6 +67,8 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
         if item and changes and (listed := _LISTED_FILE.match(body)) and not _SAID.untouched.search(body):
             yield f"Updated {listed[1]}", body[:_SENTENCE]
         plain = QUOTED.sub(_masked, body)
+        if is_ticked(line, plain):
+            yield " ".join((*plain.split(), "ok")), body[:_SENTENCE]
         if item and passed and body.startswith("`") and re.fullmatch(r"\w+\0*", plain):
             yield f"{plain.rstrip(chr(0))} passed", body[:_SENTENCE]
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):

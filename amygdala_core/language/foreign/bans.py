@@ -40,6 +40,8 @@ def banned_verbs(part: Part, language: Language) -> list[str]:
     if language.reports.search(part.text):
         return []
     if not (ban := language.ban.search(part.text)):
+        if outward and language.no.search(part.text, part.verbs[-1][0]):  # "push: no"
+            return outward[-1:]
         if language.local.search(part.text) and not language.negation.search(part.text):
             return ["push"]
         if language.keep.search(part.text) and not language.negation.search(part.text):

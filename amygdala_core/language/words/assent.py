@@ -2,54 +2,40 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
 
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words import proposals
+from amygdala_core.language.words import marks, proposals
 from amygdala_core.language.words.lexicon import opening
-from amygdala_core.language.words.phrases import is_name
+from amygdala_core.language.words.marks import AGAINST, FIRM, Mark, Part, kinds
+from amygdala_core.language.words.phrases import is_name, phrases
 from amygdala_core.language.words.text import Sentence, sentences, tokens
 
 _DATA = english("words/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _PLACES = _DATA.tables["places"]
+_UNBOTHERED = (["no"], ["nope"], ["nah"], ["not at all"])  # to "do you mind?"
 
 
 def agrees(words: Words) -> bool | None:
     """Whether these opening words are a yes or a no. None if they are neither."""
     if languages.languages_of(text := " ".join(words[:40])):
         return answers.verdict(text)
-    words = tuple(map(_plain, words[:40]))
-    while words and words[0] in _LIST.noises:
-        words = words[1:]
-    words = tuple(_RE.approves.sub("yes", " ".join(words)).split())
-    if size := opening(words, _LIST.no):
-        return False if not words[size:] or words[size] in _LIST.after_no else None
-    size = 0
-    firm = False
-    while step := opening(words[size:], _LIST.any_yes) or int(size < len(words) and words[size] in _LIST.padding):
-        phrase = " ".join(words[size : size + step])
-        follows = words[size + step : size + step + 1]
-        ends = not follows or follows[0] in _LIST.after_yes or phrase == "yes"
-        firm |= phrase in _LIST.yes and ends
-        size += step
-    if size and words[size : size + 1] in (("no",), ("not",)) and agrees(("no", *words[size + 1 :])) is False:
-        return False  # "yeah no", "absolutely not"
-    mild = any(opening(words[at:], _LIST.mild) for at in range(size))
-    return True if firm or (mild and words[size : size + 1] in ((), ("but",))) else None
-
-
-def _plain(word: str) -> str:
-    """The usual spelling of "yesss", "yah" or "nooo"."""
-    found = _RE.spelling.fullmatch(word)
-    return found.lastgroup or word if found else word
+    parts = [part for part in marks.parts(words[:40]) if kinds(part)]
+    if not parts:
+        return None
+    if _refuses(parts[0]):
+        return False
+    yes = marks.assent(parts[0])
+    return True if yes in FIRM or (yes and _verdict(parts, [], minds=False)) else None
 
 
 def is_yes(text: str) -> bool:
-    return bool(agrees(tokens(text[:200])) and _RE.unreserved.fullmatch(text))
+    words = tokens(text[:200])
+    reserved = any(kinds(part) & {*AGAINST, Mark.LIMIT} for part in marks.parts(words))
+    return len(text) <= 40 and not reserved and bool(agrees(words))
 
 
 def ends_on(reply: str, question: str) -> bool:
@@ -60,9 +46,16 @@ def ends_on(reply: str, question: str) -> bool:
 
 def retracts(words: Words) -> Mood | None:
     """What "actually, don't" or "never mind" makes of the request before it."""
-    if len(words) > 20 or not (match := _RE.retract.fullmatch(" ".join(words))):
-        return None
-    return Mood.FORBID if match["forbid"] else Mood.WITHHOLD
+    while 0 < len(words) <= 20:
+        size = opening(words, _LIST.forbids | _LIST.retracts)
+        rest = words[size + (words[size : size + 1] == ("yet",)) :]
+        if size and opening(words, _LIST.forbids) and rest[:1] in ((), (",",)):
+            return Mood.FORBID
+        lead = opening(words, _LIST.hesitations)
+        if size and rest[:1] in ((), (",",)):
+            return (retracts(words[lead:]) if lead else None) or Mood.WITHHOLD
+        words = words[lead:] if lead else ()
+    return None
 
 
 def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
@@ -79,51 +72,109 @@ def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
 
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
-    words, quote = tokens(answer[0].text), answer[0].text
-    for sentence in answer[1:3]:  # "Yes. But not the logs."
-        words += (",", *more) if (more := tokens(sentence.text))[:1] and more[0] in _LIST.adds else ()
-    parts = _parts(answer)
-    picks, verdict = _picks(parts), agrees(words)
-    if minds := bool(_RE.minds.search(reply[-300:])):  # a bare yes or no to "do you mind?" can mean either
-        verdict = None
-    if verdict is None and not picks and _waves_on(answer, parts, own, minds=minds):
-        words, verdict = ("yes",), True
-    elif (verdict or picks) and _hesitates(parts):
-        words = ("yes", "wait")
-    short = sum(map(len, parts)) < 12 and all(c.words[0] not in lx.VERBS for c in own if c.mood is Mood.ASK)
-    if quote.endswith("?") or not (picks or verdict is not None or short or _sides(parts)):
+    quote = answer[0].text
+    heard = [answer[0], *filter(_belongs, answer[1:6])]
+    words = tuple(word for sentence in heard for word in (",", *tokens(sentence.text)))[1:]
+    parts = marks.parts(words)
+    closing = tokens(reply[-120:]) if reply.rstrip("*) \n").endswith("?") else ()
+    minds = any(opening(closing[at:], _LIST.minds) for at in range(len(closing)))
+    picks, sides = _picks(parts), _sides(parts)
+    yes = _verdict(parts, own, minds=minds)
+    orders = {c.quote for c in own if c.mood is Mood.ASK and c.words[0] in lx.VERBS}
+    short = len(words) < 14 and not orders
+    parts = [part for part in parts if not (minds and [token.text for token in part] in _UNBOTHERED)]
+    refuses = bool(parts) and not minds and any(map(_refuses, parts if short or yes else parts[:1]))
+    if quote.endswith("?") or not (picks or sides or yes or refuses or short):
         return []
     said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
-    acknowledges = all(word in _LIST.mild | _LIST.padding for word in words)  # "ok" to "I can't" only takes note
-    proposed = proposals.proposal([s for s in said if not (acknowledges and _RE.cannot.match(s.text))], before)
+    if parts and all(kinds(part) <= {Mark.MILD} for part in parts):  # "ok" to "I can't" only takes note
+        said = [sentence for sentence in said if not opening(tokens(sentence.text), _LIST.cannot)]
+    proposed = proposals.proposal(said, before)
     passed_over: list[Clause] = []
-    if picks:
+    if picks or (yes and "both" in words[:3]):
         options = proposals.options(said, before)
         chosen = [options[pick - 1 if pick > 0 else pick] for pick in picks if pick <= len(options) and options]
+        chosen = chosen if picks else options if len(options) == 2 else [proposed]
         passed_over = _declined([c for option in options if chosen and option not in chosen for c in option], quote)
         proposed = [c for option in chosen for c in option]
-    if sides := _sides(parts):
+    if sides:
         wanted = [c for thing in sides[0] for c in _only(proposed, thing, quote)]
-        return [*_declined(proposed, quote), *(c for c in wanted if set(c.words).isdisjoint(sides[1]))]
-    if verdict is False or any(agrees(part) is False for part in parts[1:] if short):
+        refused = {word for c in proposed for word in _in_full(c, sides[1])}
+        return [*_declined(proposed, quote), *(c for c in wanted if refused.isdisjoint(c.words))]
+    if yes:  # "yes, stop it" to "Shall I stop it?"
+        verbs = {c.words[0] for c in proposed if c.mood is Mood.ASK}
+        parts = [[token for token in part if token.text.split()[0] not in verbs] for part in parts]
+        refuses = refuses and any(map(_refuses, parts))
+    if refuses:
         return _declined(proposed, quote, Mood.FORBID if sum(c.mood is Mood.ASK for c in proposed) == 1 else None)
-    if verdict is None and not picks:
+    against = _against(parts, own, proposed, picked=bool(picks))
+    if not (yes or picks):
         if len(answer) == 1 and words[:1] in (("just",), ("only",)) and (only := _only(proposed, words[1:], quote)):
             return only
-        return _declined(proposed, quote) if any(not _LIST.doubts.isdisjoint(part) for part in parts) else []
-    return [*passed_over, *_granted(proposed, words, own, quote, picked=bool(picks))]
-
-
-def _granted(proposed: list[Clause], words: Words, own: list[Clause], quote: str, *, picked: bool) -> list[Clause]:
-    text = _RE.no_reservation.sub("", " ".join(words)).replace("as long as", "if")
-    reserved = _LIST.reserved.intersection(text.split())
-    reserved |= {"only"} if "just" in words and own else set()
-    reserved -= {"only", "first", "instead"} if picked else set()
-    bans = [c for c in own if c.mood is Mood.FORBID]
-    takes_over = any(c.mood is Mood.WITHHOLD and opening(c.words, _LIST.yes) for c in own)  # "I'll do it"
-    if takes_over or reserved & _LIST.defers - ({"first"} if "the first" in text else set()):
+        return _declined(proposed, quote) if against and not minds else []
+    if against or any(s.text.endswith("?") and s.text not in orders for s in heard):
         return _declined(proposed, quote)
-    if reserved and not (reserved <= {"but", "not"} and any(c.words[0] in lx.VERBS for c in bans)):
+    return [*passed_over, *_granted(proposed, parts, words, own, quote, picked=bool(picks))]
+
+
+def _belongs(sentence: Sentence) -> bool:
+    """Whether a later sentence is still part of the answer, and no new subject."""
+    words = tokens(sentence.text)
+    return not sentence.label and (len(words) < 9 or words[0] in _LIST.adds)
+
+
+def _refuses(part: Part) -> bool:
+    """Whether a part is a no and little else: "nope", "yeah no", "no I need it"."""
+    at = next((at for at, token in enumerate(part) if token.mark is Mark.NO), None)
+    if at is None or kinds(part[:at]) & {Mark.OTHER, Mark.LIMIT} or part[0].text == "why":
+        return False
+    rest = part[at + 1 :]
+    return not kinds(rest) & {Mark.OTHER, Mark.LIMIT} or (part[at].text != "don't" and rest[0].text in _LIST.after_no)
+
+
+def _verdict(parts: list[Part], own: list[Clause], *, minds: bool) -> bool:
+    """Whether there is a yes, before anything against it is weighed. Only an opening yes stands beside other orders."""
+    parts = [part for part in parts if kinds(part)]
+    found = list(map(marks.assent, parts))
+    if minds:  # a bare yes or no to "do you mind?" can mean either
+        return any(yes and kinds(part) & {Mark.GO, Mark.UNOPPOSED} for yes, part in zip(found, parts, strict=True)) or [
+            [token.text for token in part] for part in parts
+        ] == [["not at all"]]
+    if not found or found[0] in FIRM:
+        return bool(found)
+    for clause in own:
+        is_order = clause.mood is Mood.ASK and clause.words[0] in lx.VERBS
+        if is_order and not any(map(marks.assent, marks.parts(clause.words))) and clause.words != ("do",):
+            return False
+    if not FIRM.isdisjoint(found):
+        return sum(map(len, parts)) <= 30
+    others = [part for yes, part in zip(found, parts, strict=True) if not yes]
+    return bool(found[0]) and all(Mark.REASON in kinds(part) or part[0].mark is Mark.LIMIT for part in others)
+
+
+def _against(parts: list[Part], own: list[Clause], proposed: list[Clause], *, picked: bool) -> bool:
+    """Whether any word cancels the answer. A no that is about another thing, which it names, does not."""
+    several = sum(len(phrases(c.words[1:])) or 1 for c in proposed if c.mood is Mood.ASK) > 1
+    bans = [c for c in own if c.mood is Mood.FORBID and lx.PRONOUNS.isdisjoint(c.words[1:2])]
+    named = {c.words[-1] for c in bans if (several and c.words[1:]) or is_name(c.words[-1]) or c.words[0] in lx.PLAIN}
+    for part in parts:
+        if picked and _picks([part]) and not any(token.mark is Mark.LIMIT for token in part[1:]):
+            continue
+        texts = [token.text for token in part]
+        for at, (mark, text) in enumerate(part):
+            excepts = text == "not" and Mark.OTHER in kinds(part[at:]) and (not at or part[at - 1].mark is Mark.LIMIT)
+            if mark is Mark.DEFER or (mark in AGAINST and not excepts and named.isdisjoint(texts[at:])):
+                return True
+    return False
+
+
+def _granted(
+    proposed: list[Clause], parts: list[Part], words: Words, own: list[Clause], quote: str, *, picked: bool
+) -> list[Clause]:
+    limits = {token.text for part in parts for token in part if token.mark is Mark.LIMIT or token.text == "not"}
+    limits -= {"only", "just"} if picked else set() if own else {"just"}
+    bans = [c for c in own if c.mood is Mood.FORBID]
+    if limits and not (limits <= {"but", "not"} and any(c.words[0] in lx.VERBS for c in bans)):
         return _narrowed(proposed, words, quote)
     kept = tuple(word for c in bans if c.words[0] in lx.KEEP for word in c.words[1:])
     verbs = {c.words[0] for c in own if c.mood is Mood.ASK and lx.PRONOUNS.isdisjoint(c.words) and c.words[1:]}
@@ -139,62 +190,45 @@ def _declined(proposed: list[Clause], quote: str, mood: Mood | None = None) -> l
     return [replace(c, mood=mood or Mood.WITHHOLD, quote=quote, lasting=False) for c in proposed if c.mood is Mood.ASK]
 
 
-def _parts(answer: list[Sentence]) -> list[Words]:
-    """The answer, cut at each pause."""
-    words = (word for sentence in answer[:8] for word in (*tokens(sentence.text), ","))
-    return [tuple(part) for pause, part in groupby(words, _LIST.pauses.__contains__) if not pause]
-
-
-def _picks(parts: list[Words]) -> list[int]:
+def _picks(parts: list[Part]) -> list[int]:
     """The places in a list that the answer opens with: "2", "ok, go with b", "the first and the third"."""
     picks: list[int] = []
     for part in parts:
-        part = part[: part.index("but")] if "but" in part else part
-        rest = [word.lstrip("#") for word in map(_plain, part) if word not in _LIST.choosing]
-        if not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
+        said = [word for mark, text in part if mark not in {*FIRM, Mark.MILD} for word in text.split()]
+        said = said[: said.index("but")] if "but" in said else said
+        idle = {word for mark, text in part if mark is Mark.IDLE for word in text.split()} - _PLACES.keys()
+        rest = [word.lstrip("#") for word in said if word not in _LIST.choosing and word not in idle]
+        if "all" in said or not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
             break
-        rest = [word for word in rest if word != "one"] or (rest if part[-2:-1] != ("the",) else [])
-        picks += [_PLACES.get(word) or int(word) for word in rest]
+        rest = [word for word in rest if word != "one"] or (rest if said[-2:-1] not in (["the"], ["that"]) else [])
+        picks += [_PLACES.get(word) or int(word) for word in rest if word != "a" or not kinds(part) & FIRM]
     return picks
 
 
-def _sides(parts: list[Words]) -> tuple[list[Words], Words] | None:
+def _sides(parts: list[Part]) -> tuple[list[Words], Words] | None:
     """The things with a yes and the words with a no, in "logs yes, cache no" and "yes to X, no to Y"."""
     wanted: list[Words] = []
     refused: Words = ()
     for part in parts:
-        if found := _RE.side.fullmatch(" ".join(map(_plain, part))):
-            thing = tuple((found[2] or found[3]).split())
-            wanted += [thing] if "yes" in (found[1], found[4]) else []
-            refused += tuple(word for word in thing if word not in lx.DETERMINERS and "no" in (found[1], found[4]))
+        thing = tuple(token.text for token in part if token.mark is Mark.OTHER and token.text != "on")
+        if Mark.DEFER in kinds(part):
+            return None
+        if thing and kinds(part) - {Mark.OTHER} in ({Mark.YES}, {Mark.MILD}):
+            wanted.append(thing)
+        elif kinds(part) == {Mark.OTHER, Mark.NO} and any(token.text in ("no", "nope", "nah") for token in part):
+            refused += thing
     return (wanted, refused) if wanted and refused else None
 
 
-def _waves_on(answer: list[Sentence], parts: list[Words], own: list[Clause], *, minds: bool) -> bool:
-    """Whether a short answer has a yes among its reasons: "I have a backup, so go ahead"."""
-    words = _RE.no_reservation.sub("", " , ".join(map(" ".join, parts))).split()
-    if not parts or len(words) > 30 or any(sentence.text.endswith("?") for sentence in answer):
-        return False
-    if not (_LIST.reserved - {"not"} | lx.CONDITIONS | _LIST.otherwise).isdisjoint(words):
-        return False
-    last = " ".join(map(_plain, parts[-1]))
-    if not _RE.waves_on.search(last) and (minds or not _is_firm(parts[-1]) or False in map(agrees, parts)):
-        return False
-    return all(c.words[0] not in lx.VERBS - {"check", "look", "see"} or opening(c.words, _LIST.yes) for c in own)
-
-
-def _hesitates(parts: list[Words]) -> bool:
-    text = " , ".join(" ".join(map(_plain, part)) for part in parts)
-    return len(text) < 120 and bool(_RE.hesitates.search(text))
-
-
-def _is_firm(part: Words) -> bool:
-    """Whether a part of an answer is a yes and no more. "Good" and "ok" may be about the words before them."""
-    return len(part) < 7 and bool(agrees(part)) and not set(map(_plain, part)) <= _LIST.mild | _LIST.padding
+def _in_full(clause: Clause, thing: Words) -> Words:
+    """With the clause's own names for short ones: "db" for data/app.db, if nothing else there is called so."""
+    names = ([name for name in clause.words[1:] if word in re.split(r"[/._-]", name)] for word in thing)
+    return tuple(found[0] if len(found) == 1 else word for word, found in zip(thing, names, strict=True))
 
 
 def _only(proposed: list[Clause], thing: Words, quote: str) -> list[Clause]:
-    return _narrowed([c for c in proposed if _speaks_of(c, thing)], ("only", *thing), quote)
+    meant = next((c for c in proposed if _speaks_of(c, _in_full(c, thing))), None)
+    return _narrowed([meant], ("only", *_in_full(meant, thing)), quote) if meant else []
 
 
 def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
@@ -206,6 +240,7 @@ def _narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
     if words[at] in ("only", "just"):
         meant = [c for c in asked if _speaks_of(c, rest) or all(other.words[0] == c.words[0] for other in asked)]
         return [replace(c, words=(c.words[0], *rest)) for c in meant[:1]]
+    rest = next((full for c in asked if (full := _in_full(c, rest)) != rest), rest)
     spared = [replace(c, mood=Mood.FORBID, words=(c.words[0], *rest), carved=True) for c in asked[:1]]
     return [*(replace(c, excepted=rest) for c in asked), *spared]
 

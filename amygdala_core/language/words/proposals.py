@@ -62,6 +62,8 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
         elif offer := _RE.offer.match(text):
             sentence = replace(sentence, text=f"Shall I {text[offer.end() :].rstrip('.?')}?")
             text = sentence.text
+        elif following.endswith("?") and (may := _RE.passive.fullmatch(text)) and _is_step(may[1], may[2]):
+            text = f"I will {lx.verb_of(may[2])} {may[1]}"
         elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
             text = f"I will {warning[1]}"
         elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
@@ -72,6 +74,11 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
             text = f"I will {text[need.end() :]}"
         offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
     return offers
+
+
+def _is_step(thing: str, participle: str) -> bool:
+    """Whether "X could be deleted" names a step and a thing, as "nothing could be deleted" does not."""
+    return bool(lx.verb_of(participle)) and _LIST.nothing.isdisjoint(tokens(thing))
 
 
 def _asks_to_go_on(words: Words) -> bool:
@@ -101,7 +108,7 @@ def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause
     if listed and not bullets:
         return listed
     proposed = proposal(said, before)
-    if said[1:] and _RE.which.match(said[-1].text) and "or" in tokens(said[-2].text):
+    if said[1:] and opening(tokens(said[-1].text), _LIST.which) and "or" in tokens(said[-2].text):
         either = [Sentence(_RE.either.sub("I can ", said[-2].text))]
         proposed = [replace(c, hedged=True) for c in read(either, before, proposing=True) if c.words[0] in lx.VERBS]
     if len(proposed) == 1 and not proposed[0].hedged:  # "only the first one"
