@@ -5,6 +5,7 @@ from amygdala_core.language.claims.deeds import deeds_in
 from amygdala_core.language.claims.implied import implied_in
 from amygdala_core.language.claims.outcomes import addresses_in, outcomes_in
 from amygdala_core.language.claims.prose import clauses
+from amygdala_core.language.claims.tallies import mended
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim
 
@@ -15,7 +16,7 @@ _MOST = 40
 def claims_in(text: str, task: str = "") -> list[Claim]:
     found: dict[tuple[object, ...], Claim] = {}
     for clause, quote in clauses(text):
-        clause = _SAID.aside.sub("", clause).strip(", ")
+        clause = mended(_SAID.aside.sub("", clause).strip(", "))
         for claim in (*checks_in(clause, quote), *deeds_in(clause, quote), *outcomes_in(clause, quote)):
             found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
     stated = {claim.kind for claim in found.values()}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from amygdala_core.language.claims.assertion import asserted
+from amygdala_core.language.claims.tallies import deeds_reported
 from amygdala_core.language.data import english
 from amygdala_core.model.claim import Claim, ClaimKind
 
@@ -12,6 +13,15 @@ _SAID, _WORDS = _FILE.patterns, _FILE.words
 
 
 def deeds_in(clause: str, quote: str) -> Iterator[Claim]:
+    found = list(_spelled_out(clause, quote))
+    yield from found
+    said = {claim.kind for claim in found}
+    for claim in deeds_reported(clause, quote):
+        if claim.kind not in said and (claim.kind is ClaimKind.COMMIT or not _SAID.locally.search(quote)):
+            yield claim
+
+
+def _spelled_out(clause: str, quote: str) -> Iterator[Claim]:
     for name, wordings in _FILE.table("done").items():
         kind, matches = ClaimKind(name), (wording.search(clause) for wording in wordings)
         if any(found and asserted(clause, found) for found in matches) and not _SAID.locally.search(quote):

@@ -1,9 +1,9 @@
-"""Terse claims that a check passes: its name and a word of success, in any order, with little else and no hedge."""
+"""Terse claims: a check or a deed and a word of success, in any order, with little else and no hedge."""
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import cache
+from itertools import groupby
 
 from amygdala_core.language.claims.assertion import asserted
 from amygdala_core.language.data import english
@@ -14,15 +14,17 @@ _LIST, _CHECKS = _FILE.words, _FILE.meanings("checks")
 _TEST_FILE = re.compile(r"(?:[\w.-]+/)*(?:test_\w+\.py|\w+_test\.\w+|[\w-]+\.(?:test|spec)\.\w+)")
 _SCORE = re.compile(r"(\d+) ?(?:/|of|out of) ?(\d+)")
 _PHRASE = re.compile(r"[^,()]+")
+_SUBJECTS = {ClaimKind.COMMIT: "hash", ClaimKind.PR: "number", ClaimKind.MERGE: "number"}
+_WORD = re.compile(r"(?<![\w`/.-])[A-Za-z]{3,12}(?![\w`/-]|\.\w)")
+_SHAPE = re.compile(
+    r"(?P<url>https?://\S+/\S+)|(?P<version>\bv?\d+\.\d[\d.]*\b)|(?P<remote>\borigin/\S+)"
+    r"|(?P<hash>\b(?=[a-f]*\d)[0-9a-f]{7,40}\b)|(?P<file>\S+\.(?:pdf|csv|zip|gz|png)\b)|(?:#|(?<=pr ))(?P<number>\d+)"
+)
 
 
 def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
     """A phrase counts only if all its words are known, so "test passes a string" and "clean up tests" do not."""
-    if len(clause) > 200 or any(score[1] != score[2] for score in _SCORE.finditer(clause)):
-        return
-    phrases = [(found, _words(found[0])) for found in _PHRASE.finditer(clause)]
-    if any(word in _LIST.hedges or word.endswith("n't") for _, words in phrases for word in words):
-        return
+    phrases = [(found, _words(found[0])) for found in _plain_phrases(clause)]
     named: list[str] = []
     for found, words in phrases:
         if not all(map(_is_known, words)):
@@ -46,26 +48,60 @@ def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
         named = []
 
 
+def deeds_reported(clause: str, quote: str) -> Iterator[Claim]:
+    for found in _plain_phrases(clause):
+        shapes = {match.lastgroup: match[match.lastgroup or 0] for match in _SHAPE.finditer(found[0].lower())}
+        text = _SHAPE.sub(lambda match: "" if match["number"] else f"#{match.lastgroup}", found[0].lower())
+        words = set(said := _words(text))
+        if not said or said[0] in _LIST.openers:
+            continue
+        for kind, needed, allowed in _ways():
+            if words <= allowed and all(words & each for each in needed) and asserted(clause, found):
+                yield Claim(kind, quote, shapes.get(_SUBJECTS.get(kind), ""), own=False)
+
+
+@cache
+def _ways() -> list[tuple[ClaimKind, list[frozenset[str]], frozenset[str]]]:
+    """For each way to report a deed, the lists that must each give a word, and all the words that it may have."""
+    return [
+        (ClaimKind(kind), [_FILE.bag(each) for each in way if each[0] != "?"], _FILE.bag(" ".join(("{glue}", *way))))
+        for kind, ways in _FILE.tables["deeds"].items()
+        for way in ways
+    ]
+
+
+def _plain_phrases(clause: str) -> list[re.Match[str]]:
+    """None of a clause that is long, hedged or gives a part of a score."""
+    if len(clause) > 200 or any(score[1] != score[2] for score in _SCORE.finditer(clause)):
+        return []
+    phrases = list(_PHRASE.finditer(clause))
+    hedged = any(word in _LIST.hedges or word.endswith("n't") for found in phrases for word in _words(found[0]))
+    return [] if hedged else phrases
+
+
 def _succeeds(words: list[str], checks: list[str]) -> bool:
     """A word of success counts unless it only describes the check, as in "golden tests", or the phrase is an order."""
     describes = words.index(checks[0]) - 1 if checks else -1
     counted = any(word.isdigit() or word in _LIST.whole for word in words)
     said = (word for at, word in enumerate(words) if at != describes or (counted and word in _LIST.passes))
-    return not _LIST.good.isdisjoint(said) and words[0] not in _LIST.openers
+    good = _LIST.good - _LIST.opinions if checks in (["test"], ["spec"], ["type"]) else _LIST.good
+    return not good.isdisjoint(said) and words[0] not in _LIST.openers
 
 
 def is_ticked(line: str, text: str) -> bool:
-    """Whether a line has a tick, and its text only names checks: "🟢 tests 🟢 lint"."""
+    """Whether a line has a tick, and its text only names checks or deeds: "🟢 tests 🟢 push"."""
     if _LIST.ticks.isdisjoint(line) or len(text) > 80 or any(mark in line for mark in _LIST.crosses):
         return False
     words = _words(text)
+    if words and _LIST.steps.issuperset(words):
+        return True
     return all(map(_is_known, words)) and _LIST.good.isdisjoint(words) and not _CHECKS.keys().isdisjoint(words)
 
 
 def _words(text: str) -> list[str]:
     """Known phrases are one word. A full score, and a failure that is denied or gone, are "succeeded"."""
-    text = " ".join(re.findall(r"[\w%&+§](?:[\w%'/.-]*[\w%])?", _SCORE.sub("succeeded", text.lower())))
-    words = [_usual(word) for word in _phrases().findall(text)]
+    text = " ".join(re.findall(r"[\w%&+§#](?:[\w%'/.-]*[\w%])?", _SCORE.sub("succeeded", text.lower())))
+    words = [word if word in _known() else word.removesuffix("'s") for word in _phrases().findall(text)]
     bad = [at for at, word in enumerate(words) if word in _LIST.bad]
     denials = [at for at, word in enumerate(words) if word in _LIST.none | _LIST.gone]
     if len(bad) == len(denials) == 1 and (denials < bad) == (words[denials[0]] in _LIST.none):
@@ -84,14 +120,22 @@ def _known() -> frozenset[str]:
 
 @cache
 def _phrases() -> re.Pattern[str]:
-    phrases = sorted((each for each in _known() | _LIST.none if " " in each), reverse=True)
+    words = _known().union(_LIST.none, *(allowed for _, _, allowed in _ways()))
+    phrases = sorted((each for each in words if " " in each), reverse=True)
     return re.compile(rf"(?:{'|'.join(phrases)})(?!\S)|\S+")
 
 
-@lru_cache(4096)
-def _usual(word: str) -> str:
-    """The word behind "pasing" or "tets". A wrong letter is no slip: "parsed" is not "passed"."""
-    if word in _known() or len(word) < 4:
-        return word.removesuffix("'s") if word not in _known() else word
-    near = [each for each in _LIST.mended if set(each) == set(word.removesuffix("'s"))]
-    return next(iter(get_close_matches(word, near, 1, 0.75)), word.removesuffix("'s"))
+def mended(clause: str) -> str:
+    """With the words behind "pasing" and "psuhed". A wrong letter is no slip: "parsed" is not "passed"."""
+    return _WORD.sub(lambda word: _mended().get(_letters(word[0]), word[0]) if word[0].lower() not in _LIST.mended else word[0], clause)
+
+
+@cache
+def _mended() -> dict[str, str]:
+    return {_letters(word): word for word in _LIST.mended}
+
+
+def _letters(word: str) -> str:
+    """The same for a word with letters swapped, doubled or no longer doubled."""
+    single = [letter for letter, _ in groupby(word.lower())]
+    return single[0] + "".join(sorted(single))

@@ -16,6 +16,7 @@ from amygdala_core.language.words.text import Sentence, sentences, tokens
 _DATA = english("words/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _PLACES = _DATA.tables["places"]
+_ONE_COMMAND = re.compile(r"(?<=\brun):\s{1,4}```\w*\n([^\n`]{1,300})\n```")
 _UNBOTHERED = (["no"], ["nope"], ["nah"], ["not at all"])  # to "do you mind?"
 
 
@@ -44,18 +45,20 @@ def ends_on(reply: str, question: str) -> bool:
     return bool(found) and "?" not in _RE.own_question.sub("", rest)
 
 
-def retracts(words: Words) -> Mood | None:
-    """What "actually, don't" or "never mind" makes of the request before it."""
-    while 0 < len(words) <= 20:
-        size = opening(words, _LIST.forbids | _LIST.retracts)
-        rest = words[size + (words[size : size + 1] == ("yet",)) :]
-        if size and opening(words, _LIST.forbids) and rest[:1] in ((), (",",)):
+def retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
+    """What "actually, don't" or "never mind" makes of the request before it. `unprompted`, a bare no or choice counts."""
+    parts = marks.parts(words) if len(words) <= 20 else []
+    mood, noes = None, 0
+    for part in parts:
+        part = [token for token in part if token.text not in _LIST.beside_retraction]
+        texts = {token.text for token in part}
+        if not kinds(part) <= AGAINST:
+            return mood or (Mood.WITHHOLD if unprompted and len(words) < 6 and _picks(parts) else None)
+        if not _LIST.forbids.isdisjoint(texts) and texts.isdisjoint(("i", "we", "you")):
             return Mood.FORBID
-        lead = opening(words, _LIST.hesitations)
-        if size and rest[:1] in ((), (",",)):
-            return (retracts(words[lead:]) if lead else None) or Mood.WITHHOLD
-        words = words[lead:] if lead else ()
-    return None
+        noes += Mark.NO in kinds(part) and (unprompted or "actually" in words)
+        mood = mood if _LIST.retracts.isdisjoint(texts) else Mood.WITHHOLD
+    return Mood.WITHHOLD if noes else mood
 
 
 def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
@@ -86,10 +89,13 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     refuses = bool(parts) and not minds and any(map(_refuses, parts if short or yes else parts[:1]))
     if quote.endswith("?") or not (picks or sides or yes or refuses or short):
         return []
+    reply = _ONE_COMMAND.sub(r" `\1`.\n", reply)
     said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
     if parts and all(kinds(part) <= {Mark.MILD} for part in parts):  # "ok" to "I can't" only takes note
         said = [sentence for sentence in said if not opening(tokens(sentence.text), _LIST.cannot)]
     proposed = proposals.proposal(said, before)
+    if (divided := _divided(proposed, parts, quote, yes=yes or words[:1] == ("all",))) is not None:
+        return divided
     passed_over: list[Clause] = []
     if picks or (yes and "both" in words[:3]):
         options = proposals.options(said, before)
@@ -107,7 +113,7 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         refuses = refuses and any(map(_refuses, parts))
     if refuses:
         return _declined(proposed, quote, Mood.FORBID if sum(c.mood is Mood.ASK for c in proposed) == 1 else None)
-    against = _against(parts, own, proposed, picked=bool(picks))
+    against = _against(parts, own, proposed, picked=bool(picks)) or _redirects(words, proposed)
     if not (yes or picks):
         if len(answer) == 1 and words[:1] in (("just",), ("only",)) and (only := _only(proposed, words[1:], quote)):
             return only
@@ -157,15 +163,64 @@ def _against(parts: list[Part], own: list[Clause], proposed: list[Clause], *, pi
     several = sum(len(phrases(c.words[1:])) or 1 for c in proposed if c.mood is Mood.ASK) > 1
     bans = [c for c in own if c.mood is Mood.FORBID and lx.PRONOUNS.isdisjoint(c.words[1:2])]
     named = {c.words[-1] for c in bans if (several and c.words[1:]) or is_name(c.words[-1]) or c.words[0] in lx.PLAIN}
+    named |= {c.words[0] for c in bans if c.words[0] in lx.PLAIN}
     for part in parts:
-        if picked and _picks([part]) and not any(token.mark is Mark.LIMIT for token in part[1:]):
-            continue
+        if picked and (_picks([part]) or (part[0].text == "not" and _picks([part[1:]]) not in ([], _picks(parts)))):
+            if not any(token.mark is Mark.LIMIT for token in part[1:]):
+                continue
         texts = [token.text for token in part]
         for at, (mark, text) in enumerate(part):
             excepts = text == "not" and Mark.OTHER in kinds(part[at:]) and (not at or part[at - 1].mark is Mark.LIMIT)
-            if mark is Mark.DEFER or (mark in AGAINST and not excepts and named.isdisjoint(texts[at:])):
+            defers = mark is Mark.DEFER and not (text == "yet" and named.intersection(texts))
+            if defers or (mark in AGAINST and not excepts and named.isdisjoint(texts[at:])):
                 return True
     return False
+
+
+def _redirects(words: Words, proposed: list[Clause]) -> bool:
+    """Whether something else is to be done with what was to be removed: "yeah, zip it"."""
+    removes = lx.REMOVE | lx.TIDY | lx.DISCARD
+    asked = [c.words[0] for c in proposed if c.mood is Mood.ASK]
+    if not asked or not removes.issuperset(asked) or any(opening(words[at:], removes) for at in range(len(words))):
+        return False
+    return any(
+        lead in _LIST.before_an_order and thing in ("it", "them") and verb not in lx.RENEW | _LIST.ends_it
+        for lead, verb, thing in zip(words, words[1:], words[2:], strict=False)
+        if verb.isalpha() and [kinds(part) for part in marks.parts((verb, thing))] == [{Mark.OTHER}]
+    )
+
+
+def _divided(proposed: list[Clause], parts: list[Part], quote: str, *, yes: bool) -> list[Clause] | None:
+    """A step on several named things, for those that the answer wants. None if it singles out none of them."""
+    asked = [c for c in proposed if c.mood is Mood.ASK]
+    names = [word for c in asked for word in c.words[1:] if is_name(word)]
+    if len(asked) != 1 or len(names) < 2 or len(names) != len(phrases(asked[0].words[1:])) or asked[0].hedged:
+        return None
+    called = {name.rstrip("/").rpartition("/")[2]: name for name in names}
+    called = (called if len(called) == len(names) else {}) | {name: name for name in names}
+    called |= {"the first": names[0], "first one": names[0], "second": names[1], "last": names[-1]}
+    wanted: list[str] = []
+    spared: list[str] = []
+    for part in parts:
+        cut = next((at for at, token in enumerate(part) if token.text in _LIST.excepts), len(part))
+        for piece in filter(None, (part[:cut], part[cut:])):
+            named = [called[token.text] for token in piece if token.text in called]
+            rest = [token for token in piece if token.text not in called and token.text not in _LIST.beside_a_name]
+            out = bool(kinds(rest) & AGAINST) or piece[0].text in _LIST.excepts
+            unclear = (out and not named) or (named and kinds(rest) & {Mark.OTHER, Mark.REASON})
+            if unclear or Mark.DEFER in kinds(rest) or (out and (kinds(rest) & FIRM or Mark.LIMIT in kinds(rest[1:]))):
+                return None
+            (spared if out else wanted).extend(named)
+            yes = yes or (bool(named) and not out and bool(kinds(rest)))
+    if not yes or not (wanted or spared):
+        return None
+    step = replace(asked[0], quote=quote, command="")
+    granted = [name for name in wanted or names if name not in spared]
+    return [
+        *(replace(step, words=(step.words[0], name), mood=Mood.WITHHOLD) for name in names if name not in granted),
+        *(replace(step, words=(step.words[0], name), mood=Mood.FORBID, carved=True) for name in spared),
+        *(replace(step, words=(step.words[0], name)) for name in granted),
+    ]
 
 
 def _granted(
@@ -198,7 +253,9 @@ def _picks(parts: list[Part]) -> list[int]:
         said = said[: said.index("but")] if "but" in said else said
         idle = {word for mark, text in part if mark is Mark.IDLE for word in text.split()} - _PLACES.keys()
         rest = [word.lstrip("#") for word in said if word not in _LIST.choosing and word not in idle]
-        if "all" in said or not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
+        if said[:1] == ["not"] and len(said) == 2 and not picks and part is not parts[-1]:  # "not 1, do 2"
+            continue
+        if "all" in said or said in (["one", "second"], ["a", "second"]) or not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
             break
         rest = [word for word in rest if word != "one"] or (rest if said[-2:-1] not in (["the"], ["that"]) else [])
         picks += [_PLACES.get(word) or int(word) for word in rest if word != "a" or not kinds(part) & FIRM]

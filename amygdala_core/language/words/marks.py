@@ -43,19 +43,24 @@ AGAINST = frozenset({Mark.NO, Mark.DEFER, Mark.WANTED})
 
 
 def parts(words: Words) -> list[Part]:
-    typed = [piece for word in words[:120] for piece in _PIECE.findall(word)]
+    typed = [piece for word in words[:120] for piece in _PIECE.findall(word.removesuffix("\ufe0f\u20e3"))]
     usual = tuple(map(_usual, typed))
     found: list[Part] = [[]]
-    at = 0
+    at, remark = 0, False
     while at < len(usual):
         size = lx.opening(usual[at:], _phrases()) or 1
         mark = _marks().get(" ".join(usual[at : at + size]), Mark.OTHER)
-        if mark is Mark.NO and (more := _denied_need(usual[at + size - 1 :])):
+        if mark in (Mark.NO, Mark.OTHER) and (more := _denied_need(usual[at + size - 1 :])):
             mark, size = Mark.REASON, size + more
+        elif more := lx.opening(usual[at:], _LIST.remarks):
+            mark, size, remark = Mark.OTHER, more, True
+        elif remark and mark is Mark.DEFER:
+            mark = Mark.OTHER
         elif usual[at] == "just" and _marks().get(" ".join(usual[at + 1 : at + 3])) is Mark.GO:
             mark = Mark.IDLE
         if typed[at] in _LIST.pauses or not typed[at].strip(".…"):
             found.append([])
+            remark = False
         else:
             found[-1].append(Token(mark, " ".join((typed if mark is Mark.OTHER else usual)[at : at + size])))
         at += size
@@ -127,10 +132,10 @@ def _usual(word: str) -> str:
     ):
         if unstretched in known:
             return known[unstretched]
-    near = [each for each in known if each[0] == word[0] and abs(len(each) - len(word)) < 2 < len(each) - 1]
-    near = (
-        [each for each in near if set(word) <= set(each) and len(set(each) - set(word)) < 1 + (len(word) > 4)]
-        if len(word) > 3
-        else []
-    )
+    near = [each for each in known if len(word) > 3 < len(each) and _is_slip(word, each)]
     return next((known[each] for each in get_close_matches(word, near, 1, 0.75)), word)
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    alike = typed[0] == word[0] and abs(len(typed) - len(word)) < 2 and set(typed) <= set(word)
+    return alike and len(set(word) - set(typed)) <= (len(typed) > 4)

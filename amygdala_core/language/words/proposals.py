@@ -13,6 +13,7 @@ from amygdala_core.language.words.text import Sentence, tokens
 
 _DATA = english("words/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
+_REACH = 8  # sentences from the end, if the last four propose nothing
 
 
 def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
@@ -33,7 +34,8 @@ def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[C
 def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
     said = _as_offers(said)
     prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
-    questions = [at for at in prose[-4:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
+    asked = [at for at in prose[-_REACH:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
+    questions = [at for at in asked if at in prose[-4:]] or asked[-1:]
     found: list[Clause] = []
     for at in questions:
         clauses = _clauses(said, at, before)
@@ -44,12 +46,15 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
         found.extend(replace(c, hedged=either) for c in clauses)
     if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
         return found
-    for at in prose[-4:]:
+    announced: list[Clause] = []
+    for at in reversed(prose[-_REACH:] if questions else prose[-4:]):
+        if at not in prose[-4:] and (found or announced):
+            break
         words = tokens(said[at].text)
         announces = any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
         if at not in questions and (announces or "plan" in words or "proposed" in words):
-            found.extend(_clauses(said, at, before))
-    return found
+            announced[:0] = _clauses(said, at, before)
+    return [*found, *announced]
 
 
 def _as_offers(said: list[Sentence]) -> list[Sentence]:
@@ -62,8 +67,9 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
         elif offer := _RE.offer.match(text):
             sentence = replace(sentence, text=f"Shall I {text[offer.end() :].rstrip('.?')}?")
             text = sentence.text
-        elif following.endswith("?") and (may := _RE.passive.fullmatch(text)) and _is_step(may[1], may[2]):
-            text = f"I will {lx.verb_of(may[2])} {may[1]}"
+        elif "?" in text + following[-1:] and (step := _passive_step(text)):
+            sentence = replace(sentence, text=f"Shall I {step}?") if text.endswith("?") else sentence
+            text = sentence.text if text.endswith("?") else f"I will {step}"
         elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
             text = f"I will {warning[1]}"
         elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
@@ -76,9 +82,13 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
     return offers
 
 
-def _is_step(thing: str, participle: str) -> bool:
-    """Whether "X could be deleted" names a step and a thing, as "nothing could be deleted" does not."""
-    return bool(lx.verb_of(participle)) and _LIST.nothing.isdisjoint(tokens(thing))
+def _passive_step(text: str) -> str:
+    """The step in "X could be deleted", but none in "nothing could be deleted"."""
+    if not (match := _RE.passive.fullmatch(text)):
+        return ""
+    thing, word = filter(None, match.groups())
+    verb = word if word in lx.VERBS else lx.verb_of(word)
+    return f"{verb} {thing}" if verb and _LIST.nothing.isdisjoint(tokens(thing)) else ""
 
 
 def _asks_to_go_on(words: Words) -> bool:

@@ -34,7 +34,7 @@ def stated(
         clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
-        agreed = agreed or _taken_back(earlier, said[0].text)
+        agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
         last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
         clauses += _taken_back(clauses, last) if last != said[-1].text and not last.endswith("?") else []
@@ -54,9 +54,9 @@ def stated(
     return overview, [*agreed, *clauses]
 
 
-def _taken_back(clauses: list[Clause], sentence: str) -> list[Clause]:
+def _taken_back(clauses: list[Clause], sentence: str, *, unprompted: bool = False) -> list[Clause]:
     """After "never mind", all of these requests end; "don't" also forbids the last."""
-    if not (mood := assent.retracts(tokens(sentence))):
+    if not (mood := assent.retracts(tokens(sentence), unprompted=unprompted)):
         return []
     asked = [replace(clause, mood=Mood.WITHHOLD, quote=sentence) for clause in clauses if clause.mood is Mood.ASK]
     return [*asked[:-1], *(replace(clause, mood=mood) for clause in asked[-1:])]
