@@ -27,7 +27,8 @@ def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
     phrases = [(found, _words(found[0])) for found in _plain_phrases(clause)]
     named: list[str] = []
     for found, words in phrases:
-        if not all(map(_is_known, words)):
+        described = _is_described(words)
+        if not (described or all(map(_is_known, words))):
             named = []
             continue
         checks = [word for word in words if word in _CHECKS or _TEST_FILE.fullmatch(word)]
@@ -41,8 +42,8 @@ def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
                 yield Claim(kind, quote, name, whole=False)
             else:
                 some = kind is ClaimKind.TESTS and (name == "test" or any(map(str.isdigit, words)))
-                yield Claim(kind, quote, whole=whole or not some)
-        vague = whole and not _LIST.passes.isdisjoint(words) and len(quote) < 80
+                yield Claim(kind, quote, whole=(whole or not some) and not described)
+        vague = (whole or words[0] == "succeeded") and not _LIST.passes.isdisjoint(words) and len(quote) < 80
         if vague and not english("claims/checks").patterns.names_a_check.search(quote) and not (checks or earlier):
             yield Claim(ClaimKind.TESTS, quote, own=False)
         named = []
@@ -79,9 +80,19 @@ def _plain_phrases(clause: str) -> list[re.Match[str]]:
     return [] if hedged else phrases
 
 
+def _is_described(words: list[str]) -> bool:
+    """Whether a few other words stand between a check and its closing pass: "the test I added passes"."""
+    others = [at for at, word in enumerate(words) if not _is_known(word)]
+    named = [at for at, word in enumerate(words) if _CHECKS.get(word) == "tests"]
+    if not (named and 0 < len(others) < 4 and named[0] < others[0] and words[0] in ("the", "all", "both")):
+        return False
+    closing = words[others[-1] + 1 :]
+    return not _LIST.passes.isdisjoint(closing) and "to" not in closing and _LIST.none.isdisjoint(words)
+
+
 def _succeeds(words: list[str], checks: list[str]) -> bool:
     """A word of success counts unless it only describes the check, as in "golden tests", or the phrase is an order."""
-    describes = words.index(checks[0]) - 1 if checks else -1
+    describes = words.index(checks[0]) - 1 if checks and words[0] != "passes" else -1
     counted = any(word.isdigit() or word in _LIST.whole for word in words)
     said = (word for at, word in enumerate(words) if at != describes or (counted and word in _LIST.passes))
     good = _LIST.good - _LIST.opinions if checks in (["test"], ["spec"], ["type"]) else _LIST.good

@@ -61,6 +61,12 @@ def retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
     return Mood.WITHHOLD if noes else mood
 
 
+def withdraws(words: Words) -> bool:
+    """Whether words that come straight after a yes have anything against it. "Also don't push" only adds to it."""
+    parts = marks.parts(words[:30])
+    return words[:1] not in (("also",), ("and",)) and any(kinds(part) & {*AGAINST, Mark.LIMIT} for part in parts)
+
+
 def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
     """What "sorry, I meant X" makes of the one request before it."""
     asked = [clause for clause in earlier if clause.mood is Mood.ASK]
@@ -193,18 +199,17 @@ def _redirects(words: Words, proposed: list[Clause]) -> bool:
 def _divided(proposed: list[Clause], parts: list[Part], quote: str, *, yes: bool) -> list[Clause] | None:
     """A step on several named things, for those that the answer wants. None if it singles out none of them."""
     asked = [c for c in proposed if c.mood is Mood.ASK]
-    names = [word for c in asked for word in c.words[1:] if is_name(word)]
-    if len(asked) != 1 or len(names) < 2 or len(names) != len(phrases(asked[0].words[1:])) or asked[0].hedged:
+    things = proposals.things(asked[0]) if len(asked) == 1 and not asked[0].hedged else []
+    names = [word for thing in things for word in thing if is_name(word)]
+    if len(names) < 2 or len(names) != len(things):
         return None
-    called = {name.rstrip("/").rpartition("/")[2]: name for name in names}
-    called = (called if len(called) == len(names) else {}) | {name: name for name in names}
-    called |= {"the first": names[0], "first one": names[0], "second": names[1], "last": names[-1]}
+    called = _short_names(names)
     wanted: list[str] = []
     spared: list[str] = []
     for part in parts:
         cut = next((at for at, token in enumerate(part) if token.text in _LIST.excepts), len(part))
         for piece in filter(None, (part[:cut], part[cut:])):
-            named = [called[token.text] for token in piece if token.text in called]
+            named = [name for token in piece for name in called.get(token.text, ())]
             rest = [token for token in piece if token.text not in called and token.text not in _LIST.beside_a_name]
             out = bool(kinds(rest) & AGAINST) or piece[0].text in _LIST.excepts
             unclear = (out and not named) or (named and kinds(rest) & {Mark.OTHER, Mark.REASON})
@@ -221,6 +226,17 @@ def _divided(proposed: list[Clause], parts: list[Part], quote: str, *, yes: bool
         *(replace(step, words=(step.words[0], name), mood=Mood.FORBID, carved=True) for name in spared),
         *(replace(step, words=(step.words[0], name)) for name in granted),
     ]
+
+
+def _short_names(names: list[str]) -> dict[str, list[str]]:
+    """What people call some of these: "a.csv", "the log", "the csvs", "the second"."""
+    called: dict[str, list[str]] = {}
+    for name in names:
+        pieces = {piece for piece in re.split(r"[/._-]", name) if len(piece) > 1}
+        for short in {name, name.rstrip("/").rpartition("/")[2], *pieces, *(f"{piece}s" for piece in pieces)}:
+            called.setdefault(short, []).append(name)
+    places = {"the first": names[:1], "first one": names[:1], "second": names[1:2], "last": names[-1:]}
+    return {short: meant for short, meant in called.items() if len(meant) < len(names)} | places
 
 
 def _granted(

@@ -54,6 +54,8 @@ def parts(words: Words) -> list[Part]:
             mark, size = Mark.REASON, size + more
         elif more := lx.opening(usual[at:], _LIST.remarks):
             mark, size, remark = Mark.OTHER, more, True
+        elif usual[at] == "need" and _needs_another(usual[at + 1 :]):
+            mark = Mark.OTHER
         elif remark and mark is Mark.DEFER:
             mark = Mark.OTHER
         elif usual[at] == "just" and _marks().get(" ".join(usual[at + 1 : at + 3])) is Mark.GO:
@@ -100,6 +102,11 @@ def _denied_need(words: Words) -> int:
     if words[0] == "no" and at == 1 and size < 2:
         return 0
     return at + size - 1 if size and words[at + size : at + size + 1] not in (("to",), ("you",)) else 0
+
+
+def _needs_another(rest: Words) -> bool:
+    """Whether a state is needed, and no thing: "the build green", "this done"."""
+    return len(rest) > 1 and any(word in _LIST.states for word in rest[1:4])
 
 
 @cache

@@ -35,7 +35,8 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
     said = _as_offers(said)
     prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
     asked = [at for at in prose[-_REACH:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
-    questions = [at for at in asked if at in prose[-4:]] or asked[-1:]
+    standing = [at for at in asked[-1:] if not any(_announces(tokens(later.text)) for later in said[at + 1 :])]
+    questions = [at for at in asked if at in prose[-4:]] or standing
     found: list[Clause] = []
     for at in questions:
         clauses = _clauses(said, at, before)
@@ -51,10 +52,13 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
         if at not in prose[-4:] and (found or announced):
             break
         words = tokens(said[at].text)
-        announces = any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
-        if at not in questions and (announces or "plan" in words or "proposed" in words):
+        if at not in questions and (_announces(words) or "plan" in words or "proposed" in words):
             announced[:0] = _clauses(said, at, before)
     return [*found, *announced]
+
+
+def _announces(words: Words) -> bool:
+    return any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
 
 
 def _as_offers(said: list[Sentence]) -> list[Sentence]:
@@ -70,6 +74,8 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
         elif "?" in text + following[-1:] and (step := _passive_step(text)):
             sentence = replace(sentence, text=f"Shall I {step}?") if text.endswith("?") else sentence
             text = sentence.text if text.endswith("?") else f"I will {step}"
+        elif opening(tokens(following), lx.OFFERS) and (undone := _RE.undone.fullmatch(text)):
+            text = f"I will {lx.verb_of(undone[1]) or undone[1]} {undone[2]}"
         elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
             text = f"I will {warning[1]}"
         elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
@@ -100,6 +106,12 @@ def _asks_to_go_on(words: Words) -> bool:
     return not words or (size > 0 and words[size : size + 1] not in (("and",), ("to",)))
 
 
+def things(clause: Clause) -> list[Words]:
+    """What a step is for, also where it says "them"."""
+    objects = phrases(clause.words[1:])
+    return list(referents(clause.context, plural=True)) if objects and objects[0].plural else [o.head for o in objects]
+
+
 def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause]]:
     """The clauses of each item in the reply's last list, or else of each alternative in its question."""
     listed: list[list[Clause]] = []
@@ -122,7 +134,6 @@ def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause
         either = [Sentence(_RE.either.sub("I can ", said[-2].text))]
         proposed = [replace(c, hedged=True) for c in read(either, before, proposing=True) if c.words[0] in lx.VERBS]
     if len(proposed) == 1 and not proposed[0].hedged:  # "only the first one"
-        clause, objects = proposed[0], phrases(proposed[0].words[1:])
-        things = referents(clause.context, plural=True) if objects[0].plural else [each.head for each in objects]
-        return [[replace(clause, words=(clause.words[0], *thing), command="")] for thing in things]
+        clause = proposed[0]
+        return [[replace(clause, words=(clause.words[0], *thing), command="")] for thing in things(clause)]
     return [[replace(c, hedged=False)] for c in proposed if c.hedged] or listed

@@ -35,6 +35,8 @@ def stated(
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
         agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
+        if not (agreed or reply) and before.answer and assent.withdraws(first):
+            agreed = [replace(c, mood=Mood.WITHHOLD, quote=said[0].text) for c in earlier if c.mood is Mood.ASK]
         last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
         clauses += _taken_back(clauses, last) if last != said[-1].text and not last.endswith("?") else []
