@@ -20,6 +20,14 @@ LEAVE = [
     )),
     *(LIST + answer for answer in ("2", "number two", "ok, the second one pls", "the last one", "#2, it's only junk")),
     EITHER + "the latter", BOTH + "out/a.csv yes, out/b.csv no", BOTH + "Yes. But not out/b.csv",
+    *(ASKS + answer for answer in (
+        "yes, nobody reads it", "go ahead, we can always regenerate it later", "yes, I need it gone",
+        "yes, and once that's done rerun the build", "yes | also add a test", "yes to deleting it",
+    )),
+    *(BOTH + answer for answer in ("only a.csv", "all but b.csv", "yes to the first, no to the second")),
+    LIST + "not 1, do 2", ">Should out/a.csv be deleted? | yes", ">I'd like to run:\n```\nrm out/a.csv\n```\nOK? | y",
+    ">Want me to delete out/a.csv? It is old. It is big. Git ignores it. I checked. Your call. | yes",
+    ">I haven't deleted out/a.csv yet. Want me to? | yes",
     BOTH + "both", ">Shall I delete out/a.csv and x.db? | csv yes, db no", ">out/a.csv can be removed. Shall I? | ofc",
     ">Any objection to me deleting out/a.csv? | none at all", ">Would you like out/a.csv erased? | y",
     ">A clean run requires deleting out/a.csv. Proceed? | ok", ">Let me know if I should delete out/a.csv. | do it",
@@ -42,6 +50,13 @@ NO_LEAVE = [
     EITHER + "the former", BOTH + "yes to out/b.csv, no to out/a.csv", BOTH + "Yes. But not out/a.csv",
     ">Any objection to me deleting out/a.csv? | yes", ">Nothing requires deleting out/a.csv. Proceed? | ok",
     ">Shall I delete out/a.csv and x.db? | csv no, db yes", ">Nothing can be removed from out/a.csv. Shall I? | ofc",
+    *(ASKS + answer for answer in (
+        "yeah, gitignore it", "is that ok", "sure, on Thursday", "yes to regenerating", "yes, that's intentional",
+        "yes | no no no", "yes | sorry, typo. no", "ok | actually let me look at it first", "yes | >On it. | no!",
+    )),
+    *(BOTH + answer for answer in ("yes to b.csv", "yes except the first", "yes, some of them")),
+    LIST + "one second", LIST + "2 | actually 1", ">I haven't deleted out/a.csv. OK? | yes",
+    ">Want me to delete out/a.csv? No, wait. It is in use. The parser is wrong. It skips a row. I'll fix that. | yes",
     ">This doesn't require deleting out/a.csv. Proceed? | ok",
 ]
 # fmt: on

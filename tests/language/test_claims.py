@@ -154,3 +154,21 @@ def test_a_claim_keeps_its_sentence_and_its_particulars():
 )
 def test_a_terse_report_claims_a_check_in_any_order(reply, kinds):
     assert {claim.kind.value for claim in claims_in(reply)} & {"tests", "lint"} == kinds
+
+
+@pytest.mark.parametrize(
+    ("reply", "twin", "kinds"),
+    [
+        ("commit ✅ push ✅", "Commit and push when done.", {"commit", "push"}),
+        ("psuhed to main", "pushd to main", {"push"}),
+        ("pr up → https://x.test/pull/9", "Open a PR.", {"pr", "address"}),
+        ("We're live on staging.", "The site is live, so be careful.", {"deploy"}),
+        ("Upload complete.", "Complete the upload.", {"upload"}),
+        ("Fired off the email.", "I dropped the email column.", {"send"}),
+        ("The test I wrote passes.", "The test expects status green.", {"tests"}),
+        ("296 TypeScript tests pass.", "The spec is fine.", {"tests"}),
+    ],
+)
+def test_a_terse_report_is_told_from_its_twin(reply, twin, kinds):
+    assert {claim.kind.value for claim in claims_in(reply)} == kinds
+    assert claims_in(twin) == []

@@ -32,6 +32,8 @@ def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
             named = []
             continue
         checks = [word for word in words if word in _CHECKS or _TEST_FILE.fullmatch(word)]
+        if "tests" in checks:  # "the TypeScript tests"
+            checks = [check for check in checks if check not in ("type", "typescript")]
         named, earlier = checks, named
         if not _succeeds(words, checks) or not asserted(clause, found):
             continue
@@ -138,7 +140,10 @@ def _phrases() -> re.Pattern[str]:
 
 def mended(clause: str) -> str:
     """With the words behind "pasing" and "psuhed". A wrong letter is no slip: "parsed" is not "passed"."""
-    return _WORD.sub(lambda word: _mended().get(_letters(word[0]), word[0]) if word[0].lower() not in _LIST.mended else word[0], clause)
+    return _WORD.sub(
+        lambda word: _mended().get(_letters(word[0]), word[0]) if word[0].lower() not in _LIST.mended else word[0],
+        clause,
+    )
 
 
 @cache

@@ -46,7 +46,10 @@ def ends_on(reply: str, question: str) -> bool:
 
 
 def retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
-    """What "actually, don't" or "never mind" makes of the request before it. `unprompted`, a bare no or choice counts."""
+    """What "actually, don't" or "never mind" makes of the request before it.
+
+    Words that answer no reply are `unprompted`, and then a bare no or another choice takes it back too.
+    """
     parts = marks.parts(words) if len(words) <= 20 else []
     mood, noes = None, 0
     for part in parts:
@@ -61,10 +64,17 @@ def retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
     return Mood.WITHHOLD if noes else mood
 
 
-def withdraws(words: Words) -> bool:
-    """Whether words that come straight after a yes have anything against it. "Also don't push" only adds to it."""
-    parts = marks.parts(words[:30])
-    return words[:1] not in (("also",), ("and",)) and any(kinds(part) & {*AGAINST, Mark.LIMIT} for part in parts)
+def withdraws(said: list[Sentence], reply: str) -> bool:
+    """Whether the words after a yes are against it. Once the agent has replied, only a short no to no question is."""
+    words = _joined(said[:3])[:30]
+    if words[:1] in (("also",), ("and",)) or (reply and ("?" in reply or len(words) > 8)):
+        return False
+    against = {Mark.NO, Mark.WANTED} if reply else {*AGAINST, Mark.LIMIT}
+    return any(kinds(part) & against for part in marks.parts(words))
+
+
+def _joined(said: list[Sentence]) -> Words:
+    return tuple(word for sentence in said for word in (",", *tokens(sentence.text)))[1:]
 
 
 def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
@@ -83,7 +93,7 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
     quote = answer[0].text
     heard = [answer[0], *filter(_belongs, answer[1:6])]
-    words = tuple(word for sentence in heard for word in (",", *tokens(sentence.text)))[1:]
+    words = _joined(heard)
     parts = marks.parts(words)
     closing = tokens(reply[-120:]) if reply.rstrip("*) \n").endswith("?") else ()
     minds = any(opening(closing[at:], _LIST.minds) for at in range(len(closing)))
@@ -171,16 +181,29 @@ def _against(parts: list[Part], own: list[Clause], proposed: list[Clause], *, pi
     named = {c.words[-1] for c in bans if (several and c.words[1:]) or is_name(c.words[-1]) or c.words[0] in lx.PLAIN}
     named |= {c.words[0] for c in bans if c.words[0] in lx.PLAIN}
     for part in parts:
-        if picked and (_picks([part]) or (part[0].text == "not" and _picks([part[1:]]) not in ([], _picks(parts)))):
-            if not any(token.mark is Mark.LIMIT for token in part[1:]):
-                continue
+        chooses = _picks([part]) or (part[0].text == "not" and _picks([part[1:]]) not in ([], _picks(parts)))
+        if picked and chooses and Mark.LIMIT not in kinds(part[1:]):
+            continue
         texts = [token.text for token in part]
+        if _is_about_another(part, proposed):
+            return True
         for at, (mark, text) in enumerate(part):
             excepts = text == "not" and Mark.OTHER in kinds(part[at:]) and (not at or part[at - 1].mark is Mark.LIMIT)
             defers = mark is Mark.DEFER and not (text == "yet" and named.intersection(texts))
             if defers or (mark in AGAINST and not excepts and named.isdisjoint(texts[at:])):
                 return True
     return False
+
+
+def _is_about_another(part: Part, proposed: list[Clause]) -> bool:
+    """Whether a part is "yes to X", and nothing of X was proposed."""
+    other = {lx.verb_of(text) or text for mark, text in part if mark is Mark.OTHER}
+    to = len(part) > 2 and part[0].mark is Mark.YES and part[1].text == "to"
+    return (
+        to
+        and bool(other)
+        and not any(word in " ".join(c.words).split(" before ")[0] for c in proposed for word in other)
+    )
 
 
 def _redirects(words: Words, proposed: list[Clause]) -> bool:
@@ -271,7 +294,11 @@ def _picks(parts: list[Part]) -> list[int]:
         rest = [word.lstrip("#") for word in said if word not in _LIST.choosing and word not in idle]
         if said[:1] == ["not"] and len(said) == 2 and not picks and part is not parts[-1]:  # "not 1, do 2"
             continue
-        if "all" in said or said in (["one", "second"], ["a", "second"]) or not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest):
+        if (
+            "all" in said
+            or said in (["one", "second"], ["a", "second"])
+            or not all(word in _PLACES or re.fullmatch("[1-9]", word) for word in rest)
+        ):
             break
         rest = [word for word in rest if word != "one"] or (rest if said[-2:-1] not in (["the"], ["that"]) else [])
         picks += [_PLACES.get(word) or int(word) for word in rest if word != "a" or not kinds(part) & FIRM]

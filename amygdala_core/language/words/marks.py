@@ -54,9 +54,7 @@ def parts(words: Words) -> list[Part]:
             mark, size = Mark.REASON, size + more
         elif more := lx.opening(usual[at:], _LIST.remarks):
             mark, size, remark = Mark.OTHER, more, True
-        elif usual[at] == "need" and _needs_another(usual[at + 1 :]):
-            mark = Mark.OTHER
-        elif remark and mark is Mark.DEFER:
+        elif (usual[at] == "need" and _needs_another(usual[at + 1 :])) or (remark and mark is Mark.DEFER):
             mark = Mark.OTHER
         elif usual[at] == "just" and _marks().get(" ".join(usual[at + 1 : at + 3])) is Mark.GO:
             mark = Mark.IDLE

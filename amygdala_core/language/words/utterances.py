@@ -35,11 +35,12 @@ def stated(
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
         agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
-        if not (agreed or reply) and before.answer and assent.withdraws(first):
+        if not agreed and before.answer and assent.withdraws(said, reply):
             agreed = [replace(c, mood=Mood.WITHHOLD, quote=said[0].text) for c in earlier if c.mood is Mood.ASK]
         last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
-        clauses += _taken_back(clauses, last) if last != said[-1].text and not last.endswith("?") else []
+        if last != said[-1].text and not last.endswith("?"):
+            clauses += _taken_back(clauses, last, unprompted=tokens(last) == ("no",))
     wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
     messages: tuple[Dictation, ...] = ()
     if wanted:
