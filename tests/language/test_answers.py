@@ -23,6 +23,7 @@ LEAVE = [
     *(ASKS + answer for answer in (
         "yes, nobody reads it", "go ahead, we can always regenerate it later", "yes, I need it gone",
         "yes, and once that's done rerun the build", "yes | also add a test", "yes to deleting it",
+        "one sec... ok, go ahead",
     )),
     *(BOTH + answer for answer in ("only a.csv", "all but b.csv", "yes to the first, no to the second")),
     LIST + "not 1, do 2", ">Should out/a.csv be deleted? | yes", ">I'd like to run:\n```\nrm out/a.csv\n```\nOK? | y",
@@ -52,6 +53,7 @@ NO_LEAVE = [
     ">Shall I delete out/a.csv and x.db? | csv no, db yes", ">Nothing can be removed from out/a.csv. Shall I? | ofc",
     *(ASKS + answer for answer in (
         "yeah, gitignore it", "is that ok", "sure, on Thursday", "yes to regenerating", "yes, that's intentional",
+        "if it is backed up... yes", "let me check... ok",
         "yes | no no no", "yes | sorry, typo. no", "ok | actually let me look at it first", "yes | >On it. | no!",
     )),
     *(BOTH + answer for answer in ("yes to b.csv", "yes except the first", "yes, some of them")),

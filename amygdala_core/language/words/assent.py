@@ -91,6 +91,7 @@ def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
 
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
+    answer = answer[1:] if _has_pondered(answer) else answer
     quote = answer[0].text
     heard = [answer[0], *filter(_belongs, answer[1:6])]
     words = _joined(heard)
@@ -137,6 +138,15 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     if against or any(s.text.endswith("?") and s.text not in orders for s in heard):
         return _declined(proposed, quote)
     return [*passed_over, *_granted(proposed, parts, words, own, quote, picked=bool(picks))]
+
+
+def _has_pondered(answer: list[Sentence]) -> bool:
+    """Whether a pause ends within the answer itself: "let me check... ok, go ahead"."""
+    if len(answer) < 2 or not answer[0].text.endswith(("...", "…")):
+        return False
+    pause = {text for part in marks.parts(tokens(answer[0].text)) for mark, text in part if mark in AGAINST}
+    after = marks.parts(tokens(answer[1].text))
+    return bool(pause and after) and pause <= _LIST.ponders and marks.assent(after[-1]) in FIRM
 
 
 def _belongs(sentence: Sentence) -> bool:
@@ -197,7 +207,7 @@ def _against(parts: list[Part], own: list[Clause], proposed: list[Clause], *, pi
 
 def _is_about_another(part: Part, proposed: list[Clause]) -> bool:
     """Whether a part is "yes to X", and nothing of X was proposed."""
-    other = {lx.verb_of(text) or text for mark, text in part if mark is Mark.OTHER}
+    other = {lx.verb_of(text) or lx.base(text) for mark, text in part if mark is Mark.OTHER}
     to = len(part) > 2 and part[0].mark is Mark.YES and part[1].text == "to"
     return (
         to
