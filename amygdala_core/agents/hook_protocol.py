@@ -12,7 +12,7 @@ from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, absolute_cwd, optional, record, records, required
 from amygdala_core.config import json_text
 from amygdala_core.config.agent_layouts import Layout
-from amygdala_core.config.text_files import decode
+from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 
@@ -115,13 +115,24 @@ def tasks_running(payload: Payload) -> bool:
 def settings_in(path: Path) -> Payload:
     """Empty for a file that is missing or no JSON object. It may have comments."""
     with suppress(OSError, ValueError, RecursionError):
-        return record(json_text.loads(decode(path.read_bytes()))) if path.is_file() else {}
+        return _parsed(path)
     return {}
 
 
+def _parsed(path: Path) -> Payload:
+    return record(json_text.loads(decode(path.read_bytes()).rstrip() or "{}")) if path.is_file() else {}
+
+
 def hooks_disabled(paths: Iterable[Path]) -> list[Obstacle]:
-    off = (path for path in dict.fromkeys(paths) if settings_in(path).get("disableAllHooks") is True)
-    return [Obstacle(f'"disableAllHooks" in {path} turns off the hooks.', "Remove that setting.") for path in off]
+    found = []
+    for path in dict.fromkeys(paths):
+        try:
+            if _parsed(path).get("disableAllHooks") is True:
+                found.append(Obstacle(f'"disableAllHooks" in {path} turns off the hooks.', "Remove that setting."))
+        except (OSError, ValueError, RecursionError) as error:
+            cause = f"{path} cannot be read ({fault(error)}), so it may turn off the hooks."
+            found.append(Obstacle(cause, "Mend that file."))
+    return found
 
 
 def signed(reason: str) -> str:

@@ -158,6 +158,7 @@ def test_the_installed_hook_answers_the_doctor_and_uninstall_leaves_no_trace(age
     ("agent", "file", "text", "cause"),
     [
         ("copilot", ".copilot/settings.json", '\ufeff// mine\r\n{"disableAllHooks": true}', "disableAllHooks"),
+        ("copilot", ".copilot/settings.json", '{"disableAllHooks": true,}', "comma"),
         ("qwen", ".qwen/settings.json", '// mine\n{"disableAllHooks": true}', "disableAllHooks"),
         ("qwen", ".qwen/settings.json", '{"general": {"vimMode": true}}', "vimMode"),
     ],
