@@ -17,9 +17,14 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
+import psutil
 import pytest
 
-from tests.support.hook import Conversation
+from amygdala_core import service
+from amygdala_core.config.home import Home
+from amygdala_core.ledger import locate
+from tests.support.hook import Conversation, until
+from tests.support.project import write
 
 pytestmark = pytest.mark.install
 
@@ -112,7 +117,7 @@ def installed_hook(amygdala, project):
     return hook
 
 
-def watch_demo(amygdala, until):
+def watch_demo(amygdala, text):
     """Quits once that text is drawn, and returns the exit status."""
     screen, inner = pty.openpty()
     fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("4H", 32, 120, 0, 0))
@@ -129,7 +134,7 @@ def watch_demo(amygdala, until):
                 assert demo.poll() is None, drawn[-3000:]
 
     try:
-        see(until)
+        see(text)
         os.write(screen, b"q")
         see("The demo's files are gone")
         return demo.wait(30)
@@ -144,7 +149,7 @@ def watch_demo(amygdala, until):
 def test_the_demo_runs_and_an_installed_hook_holds_a_step(install, source, project):
     amygdala = install(source)
     assert run(amygdala, "--version") == f"amygdala {version('amygdala-tui')}\n"
-    assert watch_demo(amygdala, until="hold-1") == 0
+    assert watch_demo(amygdala, "hold-1") == 0
 
     (project / "drafts").mkdir()
     (project / "drafts/plan.md").write_text("The only copy.\n")
@@ -161,20 +166,37 @@ def test_the_demo_runs_and_an_installed_hook_holds_a_step(install, source, proje
 
 
 @pytest.mark.parametrize("installer", ["pip", "pipx", "uv"])
-def test_an_upgrade_in_place_keeps_hooks_and_holds_and_doctor_names_the_new_hooks(install, project):
+def test_an_upgrade_in_place_keeps_hooks_and_data_and_doctor_names_the_new_hooks(install, project):
+    def listed(*command):
+        return json.loads(run(amygdala, *command, "--json", cwd=project))
+
     amygdala = install("released")
     for name in ("codex", "gemini", "pi"):
         run(amygdala, "install", name)
+    write(project, {"plan.md": "The only copy.\n", "drafts/a.md": "a\n"})
     agent = Conversation(installed_hook(amygdala, project), project)
     agent.start()
-    agent.prompt("Fix the failing test.")
-    held = agent.before("rm -rf notes")
-    assert held.stopped and held.hold
+    agent.prompt("Delete plan.md, then fix the failing test.")
+    agent.read("plan.md")
+    agent.run("rm plan.md")
+    assert not (project / "plan.md").exists()
+    held, released, denied = (agent.before(f"rm -rf {name}").hold for name in ("notes", "drafts", "data"))
+    run(amygdala, "release", released)
+    run(amygdala, "deny", denied, "--reason", "The orders are in there.")
+    (copy,) = listed("undo", "--list")
+    incidents, ledger = listed("list"), locate(project, os.environ).read_bytes()
+    old = psutil.Process(service.status(Home.find()).pid)
 
-    install("wheel")  # the old resident process is still running
-    assert agent.before("git status").silent
-    assert agent.before("rm -rf notes").hold == held.hold
-    assert held.hold in run(amygdala, "holds", "--json")
+    install("wheel")
+    first = agent.before("git status")
+    assert not first.stopped and f"released {released}" in first.note and f"denied {denied}" in first.note
+    until(lambda: not old.is_running() or old.status() == psutil.STATUS_ZOMBIE)
+    assert (listed("list"), locate(project, os.environ).read_bytes()) == (incidents, ledger)
+    assert agent.before("rm -rf notes").hold == held
+    assert "The orders are in there." in agent.before("rm -rf data").reason
+    assert not agent.before("rm -rf drafts").stopped
+    run(amygdala, "undo", copy["id"], cwd=project)
+    assert (project / "plan.md").read_text() == "The only copy.\n"
 
     def doctor():
         done = subprocess.run([amygdala, "doctor"], cwd=project, capture_output=True, text=True, timeout=300)
