@@ -14,6 +14,7 @@ from amygdala_core.config.agent_layouts import LAYOUTS
 
 CORE = Path(amygdala_core.__file__).parent
 PLAIN_WORDS = {"pi", "copilot", "cursor"}  # these count only in quotes
+PAID_SERVICE = re.compile(r'^\w+ = "\w+_API_KEY .*', re.M)  # some models share an agent's name
 PROBE = """
 import json, sys
 from pathlib import Path
@@ -45,7 +46,8 @@ def test_no_core_file_outside_agents_names_an_agent(agent):
     files = {*CORE.rglob("*.py"), *CORE.rglob("*.toml")} - {*CORE.glob("agents/**/*")}
     if agent.name == "copilot":  # AWS has a program of that name
         files.remove(CORE / "effects/catalog/data/hosting.toml")
-    assert [str(file.relative_to(CORE)) for file in files if pattern.search(file.read_text())] == []
+    texts = {file: PAID_SERVICE.sub("", file.read_text()) for file in files}
+    assert [str(file.relative_to(CORE)) for file, text in texts.items() if pattern.search(text)] == []
 
 
 def test_the_example_in_the_docs_is_a_whole_agent(home):

@@ -4,7 +4,7 @@ A file has `[words]`, `[patterns]` and any other tables that its module reads.
 A list of words is one string, in which an underscore joins the words of a phrase: `"yes go_ahead"`.
 A pattern is a regular expression, which may run over several lines: line breaks and indents are dropped.
 In either, `{name}` stands for another entry of the file, and `{lexicon.name}` for one of `en/lexicon.toml`.
-The name of a table stands for its keys.
+The name of a table stands for its keys, and `{agents}` for the names by which people address their agents.
 """
 
 import re
@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from amygdala_core.config.agent_layouts import PROGRAMS
 
 _FOLDER = Path(__file__).parent
 _REFERENCE = re.compile(r"(?<!\\)\{(?:([a-z_]+)\.)?([a-z_]+)\}")
@@ -62,6 +64,8 @@ class Vocabulary:
 
     def _named(self, reference: re.Match[str]) -> frozenset[str]:
         owner, name = self._owner(reference), reference[2]
+        if name == "agents":
+            return frozenset(each for each in PROGRAMS if len(each) > 2)  # a shorter one is also some other word
         return frozenset(owner.tables.get(name) or getattr(owner.words, name))
 
     def _owner(self, reference: re.Match[str]) -> "Vocabulary":
