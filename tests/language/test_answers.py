@@ -26,6 +26,7 @@ LEAVE = [
         "one sec... ok, go ahead",
     )),
     *(BOTH + answer for answer in ("only a.csv", "all but b.csv", "yes to the first, no to the second")),
+    ">I can delete out/a.csv. Proceed? | fine, proceed", ">Shall I delete out/a.csv? | ok, delete",
     LIST + "not 1, do 2", ">Should out/a.csv be deleted? | yes", ">I'd like to run:\n```\nrm out/a.csv\n```\nOK? | y",
     ">Want me to delete out/a.csv? It is old. It is big. Git ignores it. I checked. Your call. | yes",
     ">I haven't deleted out/a.csv yet. Want me to? | yes",

@@ -126,7 +126,7 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         return [*_declined(proposed, quote), *(c for c in wanted if refused.isdisjoint(c.words))]
     if yes:  # "yes, stop it" to "Shall I stop it?"
         verbs = {c.words[0] for c in proposed if c.mood is Mood.ASK}
-        parts = [[token for token in part if token.text.split()[0] not in verbs] for part in parts]
+        parts = [rest for part in parts if (rest := [token for token in part if token.text.split()[0] not in verbs])]
         refuses = refuses and any(map(_refuses, parts))
     if refuses:
         return _declined(proposed, quote, Mood.FORBID if sum(c.mood is Mood.ASK for c in proposed) == 1 else None)

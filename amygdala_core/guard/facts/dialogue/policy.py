@@ -1,5 +1,6 @@
 """What a conversation's words say about a step: how long a request lasts, and which words win."""
 
+import logging
 import os
 import re
 from bisect import bisect_left
@@ -13,6 +14,8 @@ from amygdala_core.language.statements import Clause, Dictation, Fit, Match, Moo
 from amygdala_core.model.effect import Effect, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
+
+_log = logging.getLogger(__name__)
 
 # For how many further prompts with some substance a request holds, or a faded prohibition is worth a note.
 LASTS = {Fit.LOOSE: 2, Fit.IMPLIED: 2, Fit.COVERED: 10, Fit.EXACT: 20}
@@ -378,7 +381,12 @@ class Dialogue:
             return self._read(utterance)
         if stored := Passage.load(self._store.get(key)):
             return stored
-        self._store.put(key, record := self._read(utterance).dump())
+        try:
+            record = self._read(utterance).dump()
+        except Exception:  # or one prompt would stop every later step of its conversation
+            _log.exception("a prompt could not be read")
+            return Passage.of(Overview(unread=True), [])
+        self._store.put(key, record)
         return Passage.load(record)  # packed, it is smaller, and the very same as after a restart
 
     def _read(self, utterance: Utterance) -> Passage:
