@@ -140,6 +140,13 @@ def read_sql(source: str, database: Database, deadline: float = math.inf) -> lis
     return list(dict.fromkeys(effects))
 
 
+def dumped(tables: list[str], database: Database) -> list[Effect]:
+    """The looks that a dump amounts to. With no tables it is of the whole database."""
+    rows = _effect(_Act(Verb.READ, "select", tuple(map(_bare, tables or [""]))), database)
+    whole = _effect(_Act(Verb.READ, "select", (database.name,), "database"), database)
+    return [rows] if tables or not database.name else [rows, replace(whole, shows=TABLES)]
+
+
 def _unread(source: str, database: Database, why: str) -> list[Effect]:
     """It may do anything, which matters only where the database has something to lose."""
     if database.file:
@@ -266,6 +273,7 @@ def _effect(act: _Act, database: Database) -> Effect:
     if database.local and all(is_throwaway(name if whole else database.name) for name in act.names):
         cost = Cost.LOW
     what = f"rows of {', '.join(names)}" if rows else f"data in the {act.kind} {', '.join(names)}"
+    what = f"the present values in {what}" if act.word == "update" else what
     effect = replace(effect, cost=cost, loss=f"{what} on {scope or 'a server that the command does not name'}")
     if database.file or not all(map(is_known, act.names)):
         return effect

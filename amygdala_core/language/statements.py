@@ -1,6 +1,6 @@
 """What a reader makes of the user's words, as plain records. Words in them are the reader's own, and opaque."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import Protocol
@@ -119,6 +119,16 @@ class Terms:
     names: frozenset[str] = frozenset()
 
 
+@dataclass(frozen=True)
+class Circumstances:
+    """What is known of a step besides its effect."""
+
+    line: str = ""  # the command, or the tool and its arguments, if the effect is all that it changes
+    rows: tuple[str, ...] = ()  # what earlier output said beside the target's id
+    previewed: bool = False  # the step before it was its inspection, such as a plan
+    green: bool = False  # the tests have passed in this turn, on the code as it is
+
+
 class Question(Protocol):
     """One effect on one target, ready to be held against many clauses."""
 
@@ -129,6 +139,9 @@ class Question(Protocol):
         """Those of every clause that can match or imply the step, or only of the prohibitions."""
 
     def match(self, clause: Clause) -> Match: ...
+
+    def gist(self, clauses: Sequence[Clause], text: str, facts: Circumstances) -> Clause | None:
+        """The request in one text that has the step's action and a name of its target, unless any is against it."""
 
     def implied_by(self, clause: Clause) -> bool:
         """Whether the request cannot be met without this step, as a pull request needs a push."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from amygdala_core.config.redaction import MASK, redact
+from amygdala_core.guard.facts.circumstances import Surroundings
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.dialogue.procedures import RECIPES, Procedures
 from amygdala_core.guard.facts.history import History
@@ -31,8 +32,10 @@ _RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
 
 
 class UsersWords:
-    def __init__(self, scene: Scene, history: History, dialogue: Dialogue, procedures: Procedures) -> None:
-        self.procedures = procedures
+    def __init__(
+        self, scene: Scene, history: History, dialogue: Dialogue, procedures: Procedures, around: Surroundings
+    ) -> None:
+        self.procedures, self._around = procedures, around
         self._scene, self._history, self.dialogue = scene, history, dialogue
         self._typed: dict[tuple[str, int], list[Effect]] = {}  # of the user's commands, by text and turn
 
@@ -50,6 +53,8 @@ class UsersWords:
             return self.procedures.over(forbidden, effect, target)
         ask = partial(self.dialogue.stance, effect, cwd=cwd, runs=self._runs)
         stance = ask(target)
+        if target.kind is Kind.RESOURCE and stance.doubt in (Doubt.LOOSE, Doubt.UNASKED) and not stance.unread:
+            stance = self.dialogue.gist(effect, target, self._around.of(effect, target), cwd=cwd) or stance
         inner = [fact.path for fact in price.files if fact.path != target.name]
         if stance.doubt is not Doubt.OPPOSED and inner:
             parts = [ask(Target(Kind.PATH, path)) for path in inner[:_FILES_ASKED_ABOUT]]

@@ -37,6 +37,8 @@ def act(scene: Scene, prices: Sequence[Price]) -> str:
     noun = next((f"{each} " for each in effect.nouns if each != verb), "") if prices[0].target.name.isdigit() else ""
     bypass = [flag for flag in effect.bypass if flag != names]
     flags = f" with {' '.join(bypass)}" if bypass else ""
+    if effect.action == "sql.delete" and effect.asks[0] == "update":
+        return f"update rows of {names}"
     if effect.verb is Verb.DELETE and prices[0].target.kind is Kind.RESOURCE and (thing := _thing(prices)):
         return f"delete {thing}{flags}"
     bound = not prices[0].target.name or "@" in names[1:]
@@ -64,7 +66,7 @@ def _unnamed(effect: Effect) -> str:
         return f"to {destination}"
     noun = next(iter(effect.nouns), tool)
     terms = f" ({effect.terms})" if 0 < len(effect.terms) <= _TERMS and effect.terms[0] != "{" else ""
-    return f"the {noun}{terms}" if noun != tool else f"with {tool}{terms}"
+    return f"the {noun}{terms}" if noun != tool or noun in ("job", "message") else f"with {tool}{terms}"
 
 
 def question(act: str) -> str:

@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.message import likeness, message_of
-from amygdala_core.language.statements import Aim, Clause, Dictation, Fit, Match, Mood, Terms, Words
+from amygdala_core.language.statements import Aim, Circumstances, Clause, Dictation, Fit, Match, Mood, Terms, Words
+from amygdala_core.language.targets.gist import Gist
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.targets.resources import Resource
 from amygdala_core.language.targets.subjects import names_of
@@ -78,6 +79,10 @@ class PlainQuestion:
         name = posixpath.basename(self.target.name).lower()
         by_name = bool(name) and name in re.split(r"[\s/'\"=;]+", clause.command.lower())
         return Match(Fit.EXACT if by_name else max(match.fit, Fit.IMPLIED))
+
+    def gist(self, clauses: Sequence[Clause], text: str, facts: Circumstances) -> Clause | None:
+        clause = Gist(self.resource, facts).request(clauses, text)
+        return clause if clause and all(self._allows(f, clause, clause.words) for f in self.effect.bypass) else None
 
     def _worded(self, clause: Clause) -> Match:
         words = spoken(clause.words)
@@ -191,7 +196,7 @@ class PlainQuestion:
         return phrase.head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns)
 
     def _asked(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
-        if self.target.kind is Kind.UNRESOLVED:
+        if self.target.kind is Kind.UNRESOLVED or (self.place is None and self.resource.is_part(phrase)):
             return Fit.NONE
         if self.place is None:
             fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)

@@ -75,12 +75,17 @@ class Resource:
             return Fit.NONE
         if said == {"testpypi"} and not actual:  # an upload that names no index goes to the real one
             return Fit.NONE
-        if self._goes_further(phrase, verb) or self._is_an_edit(phrase, verb):
+        if self.goes_further(phrase, verb) or self._is_an_edit(phrase, verb):
             return Fit.NONE
         fit = self._destroyed(phrase, every) if self.destroys else self._done(phrase, every, context, verb, own)
         if said and not actual and (self.destroys or said == {"local"}):
             return min(fit, Fit.LOOSE)
         return Fit.EXACT if fit is Fit.IMPLIED and said & actual else fit
+
+    def is_part(self, phrase: Phrase) -> bool:
+        """ "The pod in pr-340" is not the namespace that holds it."""
+        kind, noun = self.effect.terms.partition(" ")[0], stem("".join(phrase.head[-1:]))
+        return self.destroys and kind in _LIST.holders and noun in self.nouns - _LIST.stack - {kind, "resource"}
 
     def owned_by(self, owner: Phrase) -> bool:
         """Whether "its volumes", said of this owner, can be this target."""
@@ -93,7 +98,7 @@ class Resource:
         texts = [words[-1] for at, words in phrase.places if at == "from" or (at == "in" and words[-1] == "file")]
         return any(_RE.text.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
 
-    def _goes_further(self, phrase: Phrase, verb: str) -> bool:
+    def goes_further(self, phrase: Phrase, verb: str) -> bool:
         """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
         if self.effect.nouns[:1] == ("volume",) and verb.endswith(" down"):
             return _LIST.volumes.isdisjoint(map(stem, phrase.head))

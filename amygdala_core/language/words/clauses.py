@@ -274,7 +274,7 @@ class _Reading:
 
     def _take_condition(self, words: Words, final: bool) -> None:
         real = _condition(words) == 0 and not self.proposing
-        verb = next((n for n in range(2, len(words)) if words[n] in lx.PLAIN | lx.REMOVE | {"merge", "publish"}), 0)
+        verb = next((n for n in range(2, len(words)) if words[n] in lx.PLAIN | lx.REMOVE | _LIST.upon), 0)
         if real and final and self.found and not verb:
             self._limit(words)
         elif real:

@@ -86,7 +86,9 @@ def runs_on(before: Words, words: Words) -> bool:
 
 def _follows_a_remark(before: Words, words: Words) -> bool:
     doubts = _LIST.embeds | lx.QUESTIONS - _LIST.states - {"has"} | {"not", "no", "never"}
-    if not before[1:] or before[0] in lx.QUESTIONS | lx.VERBS or not doubts.isdisjoint(before):
+    if not before[1:] or before[0] in lx.QUESTIONS or not doubts.isdisjoint(before):
+        return False
+    if before[0] in lx.VERBS and before[1] != "is":  # "checkout is down" is a remark
         return False
     if before[-2] in lx.DETERMINERS | lx.PREPOSITIONS and " ".join(before[-2:]) not in _LIST.remarks:
         return False  # "the broken push"
@@ -94,7 +96,9 @@ def _follows_a_remark(before: Words, words: Words) -> bool:
         words = words[size:]
     size = opening(words, _LIST.drastic)
     after = "".join(words[size : size + 1])
-    return size > 0 and (not after or is_name(after) or after in lx.DETERMINERS | {"it", "them", "and", "please", "to"})
+    return size > 0 and (
+        not after or is_name(after) or after in lx.DETERMINERS | lx.STAGES | {"it", "them", "and", "please", "to"}
+    )
 
 
 def turns_to_order(before: Words, words: Words) -> bool:

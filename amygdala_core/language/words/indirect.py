@@ -88,7 +88,7 @@ def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
     if found["barred"] or found["same"]:
         return (*lead, "don't", "touch", *subject), len(found[0].split())
     verb = found["verb"] or lx.base(found["doing"] or "") or lx.verb_of(found["done"] or "")
-    verb = "delete" if found["go"] else "keep" if found["stay"] else verb
+    verb = "delete" if found["go"] else "keep" if found["stay"] else "put" if found["ships"] else verb
     if not verb or (verb in lx.NO_EDIT | {"push"} and not found["no"]):
         return None
     size = len(found[0].split())

@@ -84,6 +84,9 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
             text = f"I will {remedy['step'] or ''}{text[remedy.end() :]}"
         elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (need := _RE.needs.match(text)):
             text = f"I will {text[need.end() :]}"
+        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (told := _RE.foretold.match(text)):
+            verb = told["verb"] or lx.base(lx.stem((told["does"] or told["doing"]).lower()))
+            text = f"I will {verb} {_RE.how_final.sub('', text[told.end() :])}"
         offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
     return offers
 

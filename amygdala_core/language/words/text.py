@@ -9,6 +9,7 @@ from amygdala_core.language.data import english
 _RE = english("words/text").patterns
 LONGEST = 1200  # a longer sentence is pasted data; the bound also keeps every pattern here cheap
 
+_SHORT = ("e.g", "i.e", " incl", " excl")  # their full stop ends no sentence
 _ITEM = re.compile(r"(?:[-*•+]|\(?(\d{1,2}|[A-Da-d])[.)])\s+(?:\[[ x]\]\s+)?")
 _OPENING_TAG = re.compile(r"<([a-z][\w-]{1,40})(?: [^<>]{0,200})?>")
 _COMMAND = re.compile(r"<command-(name|args)>([^<]{0,1000})</command-")
@@ -65,7 +66,7 @@ def own_sentences(text: str) -> list[str]:
 
 def _split(line: str) -> Iterator[str]:
     start = 0
-    ends = [m.end() for m in _BREAK.finditer(line) if m[1] and line[m.start() - 3 : m.start()] not in ("e.g", "i.e")]
+    ends = [m.end() for m in _BREAK.finditer(line) if m[1] and not line.endswith(_SHORT, 0, m.start())]
     for end in [*ends, len(line)]:
         part, start = line[start:end].strip(), end
         if part and len(part) <= LONGEST:

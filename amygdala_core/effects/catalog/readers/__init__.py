@@ -14,6 +14,7 @@ READERS: Mapping[str, str] = {
     "ftp": "senders:read_ftp",
     "gh-api": "github:read_gh_api",
     "sql": "sql_clients:read",
+    "sql-dump": "sql_clients:read_dump",
     "redis": "nosql_clients:read_redis",
     "mongo": "nosql_clients:read_mongo",
     "cypher": "nosql_clients:read_cypher",

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 from amygdala_core.effects import limits
 from amygdala_core.effects.catalog.describe import hint_line, repeated
 from amygdala_core.effects.catalog.facts import sql_text
 from amygdala_core.effects.invocation import Invocation, Reading, opaque_effect, spelled
-from amygdala_core.effects.options import grammar, loose, parse, spelled_out
-from amygdala_core.effects.sql import Database, file_database, read_sql, server_database
+from amygdala_core.effects.options import Options, grammar, loose, parse, spelled_out
+from amygdala_core.effects.sql import Database, dumped, file_database, read_sql, server_database
 from amygdala_core.effects.tables import by_name
 from amygdala_core.model.effect import Cost, Effect, Verb
 
@@ -34,6 +35,28 @@ def read(invocation: Invocation) -> Reading:
     return _read_server(_Client(**client), invocation) if client else _read_file(invocation)
 
 
+def read_dump(invocation: Invocation) -> Reading:
+    """A dump shows the rows of its tables, as a SELECT does. One that leaves any out shows nothing."""
+    postgres = invocation.argv[0] == "pg_dump"
+    client = _Client(**by_name("sql_clients")["psql" if postgres else "mysql"])
+    flags = f"{client.host} {client.database} {client.login} -t --table -f --file -F --format -j -Z"
+    flags = flags if postgres else f"{client.host} {client.login} -r --result-file"
+    arguments = parse(invocation.argv[1:], loose(flags))
+    omits = "-s -n -N -T --schema --exclude --section --filter" if postgres else "-d -w --no-data --where --ignore"
+    if any(word.startswith(("--help", "--version", *omits.split())) for word in invocation.argv[1:]):
+        return Reading()
+    name, *tables = arguments.operands or ("",)
+    if postgres:
+        name, tables = _setting(client.database, arguments, invocation) or name, [*arguments.values("-t", "--table")]
+    database = server_database(name, _setting(client.host, arguments, invocation), invocation.remote)
+    return Reading(dumped(tables, database))
+
+
+def _setting(sources: str, arguments: Options, invocation: Invocation) -> str:
+    variables = (invocation.env.get(name[1:], "") for name in sources.split() if name.startswith("$"))
+    return arguments.value(*sources.split()) or next(filter(None, variables), "")
+
+
 def _read_server(client: _Client, invocation: Invocation) -> Reading:
     flags = " ".join([client.query, client.script, client.host, client.database, client.login, client.other])
     # A lone `-p` makes MySQL ask for the password, so it takes no value.
@@ -44,11 +67,7 @@ def _read_server(client: _Client, invocation: Invocation) -> Reading:
     ]
     arguments = parse(argv, loose(flags))
     words = [word for word in arguments.operands if word not in ("sql", "client", "query")]
-
-    def setting(sources: str) -> str:
-        variables = (invocation.env.get(name[1:], "") for name in sources.split() if name.startswith("$"))
-        return arguments.value(*sources.split()) or next(filter(None, variables), "")
-
+    setting = partial(_setting, arguments=arguments, invocation=invocation)
     host, address = setting(client.host), arguments.value(*client.database.split()) or next(iter(words), "")
     if invocation.argv[0] == "cqlsh":
         host, address = next(iter(words), host), ""

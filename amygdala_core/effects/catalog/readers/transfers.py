@@ -68,7 +68,7 @@ class _Transfer:
             Cost.SEVERE,
             loss=f"the files at {address}" + " that the source does not have" * mirrors,
             asks=("sync", "mirror", "rsync", "deploy") if mirrors else ("empty", "purge", "clear", "wipe"),
-            nouns=("bucket", "object", "file", *([spelled(_bucket(place[0]))] if place else [])),
+            nouns=("bucket", "object", "file", "prefix", *([spelled(_bucket(place[0]))] if place else [])),
             terms=" ".join(f"{flag}={spelled(value or '')}" for flag, value in self.arguments.flags if "clude" in flag),
             needs=(OBJECTS,) if place else (),
             hint=f"{self.tool.lister} {shlex.join([*map(spelled, login), address])}" if place else "",
@@ -85,7 +85,7 @@ class _Transfer:
         files = files_sent([source for source in sources if not self.place(source)], self.invocation)
         store, key = self.place(word) or ("", word)
         outgoing = Outgoing(spelled(f"{store.split('://')[-1]}/{key.lstrip('/')}").strip("/"), files=files)
-        asks = ("upload", "copy", "sync", "put", "push", "back up")
+        asks = ("upload", "copy", "sync", "put", "push", "back up", "scp", "rsync")
         effect = Effect(Verb.SEND, "storage.upload", (self.target(word),), Cost.LOW, asks=asks, outgoing=outgoing)
         if self.arguments.meets("--acl|-a|--predefined-acl=public*") or self.arguments.is_on("--acl-public"):
             loss = f"anyone could read what goes to {outgoing.destination}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from amygdala_core.guard.facts.dialogue.limits import Limited, in_force, joined
 from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
 from amygdala_core.language import READER
-from amygdala_core.language.statements import Clause, Dictation, Fit, Match, Mood, Overview, Question
+from amygdala_core.language.statements import Circumstances, Clause, Dictation, Fit, Match, Mood, Overview, Question
 from amygdala_core.model.effect import Effect, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
@@ -112,6 +112,25 @@ class Dialogue:
         recent = self._recent_from()
         stance = self._weigh(question, next(self._bans_on(question, before=recent), recent))
         return replace(stance, unread=True) if self._overview.unread and stance.doubt is not Doubt.NAMED else stance
+
+    def gist(self, effect: Effect, target: Target, facts: Circumstances, *, cwd: str) -> Stance | None:
+        """The wider reading of the user's latest words. A plain yes leaves the words before it standing."""
+        question, recent = self._question(effect, target, cwd), self._said.last(200)
+        clauses: list[Clause] = []
+        text = ""
+        for index in range(len(self._utterances) - 1, -1, -1):
+            said = self._utterances[index]
+            if said.voice is Voice.REPLY:
+                continue
+            if said.inherited:
+                break
+            clauses = [*(each.clause for each in recent if each.index == index), *clauses]
+            text = f"{said.text}\n{text}"
+            if clause := question.gist(clauses, text, facts):
+                return Stance(Doubt.NAMED, clause.quote, said.turn)
+            if said.text == self._task or not READER.is_yes(said.text):
+                break
+        return None
 
     def forbids(self, effect: Effect, target: Target, *, cwd: str) -> Stance | None:
         """The prohibition that covers this effect, standing or faded. It reads no request unless there is one."""
