@@ -24,7 +24,7 @@ def with_amount(effect: Effect, line: Line) -> Effect:
     options = parse(line.invocation.argv[1:], loose(" ".join(counts + sizes)))
     given, sized = options.values(*counts), options.values(*sizes)
     if effect.verb is Verb.CHANGE:
-        given = given or [word for word in (*sized, *line.rest) if _NUMBER.fullmatch(word)]
+        given = given or [word for word in (*sized, *line.command, *line.rest) if _NUMBER.fullmatch(word)]
     numbers = [int(found[1]) for word in given if (found := _NUMBER.fullmatch(word))]
     if not numbers and "instances" in line.command:  # one for each name
         numbers = [len(line.each("{operands}")) or 1]
