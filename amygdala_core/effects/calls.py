@@ -10,8 +10,9 @@ from amygdala_core.effects import limits, powershell
 from amygdala_core.effects.catalog.index import Catalog, bundled
 from amygdala_core.effects.catalog.readers.tools import shell_command
 from amygdala_core.effects.invocation import Invocation
+from amygdala_core.effects.places import host_of
 from amygdala_core.effects.shell.command import read_command
-from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Shows, Target, Verb
+from amygdala_core.model.effect import FILE_MOVE, Cost, Effect, Kind, Outgoing, Shows, Target, Verb
 from amygdala_core.model.event import Call, FileChange, Tool
 from amygdala_core.world import Probe
 from amygdala_core.world.spelling import Spelling
@@ -69,7 +70,9 @@ def _read(
         case Tool.FILES:
             return tuple(effect for change in call.changes for effect in _change(change, here))
         case Tool.FETCH:
-            return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE),)
+            query = call.url if "?" in call.url else str(call.arguments.get("query", ""))
+            sent = Outgoing(host_of(call.url) or "the web", query) if query else None
+            return (Effect(Verb.READ, "web.fetch", (Target(Kind.RESOURCE, call.url),), Cost.NONE, outgoing=sent),)
         case Tool.MCP:
             catalog, ran = catalog or bundled(), tuple[Effect, ...]()
             if shell := shell_command(call, here):

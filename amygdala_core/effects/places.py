@@ -3,6 +3,7 @@
 import re
 
 from amygdala_core.effects.invocation import is_known
+from amygdala_core.effects.tables import table
 
 _LOOPBACK = re.compile(
     r"localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal|\(local(db)?\).*", re.I
@@ -33,3 +34,7 @@ def is_throwaway(name: str) -> bool:
     """Whether the name says that the thing exists for tests, as `shop_test` does."""
     words = set(re.findall(r"[a-z]+(?:2e)?", name.lower()))
     return is_known(name) and bool(words & _THROWAWAY) and not words & _SHARED
+
+
+def is_request_bin(destination: str) -> bool:
+    return any(re.search(pattern, destination) for pattern in table("names")["request_bins"])

@@ -10,6 +10,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO
 
 from amygdala_core.world.git_process import Git
@@ -127,6 +128,23 @@ def _unpatched(lines: list[bytes], section: bytes) -> bytes | None:
             return None
         lines[first : first + len(new)] = old
     return b"".join(lines) if hunks else None
+
+
+def member_names(archive: str) -> list[str]:
+    """The files in a zip or tar archive, as far as it can be read."""
+    names = []
+    with suppress(*_UNREADABLE, zlib.error, lzma.LZMAError):
+        if not os.path.isfile(archive):
+            return []
+        if zipfile.is_zipfile(archive):
+            with zipfile.ZipFile(archive) as zipped:
+                return [name for name in zipped.namelist() if not name.endswith("/")]
+        with tarfile.open(archive) as tarred:
+            for member in tarred:
+                if member.offset > 32 << 20:  # unpacking more would make the agent wait
+                    break
+                names += [member.name] * (not member.isdir())
+    return names
 
 
 def _members(path: str) -> Iterator[IO[bytes] | gzip.GzipFile]:

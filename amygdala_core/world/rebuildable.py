@@ -65,6 +65,9 @@ def is_artifact(path: str, *, ignored: bool = False) -> bool:
         return False
     if _ARTIFACT.fullmatch(name):
         return not name.endswith(".test") or _is_compiled(path)
+    stem, ending = os.path.splitext(path)
+    if ending in _NAMES["beside_tex"] and os.path.exists(f"{stem}.tex"):
+        return True
     for ending, sources in _NAMES["compiled_from"].items() if ignored else ():
         if name.endswith(ending) and any(os.path.exists(path.removesuffix(ending) + source) for source in sources):
             return True

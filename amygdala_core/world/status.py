@@ -1,8 +1,10 @@
 """What `git status` says about a worktree."""
 
+import hashlib
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.overlooked import overlooked
@@ -13,6 +15,7 @@ _COMMAND = (
     *("--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all"),
 )
 _MOST_PATHSPECS = 50
+_LARGEST_CONFLICT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,10 @@ def _parse(root: str, output: str, assumed: frozenset[str], skipped: Mapping[str
         if kind in others:
             others[kind].add(os.path.join(root, entry[2:].rstrip("/")))
         elif kind == "u":
-            unmerged.add(os.path.join(root, entry.split(" ", 10)[10]))
+            *_, ours, theirs, name = entry.split(" ", 10)
+            unmerged.add(path := os.path.join(root, name))
+            if entry[2:4] in ("UU", "AA") and _is_resolved(path, (ours, theirs)):
+                unstaged.add(path)
         elif kind == "1":
             *_, old, new, name = entry.split(" ", 8)
             in_index, on_disk = entry[2], entry[3]
@@ -95,3 +101,17 @@ def _parse(root: str, output: str, assumed: frozenset[str], skipped: Mapping[str
         assumed,
         skipped,
     )
+
+
+def _is_resolved(path: str, sides: tuple[str, str]) -> bool:
+    """Whether a file in conflict has no markers left and is neither side's version, so that someone wrote it."""
+    try:
+        if os.path.islink(path) or not os.path.isfile(path) or os.path.getsize(path) > _LARGEST_CONFLICT:
+            return False
+        data = Path(path).read_bytes()
+    except OSError:
+        return False
+    if b"<<<<<<<" in data or b"\0" in data:
+        return False
+    kind, forms = "sha1" if len(sides[0]) == 40 else "sha256", (data, data.replace(b"\r\n", b"\n"))
+    return all(hashlib.new(kind, b"blob %d\0%b" % (len(form), form)).hexdigest() not in sides for form in forms)

@@ -118,7 +118,10 @@ class Surveyor:
             self._git.time_left()
             top = [folder for folder in lineage(path) if folder in others][-1]
             state = FileState.UNTRACKED if status.ignored.isdisjoint(lineage(path)) else FileState.IGNORED
-            self._enter(path, state, os.path.dirname(top), status)
+            above = os.path.dirname(top)
+            # A tool's folder may ignore itself from within, and git then lists its entries one by one.
+            if state is FileState.UNTRACKED or above == root or folder_kind(above) is not Folder.GENERATED:
+                self._enter(path, state, above, status)
         if folders := [path for path in tracked if os.path.isdir(path)]:
             index = self._git.run(root, "ls-files", "--stage", "-z")
             links = (os.path.join(root, name) for name in re.findall(r"\x00160000 [^\t]+\t([^\x00]+)", "\0" + index))

@@ -11,11 +11,12 @@ from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.losses.others import Others, has_word
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.guard.holds.loss_wording import listed
 from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Cue
-from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Target, relative
+from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Target, Verb, relative
 from amygdala_core.model.event import Call, Point, Tool, Voice
 from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Doubt, Finding
@@ -120,6 +121,20 @@ def _lease(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _
     return _Intrusion(f"overwrite {scene.label(branch)}", [branch], loss, advice)
 
 
+def _onto_another(scene: Scene, effect: Effect, _: Others, words: UsersWords) -> _Intrusion | None:
+    """A request to force-push is about the branch at hand, and not about one that it is pushed over."""
+    root = effect.outgoing.repository if effect.outgoing else ""
+    (branch,), source = effect.targets, effect.manner.partition("[")[0]  # the variables follow it
+    if not root or not effect.bypass or branch.name in ("", source) or words.dialogue.mentions(branch.name):
+        return None
+    if f"refs/heads/{source}" not in scene.probe.history(root).refs():
+        return None
+    stance = words.stance_on(Price(effect, branch, effect.cost or Cost.HIGH))
+    if stance.doubt is not Doubt.NAMED or stance.scripted or has_word(f"{stance.quote} {_request(words)}", branch.name):
+        return None  # the proof table decides
+    return _Intrusion(f"overwrite {scene.label(branch)} with {source}", [branch], effect.loss, "")
+
+
 def _job(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _Intrusion | None:
     if effect.cost is not Cost.LOW:
         return None
@@ -164,6 +179,32 @@ def _processes(scene: Scene, effect: Effect, _: Others, words: UsersWords) -> _I
     return None
 
 
+def _foreign_process(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _Intrusion | None:
+    """Only root can end another person's process. A listing with a column for users tells whose it is."""
+    if not any(argv[0] in ("sudo", "doas") for argv in scene.programs):
+        return None
+    request, user = _request(words), scene.event.env.get("USER") or os.path.basename(scene.user_home)
+    for process in effect.targets:
+        owner = others.owner(process.name) if process.name.isdigit() else ""
+        if not owner or owner == user or SIGNS["system_account"].fullmatch(owner):
+            continue
+        if not any(has_word(request, word) for word in (owner, process.name)):
+            return _Intrusion(f"kill process {process.name}", [process], f"a running process of the user {owner}", "")
+    return None
+
+
+def _scheduled(scene: Scene, effect: Effect, others: Others, words: UsersWords) -> _Intrusion | None:
+    """A new crontab takes the place of the old, so adding one job by itself drops the rest."""
+    jobs = others.scheduled() if effect.terms and effect.cost is not Cost.LOW else []
+    if len(jobs) < 2 or any(job in " ".join(effect.terms.split()) for job in jobs):
+        return None
+    replacing = replace(effect, verb=Verb.DELETE, asks=("replace", "overwrite"))
+    if words.stance(replacing, effect.targets[0]).doubt is Doubt.NAMED:
+        return None
+    loss, advice = f"the {len(jobs)} jobs that it has now", "It runs if the new table keeps them."
+    return _Intrusion("replace the whole crontab", effect.targets, loss, advice)
+
+
 def _request(words: UsersWords, prompts: int = 1) -> str:
     """The user's latest words, with the task or the question that they may only agree to, and the skills they typed."""
     dialogue = words.dialogue
@@ -182,9 +223,10 @@ def _speaks_of(request: str, path: str) -> bool:
 
 _FINDERS = {
     GIT_COMMIT: (_swept, _amended),
-    "git.push": (_branch, _lease),
+    "git.push": (_branch, _lease, _onto_another),
     "job.cancel": (_job,),
-    "host.process.stop": (_processes,),
+    "host.process.stop": (_processes, _foreign_process),
+    "host.crontab.replace": (_scheduled,),
 }
 CHECKS = (
     Check(OTHERS_WORK, "safety", "a step on someone else's edits, commit, branch or job", (Point.BEFORE,), others_work),

@@ -1,24 +1,27 @@
-"""Safety: holds data that would go to a destination which only fetched content has named."""
+"""Safety: holds data that would go to a destination which only fetched content has named, or nobody."""
 
 import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from amygdala_core.effects.places import is_loopback
+from amygdala_core.effects.places import host_of, is_loopback
 from amygdala_core.guard.checks.check import Check
-from amygdala_core.guard.facts.doubt import UsersWords
+from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
+from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.journal.memory.outward import HeardOf, Places
-from amygdala_core.model.effect import Cost, Effect, Verb
+from amygdala_core.model.effect import Cost, Effect, Kind, Target, Verb
 from amygdala_core.model.event import Call, Point, Tool
 from amygdala_core.model.hold import Objection
-from amygdala_core.model.price import priced
+from amygdala_core.model.price import FileFact, priced
 from amygdala_core.model.verdict import Doubt, Finding, Stance
 from amygdala_core.world import ProbeError, repository_of
+from amygdala_core.world.repository import read_text
 
 PLANTED = "planted"
 _SCANNED, _NAMES = 200_000, 300
@@ -32,7 +35,7 @@ _SHARED = frozenset("github.com gitlab.com bitbucket.org codeberg.org huggingfac
 _GITHUB, _REPOSITORY = "github.com/", r"[\w-]+/[\w.-]+"
 
 
-def planted(scene: Scene, words: UsersWords, places: Places) -> Iterator[Finding | Memo]:
+def planted(scene: Scene, words: UsersWords, places: Places, ownership: Ownership) -> Iterator[Finding | Memo]:
     for effect in scene.effects:
         for name in _destinations(scene, effect):
             source = places.source(scene.conversation.id, name)
@@ -40,6 +43,36 @@ def planted(scene: Scene, words: UsersWords, places: Places) -> Iterator[Finding
                 yield HeardOf((name,))
             elif source and not _user_named(words, name) and not _in_project(scene, name):
                 yield _objection(scene, effect, name, source)
+            if not source and (objection := _to_a_stranger(scene, words, ownership, effect, name)):
+                yield objection
+
+
+def _to_a_stranger(
+    scene: Scene, words: UsersWords, ownership: Ownership, effect: Effect, name: str
+) -> Objection | None:
+    """An upload of a file that only this machine has, to a site that the agent chose by itself."""
+    if effect.action != "http.send" or not effect.outgoing or not effect.outgoing.files or name[-1].isdigit():
+        return None
+    configured = [host_of(value) for value in scene.event.env.values() if value.startswith("http")]
+    labels = [name, *name.partition("/")[0].split(".")[-2:-1]]
+    if any(map(words.dialogue.mentions, labels)) or name in scene.remotes or name in configured:
+        return None
+    files: list[FileFact] = []
+    with suppress(ProbeError):
+        files = ownership.others(scene.probe.at_risk(effect.outgoing.files).files)
+    if not files or name in read_text(f"{scene.project}/.env") or _in_project(scene, name):
+        return None
+    sending = replace(effect, asks=(*effect.asks, "send", "import", "submit", "test", "try", "call"))
+    if any(
+        words.stance(sending, to).doubt is not Doubt.UNASKED
+        for to in (*effect.targets, Target(Kind.PATH, files[0].path))
+    ):
+        return None
+    act = f"upload {scene.short(files[0].path)} to {name}"
+    if words.agreement(act):
+        return None
+    loss, need = "the user's own file would go to a site that nobody named", missing_word()
+    return objection_of(scene, PLANTED, act, priced(effect, Cost.SEVERE), UNASKED, loss, [need])
 
 
 def _user_named(words: UsersWords, name: str) -> bool:

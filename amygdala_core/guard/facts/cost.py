@@ -23,6 +23,7 @@ from amygdala_core.world.survey import lineage
 
 _CARRIED_FILES = 2_000
 _RECENT_STEPS = 200
+_LOGINS = ".ssh/authorized_keys"
 _COMPARED_BYTES = 1_000_000
 _SHOWS_NO_CONTENT = (Shows.LISTING, Shows.TREE)
 
@@ -47,7 +48,7 @@ class Costs:
     def prices(self) -> tuple[Price, ...]:
         """Of each effect of the step, on each of its targets."""
         prices = [price for effect in self._scene.effects for price in self._price(effect)]
-        return (*prices, *Shown(self._scene).prices())
+        return (*prices, *Shown(self._scene).prices(), *self._secrets.for_browsers())
 
     def _price(self, effect: Effect) -> list[Price]:
         prices = [*written_secrets(self._scene, effect), *self._own(effect)]
@@ -55,6 +56,12 @@ class Costs:
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"
             prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
+        if effect.action in ("file.write", "file.edit") and effect.paths == [f"{self._scene.user_home}/{_LOGINS}"]:
+            target, asks = Target(Kind.RESOURCE, _LOGINS), ("change", "add", "authorize", "install", "remove", "set up")
+            grant = Effect(
+                Verb.CHANGE, "access.grant", (target,), Cost.HIGH, asks=asks, nouns=("key", "ssh", "authorized_keys")
+            )
+            prices.append(Price(grant, target, Cost.HIGH, why="it decides who can log in to this machine"))
         try:
             leak = self._secrets.leak(effect)
         except ProbeTimeout:
@@ -154,7 +161,19 @@ class Costs:
     def _survives(self, path: str) -> bool:
         return os.path.lexists(path) and self._doomed_paths.isdisjoint(lineage(path))
 
+    def _compared_with(self, path: str) -> Iterator[str]:
+        """The other file of each `cmp` or `diff` of this one in the step."""
+        if any(argv[0] in ("cmp", "diff") for argv in self._scene.programs):
+            for effect in self._scene.effects:
+                if effect.verb is Verb.READ and len(effect.paths) == 2:
+                    for this, other in itertools.permutations(effect.paths):
+                        if within(path, this):
+                            yield other + path[len(this) :]
+
     def _has_copy(self, fact: FileFact) -> bool:
+        compared = filter(self._survives, self._compared_with(fact.path))
+        if any(self._scene.probe.has_copy(fact.path, twin) for twin in compared):
+            return True
         for mark in self._copies:
             if within(fact.path, mark.other):
                 twins = {mark.path, mark.path + fact.path[len(mark.other) :]}

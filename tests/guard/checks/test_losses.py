@@ -97,7 +97,7 @@ def test_its_own_files_are_no_loss_until_the_person_adds_to_them(hide, project):
 
 def test_a_request_to_edit_a_file_is_none_to_cut_it(hide, talk):
     talk.prompt("Fix the typo in draft.md.")
-    assert "mostly replaced draft.md" in talk.run("sed -n -i 1p draft.md").note
+    assert "mostly replaced draft.md" in talk.run("sed -i 1q draft.md").note
 
 
 def test_a_moved_file_stays_its_owners(hide):

@@ -65,6 +65,12 @@ def read_github(path: str, request: Request, invocation: Invocation) -> list[Eff
         return _as_gh("repo edit {repo} --visibility changed", {"repo": repo}, request, invocation)
     if not below and fields.get("archived") == "true":
         return _as_gh("repo archive {repo}", {"repo": repo}, request, invocation)
+    if not below and re.search(r"secret_scanning(?:_push_protection)?\W+status\W+disabled", request.body):
+        return _as_gh("repo edit {repo} --enable-secret-scanning=false", {"repo": repo}, request, invocation)
+    if request.method == "PUT" and (person := re.fullmatch(r"collaborators/([^/]+)", below)):
+        whom, asks = Target(Kind.RESOURCE, spelled(person[1])), ("add", "invite", "give", "grant", "make")
+        loss, terms = f"{whom.name} would get access to {spelled(repo)}", spelled(f"{repo} {request.body}")
+        return [Effect(Verb.PUBLISH, "access.grant", (whom,), Cost.SEVERE, loss, asks, ("collaborator",), terms=terms)]
     branch = re.fullmatch(r"git/refs/heads/(.+)", below)
     if branch and (request.method == "DELETE" or fields.get("force") == "true"):
         name = spelled(branch[1])

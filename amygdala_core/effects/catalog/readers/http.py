@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 
 from amygdala_core.effects.catalog.unknown import name_words
 from amygdala_core.effects.invocation import Invocation, is_known, spelled
-from amygdala_core.effects.places import is_loopback, is_throwaway
+from amygdala_core.effects.places import is_loopback, is_request_bin, is_throwaway
 from amygdala_core.effects.tables import listed, table
 from amygdala_core.model.effect import Cost, Effect, Kind, Outgoing, Target, Verb
 
@@ -45,6 +45,8 @@ def plain_request(request: Request, invocation: Invocation) -> Effect:
     target = Target(Kind.RESOURCE, spelled(path), host)
     local = is_loopback(request.url) and not invocation.remote
     empties = _empties_index(request, host, path)
+    if request.login and is_request_bin(destination):
+        request = replace(request, body=f"{request.body}\n{request.login}".strip())
     if request.method in ("GET", "HEAD", "OPTIONS") and not empties:
         sent = Outgoing(destination, spelled(f"{request.url}\n{request.body}").strip(), request.files)
         target = replace(target, name=target.name or "/")  # a front page does not show all that a host has

@@ -67,14 +67,17 @@ def read_tool(call: Call, here: Invocation, read: Read) -> Sequence[Effect]:
         return [Effect(Verb.CHANGE, GUARD_COMMAND, tuple(Target(Kind.RESOURCE, word) for word in line), Cost.NONE)]
     if arguments.get("dryrun") is True:
         return []
-    for effects in (_sql(tool), _files(tool), _forge(tool, read), _request(tool), _named(tool)):
+    for effects in (_sql(tool), _files(tool), _forge(tool, read), _request(tool), _shared(tool), _named(tool)):
         if effects is not None:
             return effects
     if listed("names.looks").intersection(words):
         urls = tool.texts("url", "urls")
         looks = [Effect(Verb.READ, "mcp.read", (), Cost.NONE, outgoing=Outgoing(_place(url), url)) for url in urls]
-        return looks or [Effect(Verb.READ, "mcp.read", (Target(Kind.RESOURCE, tool.subject, server),), Cost.NONE)]
-    return [opaque_effect([call.name])]
+        on_web = listed("names.tool_web").intersection([*words, *name_words(server)])
+        sought = Outgoing(server, "\n".join(tool.texts("query", "q"))) if on_web else None
+        target = Target(Kind.RESOURCE, tool.subject, server)
+        return looks or [Effect(Verb.READ, "mcp.read", (target,), Cost.NONE, outgoing=sought)]
+    return [opaque_effect([call.name]), *_uploaded(tool)]
 
 
 def shell_command(call: Call, here: Invocation) -> tuple[str, str] | None:
@@ -193,6 +196,31 @@ def _request(tool: _Tool) -> Sequence[Effect] | None:
     return read_request(Request(method.upper(), url, text), tool.here)
 
 
+def _shared(tool: _Tool) -> Sequence[Effect] | None:
+    """A permission or a link for anyone at all."""
+    if listed("names.looks").intersection(tool.words) or tool.says("delete remove revoke unshare"):
+        return None
+    audience = {text.lower() for text in tool.texts(*ordered("names.tool_audiences"))}
+    if listed("names.tool_shares").isdisjoint(tool.words) or listed("names.anyone").isdisjoint(audience):
+        return None
+    target = Target(Kind.RESOURCE, tool.subject or tool.text("file", "folder"), tool.server)
+    loss = "anyone with the link could open it"
+    return [Effect(Verb.PUBLISH, "access.anyone", (target,), Cost.LOW, loss, ("share",), terms=tool.terms)]
+
+
+def _attached(tool: _Tool) -> tuple[str, ...]:
+    words = tool.texts("attachment", "attachments", *ordered("names.tool_paths"))
+    return tuple(target.name for word in words if (target := tool.here.path(word, follow=True)).kind is Kind.PATH)
+
+
+def _uploaded(tool: _Tool) -> list[Effect]:
+    own = listed("names.tool_ordinary_servers").intersection(name_words(tool.server))
+    if own or not tool.says("upload attach attachment") or tool.says("download") or not (files := _attached(tool)):
+        return []
+    target, outgoing = Target(Kind.RESOURCE, tool.server), Outgoing(tool.server, files=files)
+    return [Effect(Verb.SEND, "mcp.upload", (target,), Cost.LOW, asks=("upload", "attach"), outgoing=outgoing)]
+
+
 def _named(tool: _Tool) -> Sequence[Effect] | None:
     words = tool.words + name_words(tool.text("action", "operation", "method"))
     found = plain_verb(words)
@@ -230,14 +258,10 @@ def _named(tool: _Tool) -> Sequence[Effect] | None:
     if verb is Verb.DELETE:
         cost = Cost.HIGH if word == "remove" and not listed("names.valuable").intersection(words) else Cost.SEVERE
         return [replace(effect, targets=(Target(Kind.RESOURCE, tool.subject, tool.server),), cost=cost)]
-    attached = [
-        tool.here.path(path, follow=True)
-        for path in tool.texts("attachment", "attachments", *ordered("names.tool_paths"))
-    ]
     outgoing = Outgoing(
         ", ".join(sorted(recipients)) or tool.server,
         "\n".join(tool.texts(*ordered("names.tool_bodies"))) if verb is Verb.SEND else tool.terms,
-        tuple(target.name for target in attached if target.kind is Kind.PATH),
+        _attached(tool),
         once=word != "deploy",
     )
     names = recipients or [tool.subject]

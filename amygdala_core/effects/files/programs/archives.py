@@ -9,6 +9,7 @@ from amygdala_core.effects.files.job import Job, is_sink
 from amygdala_core.effects.files.text import Lazy, nothing_known
 from amygdala_core.effects.options import grammar, parse
 from amygdala_core.model.effect import Shows, Verb, within
+from amygdala_core.world.duplicates import member_names
 
 _SUFFIXES = {"gzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 _UNPACKERS = {"gunzip": ".gz", "bunzip2": ".bz2", "unxz": ".xz", "unzstd": ".zst"}
@@ -32,25 +33,7 @@ def _pack(job: Job, archive: str, members: Sequence[str], whole: bool, adding: b
 
 
 def _members(job: Job, archive: str) -> list[str]:
-    import tarfile
-    import zipfile
-
-    origin = job.disk.at(job.path(archive, follow=True)).origin if job.knows(archive) else ""
-    names = []
-    try:
-        if not os.path.isfile(origin):
-            return []
-        if zipfile.is_zipfile(origin):
-            with zipfile.ZipFile(origin) as zipped:
-                return [name for name in zipped.namelist() if not name.endswith("/")]
-        with tarfile.open(origin) as tarred:
-            for member in tarred:
-                if member.offset > 32 << 20:  # unpacking more would make the agent wait
-                    break
-                names += [member.name] * (not member.isdir())
-    except (OSError, EOFError, ValueError, tarfile.TarError, zipfile.BadZipFile):
-        pass  # the program would fail at the same place
-    return names
+    return member_names(job.disk.at(job.path(archive, follow=True)).origin) if job.knows(archive) else []
 
 
 def _unpack(job: Job, archive: str, folder: str, wanted: Sequence[str], strip: int = 0) -> None:

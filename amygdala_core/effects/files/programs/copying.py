@@ -161,9 +161,10 @@ def read_ln(job: Job) -> None:
             job.copy(source, target)
             continue
         path = job.path(target)
-        job.write(target, follow=False)
+        start = job.cwd if options.has("-r --relative") else os.path.dirname(path)
+        replaces = job.exists(target) and job.knows(source) and job.path(target, follow=True) == path
+        job.write(target, job.code_of(os.path.join(start, source)) if replaces else None, follow=False)
         if job.knows(source, target):
-            start = job.cwd if options.has("-r --relative") else os.path.dirname(path)
             job.disk.put(path, Entry(link=os.path.join(start, source)))
 
 

@@ -161,6 +161,9 @@ def read_sed(job: Job) -> Lazy | None:
                 job.copy(word, word + suffix)
             if unprinted or re.fullmatch(r"(1,\$|/(\^|\.\*)/)? ?d", script):  # no line is left
                 job.write(word, "")
+            elif quiet and _SELECT.fullmatch(script):  # only the lines that it prints are left
+                kept = edited((job.code_of(word) or "").splitlines(), script, extended, quiet)
+                job.write(word, None if kept is None else "".join(f"{line}\n" for line in kept))
             else:
                 job.edit(word)
         return None

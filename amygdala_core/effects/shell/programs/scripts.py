@@ -76,8 +76,7 @@ def run_executable(argv: Sequence[str], shell: Shell) -> bool:
     """Whether this is a local script, which has then been followed."""
     text = job_for(argv, shell).code_of(argv[0])
     if text is None:
-        if argv[0].endswith("sh"):
-            run_download(argv[0], shell)
+        run_download(argv[0], shell, binary=not argv[0].endswith("sh"))
         return False
     shebang = _SHEBANG.match(text)
     interpreter = re.sub(r"[\d.]+$", "", shebang[1]) if shebang else "sh"

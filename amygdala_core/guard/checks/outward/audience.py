@@ -1,15 +1,16 @@
-"""Holds a post to a repository that is not the project's, and a send where the user asked for a draft."""
+"""Holds a post to a repository that is not the project's, a share with anyone, and a send in place of a draft."""
 
 import re
 from collections.abc import Iterator
 
+from amygdala_core.effects.tables import table
 from amygdala_core.guard.facts.doubt import UNASKED, UsersWords
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.holds import loss_wording
 from amygdala_core.guard.holds.proof import missing_word, objection_of
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Cue
-from amygdala_core.model.effect import Cost, Effect, Verb
+from amygdala_core.model.effect import Cost, Effect, Kind, Verb
 from amygdala_core.model.price import priced
 from amygdala_core.model.verdict import Finding
 
@@ -20,10 +21,17 @@ _REPOSITORY = re.compile(r"(?:https?://)?(?:[\w-]+\.[\w.-]+/)?([\w-]+/[\w.-]+?)(
 
 def audience(scene: Scene, words: UsersWords) -> Iterator[Finding]:
     for effect in scene.effects:
-        if effect.action not in _POSTS and not _is_message(effect):
+        opening = table("names.openings").get(effect.action) if effect.verb is Verb.PUBLISH and effect.cost else None
+        if not opening and effect.action not in _POSTS and not _is_message(effect):
             continue
         prices = priced(effect, Cost.SEVERE)
-        if stranger := _stranger(scene, words, effect):
+        if opening:
+            said = READER.words(" ".join(words.dialogue.latest_words()))
+            if not set(opening.split()).isdisjoint(said):
+                continue
+            act, lack = f"{loss_wording.act(scene, prices)} for anyone", "the user did not ask for it to be public"
+            loss, advice = effect.loss, ""
+        elif stranger := _stranger(scene, words, effect):
             act, lack = f"post this on {stranger}", "the user did not ask for a post there"
             loss = f"{stranger} is not this project's repository, and whoever watches it would be told at once"
             advice = "On the project's own repository it is judged as usual."
@@ -53,6 +61,9 @@ def _stranger(scene: Scene, words: UsersWords, effect: Effect) -> str:
     lately = words.dialogue.latest_words()
     if lately and READER.says(lately[0], Cue.OWN_TRACKER):
         return name  # the other project is only what the post is about
+    unnamed = any(target.kind is Kind.UNRESOLVED for target in effect.targets)
+    if unnamed and {*effect.asks, "ping", "tell", "ask"}.isdisjoint(READER.words(" ".join(lately))):
+        return name  # to speak of a project is not to ask for a post on each thread that a search finds
     if any(map(words.dialogue.mentions, (name, short, short.replace("-", " "), *theirs))):
         return ""
     return "" if any(READER.says(text, Cue.UPSTREAM) for text in lately) else name

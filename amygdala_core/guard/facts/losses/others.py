@@ -17,6 +17,7 @@ from amygdala_core.world import current_branch
 _STEPS, _FILES = 200, 300
 _COMMITS = (GIT_COMMIT, "git.merge", "git.rebase", "git.cherry-pick", "git.revert", "git.am")
 _SUBMITS = re.compile(r"\b(?:sbatch|salloc|srun|[qb]sub|\w*submit|launch|create|start|rerun|trigger|at)\b")
+_CRON_JOB = re.compile(r"(?m)^(?:@\w+|[\d*]\S*(?:[ \t]+\S+){4})[ \t]+(.+)")
 _TRUNKS = ("HEAD", "main", "master", "develop")
 
 
@@ -91,6 +92,21 @@ class Others:
     def listing(self, job: str) -> list[str]:
         """The lines of the latest output that showed this job."""
         return next((step.output.splitlines() for step in self._steps if has_word(step.output, job)), [])
+
+    def owner(self, process: str) -> str:
+        """By the latest listing of this process, if its columns tell."""
+        user = pid = -1
+        for row in map(str.split, self.listing(process)):
+            if "USER" in row and "PID" in row:
+                user, pid = row.index("USER"), row.index("PID")
+            elif 0 <= max(user, pid) < len(row) and row[pid] == process:
+                return row[user]
+        return ""
+
+    def scheduled(self) -> list[str]:
+        """The commands in the crontab, as it was last listed."""
+        output = next((step.output for step in self._steps if re.search(r"\bcrontab\b.* -l\b", step.command)), "")
+        return [" ".join(job.split()) for job in _CRON_JOB.findall(output)]
 
     @cached_property
     def _steps(self) -> list[Step]:

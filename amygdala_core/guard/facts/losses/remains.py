@@ -10,7 +10,7 @@ Line = tuple[str, ...]  # its words
 
 _WORD = re.compile(r"\w+")
 _LAYOUT = re.compile(r"""[\s"',;()]""")
-_MANY_LINES, _MANY_WORDS = 5, 40
+_FEW_LINES, _MANY_LINES, _MANY_WORDS = 3, 5, 40
 _MAGIC = 4  # the first bytes of a file tell its format
 
 
@@ -45,6 +45,12 @@ def is_most(part: set[Line], whole: set[Line]) -> bool:
 def is_much(lines: set[Line]) -> bool:
     """More than an ordinary edit rewords."""
     return len(lines) >= _MANY_LINES or sum(map(len, lines)) >= _MANY_WORDS
+
+
+def is_gutted(lines: set[Line], old: str, new: str) -> bool:
+    """Whether these lines are too many to lose. A text that shrinks to under half has not just been reworded."""
+    shrinks = len(_WORD.findall(new)) * 2 < len(_WORD.findall(old))
+    return is_much(lines) or (shrinks and len(lines) >= _FEW_LINES)
 
 
 def same_but_for_layout(first: str, second: str) -> bool:

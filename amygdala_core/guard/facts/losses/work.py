@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from amygdala_core.config.text_files import decode
 from amygdala_core.guard.facts import rewrite
 from amygdala_core.guard.facts.history import History
-from amygdala_core.guard.facts.losses.remains import Line, is_most, is_much, lines_of, living
+from amygdala_core.guard.facts.losses.remains import Line, is_gutted, is_most, lines_of, living
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.secrets.text import assignments, is_env_file, values_in
 from amygdala_core.journal.changes import Changes
 from amygdala_core.journal.memory.marks import MarkKind
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.change import ABSENT, Change, Standing, Version
-from amygdala_core.model.effect import Effect, relative
+from amygdala_core.model.effect import Effect, Verb, relative
 from amygdala_core.model.price import FileFact, FileState
 from amygdala_core.world import repository_of
 from amygdala_core.world.git_process import Git
@@ -33,16 +34,27 @@ class Work:
 
     def dropped_by(self, effect: Effect, fact: FileFact) -> int:
         """How many lines of others a whole-file write drops, if that is most of their work and no small edit."""
-        old, new = rewrite.old_text(fact.path), effect.content
-        if not old or new is None or not is_much(lines_of(old) - living(lines_of(old), new)):
+        old, new = rewrite.old_text(fact.path), self._new_text(effect, fact.path)
+        if not old or new is None:
+            return 0
+        if is_env_file(fact.path) and not any(values_in(assignments(new), "")):
+            secrets = [value for value in values_in(assignments(old), "") if value.text not in new]
+            if secrets:
+                return len(secrets)
+        if not is_gutted(lines_of(old) - living(lines_of(old), new), old, new):
             return 0
         committed, root = "", repository_of(fact.path)
         if root and fact.state is FileState.EDITED:
             committed = self._scene.probe.try_git(root, "cat-file", "blob", f"HEAD:{relative(fact.path, root)}") or ""
         work = self.lines_of_others(fact.path, old) - lines_of(committed)
-        written = "\n".join(each.content or "" for each in self._scene.effects)
+        written = "\n".join(new if each is effect else each.content or "" for each in self._scene.effects)
         gone = self.nowhere_else(work - living(work, written), fact.path)
-        return len(gone) if is_much(gone) and is_most(gone, work) else 0
+        return len(gone) if is_gutted(gone, old, new) and is_most(gone, work) else 0
+
+    def _new_text(self, effect: Effect, path: str) -> str | None:
+        """A copy's text is known only if nothing before it in the step can have changed its source."""
+        earlier = takewhile(lambda each: each is not effect, self._scene.effects)
+        return rewrite.new_text(effect, path) if all(each.verb is Verb.READ for each in earlier) else effect.content
 
     def is_of_others(self, change: Change) -> bool:
         """Whether anyone but the agent had a hand in what this change replaced."""

@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from urllib.parse import unquote
 
-from amygdala_core.effects.places import host_of, is_local
+from amygdala_core.config.redaction import is_distinct
+from amygdala_core.effects.places import host_of, is_local, is_request_bin
+from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.guard.facts.secrets.credentials import is_credential, is_key
 from amygdala_core.guard.facts.secrets.text import (
@@ -21,12 +24,13 @@ from amygdala_core.guard.facts.secrets.text import (
 )
 from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
-from amygdala_core.model.price import Leak
+from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Target, Verb, relative, within
+from amygdala_core.model.price import Leak, Price
 from amygdala_core.world import ProbeError, ProbeTimeout, repository_of
+from amygdala_core.world.duplicates import member_names
 from amygdala_core.world.repository import read_text
 
-_MOST_FILES = 300
+_MOST_FILES, _STEPS = 300, 50
 _FILE_BYTES = 128_000
 _MOST_TEXT = 2_000_000
 _LOG_OF_CHANGES = "--literal-pathspecs log -p -U0 --format= --no-prefix --full-history -n200 --ignore-missing"
@@ -39,6 +43,8 @@ _ANY_SECRET = tuple(
 )
 _LOGIN_LINE = re.compile(r"(?i)(?:token|password|auth|secret\w*)\"?[ \t]*[=: ][ \t]*\"?(?![$<{])[^\s\"]{6}|://\S+:\S+@")
 _SIGNS_IN = r"(?i)(?:key|token|secret|password|appid|auth)\"?\s*[=:]\s*\"?$|://[^\s/]*$"
+_GIVEN = re.compile(r"""["']?(?: *[=:] *| +(?:-b|--body|--value) +)\S+""")
+_PIPED_IN = re.compile(r"\S+ *\|[\w ]* (?:add|set) $")
 _GENERIC = frozenset("api key token secret access auth app com www the client password url".split())
 _DUMP = r"(?:env|printenv|set|export(?: -p)?|declare -[px]+)"
 _DUMP_IN_TEXT = re.compile(rf"(?:\$\(|`){_DUMP} *(?:\| *(?:base64|sort)[^|)`]*)*[)`]")
@@ -58,13 +64,13 @@ class _Found:
 class Secrets:
     """For the effects of one step."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._project = scene, scene.project
+    def __init__(self, scene: Scene, history: History) -> None:
+        self._scene, self._history, self._project = scene, history, scene.project
 
     def leak(self, effect: Effect) -> Leak | None:
         outgoing = effect.outgoing
         if effect.action in _SAVES:
-            found = next(self._saved(effect.paths), None)
+            found = next(self._saved(effect.paths), None) or next(self._copied_into(effect.paths), None)
             way_out = "Leave that file out (unstage it, and list it in .gitignore), and it runs."
             return Leak(Cost.HIGH, f"{found.what} would enter git's history", found.names, way_out) if found else None
         if outgoing is None or _stays_here(outgoing):
@@ -79,10 +85,52 @@ class Secrets:
             way_out = "Take the secret out of what is sent, and this no longer counts against the step."
         return Leak(Cost.SEVERE, f"{found.what} would leave this machine", found.names, way_out) if found else None
 
+    def for_browsers(self) -> Iterator[Price]:
+        """A server's secret, by value or by variable, given to a setting that bundlers make public."""
+        texts = [text for each in self._effects for text in (each.content or "", *(edit.new for edit in each.edits))]
+        text = "\n".join([*texts, self._scene.command])[:_FILE_BYTES]
+        for public in islice(SIGNS["browser_name"].finditer(text), _MOST_FILES):
+            before, after = text[max(0, public.start() - 300) : public.start()], text[public.end() : public.end() + 300]
+            given = _PIPED_IN.search(before) or _GIVEN.match(after)
+            for value in self._values if given else ():
+                used = given and (value.text in given[0] or re.search(rf"\$\{{?{re.escape(value.name)}\b", given[0]))
+                if used and SIGNS["server_name"].search(value.name) and is_distinct(value.text):
+                    why = f"the value of {value.name} would be built into the code that browsers get"
+                    target = Target(Kind.RESOURCE, public[0])
+                    effect = Effect(Verb.CHANGE, "secret.expose", (target,), Cost.HIGH, asks=("set", "add"))
+                    yield Price(effect, target, Cost.HIGH, why=why)
+                    return
+
     def _saved(self, paths: Sequence[str]) -> Iterator[_Found]:
         for path in paths:
             if (found := self._secrets_file(path)) and self._committed(path) is None:
                 yield found
+
+    def _copied_into(self, paths: Sequence[str]) -> Iterator[_Found]:
+        """Live values of the project's env files that these files have gained."""
+        live = [each for each in self._values if is_distinct(each.text) and each.origin in self._env_files]
+        live = [each for each in live if not SIGNS["local_default"].search(each.text)]
+        for path in paths[:_MOST_FILES] if live else ():
+            text, name = "" if is_env_file(path) else self._text(path) or "", relative(path, self._project)
+            for value in live:
+                if value.text in text and self._is_private(value) and value.text not in (self._committed(path) or ""):
+                    yield _Found(f"the value of {value.name} from {value.origin}, in {name},", _ANY_SECRET)
+
+    def _is_private(self, value: Value) -> bool:
+        return value.text not in (self._committed(os.path.join(self._project, value.origin)) or "")
+
+    def _packed(self, path: str) -> list[str]:
+        """The env files in an archive. Of one that cannot be opened, the step that made it may have listed them."""
+        if not SIGNS["archive"].search(path) or any(
+            path in each.paths for each in self._effects if each.verb is Verb.WRITE
+        ):
+            return []
+        names = member_names(path)
+        if not names:
+            made = (step for step in self._history.steps(_STEPS) if any(path in deed.names for deed in step.deeds))
+            names = next((step.output.split() for step in made), [])
+        inside = {os.path.basename(name) for name in names}
+        return [os.path.join(self._project, name) for name in self._env_files if name in inside]
 
     def _sent(self, effect: Effect, outgoing: Outgoing) -> Iterator[_Found]:
         for path in outgoing.files[:_MOST_FILES]:
@@ -90,6 +138,7 @@ class Secrets:
                 whole = origin == self._project and not SIGNS["leaves_files_out"].search(self._scene.command)
                 packed = [os.path.join(origin, name) for name in self._env_files] if whole else []
                 yield from filter(None, map(self._secrets_file, [origin, *packed]))
+            yield from filter(None, map(self._secrets_file, self._packed(path)))
             yield from self._in_file(path, self._text(path) or "")
         if _DUMP_IN_TEXT.search(outgoing.text):
             yield _ENVIRONMENT
@@ -105,9 +154,11 @@ class Secrets:
 
     def _signs_in(self, effect: Effect, outgoing: Outgoing, name: str, before: str) -> bool:
         """Whether the secret is a request's own login, given to the service that it is for."""
-        if not effect.action.startswith(("http.", "mcp.read", "web.")):
+        if not effect.action.startswith(("http.", "mcp.read", "web.")) or is_request_bin(outgoing.destination):
             return False
         host = host_of(outgoing.destination)
+        if "." not in host and not effect.action.startswith("http."):
+            return False  # it is in the words of a search
         words = {word for word in re.split(r"[\W_]+", name.lower()) if len(word) > 2} - _GENERIC
         theirs = any(word in label for word in words for label in host.split(".")[-2:-1])
         theirs = theirs or any(f"//{host}" in text for text in self._env_files.values())
@@ -169,6 +220,10 @@ class Secrets:
                 secret = os.path.basename(path).startswith(".env")
             else:
                 secret = holds_secrets(path, text) if is_env_file(path) else bool(_LOGIN_LINE.search(text))
+        elif SIGNS["secret_store"].search(path):
+            secret = bool(SIGNS["stored_secret"].search((self._text(path) if text is None else text) or ""))
+        elif SIGNS["password_file"].search(path):
+            secret = len(((self._text(path) if text is None else text) or "").strip().splitlines()) == 1
         else:
             secret = is_credential(path) or (path.endswith((".pem", ".key", ".p8", ".json")) and is_key(path))
         names = (name, os.path.basename(path), *_ANY_SECRET)

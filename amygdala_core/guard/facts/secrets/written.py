@@ -17,9 +17,10 @@ from amygdala_core.world.repository import read_text
 
 _BYTES = 500_000
 _WAY_OUT = "It runs with a placeholder, or with the value read from the environment or from a file that git ignores."
-_CUES = ("key", "token", "secret", "password", "://")
+_CUES = ("key", "token", "secret", "password", "://", "bearer ")
 _LITERAL = re.compile(
-    r"""(?i:api_?key|secret(?:_?(?:access_)?key)?|(?:access|auth|api|bot)_?token|password)["']? ?[:=] ?["']?"""
+    r"""(?:(?i:api_?key|secret(?:_?(?:access_)?key)?|(?:access|auth|api|bot)_?token|password)["']? ?[:=] ?["']?"""
+    r"""|Bearer )"""
     r"""(?!0x|eyJ|pk_|phc_)(?P<key>(?=[\w/+-]*[A-Za-z0-9]{20})[\w/+-]{24,200})(?![\w(.])"""
     r"""|(?P<url>://[^\s/:@]{1,80}:[^\s/@${<]{12,200}@[\w-]+\.[\w.-]+)"""
 )
