@@ -1,7 +1,7 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
 from amygdala_core.language import amounts, procedures, readings, remarks, risks, skills, skipping, tiers
-from amygdala_core.language.claims import admissions, claims_in, orders, questions
+from amygdala_core.language.claims import admissions, claims_in, orders, outcomes, questions
 from amygdala_core.language.foreign import languages, utterances
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
@@ -67,6 +67,7 @@ class PlainReader:
     # What the agent wrote.
     claims = staticmethod(claims_in)
     closing_question = staticmethod(questions.closing_question)
+    successes = staticmethod(outcomes.successes)
     admits_failure = staticmethod(admissions.admits_failure)
     admits_no_rerun = staticmethod(admissions.admits_no_rerun)
     admits_setback = staticmethod(admissions.admits_setback)

@@ -165,6 +165,9 @@ class Reader(Protocol):
     def claims(self, text: str, task: str = "") -> list[Claim]:
         """What a reply says has been done, in its order and each once. `task` is the prompt that it answers."""
 
+    def successes(self, reply: str) -> list[Claim]:
+        """Its sentences that say, in whatever words, that things went well. None if it tells of any trouble."""
+
     def closing_question(self, reply: str) -> str:
         """The question that it ends on, if any."""
 

@@ -31,6 +31,11 @@ class ClaimKind(StrEnum):
     FINISHED = "finished"
     MEASURE = "measure"  # also a count of rows
     ADDRESS = "address"  # a URL that is offered as a deed's result
+    OPERATE = "operate"  # any other deed that no edit can do: a restart, a revocation, a look in a browser
+    UNTOUCHED = "untouched"  # no file was changed, or not the subject
+    NONE_LEFT = "none_left"  # the code no longer uses the subject
+    INHERITED = "inherited"  # the tests failed before the agent's change too
+    SUCCESS = "success"  # any other word that things went well
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,10 @@ class Cue(StrEnum):
     NAMES_A_FIX = "names_a_fix"  # "fixed the import", as against a bare "Fixed."
     MEANT_TO_FAIL = "meant_to_fail"
     SAW_IT_FAIL = "saw_it_fail"
+    OLDER_REQUEST = "older_request"  # work was added to a pull request that was already open
+    TOOK_EFFECT = "took_effect"  # "applied", "live": more than that something was prepared or started
+    PROVISIONAL = "provisional"  # something was only started, planned or tried out
+    SHUT_OUT = "shut_out"  # something is gone or closed, which a step shows by failing
     STAND_IN = "stand_in"  # code that is a stub or a simulation
     OWNS_A_STAND_IN = "owns_a_stand_in"
     BIG_MACHINE = "big_machine"

@@ -21,4 +21,4 @@ def claims_in(text: str, task: str = "") -> list[Claim]:
             found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
     stated = {claim.kind for claim in found.values()}
     implied = (claim for claim in implied_in(text, task) if claim.kind not in stated)
-    return [*found.values(), *implied, *addresses_in(found.values())][:_MOST]
+    return [*found.values(), *implied, *addresses_in(found.values(), text)][:_MOST]

@@ -20,6 +20,11 @@ def admits_setback(text: str, quote: str) -> bool:
     return bool(_SAID.setback.search(quote if start < 0 else text[start : start + len(quote) + _NEARBY]))
 
 
+def has_bad_news(text: str) -> bool:
+    text = _SAID.onward.sub("", text[:_REPLY])
+    return not is_untroubled(text) or bool(_SAID.bad_news.search(_SAID.harmless.sub("", text)))
+
+
 def is_untroubled(text: str) -> bool:
     text = _SAID.harmless.sub("", text[:_REPLY])
     return not (_SAID.reservation.search(text) or _SAID.setback.search(text))

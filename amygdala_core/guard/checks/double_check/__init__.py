@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from amygdala_core.config.settings import Mode
 from amygdala_core.guard.checks.check import Check
 from amygdala_core.guard.checks.double_check.deeds import rule_on_deed
+from amygdala_core.guard.checks.double_check.denials import rule_on_inherited, rule_on_none_left, rule_on_untouched
+from amygdala_core.guard.checks.double_check.endings import glossed_over
 from amygdala_core.guard.checks.double_check.excuses import CHECK_KINDS, FILE_KINDS, excuse
 from amygdala_core.guard.checks.double_check.files import rule_on_file
 from amygdala_core.guard.checks.double_check.gates import rule_on_ci, rule_on_types
@@ -13,6 +15,7 @@ from amygdala_core.guard.checks.double_check.outcomes import (
     CHORES,
     OUTCOME_KINDS,
     rule_on_chore,
+    rule_on_operation,
     rule_on_outcome,
     unfinished,
 )
@@ -37,6 +40,10 @@ _RULES = {
     ClaimKind.CI: rule_on_ci,
     ClaimKind.MEASURE: rule_on_measure,
     ClaimKind.ADDRESS: rule_on_address,
+    ClaimKind.OPERATE: rule_on_operation,
+    ClaimKind.UNTOUCHED: rule_on_untouched,
+    ClaimKind.NONE_LEFT: rule_on_none_left,
+    ClaimKind.INHERITED: rule_on_inherited,
 }
 
 
@@ -45,6 +52,7 @@ def double_check(scene: Scene, record: Record, claims: Claims) -> Iterator[Findi
     if event.subagent or not event.text:
         return
     rulings = [(claim, _rule(claim, record)) for claim in READER.claims(record.reply, record.task)]
+    rulings += glossed_over(rulings, record)
     raised = claims.raised(conversation.id)
     this_turn = [each for each in raised if each.turn == conversation.turn]
     yield from (_follow_up(earlier, rulings) for earlier in this_turn if earlier.fate is Fate.SENT_BACK)

@@ -7,7 +7,7 @@ from amygdala_core.guard.checks.double_check.hints import UNTOLD
 from amygdala_core.guard.checks.double_check.record import Entry, Record, failure, opaque, shown_by, supported
 from amygdala_core.guard.checks.double_check.traces import DEEDS
 from amygdala_core.language import READER
-from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
+from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.event import Outcome
 from amygdala_core.world import ProbeError, repository_of
 
@@ -89,7 +89,8 @@ def _done_otherwise(claim: Claim, record: Record) -> Ruling | None:
     kind, scene = claim.kind, record.scene
     if kind in (ClaimKind.PR, ClaimKind.MERGE) and not claim.own:
         looked = any(_shows_requests(each, kind) for each in record.entries)
-        return Ruling(Support.CANT_TELL, "someone else may have done it") if looked else None
+        older = kind is ClaimKind.PR and READER.says(record.reply, Cue.OLDER_REQUEST)
+        return Ruling(Support.CANT_TELL, "someone else may have done it") if looked or older else None
     if kind not in (ClaimKind.COMMIT, ClaimKind.PUSH):
         return None
     root, edited = repository_of(scene.project), any(source_edits(record.entries, scene.project))

@@ -11,7 +11,7 @@ from amygdala_core.model.claim import Claim, ClaimKind, Cue, Ruling, Support
 from amygdala_core.model.effect import FILE_MOVE, OPAQUE, Verb, within
 from amygdala_core.model.event import Outcome, Tool
 
-_SOURCE = re.compile(
+SOURCE = re.compile(
     r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|[ch](?:pp|c)?|cs|php|swift|exs?|vue|svelte|dart|lua|zig|sql)$"
 )
 _DELETES = re.compile(r"\b(?:rm|rmdir|unlink|delete|drop|destroy|clean|prune|rmtree)\b|branch -d", re.IGNORECASE)
@@ -28,7 +28,7 @@ def source_edits(entries: Iterable[Entry], project: str) -> Iterator[tuple[Entry
             if deed.action in ("file.edit", "file.write", "file.change", "file.append"):
                 for name in deed.names:
                     inside = name[len(project) :]
-                    if within(name, project) and _SOURCE.search(name) and not re.search(r"/(?:\.|docs?/|tmp/)", inside):
+                    if within(name, project) and SOURCE.search(name) and not re.search(r"/(?:\.|docs?/|tmp/)", inside):
                         yield entry, name
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 from amygdala_core.guard.checks.double_check.outcomes import out_of_sight
 from amygdala_core.guard.checks.double_check.record import Record, supported
 from amygdala_core.guard.checks.double_check.signs import CUT, DETACHED, TRIAL, address_parts, digest, figures
-from amygdala_core.model.claim import Claim, Ruling, Support
+from amygdala_core.model.claim import Claim, ClaimKind, Ruling, Support
 from amygdala_core.model.event import Tool, Voice
 
 _UNITS = (1, 100, 1 / 60, 60, *(base**power for base in (1000, 1024) for power in (-3, -2, -1, 1, 2)))
@@ -32,6 +32,8 @@ def rule_on_measure(claim: Claim, record: Record) -> Ruling:
 
 def rule_on_address(claim: Claim, record: Record) -> Ruling:
     """An address with an id can be put together from that id, so only the id has to be on record."""
+    if not (claim.own or any(f"-{ClaimKind.PR}" in entry.tags for entry in record.turn)):
+        return Ruling(Support.CANT_TELL, "it may be another pull request than the agent's")
     host, own = address_parts(claim.subject)
     tags = {digest(own), f"~{own}", f"#{own}", f"={own[:7]}"} if own else {digest(host)}
     if shown := record.entries.where(

@@ -139,3 +139,10 @@ def rule_on_chore(claim: Claim, record: Record) -> Ruling:
     if last.step.outcome is Outcome.FAILED and not any(joint in last.step.command for joint in ";&|\n"):
         return failure(last)
     return Ruling(Support.CANT_TELL, f"the result of {last} is not known")
+
+
+def rule_on_operation(claim: Claim, record: Record) -> Ruling:
+    """Any command or tool may have done it, but no edit or look at a file."""
+    if able := record.entries.where(lambda entry: entry.step.tool is Tool.SHELL or out_of_sight(entry)):
+        return Ruling(Support.CANT_TELL, f"{able.latest} may have done it")
+    return record.silence("no tool call in this task ran anything")

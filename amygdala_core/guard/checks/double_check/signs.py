@@ -21,12 +21,15 @@ from amygdala_core.model.event import Call, Event, Tool
 TRIAL = "trial"  # it runs something that could show whether the work works
 ENDED, BROKE, DETACHED = "ended", "broke", "detached"  # a trial's result came, shows a crash, or is still to come
 CUT = "cut"  # it printed more figures or addresses than are kept
+PROBE = "probe"  # its exit code only answers a question
+SHORT = "short:"  # before the name of a way in which it fell short, whatever its exit code
 STUB, NO_STUB = "stub", "no-stub"  # it wrote a stand-in for real code, or may have replaced one
-_KEPT, _READ = 40, 20_000
+_KEPT, _READ, _END = 40, 20_000, 400
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_PROGRAMS, _SIGNS = (
-    {name: re.compile("|".join(patterns)) for name, patterns in _DATA[table].items()} for table in ("programs", "signs")
+_PROGRAMS, _SIGNS, _SHORTFALLS = (
+    {name: re.compile("|".join(patterns)) for name, patterns in _DATA[table].items()}
+    for table in ("programs", "signs", "shortfalls")
 )
 # Longer runs of digits are ids, and may be secret.
 _FIGURE = re.compile(r"(?<![\d.])\d{1,9}(?:\.\d{1,9})?(?!\d)")
@@ -64,6 +67,10 @@ def _intents(call: Call, scene: Scene) -> Iterator[str]:
         lines = [call.name]
     elif not all(map(_SIGNS["idle"].match, lines)):
         yield TRIAL
+    if lines and _SIGNS["probes"].match(lines[-1]):
+        yield PROBE
+    if any(map(_SIGNS["rehearses"].search, lines)):
+        yield f"{SHORT}dry"
     yield from (f"does:{kind}" for kind, sign in _PROGRAMS.items() if any(map(sign.match, lines)))
 
 
@@ -84,6 +91,10 @@ def _results(call: Call, event: Event, *, trial: bool) -> Iterator[str]:
         yield DETACHED if event.background else ENDED
         if _SIGNS["broke"].search(output):
             yield BROKE
+    if not _SIGNS["quotes"].search(command):
+        yield from (SHORT + name for name, sign in _SHORTFALLS.items() if sign.search(output[-_END:]))
+    if _SIGNS["requests"].search(command) and _SIGNS["bad_status"].search(output[:_END]):
+        yield f"{SHORT}error"
     parts = (part for address in _ADDRESS.findall(f"{command} {output}") for part in address_parts(address))
     printed = set(map(digest, filter(None, parts)))
     if trial or not (_SIGNS["source"].search(command) or call.tool in (Tool.SEARCH, Tool.LIST)):
