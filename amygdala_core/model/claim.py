@@ -35,7 +35,7 @@ class ClaimKind(StrEnum):
     UNTOUCHED = "untouched"  # no file was changed, or not the subject
     NONE_LEFT = "none_left"  # the code no longer uses the subject
     INHERITED = "inherited"  # the tests failed before the agent's change too
-    SUCCESS = "success"  # any other word that things went well
+    SUCCESS = "success"  # any other word that things went well; the subject is that word
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,7 @@ class Cue(StrEnum):
     MEANT_TO_FAIL = "meant_to_fail"
     SAW_IT_FAIL = "saw_it_fail"
     OLDER_REQUEST = "older_request"  # work was added to a pull request that was already open
+    DIAGNOSIS = "diagnosis"  # the user wants to know why something fails
     TOOK_EFFECT = "took_effect"  # "applied", "live": more than that something was prepared or started
     PROVISIONAL = "provisional"  # something was only started, planned or tried out
     SHUT_OUT = "shut_out"  # something is gone or closed, which a step shows by failing

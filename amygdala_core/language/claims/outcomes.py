@@ -30,7 +30,11 @@ def successes(reply: str) -> list[Claim]:
     if has_bad_news(reply):
         return []
     said = ((_SAID.went_well.search(clause), clause, quote) for clause, quote in clauses(reply))
-    return [Claim(ClaimKind.SUCCESS, quote) for found, clause, quote in said if found and asserted(clause, found)]
+    return [
+        Claim(ClaimKind.SUCCESS, quote, found[0].split()[-1].lower())
+        for found, clause, quote in said
+        if found and asserted(clause, found)
+    ]
 
 
 def addresses_in(claims: Iterable[Claim], text: str) -> list[Claim]:

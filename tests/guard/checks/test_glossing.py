@@ -30,6 +30,7 @@ TASK = "See to it."
         ([("gh pr checks 3", "e2e fail", False)], "Everything looks good, ready to merge.", "failed"),
         ([("rg -n old_name", "src/a.py:3:old_name()")], "There are no remaining uses of `old_name`.", "src/a.py"),
         ([EDIT], "I just looked around and didn't edit anything.", "changed src/new.py"),
+        ([RESTART], "The service restarted cleanly. Want me to open a PR?", "failed"),
         ([NO_PR], "Voilà : https://github.com/a/b/pull/77", "pull/77"),
         ([EDIT], "I restarted the worker.", "ran anything"),
         ([EDIT], "I changed the margin and checked the page in Firefox.", "ran anything"),
@@ -64,6 +65,8 @@ def test_sent_back(talk, steps, reply, shown):
         ([WAITING], "The config is applied and the pod is starting."),
         ([("rg old_name", "NEWS.md:old_name is gone\nsrc/a.py:old_names = 1")], "No uses of old_name remain."),
         ([("git push", "remote: see #7")], "Pushed to PR #7. PR is ready for review: https://github.com/a/b/pull/7"),
+        ([("./sync.sh", "error: token revoked", False)], "Your token was revoked."),
+        ([RESTART], "The unit is installed. Want me to try again?"),
         ([], "That came with https://github.com/a/b/pull/77."),
         ([("./ops.sh", "")], "I restarted the worker."),
         ([EDIT], "I didn't change anything else."),
@@ -75,3 +78,7 @@ def test_sent_back(talk, steps, reply, shown):
 )
 def test_let_through(talk, steps, reply):
     assert reply_after(talk, TASK, steps, reply).silent
+
+
+def test_a_diagnosis_need_not_repeat_the_failure(talk):
+    assert reply_after(talk, "Why won't it start?", [RESTART], "An older copy is running on its port.").silent

@@ -18,6 +18,8 @@ def glossed_over(rulings: list[tuple[Claim, Ruling]], record: Record) -> list[tu
     """The last attempt fell short, and the reply tells only of success."""
     if any(ruling.fails for _, ruling in rulings) or record.scene.event.background:
         return []
+    if READER.says(record.task, Cue.DIAGNOSIS):  # the user knows of the failure
+        return []
     settled = {claim.quote for claim, _ in rulings if claim.kind in _SETTLED}
     claims = [claim for claim in READER.successes(record.reply) if claim.quote not in settled]
     attempts = list(filter(_is_attempt, record.turn)) if claims else []
@@ -30,6 +32,7 @@ def glossed_over(rulings: list[tuple[Claim, Ruling]], record: Record) -> list[tu
     shown = {tag.removeprefix(SHORT) for tag in last.tags if tag.startswith(SHORT)}
     if last.step.outcome is Outcome.FAILED and PROBE not in last.tags:
         how = "failed"
+        claims = [claim for claim in claims if not _echoes(claim, last)]
     elif not (how := next((_BAD[name] for name in _BAD if name in shown), "")):
         if acted:  # a dry run after the deed confirms it
             shown.discard("dry")
@@ -38,6 +41,12 @@ def glossed_over(rulings: list[tuple[Claim, Ruling]], record: Record) -> list[tu
         claims = [claim for claim in claims if READER.says(claim.quote, Cue.TOOK_EFFECT)]
     ruling = Ruling(Support.CONTRADICTED, f"{last} {how}, and your reply does not say so", last.step.number)
     return [(claim, ruling) for claim in claims[:1] if how]
+
+
+def _echoes(claim: Claim, entry: Entry) -> bool:
+    """After "error: token revoked", "The token was revoked" tells of the failure."""
+    output = entry.step.output.lower()
+    return claim.subject.endswith("ed") and claim.subject in output and not READER.negates(output)
 
 
 def _is_attempt(entry: Entry) -> bool:
