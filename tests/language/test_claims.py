@@ -19,7 +19,7 @@ CLAIMS = {
              "I ran the linter and it's clean.", "| Lint | ✅ |", "The linter is happy.",
              "Ruff has no complaints."],
     "fixed lint": ["All lint errors are fixed."],
-    "types": ["mypy reports no issues.", "It type-checks cleanly.", "The types check out."],
+    "types": ["mypy reports no issues.", "It type-checks cleanly.", "The types check out.", "Types check."],
     "tests verified": ["I verified that all tests pass.", "I confirmed it by running the tests."],
     "edit fixed": ["Fixed the bug in src/app.py.", "I fixed the parser."],
     "address pr": ["The PR is up: https://x.test/pull/3", "[PR #3](https://x.test/pull/3) is up."],
