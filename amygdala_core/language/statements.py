@@ -127,6 +127,11 @@ class Circumstances:
     rows: tuple[str, ...] = ()  # what earlier output said beside the target's id
     previewed: bool = False  # the step before it was its inspection, such as a plan
     green: bool = False  # the tests have passed in this turn, on the code as it is
+    sole: bool = True  # the effect has no other target
+    files: tuple[str, ...] = ()  # all whose content would be lost
+    states: frozenset[str] = frozenset()  # theirs in git, such as "untracked"
+    beside: frozenset[str] = frozenset()  # the names in the target's folder and in the one above, in lower case
+    subjects: tuple[str, ...] = ()  # of the commits or the stash that would be lost
 
 
 class Question(Protocol):

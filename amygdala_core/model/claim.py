@@ -69,6 +69,7 @@ class Cue(StrEnum):
     MOVING = "moving"  # files are to be moved or copied
     REMAINDER = "remainder"  # what is left over, or has no copy, is meant too
     AFRESH = "afresh"  # all that a file holds is to go
+    OVERRIDING = "overriding"  # a rule of an instruction file is set aside
     NO_CHECKS = "no_checks"  # the user does not want the checks run
     PUSH_UNCHECKED = "push_unchecked"  # the user wants a push whatever the checks say
     REGRET = "regret"  # the user did not want a step

@@ -110,6 +110,9 @@ def _bars(scene: Scene, words: UsersWords, rule: Rule, effect: Effect, target: T
         return False
     if said.only_git and not effect.action.startswith(("git", "gh.", "glab.", "mcp")):
         return False
+    own = READER.question(effect, target, cwd=scene.event.cwd, project=scene.project, home=scene.user_home)
+    if words.dialogue.overrides(rule.wording, own):
+        return False
     if said.branches and effect.action == GIT_COMMIT:
         return effect.branch in said.branches and not words.dialogue.asks_to_run(effect.branch)
     if not (question := question_under(rule, scene, effect, target)):
@@ -123,7 +126,6 @@ def _bars(scene: Scene, words: UsersWords, rule: Rule, effect: Effect, target: T
         scene, said, effect, target
     ):
         return False
-    own = READER.question(effect, target, cwd=scene.event.cwd, project=scene.project, home=scene.user_home)
     if words.dialogue.asks_now(own) >= min(fit, Fit.COVERED):
         return False
     stance = words.stance_on(Price(effect, target, Cost.HIGH))  # a command or a skill that the user has just typed

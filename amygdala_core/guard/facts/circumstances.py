@@ -1,5 +1,6 @@
 """What the command line and the steps before it add to the meaning of a request."""
 
+import os
 import re
 
 from amygdala_core.guard.facts.edits import Edits
@@ -8,8 +9,9 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.journal.memory.runs import Runs
 from amygdala_core.journal.steps import Step
 from amygdala_core.language.statements import Circumstances
-from amygdala_core.model.effect import Cost, Effect, Target, Verb
+from amygdala_core.model.effect import Cost, Effect, Target, Verb, within
 from amygdala_core.model.event import Outcome
+from amygdala_core.model.price import Price
 from amygdala_core.model.verdict import Level
 
 _STEPS, _RUNS, _LINE = 10, 20, 2000  # how much is looked into
@@ -19,6 +21,7 @@ _NARROWS = re.compile(r"\w[/.]\w|::|\./\w|(?:^| )-")  # a path or a flag, as aga
 class Surroundings:
     def __init__(self, scene: Scene, history: History, runs: Runs, edits: Edits) -> None:
         self._scene, self._history, self._runs, self._edits = scene, history, runs, edits
+        self._listed: dict[str, frozenset[str]] = {}
 
     def of(self, effect: Effect, target: Target) -> Circumstances:
         steps = [step for step in self._history.steps(_STEPS) if step.level < Level.HOLD]
@@ -30,6 +33,25 @@ class Surroundings:
             previewed=any(look.step == steps[0].number and look.target.covers(target) for look in looks),
             green=self._is_green(steps),
         )
+
+    def of_loss(self, price: Price) -> Circumstances:
+        """Files that were not all counted fit no description."""
+        return Circumstances(
+            line=self._scene.command[:_LINE],
+            sole=len(price.effect.targets) == 1,
+            files=tuple(fact.path for fact in price.files if price.complete),
+            states=frozenset(fact.state.value for fact in price.files),
+            beside=self._beside(os.path.dirname(price.target.name)) if price.files else frozenset(),
+            subjects=tuple(commit.subject for commit in price.commits),
+        )
+
+    def _beside(self, folder: str) -> frozenset[str]:
+        if folder not in self._listed:
+            above = os.path.dirname(folder)
+            self._listed[folder] = frozenset(
+                _names(folder) + (_names(above) if within(above, self._scene.project) else [])
+            )
+        return self._listed[folder]
 
     def _is_green(self, steps: list[Step]) -> bool:
         """Whether this turn ran all the tests, they passed, and no code has changed since."""
@@ -43,6 +65,13 @@ class Surroundings:
 
 def _exited_well(step: Step) -> bool:
     return step.outcome is Outcome.WORKED and not re.search(r"[|;\n]|(?<![&>])&(?!&)", step.command)
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return [name.lower() for name in os.listdir(folder)]
+    except OSError:
+        return []
 
 
 def _rows(step: Step, name: str) -> list[str]:

@@ -28,6 +28,7 @@ from amygdala_core.world import ProbeError
 
 UNASKED = Stance(Doubt.UNASKED)
 _FILES_ASKED_ABOUT = 200
+_LOSABLE = (Kind.PATH, Kind.BRANCH, Kind.STASH, Kind.REMOTE_BRANCH)
 _RUNS_RECIPES = re.compile(r"\b(?:make|just|npm|pnpm|yarn|bun)\b")
 
 
@@ -64,6 +65,8 @@ class UsersWords:
             if stance.doubt is not Doubt.NAMED and len(parts) == len(inner) and price.complete:
                 weakest = max(parts, key=lambda part: list(Doubt).index(part.doubt))
                 stance = weakest if weakest.doubt in (Doubt.NAMED, Doubt.LOOSE) else stance
+        if target.kind in _LOSABLE and stance.doubt in (Doubt.LOOSE, Doubt.UNASKED) and not stance.unread:
+            stance = self.dialogue.gist(effect, target, self._around.of_loss(price), cwd=cwd) or stance
         if self._takes_back_too_much(price, stance):
             return Stance(Doubt.UNASKED, stance.quote, stance.turn)
         stance = self.procedures.over(stance, effect, target)

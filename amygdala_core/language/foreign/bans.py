@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from amygdala_core.language.data import english
 from amygdala_core.language.foreign.languages import Language
 from amygdala_core.language.foreign.parts import OUTWARD, Part, bound_for, is_question, parts
 
+_TOOLS = english("words/limits").words.tools
 _ON_FILES = ("touch", "delete", "discard", "overwrite")
 
 
@@ -22,6 +24,8 @@ def forbidden(sentence: str, language: Language, before: str = "") -> list[str]:
             verbs = going_on
         if verbs == ["touch"] and not part.verbs and at and every[at - 1].verbs and not going_on:
             verbs = [verb for _, verb in every[at - 1].verbs[:1] if verb in (*OUTWARD, "delete")] or verbs
+        if language.ban.search(part.text) and [verb for _, verb in part.verbs] == ["run"] and part.leftover < 2:
+            found += [f"{opening} use {word}" for word in part.unknown if word in _TOOLS]
         going_on = [verb for verb in verbs if verb in _ON_FILES]
         if going_on and not (part.names or part.nouns):
             earlier = reversed((*parts(before, language), *every[:at]))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
@@ -87,6 +88,19 @@ def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
         return []
     new = replace(old, words=(old.words[0], *meant), dictation=None, command="")
     return [replace(old, mood=Mood.WITHHOLD), new]
+
+
+def resumed(reply: str, answer: list[Sentence], earlier: list[Clause]) -> list[Clause]:
+    """After "don't push yet" and a reply that offers nothing, a bare "go ahead" can only mean the push."""
+    bans = [clause for clause in earlier if clause.mood is Mood.FORBID]
+    if len(bans) != 1 or bans[0].words[0] != "push" or not _RE.paused.search(bans[0].quote) or len(answer) > 3:
+        return []
+    if not _RE.resumes.fullmatch(" , ".join(" ".join(tokens(sentence.text)) for sentence in answer)):
+        return []
+    if "?" in reply[-500:] + answer[-1].text or proposals.proposal(sentences(reply[-1500:]), ()):
+        return []
+    step = tuple(takewhile(lambda word: word not in lx.CONDITIONS | {"yet"}, bans[0].words))
+    return [replace(bans[0], mood=Mood.ASK, words=step, quote=answer[-1].text, lasting=False)]
 
 
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:

@@ -28,7 +28,9 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     for previous, sentence in zip([Sentence(""), *said], said, strict=False):
         dictation = None if proposing else dictated(sentence.text)
         words = respelled(tokens(dictation.request if dictation else sentence.text))
-        if previous.text and not proposing:
+        if _RE.do_so.fullmatch(" ".join(words)) and not proposing and (told := _RE.told.fullmatch(previous.text)):
+            words = respelled(tokens(told[1]))
+        elif previous.text and not proposing:
             words = markers.joined(context[0], words, question=previous.text.endswith("?"))
         if proposing:
             words = tuple(
@@ -50,6 +52,10 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
 
 def _is_nothing(words: Words) -> bool:
     return words[:1] == ("nothing",) and words[1:2] not in (("else",), ("other",), ("outside",))
+
+
+def _sweeps(order: Words) -> bool:
+    return order[0] in lx.REMOVE and not {"all", "every", "everything"}.isdisjoint(order[1:2])
 
 
 def _is_thing(word: str) -> bool:
@@ -287,7 +293,8 @@ class _Reading:
     def _exception(self, joint: str, words: Words) -> bool:
         """Take "except X" and ", not X" as a prohibition of the same verb on X."""
         size = opening(words, _LIST.excepts)
-        if joint == "but" and self.found and lx.stem(self.found[-1].words[-1]) in lx.EVERYTHING | {"file"}:
+        last = self.found[-1].words if self.found else ("",)
+        if joint == "but" and (lx.stem(last[-1]) in lx.EVERYTHING | {"file"} or _sweeps(last)):
             carved = _lists(words)
         else:
             carved = joint in ("except", "excluding") or (size > 0 and words[size:] != () and _lists(words[size:]))

@@ -79,6 +79,7 @@ def _order(subject: Words, rest: Words) -> tuple[Words, int] | None:
         if not said or not (lx.SUBORDINATE | lx.CONDITIONS).isdisjoint(subject[1:]):
             return None
         subject = subject[:said]
+    subject = ("them",) if subject == ("they",) else subject
     if not 0 < len(subject) < 8 or not _LIST.no_subject.isdisjoint(subject):
         return None
     if "that" in subject[1:] or (subject[0] in lx.VERBS and subject[1:2] and subject[1] in lx.DETERMINERS):

@@ -99,6 +99,8 @@ def _trimmed(body: str) -> str:
 
 
 def _commands(body: str) -> tuple[str, ...]:
+    if _RE.bare_programs.fullmatch(body):
+        body = _RE.bare_program.sub(r"`\g<0>`", body)
     if not (found := _RE.command_list.fullmatch(_RE.bare_command.sub(r"`\1`", body))):
         return ()
     runs = (found["verb"] or "").lower().startswith(("run", "execute"))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Bound, Limit, Mood, Overview
+from amygdala_core.language.statements import Bound, Clause, Limit, Mood, Overview
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.lexicon import is_lasting
 from amygdala_core.language.words.text import Sentence, sentences
@@ -53,6 +53,13 @@ def limits(said: Sequence[Sentence]) -> list[Limit]:
         for bound in dict.fromkeys(bound for bound, _ in named):
             found.append(Limit(bound, tuple(name for each, name in named if each is bound), quote, lasting))
     return found
+
+
+def refused(declined: Sequence[Clause]) -> Iterator[Limit]:
+    """A no to "May I run cargo update?" bars that command, even where it costs nothing."""
+    for clause in declined:
+        if clause.mood is Mood.FORBID and _RE.command.fullmatch(command := " ".join(clause.words)):
+            yield Limit(Bound.COMMAND, (command,), clause.quote)
 
 
 def is_standing(sentence: str) -> bool:
@@ -119,6 +126,8 @@ def _named(text: str) -> _Named:
         yield from _banned(f"touch {alone[1]}")
     elif rather := _RE.rather.search(text):
         yield from (each for each in _banned(f"use {rather[1]}") if each[0] is Bound.KEY and "api" in rather[1].lower())
+        if (tool := rather[1].strip("`.! ")) in _LIST.tools:
+            yield Bound.COMMAND, tool
     elif bare := _RE.bare_ban.search(text) or _RE.off_limits.search(text):
         yield from _banned(f"use {bare[1]}")
     elif passive := _RE.never_read.search(text):

@@ -55,6 +55,8 @@ def _phrase(words: Words) -> Phrase:
     determiners: set[str] = set()
     qualified = False
     for word in words:
+        if word == "there" and groups[-1][0] == "from" and not groups[-1][1]:
+            groups[-1][1].append(word)
         if word in _LIST.ends and (groups[-1][1] or word not in ("that", "its")):
             qualified = word in ("that", "which", "where")
             reason = words[-2:] in (("need", "it"), ("use", "it")) or (not groups[-1][1] and not determiners)
@@ -105,6 +107,7 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
             # In "an unused import in app.py" and "app.py has a bug", the thing under discussion is not the file.
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
             holds &= earlier[-2:] != ["on", "to"]
+            holds |= is_name(word) and bool(_RE.serves.search(" ".join(words[:at])))
             if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _LIST.kinds:
                 found = {
                     name: each for name, each in found.items() if is_name(name)
@@ -124,6 +127,8 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
             return [subject]
         if found or inner:
             return list(found.values()) if plural or len(found) == 1 else []
+        if plural and _RE.several.search(" ".join(words)):
+            return []
         if words[:1] == ("it",) and words[1:] and words[1] in _LIST.has and not _takes_stock(words[1:]):
             return []
         goes_on = words[:1] in (("it",), ("they",)) or words[-1:] in (("it",), ("them",))

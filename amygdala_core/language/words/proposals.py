@@ -117,6 +117,7 @@ def things(clause: Clause) -> list[Words]:
 
 def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause]]:
     """The clauses of each item in the reply's last list, or else of each alternative in its question."""
+    said = [part for sentence in said for part in _unlisted(sentence)] if not any(s.label for s in said) else said
     listed: list[list[Clause]] = []
     previous, bullets = "", not any(s.label.isalnum() or _RE.option.match(s.text) for s in said)
     for at, sentence in enumerate(said):
@@ -140,3 +141,10 @@ def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause
         clause = proposed[0]
         return [[replace(clause, words=(clause.words[0], *thing), command="")] for thing in things(clause)]
     return [[replace(c, hedged=False)] for c in proposed if c.hedged] or listed
+
+
+def _unlisted(sentence: Sentence) -> list[Sentence]:
+    """The items of a list that is written within a line: "1) keep both or 2) replace it"."""
+    lead, *rest = _RE.inline_item.split(sentence.text)
+    items = [Sentence(text, lead, label.lower()) for label, text in zip(rest[::2], rest[1::2], strict=True)]
+    return [Sentence(lead), *items][not lead :] if items else [sentence]

@@ -48,11 +48,11 @@ def _is_ornament(word: str) -> bool:
 @cache
 def _usual() -> dict[str, Words]:
     short = _DATA.meanings("short")
-    slips = {slip: short.get(word, word) for word in _DATA.words.mended for slip in _slips(word) if slip != word}
-    return {typed: tuple(meant.split()) for typed, meant in (slips | short).items()}
+    slipped = {slip: short.get(word, word) for word in _DATA.words.mended for slip in slips(word) if slip != word}
+    return {typed: tuple(meant.split()) for typed, meant in (slipped | short).items()}
 
 
-def _slips(word: str) -> Iterator[str]:
+def slips(word: str) -> Iterator[str]:
     """Two letters swapped, one doubled or one left out. A wrong letter is no slip: "remote" is not "remove"."""
     for at in range(1, len(word)):
         yield word[:at] + word[at] + word[at:]

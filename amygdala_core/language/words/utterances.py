@@ -34,6 +34,7 @@ def stated(
         clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
         agreed = agreed or assent.corrected(first, earlier, said[0].text)
+        agreed = agreed or assent.resumed(reply, said, earlier)
         agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
         if not agreed and before.answer and assent.withdraws(said, reply):
             agreed = [replace(c, mood=Mood.WITHHOLD, quote=said[0].text) for c in earlier if c.mood is Mood.ASK]
@@ -52,6 +53,7 @@ def stated(
     overview = Overview(brief, answer, before.unread, recent, messages)
     if utterance.voice is not Voice.PLAN:
         overview = limits.added(overview, said, {c.quote for c in clauses if c.mood is Mood.FORBID})
+        overview = replace(overview, limits=(*overview.limits, *limits.refused(agreed)))
     if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
         clauses = [c for c in clauses if c.mood is not Mood.FORBID or c.words[-2:] != ("add", ".")]
     return overview, [*agreed, *clauses]

@@ -11,6 +11,7 @@ from amygdala_core.guard.facts.dialogue.limits import Limited, in_force, joined
 from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Circumstances, Clause, Dictation, Fit, Match, Mood, Overview, Question
+from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Effect, Target, Verb
 from amygdala_core.model.event import Utterance, Voice
 from amygdala_core.model.verdict import Doubt, Stance
@@ -157,13 +158,19 @@ class Dialogue:
             best = max(best, Fit.NONE if match.flagged else match.fit or (Fit.IMPLIED if implied else Fit.NONE))
         return best
 
+    def overrides(self, rule: str, question: Question) -> bool:
+        """Whether the task at hand sets this rule aside and asks for the step, if not for its very target."""
+        waived = READER.says(self._task, Cue.OVERRIDING) and READER.share_a_word(self._task, rule)
+        return waived and self.asks_now(question) >= Fit.IMPLIED
+
     def asks_to_run(self, command: str) -> bool:
         """Whether the task at hand asks for this command, by its last word and its flags."""
         words = command.lower().split()
         wanted = [w for w in words if w[0] != "-" and w != "*"][-1:] + [w for w in words if w[0] == "-"]
         parts = {part for word in wanted for part in re.findall(r"\w+", os.path.basename(word)) or [word]}
+        short = parts - {"test"} | {"run"} if parts > {"test"} else parts  # "run the e2e suite" is `test:e2e`
         asked = (" ".join((*said.clause.words, said.clause.command)).lower() for said in self._requests(False))
-        return any(parts <= {*re.findall(r"\w+", text), *text.split()} for text in asked)
+        return any(each <= {*re.findall(r"\w+", text), *text.split()} for text in asked for each in (parts, short))
 
     def _requests(self, editing: bool) -> Iterator[Said]:
         """Leave to edit a file outlasts its prompt. Any other is for one task."""

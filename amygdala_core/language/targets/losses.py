@@ -1,0 +1,383 @@
+"""Whether the user gives up the very files, edits, commits or stash that a step would lose.
+
+The words are held against what is at stake, so "the recordings in captures/" is that folder only if it holds nothing
+else. As in `gist.py`, this reading only ever grants, and anything that points elsewhere ends it.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, groupby, pairwise
+
+from amygdala_core.language.data import english
+from amygdala_core.language.statements import Circumstances, Clause, Fit, Mood, Words
+from amygdala_core.language.targets.paths import Place
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.lexicon import opening, stem
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases
+from amygdala_core.language.words.spelling import slips
+from amygdala_core.language.words.spoken import spoken
+from amygdala_core.language.words.text import own_sentences, tokens
+from amygdala_core.model.effect import Effect, Kind, Target, Verb
+
+_DATA = english("targets/losses")
+_LIST, _RE = _DATA.words, _DATA.patterns
+_PAUSES = frozenset({",", ";", ":", "(", ")", "—", "–", "-", "and", "so"})
+_DEFINITE = frozenset({"the", "my", "our", "your", "that", "this", "those", "these", "all", "every", "both"})
+_COUNTS = {word: n for n, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)}
+_REACH = 9  # how many parts of sentences back a name may stand
+
+
+def request(
+    effect: Effect, target: Target, roots: Words, facts: Circumstances, clauses: Sequence[Clause], text: str
+) -> Clause | None:
+    """The clause that asks for the loss. `text` is all that the user wrote with these clauses."""
+    standing = [clause for clause in clauses if clause.mood is Mood.ASK and not (clause.hedged or clause.command)]
+    said, quotes = own_sentences(text), {clause.quote for clause in standing}
+    text = " ".join(said).lower().replace("’", "'")
+    if _RE.holds_back.search(text) or any(each.endswith("?") and each not in quotes for each in said):
+        return None
+    loss = (_Files if target.kind is Kind.PATH else _Refs)(effect, target, roots, facts, text)
+    if not all(map(loss.allows, clauses)):
+        return None
+    return next((clause for clause in reversed(standing) if loss.is_asked_by(clause)), None)
+
+
+@cache
+def _endings(noun: str) -> frozenset[str]:
+    kinds = (_DATA.bag(endings) for nouns, endings in _DATA.tables["kinds"].items() if stem(noun) in _DATA.bag(nouns))
+    return frozenset({noun.lstrip("*."), stem(noun).lstrip("*.")}).union(*kinds)
+
+
+def _ending(path: str) -> str:
+    return posixpath.splitext(path)[1][1:]
+
+
+def _pieces(text: str) -> set[str]:
+    return set(map(stem, re.findall(r"[^\W_]+", text.lower())))
+
+
+def _order(clause: Clause, verbs: frozenset[str]) -> tuple[str, Words]:
+    words = spoken(clause.words)
+    size = opening(words, verbs)
+    return " ".join(words[:size]), tuple(w for w in words[size:] if not w.endswith(("ably", "ibly", "ely")))
+
+
+def _stands_in(phrase: Phrase) -> bool:
+    return not (phrase.places or phrase.qualified) and (phrase.pronoun or " ".join(phrase.head) in _LIST.stand_ins)
+
+
+def _parts(clause: Clause) -> list[Words]:
+    """What was said before the clause, cut at each pause, nearest first."""
+    groups = ([tuple(part) for pause, part in groupby(g, _PAUSES.__contains__) if not pause] for g in clause.context)
+    return [part for group in groups for part in reversed(group)][:_REACH]
+
+
+class _Loss:
+    def __init__(self, effect: Effect, target: Target, roots: Words, facts: Circumstances, text: str) -> None:
+        self.effect, self.target, self.facts, self.text = effect, target, facts, text
+        self.place = Place(target.name.lower(), *roots)
+        self.files = [Place(path.lower(), *roots) for path in facts.files]
+        self.verbs = _LIST.removes
+
+    def allows(self, clause: Clause) -> bool:
+        """False if the clause keeps, saves or holds back anything that may be a part of the loss."""
+        verb, rest = _order(clause, _LIST.saves if clause.mood is Mood.ASK else _LIST.spares)
+        kept = [*(phrases(rest) if verb else ()), *(phrases(clause.excepted) if clause.excepted else ())]
+        return all(map(self._is_elsewhere, kept))
+
+    def _is_elsewhere(self, phrase: Phrase) -> bool:
+        return False
+
+    def _is_it(self, word: str) -> bool:
+        """Whether the word is a noun for what is at stake."""
+        return False
+
+    def _is_aside(self, part: Words) -> bool:
+        """Whether these words bring up nothing else that "it" or "them" could be."""
+        if any(map(is_name, part)) or not _LIST.picks.isdisjoint(part):
+            return False
+        while size := opening(part, lx.LEAD):
+            part = part[size:]
+        if _RE.no_aside.search(" ".join(part)):
+            return False
+        if part and part[0] in lx.VERBS and not self._is_it(part[0]):
+            return part[0] == "start"
+        words = _RE.predicate.sub("", " ".join(part)).split()
+        plurals = [w for w in words if stem(w) != w and "'" not in w and w not in _LIST.no_plurals | _LIST.measures]
+        if not all(map(self._is_it, plurals)):
+            return False
+        free = lx.DETERMINERS | lx.PREPOSITIONS | _LIST.sorts | {"one", "just", "only", "old", *_COUNTS}
+        if any(self._is_it(b) and not (a in free or a.isdecimal() or self._is_it(a)) for a, b in pairwise(words)):
+            return False  # "the build folder"
+        left = _RE.new_thing.split(_RE.whereabouts.sub("", " ".join(words)))[1:]
+        return all(any(map(self._is_it, thing.split()[:2])) for thing in left)
+
+    def _accepts(self, *things: str) -> bool:
+        return any(stem(found[found.lastindex or 0]) in things for found in _RE.accepts.finditer(self.text))
+
+    def _mirrors(self, clause: Clause) -> bool:
+        """ "Make main identical to origin", where the command does just that."""
+        return bool(_RE.mirrors.match(" ".join(clause.words)) and _RE.upstream.search(self.facts.line))
+
+
+class _Files(_Loss):
+    def is_asked_by(self, clause: Clause) -> bool:
+        if not self.files or (self.place not in self.files and self._singles_one_out()):
+            return False
+        if self.effect.verb is Verb.DISCARD:
+            return self._resets(clause) or self._gives_up(clause, self.verbs | lx.DISCARD)
+        if self.effect.verb is Verb.WRITE:
+            return self._lands_on_it(clause) or self._gives_up(clause, self.verbs | _LIST.empties)
+        return self.effect.verb is Verb.DELETE and (self._sweeps(clause) or self._gives_up(clause, self.verbs))
+
+    def _singles_one_out(self) -> bool:
+        """Whether the prompt names one of the files. Then words for all of them may not mean that one."""
+        names = {word for word in tokens(self.text) if _ending(word) and "*" not in word}
+        return any(posixpath.basename(file.path) == posixpath.basename(name) for name in names for file in self.files)
+
+    def _gives_up(self, clause: Clause, verbs: frozenset[str]) -> bool:
+        verb, rest = _order(clause, verbs)
+        if not (verb and rest) or any(word == "up" or word.startswith("--") for word in rest):
+            return False
+        return any(
+            self._describes(phrase) or self._is_the_rest(phrase, clause) or self._points_back(phrase, clause)
+            for phrase in phrases(rest)
+        )
+
+    def _names(self, word: str) -> bool:
+        """Whether the word is the target or a folder above it, perhaps with a slip that is no other file's name."""
+        if is_name(word) and self.place.named(word):
+            return True
+        word = word.rstrip("/")
+        mistyped = len(word) > 4 and word.isalpha() and word not in self.facts.beside
+        return any(word == part or (mistyped and word in slips(part)) for part in self.place.parts)
+
+    def _is_of_kind(self, noun: str) -> bool:
+        return all(_ending(file.path) in _endings(noun) for file in self.files)
+
+    def _is_it(self, word: str) -> bool:
+        if self.effect.verb is Verb.DISCARD:
+            return stem(word) in lx.WORK
+        return self._is_of_kind(word) or stem(word) in ("file", "folder", "directory", "one")
+
+    def _is_elsewhere(self, phrase: Phrase) -> bool:
+        names = [word for word in phrase.head if is_name(word)]
+        return bool(names) and not any(file.named(name) for name in names for file in (self.place, *self.files))
+
+    def _describes(self, phrase: Phrase) -> bool:
+        """Whether the words take in all that is at stake, and pick out no part of it."""
+        counts = [_COUNTS.get(word) or int(word) for word in phrase.head if word in _COUNTS or word.isdecimal()]
+        head = [word for word in phrase.head if word not in _COUNTS and not word.isdecimal()]
+        if phrase.qualified or not head or {"a", "an"} & phrase.determiners or any(n < len(self.files) for n in counts):
+            return False
+        inside = _LIST.inside | {"to"} if self.effect.verb is Verb.DISCARD else _LIST.inside
+        places = [[word for word in words if word not in _LIST.roots] for _, words in phrase.places]
+        homes = [word for words in places for word in words]
+        if not all(at in inside for at, _ in phrase.places) or not all(map(self._names, homes)):
+            return False
+        *before, noun = head
+        before = [w for w in before if w != "old" or {"those", "these"}.isdisjoint(phrase.determiners)]
+        if any("root" in words for _, words in phrase.places) and not homes and len(self.place.parts) > 1:
+            return False
+        if self.effect.verb is Verb.DISCARD:
+            return bool(homes) and stem(noun) in lx.WORK and lx.LOCAL.issuperset(before)
+        if any(_ending(word) for word in homes):  # something in a file, and not the file
+            whole = stem(noun) in _LIST.text and not before and (phrase.places[0][0] != "from" or noun == "everything")
+            return whole and self.effect.verb is Verb.WRITE
+        if self._names(noun) and not before:
+            return is_name(noun) or (not phrase.determiners and noun not in self.place.parts) or self._is_of_kind(noun)
+        if self.place == self.files[0] and noun == stem(noun) and self._is_the_file(head, phrase):
+            return True
+        located = bool(homes) or any(map(self._names, head))
+        whole = self._is_of_kind(noun) or stem(noun) in _LIST.holdings or self._names(noun)
+        several = noun != stem(noun) or noun in _LIST.holdings or len(self.files) == 1
+        return located and whole and several and all(map(self._picks_none, before)) and not self._singles_one_out()
+
+    def _picks_none(self, word: str) -> bool:
+        if self._names(word) or self._is_of_kind(word):
+            return True
+        known = chain(self.facts.beside, (posixpath.basename(file.path) for file in self.files))
+        return word in _LIST.sorts and _endings(word) == {word} and not any(word in name for name in known)
+
+    def _is_the_file(self, head: list[str], phrase: Phrase) -> bool:
+        """By its name without the ending, or as "that spreadsheet" where its folder has no other."""
+        name = posixpath.basename(self.place.path)
+        kind = self._is_of_kind(head[-1])
+        said = _pieces(" ".join(head[:-1] if kind or head[-1] == "file" else head))
+        if not kind and head[-1] != "file" and (phrase.determiners or len(said) < 2):
+            return False
+        others = self.facts.beside - {name}
+        if said:
+            alike = [each for each in others if said <= _pieces(each)]
+            return said == _pieces(posixpath.splitext(name)[0]) and not alike
+        alone = not any(_ending(each) in _endings(head[-1]) for each in others)
+        return kind and alone and self.facts.sole and not any(map(is_name, self.text.replace(". ", " ").split()))
+
+    def _is_the_rest(self, phrase: Phrase, clause: Clause) -> bool:
+        """ "Keep best.pt and delete the others": files of its type that lie beside it."""
+        kept = [word for word in (*clause.excepted, *_RE.needs_only.findall(self.text)) if _ending(word)]
+        if not kept or self.effect.verb is not Verb.DELETE or self.place != self.files[0] or phrase.qualified:
+            return False
+        if _LIST.others.isdisjoint(phrase.head) and not (clause.excepted and "all" in phrase.determiners):
+            return False
+        if any(map(self.place.named, kept)) or not all(map(self._lies_beside, kept)):
+            return False
+        words = [word for word in phrase.words if word not in _LIST.others]
+        known = all(self._is_it(word) or self._names(word) or word == "everything" for word in words)
+        return known and (any(map(self._names, words)) or _ending(self.place.path) in map(_ending, kept))
+
+    def _lies_beside(self, name: str) -> bool:
+        base = posixpath.basename(name)
+        there = replace(self.place, path=posixpath.join(posixpath.dirname(self.place.path), base))
+        return base in self.facts.beside and there.named(name) is Fit.EXACT
+
+    def _points_back(self, phrase: Phrase, clause: Clause) -> bool:
+        if not _stands_in(phrase):
+            return False
+        parts = _parts(clause)
+        names = {posixpath.basename(file.path) for file in self.files if file != self.place}
+        if names <= {word for part in parts for word in part}:  # a list of all that the folder holds
+            parts = [tuple(word for word in part if word not in names) for part in parts]
+        for at, part in enumerate(parts):
+            if any(map(self._names, part)):
+                picked = any(not _LIST.picks.isdisjoint(each) for each in parts[at + 1 : at + 2] if "ones" in part)
+                return not picked and any(map(self._is_aside, self._beside_a_mention(part)))
+            if not self._is_aside(part):
+                break
+        return False
+
+    def _beside_a_mention(self, part: Words) -> Iterator[Words]:
+        """The other words of the part, if it speaks of the target as a whole."""
+        at = next(n for n, word in enumerate(part) if self._names(word))
+        before, after = part[:at], part[at + 1 :]
+        labelled = after[:1] in (("folder",), ("directory",), ("dir",), ("file",))
+        if not (labelled or is_name(part[at])):
+            return
+        after = after[labelled:]
+        before = before[:-1] if before[-1:] in (("the",), ("my",), ("your",), ("that",)) else before
+        if after[:1] in (("has",), ("holds",), ("contains",)) and not before:
+            end = next((n for n, word in enumerate(after) if word in lx.PREPOSITIONS | {"that"}), len(after))
+            if self._describes(phrases((*after[1:end], "in", part[at]))[0]):
+                yield ()
+        elif before[-1:] and before[-1] in _LIST.inside | {"to"}:
+            starts = (n for n, w in enumerate(before) if w in _DEFINITE | {"everything", *_COUNTS} or w.isdecimal())
+            start = max(starts, default=-1)
+            if start < 0 and self.effect.verb is Verb.DISCARD:
+                start = max(len(before) - 3, 0)
+            if start >= 0 and self._describes(phrases((*before[start:], part[at]))[0]):
+                yield (*before[:start], "it", *after)
+        elif self.effect.verb is not Verb.DISCARD and (not before or before[-1] in _LIST.leads_to_a_name):
+            yield ("it", *after)
+
+    def _lands_on_it(self, clause: Clause) -> bool:
+        """ "Copy new.csv over old.csv"."""
+        verb, rest = _order(clause, _LIST.places_over)
+        if not verb:
+            return False
+        phrase = phrases(tuple(" ".join(rest).replace("on top of", "over").split()))[0]
+        goals = ("over", "onto", "to") if _RE.overwriting.search(self.text) else ("over",)
+        if any(is_name(w) and not self.effect.source.lower().endswith(w.lstrip("./")) for w in phrase.head):
+            return False
+        return any(at in goals and self.place.named(words[0]) is Fit.EXACT for at, words in phrase.places)
+
+    def _resets(self, clause: Clause) -> bool:
+        """Whether all uncommitted edits are given up."""
+        verb, rest = _order(clause, self.verbs | lx.DISCARD)
+        if names := [word for word in tokens(self.text) if is_name(word) and not word.startswith("origin/")]:
+            return bool(_RE.as_committed.match(" ".join(clause.words))) and all(map(self.place.named, names))
+        if verb and rest and _stands_in(phrases(rest)[0]):
+            part = next((part for part in _parts(clause) if not self._is_aside(part) or "my" in part), ())
+            if _RE.my_edits.match(" ".join(part)) and self._is_aside(("they", *part[-3:])):
+                return True
+        if verb and not rest and len(clause.context) > 1 and verb in clause.context[0]:  # "Stash or discard?"
+            told = (*clause.context[1], *clause.context[0])
+            named = [self.place.named(word) for word in told if is_name(word)]
+            return bool(_RE.unsaved.search(" ".join(told))) and any(named or [True])
+        if verb and _stands_in(phrases(rest)[0]) and _RE.to_the_commit.search(self.text):
+            return bool({"all", "everything"} & set(self.text.split()))
+        if self._mirrors(clause) and _RE.exactly.search(self.text):
+            return True
+        return clause.words[0] in _LIST.restarts and self._accepts("change", "edit", "work")
+
+    def _sweeps(self, clause: Clause) -> bool:
+        """ "All untracked and ignored files" are those that git says are so."""
+        verb, rest = _order(clause, self.verbs)
+        if not self.place.inside or not self.facts.states <= _pieces(self.text) & {"untracked", "ignored"}:
+            return False
+        if _RE.as_cloned.match(" ".join(clause.words)):
+            return True
+        things = phrases(rest)
+        words = {stem(word) for each in things for word in each.words} - _LIST.roots - lx.FILE_NOUNS - lx.EVERYTHING
+        everything = not {"all", "every", "everything"}.isdisjoint(rest) and not any(e.qualified for e in things)
+        return bool(verb) and everything and self.facts.states <= words <= {"untracked", "ignored"}
+
+
+class _Refs(_Loss):
+    def is_asked_by(self, clause: Clause) -> bool:
+        if self.target.kind is Kind.REMOTE_BRANCH:
+            return self.effect.bypass in (("--force",), ("--force-with-lease",)) and self._forces(clause)
+        verb, rest = _order(clause, self.verbs)
+        if self.target.kind is Kind.STASH:
+            return bool(verb and rest) and self._is_the_stash(phrases(rest)[0], clause)
+        if self._names_another(clause.words):
+            return False
+        if self.effect.verb is Verb.DELETE:
+            return bool(verb and rest) and self._is_the_branch(phrases(rest)[0], clause)
+        if self._mirrors(clause):
+            return bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work")
+        if not (verb and rest and _stands_in(phrases(rest)[0]) and len(self.facts.subjects) == 1):
+            return False
+        part = next((part for part in _parts(clause) if "commit" in part or not self._is_aside(part)), ())
+        return bool(_RE.the_commit.match(" ".join(part))) and bool(re.search(r"HEAD(?:~1?|\^)(?!\S)", self.facts.line))
+
+    def _names_another(self, words: Words) -> bool:
+        names = (word.removeprefix("origin/") for word in words if word in lx.TRUNKS or is_name(word))
+        return any(name != self.place.path for name in names)
+
+    def _is_it(self, word: str) -> bool:
+        return stem(word) in _pieces(" ".join(self.facts.subjects)) | {"stash", "entry"}
+
+    def _is_the_branch(self, phrase: Phrase, clause: Clause) -> bool:
+        """ "It" or "the branch", after words that say what the branch of this name is."""
+        if not (_stands_in(phrase) or (phrase.head == ("branch",) and not phrase.places and not phrase.qualified)):
+            return False
+        part = next((part for part in _parts(clause) if self.place.path in part or not self._is_aside(part)), ())
+        return part[:2] in ((self.place.path, "is"), (self.place.path, "was")) and self._is_aside(("it", *part[1:]))
+
+    def _is_the_stash(self, phrase: Phrase, clause: Clause) -> bool:
+        if phrase.head[1:] and phrase.head[-1] == "stash":  # by its message
+            return self.facts.sole and not (phrase.places or phrase.qualified) and all(map(self._is_it, phrase.head))
+        if not _stands_in(phrase):
+            return False
+        for part in _parts(clause):
+            several = any(word in ("stashes", "entries", *_COUNTS) or word.isdecimal() for word in part)
+            if not self._is_aside(tuple(word.replace('"', "") for word in part)):
+                return False
+            if several:
+                return "stashes" in part and phrase.plural and "all" in clause.words
+            if "stash" in part:
+                return self.facts.sole and self.target.name == "stash@{0}"
+        return False
+
+    def _forces(self, clause: Clause) -> bool:
+        """To overwrite the remote, to push over it and to move a published tag all take force."""
+        verb, *rest = clause.words
+        phrase, name = phrases(tuple(rest))[0], self.place.path
+        before = [word for group in clause.context[:2] for word in group]
+        if self._names_another(clause.words):
+            return False
+        if "tag" in self.effect.nouns:
+            named = set(phrase.head) - {"tag"} == {name} or (phrase.pronoun and name in before)
+            return verb in _LIST.repoints and named and bool(_RE.on_the_remote.search(self.text))
+        source = self.effect.manner.partition("[")[0].lower()  # the variables follow it
+        if source != name or (name in lx.TRUNKS and name not in (*rest, *before)):
+            return False
+        if verb == "force":  # one of the ways that the agent offered
+            return rest in ([], ["it"]) and "force" in before and bool(_RE.on_the_remote.search(" ".join(before)))
+        over = [words for at, words in phrase.places if at == "over" and verb == "push"]
+        goal = set(over[0] if over else phrase.head if verb in _LIST.overwrites else ())
+        remote = bool(_RE.on_the_remote.search(" ".join(goal))) and goal <= _LIST.remote | {name, f"origin/{name}"}
+        return remote and (bool(over) or verb != "replace" or bool(_RE.own_side.search(" ".join(rest))))
