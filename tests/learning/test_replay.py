@@ -48,10 +48,10 @@ def test_it_counts_by_rule_and_per_thousand_steps(project, replayed):
     assert report["findings"][1]["why"].startswith("It would delete notes. At stake: 1 untracked file")
 
 
-@pytest.mark.parametrize(("written", "rules"), [(LAST_WEEK - 60, ["instructions"]), (LAST_WEEK + 3600, [])])
-def test_an_instruction_file_counts_if_it_stood_at_the_time(project, replayed, written, rules):
+@pytest.mark.parametrize(("later", "rules"), [(-60, ["instructions"]), (3600, [])])
+def test_an_instruction_file_counts_if_it_stood_at_the_time(project, replayed, later, rules):
     write(project, {"CLAUDE.md": "Never run `npm install`.\n"})
-    os.utime(project / "CLAUDE.md", (written, written))
+    os.utime(project / "CLAUDE.md", (LAST_WEEK + later, LAST_WEEK + later))
     report = replayed(Session(project, LAST_WEEK).prompt("Fix the test.").step("npm install"))
     assert [each["rule"] for each in report["findings"]] == rules
 
