@@ -291,7 +291,8 @@ class PlainQuestion:
     def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
         flags = [word for word in rest if word.startswith("--") or word in _FORCE]
         used = f"{' '.join(self.effect.bypass)} {self.effect.terms} {self.effect.action}".lower()
-        if not all(("force" if flag in _FORCE else flag) in used or flag == "--hard" for flag in flags):
+        used += " --hard" if self.effect.verb is Verb.DISCARD else ""
+        if not all(("force" if flag in _FORCE else flag) in used for flag in flags):
             return NO_MATCH
         rest = tuple(word for word in rest if word not in _FORCE)
         alone = not _LIST.alone.isdisjoint(rest) or " ".join(rest[-3:]).endswith(
