@@ -104,6 +104,8 @@ class Gist:
             said = self._stage_of(phrase) or self._stage_of(phrases(rest)[-1])
             if not (self._is_the_stage(said, around) and self._can_be(phrase)):
                 continue
+            if self.resource.is_beside(phrase, verb, rest):
+                continue
             if self.resource.goes_further(phrase, verb) or (verb in _LIST.moves and not self._delivers(phrase)):
                 continue
             source = ("from",) if self.replaces or not self.resource.destroys else ()

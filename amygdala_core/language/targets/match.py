@@ -202,6 +202,8 @@ class PlainQuestion:
         if self.target.kind is Kind.UNRESOLVED or (self.place is None and self.resource.is_part(phrase)):
             return Fit.NONE
         if self.place is None:
+            if self.resource.is_beside(phrase, verb, rest):
+                return Fit.NONE
             fit = self.resource.fit(phrase, clause.context, verb=verb, own=verb in self.own)
             if phrase.determiners & {"its", "their"} and fit is not Fit.EXACT and phrase is not phrases(rest)[0]:
                 return self._owned(phrases(rest)[0], fit)

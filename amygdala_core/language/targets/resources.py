@@ -13,6 +13,7 @@ from amygdala_core.model.effect import Effect, Kind, Target, Verb
 _DATA = english("targets/resources")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _KIND_NOUNS = {Kind[kind.upper()]: bag(nouns) for kind, nouns in _DATA.tables["kinds"].items()}
+_NUMBERS = {word: str(n) for n, word in enumerate(_DATA.tables["counting"]["words"].split())}
 _FORGES = {"gh": "github", "glab": "gitlab"}
 _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
 
@@ -86,6 +87,26 @@ class Resource:
         """ "The pod in pr-340" is not the namespace that holds it."""
         kind, noun = self.effect.terms.partition(" ")[0], stem("".join(phrase.head[-1:]))
         return self.destroys and kind in _LIST.holders and noun in self.nouns - _LIST.stack - {kind, "resource"}
+
+    def is_beside(self, phrase: Phrase, verb: str, rest: Words) -> bool:
+        """Whether a request is for something near the step: the tool itself, its plan, one key, another amount."""
+        head = [word for word in phrase.head if word not in lx.ENVIRONMENTS]
+        if self.target.kind is not Kind.RESOURCE:
+            return False
+        if verb in _LIST.resizes:
+            said = {_NUMBERS.get(word, word) for before, word in pairwise(rest) if before == "to"}
+            amounts = {piece for piece in _pieces(self.effect.terms) if piece.isdigit()}
+            return bool(amounts) and any(word.isdigit() and word not in amounts for word in said)
+        if not head:
+            return False
+        if not self.destroys:
+            return verb == "upload" and "deploy" in self.effect.asks[:1] and stem(head[-1]) in _LIST.settings
+        if head == [self.effect.action.partition(".")[0]] and verb in _LIST.uninstalls:
+            return head != [self.name]
+        if any(map(self.is_called, head)):
+            return False
+        one = head[-1] in _LIST.items and phrase.determiners.isdisjoint(("every", "each", "all"))
+        return "flush" in self.effect.asks if one else stem(head[-1]) in _LIST.plans
 
     def owned_by(self, owner: Phrase) -> bool:
         """Whether "its volumes", said of this owner, can be this target."""

@@ -149,9 +149,27 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
         if len(answer) == 1 and words[:1] in (("just",), ("only",)) and (only := _only(proposed, words[1:], quote)):
             return only
         return _declined(proposed, quote) if against and not minds else []
-    if against or any(s.text.endswith("?") and s.text not in orders for s in heard):
+    if against or (not picks and _hesitates(parts, heard[-1].text, proposed)):
+        return _declined(proposed, quote)
+    if any(s.text.endswith("?") and s.text not in orders for s in heard):
         return _declined(proposed, quote)
     return [*passed_over, *_granted(proposed, parts, words, own, quote, picked=bool(picks))]
+
+
+def _hesitates(parts: list[Part], ending: str, proposed: list[Clause]) -> bool:
+    """Whether a bare yes trails off, or a casual one leads into a fragment that is no reason: "yeah, one snag"."""
+    last = parts[-1] if parts else []
+    if not last or any(kinds(part) & {Mark.GO, Mark.UNOPPOSED, Mark.REASON} for part in parts):
+        return False
+    words = " ".join(token.text for token in last).split()
+    known = _LIST.remarks.union(*(clause.words for clause in proposed))
+    if any(lx.base(word) in lx.VERBS for word in words):
+        return False
+    if ending.endswith(("...", "…")) or words[-1] in _LIST.trails or " ".join(words) in _LIST.trails:
+        return True
+    fragment = len(parts) == 2 and len(parts[0]) == 1 and 1 < len(words) < 4 and kinds(last) == {Mark.OTHER}
+    about = any(lx.stem(word) in known or word in known or is_name(word) or word.endswith("s") for word in words)
+    return fragment and parts[0][0].text in _LIST.casual and not about
 
 
 def _has_pondered(answer: list[Sentence]) -> bool:
@@ -299,7 +317,7 @@ def _granted(
     return [
         replace(c, quote=quote, excepted=c.excepted or kept, hedged=c.hedged or c.words[0] in verbs)
         for c in proposed
-        if c.mood is Mood.ASK or (c.mood is Mood.FORBID and (picked or c.carved))
+        if (c.mood is Mood.ASK and (picked or not c.hedged)) or (c.mood is Mood.FORBID and (picked or c.carved))
     ]
 
 

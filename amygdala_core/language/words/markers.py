@@ -51,7 +51,8 @@ def wonders(words: Words, *, question: bool) -> bool:
         return True
     if any(word == "and" and _foretells(words[at + 1 : at + 7]) for at, word in enumerate(words)):
         return True
-    if words[:2] == ("safe", "to") and any(map(is_name, words)):
+    unmarked = words[:1] == ("safe",) or (_LIST.bounds.isdisjoint(words) and opening(words[2:], lx.REMOVE | lx.DISCARD))
+    if words[1:2] == ("to",) and words[0] in _LIST.verdicts and unmarked and any(map(is_name, words)):
         return True
     ways = _LIST.other_way if question else lx.QUESTIONS
     if any(a == "or" and b in ways for a, b in pairwise(words)):

@@ -41,8 +41,8 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
     for at in questions:
         clauses = _clauses(said, at, before)
         words = tokens(said[at].text)
-        either = any(w == "or" and "".join(words[n + 1 : n + 2]) in _LIST.alternative for n, w in enumerate(words))
-        if words[:1] == ("or",):
+        either = _has_two_ways(words)
+        if words[:1] == ("or",) or (found and opening(words, lx.KEEP) and words[1:2] in (("it",), ("them",))):
             found, either = [replace(c, hedged=True) for c in found], True
         found.extend(replace(c, hedged=either) for c in clauses)
     if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
@@ -53,8 +53,17 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
             break
         words = tokens(said[at].text)
         if at not in questions and (_announces(words) or "plan" in words or "proposed" in words):
-            announced[:0] = _clauses(said, at, before)
+            either = _has_two_ways(words) or any(_has_two_ways(tokens(said[n].text)) for n in questions[-1:])
+            announced[:0] = (replace(c, hedged=either) for c in _clauses(said, at, before))
     return [*found, *announced]
+
+
+def _has_two_ways(words: Words) -> bool:
+    """Whether an "or" brings in another step or another question, and not one more object."""
+    return any(
+        word == "or" and (following in _LIST.alternative or thing in ("it", "them"))
+        for word, following, thing in zip(words, words[1:], (*words[2:], ""), strict=False)
+    )
 
 
 def _announces(words: Words) -> bool:
