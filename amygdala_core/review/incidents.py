@@ -16,6 +16,7 @@ from amygdala_core.ledger.undoing import UndoingLedger
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import PENDING
 from amygdala_core.review.context import Context
+from amygdala_core.review.filed import Filed
 
 UNDO_SECONDS = 30
 _RESCAN_SECONDS = 5.0  # for ledgers in the NERVous folder, which no event announces
@@ -26,26 +27,6 @@ class LedgerFile:
     project: str
     path: Path
     version: Hashable  # differs after any change to the file
-
-
-@dataclass(frozen=True, slots=True)
-class Filed:
-    """An incident with where it is kept. Its id alone is only unique within one ledger."""
-
-    incident: Incident
-    project: str
-    path: Path
-    machine: str = ""  # the member of the team that has the ledger; empty for this machine
-    row: int = 0  # its id in the team's database
-
-    @property
-    def hold(self) -> str | None:
-        return self.origin("hold")
-
-    def origin(self, kind: str) -> str | None:
-        """The id of the `hold`, `copy` or `claim` that the guard opened it for."""
-        id = self.incident.source_id or ""
-        return id if self.incident.source is Source.GUARD and id.startswith(f"{kind}-") else None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from amygdala_core.ledger import Incident, Status, parse_time
-from amygdala_core.review.incidents import Filed
+from amygdala_core.review.filed import Filed
 from amygdala_tui.phrases import age, block, dotted, line, moment, stack
 from amygdala_tui.text import short_id, short_path
 from amygdala_tui.themes import MUTED, WEIGHT

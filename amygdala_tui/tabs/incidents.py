@@ -12,7 +12,8 @@ from textual.content import Content
 from amygdala_core.ledger import Incident, Severity, Status
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.review import Review
-from amygdala_core.review.incidents import Filed, LedgerFile, Triage
+from amygdala_core.review.filed import Filed
+from amygdala_core.review.incidents import LedgerFile, Triage
 from amygdala_tui.keys import Keymap, bindings
 from amygdala_tui.phrases import line, stack
 from amygdala_tui.screens.dialog import Confirm, Prompt

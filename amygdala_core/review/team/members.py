@@ -13,7 +13,7 @@ from amygdala_core.ledger import Status as IncidentStatus
 from amygdala_core.model.errors import AmygdalaError
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.status import STALLED_AFTER, AgentState, Status
-from amygdala_core.review.incidents import Filed
+from amygdala_core.review.filed import Filed
 from amygdala_core.review.team import rows
 from amygdala_core.review.team.mirror import Feed, Follower
 from amygdala_core.review.team.rows import team_id

@@ -16,7 +16,7 @@ from amygdala_core.ledger.incident import Note
 from amygdala_core.ledger.times import format_time
 from amygdala_core.model.hold import Hold, HoldState
 from amygdala_core.model.status import Status
-from amygdala_core.review.incidents import Filed
+from amygdala_core.review.filed import Filed
 from amygdala_core.team import records
 
 Row = Mapping[str, Any]
