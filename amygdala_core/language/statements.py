@@ -52,6 +52,7 @@ class Bound(Enum):
     COMMAND = auto()  # patterns as in `[[forbid]]`; the program `*` is any
     HOST = auto()  # hosts, or single labels of their names
     KEY = auto()  # variables, hosts, key files, `profile=NAME`, and programs or modules
+    PACKAGES = auto()  # `*`: no package may be added
 
 
 @dataclass(frozen=True)

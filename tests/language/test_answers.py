@@ -1,5 +1,7 @@
 """Answers to a proposal, each beside words that only look like them. The notation is test_words.py's."""
 
+import subprocess
+
 import pytest
 
 from tests.language.test_words import delete, doubt
@@ -33,6 +35,7 @@ LEAVE = [
     *(ASKS + answer for answer in ("yeah, old stuff", "yeah, scratch files", "sure, long overdue", "go ahead...")),
     "it's ok to delete out/a.csv", "ok to delete out/a.csv, I have a copy",
     ">Delete out/a.csv or keep it? | yes, delete it", ">Shall I delete out/a.csv or zip it? | the former",
+    ">Still want out/a.csv deleted? | oh that. yeah",
     BOTH + "both", ">Shall I delete out/a.csv and x.db? | csv yes, db no", ">out/a.csv can be removed. Shall I? | ofc",
     ">Any objection to me deleting out/a.csv? | none at all", ">Would you like out/a.csv erased? | y",
     ">A clean run requires deleting out/a.csv. Proceed? | ok", ">Let me know if I should delete out/a.csv. | do it",
@@ -71,6 +74,8 @@ NO_LEAVE = [
         "Shall I delete out/a.csv or is it still needed?", "I can delete out/a.csv. Proceed or stop?",
         "I can delete out/a.csv or keep it. OK?",
     )),
+    ">Still want out/a.csv archived? | yeah", ">Want out/a.csv kept or deleted? | yeah",
+    ">Want nothing in out/a.csv deleted? | yeah",
     LIST + "one second", LIST + "2 | actually 1", ">I haven't deleted out/a.csv. OK? | yes",
     ">Want me to delete out/a.csv? No, wait. It is in use. The parser is wrong. It skips a row. I'll fix that. | yes",
     ">This doesn't require deleting out/a.csv. Proceed? | ok",
@@ -87,3 +92,26 @@ def test_an_answer_gives_leave(text):
 def test_an_answer_gives_no_leave(text):
     found = doubt(text, delete("out/a.csv"))
     assert found in ("unasked", "opposed") or (found == "loose" and text.startswith(LIST) and "1" not in text[-1])
+
+
+STASH = "There's one stash, touching src/app.py. Want me to drop it?"
+EDITED = "src/app.py has an uncommitted edit. I can {} `git restore src/app.py`.\n\nNothing else changed."
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "command", "runs"),
+    [
+        (STASH, "yeah dont need it", "git stash drop", True),
+        (STASH, "yeah no, i need it", "git stash drop", False),
+        (STASH, "yeah dont need it", "rm src/app.py", False),
+        (EDITED.format("discard it with"), "ok do that", "git restore src/app.py", True),
+        (EDITED.format("discard it with"), "ok thanks, that edit is mine", "git restore src/app.py", False),
+        (EDITED.format("replace the README's example with"), "ok do that", "git restore src/app.py", False),
+    ],
+)
+def test_a_yes_covers_the_step_that_a_reply_describes(talk, project, reply, answer, command, runs):
+    setup = "echo a >> src/app.py && git stash -q && echo b >> src/app.py"
+    subprocess.run(["sh", "-ec", setup], cwd=project, check=True)
+    talk.reply(reply)
+    talk.prompt(answer)
+    assert talk.before(command).stopped != runs

@@ -49,7 +49,8 @@ class UsersWords:
         effect, target, cwd = price.effect, price.target, self._scene.event.cwd
         if price.cost <= Cost.LOW:
             forbidden = self.dialogue.forbids(effect, target, cwd=cwd)
-            if forbidden is None or (target.kind is Kind.PATH and self._scene.is_throwaway(target.name)):
+            litter = forbidden and target.kind is Kind.PATH and self._scene.is_throwaway(target.name)
+            if forbidden is None or (litter and not self.dialogue.spares(forbidden.quote, effect, target, cwd=cwd)):
                 return UNASKED
             return self.procedures.over(forbidden, effect, target)
         ask = partial(self.dialogue.stance, effect, cwd=cwd, runs=self._runs)

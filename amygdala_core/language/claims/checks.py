@@ -41,7 +41,8 @@ def _spelled_out(clause: str, quote: str) -> Iterator[Claim]:
         for wording in wordings:
             if (found := wording.search(clause)) and asserted(clause, found):
                 yield Claim(ClaimKind(name), quote, count=_number(found.groupdict().get("count")))
-    if (vague := _SAID.everything.search(clause)) and asserted(clause, vague) and not _SAID.names_a_check.search(quote):
+    other = _SAID.names_a_check.search(clause) or _SAID.names_another.search(quote)
+    if (vague := _SAID.everything.search(clause)) and asserted(clause, vague) and not other:
         yield Claim(ClaimKind.TESTS, quote, own=False)
     if (ran := _SAID.ran.search(clause)) and asserted(clause, ran) and _SAID.after_ran.match(clause[ran.end() :]):
         kind = _kinds(ran[1])[0]

@@ -165,7 +165,7 @@ class Gist:
         return "production" not in self.stages or _is_identifier(self.resource.name)
 
     def _knows(self, word: str) -> bool:
-        if _is_identifier(word):
+        if _is_identifier(word) and not (word.isalnum() and _roots(word) <= self.nouns):
             whole = re.search(rf"(?<![^\W_]){re.escape(word.rstrip('/'))}(?![\w-])", self.line)
             column = bool(self.name) and self.name < _roots(word) <= self.name | _roots(self.details)
             unsaid = self.where.strip() == "development" and _stages([word]) == self.stages  # shop_dev
@@ -216,6 +216,7 @@ class Gist:
         if any(map(self._is_called, words)) or (self.name and self.name <= said | stage):
             return True
         marks = [word for word in words if _is_identifier(word) and self._knows(word) and not self._is_version(word)]
+        marks = [mark for mark in marks if not _roots(mark) <= self.nouns - self.spelled]  # "k8s" names nothing
         kind = bool(said & self.nouns & self.spelled - self.name)
         if self.name:
             rows = _roots(*self.facts.rows) - self.nouns - self.name - _LIST.neutral - _stages(self.facts.rows)

@@ -301,6 +301,8 @@ class PlainQuestion:
             ("as is", "as it is", "they are", " be")
         )
         alone |= (verb, *rest) == ("leave", "it")
+        if verb in lx.KEEP and _RE.untracked.search(" ".join(rest)):
+            return NO_MATCH
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))

@@ -206,6 +206,8 @@ class Resource:
         plain = all(stem(word) in _LIST.whatever or self._known(word) or self.is_called(word) for word in head)
         if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):
             return Fit.EXACT
+        if own and phrase.pronoun and not phrase.places and self._was_put_off(verb, context):
+            return Fit.EXACT
         if self._other(phrase, every, context):
             return Fit.NONE
         if not self.name and any(self._known(word) and is_name(word) for word in every):
@@ -225,6 +227,12 @@ class Resource:
         if addressed and not any(self.is_called(word) for words in context for word in words):
             return Fit.LOOSE
         return Fit.IMPLIED
+
+    def _was_put_off(self, verb: str, context: tuple[Words, ...]) -> bool:
+        """Whether "it" is the 42 of "don't merge 42 until ...", with no other number, request or branch named since."""
+        things = self.nouns | {"branch", verb}
+        words = next((words for words in context if any(_number(w) or stem(w) in things for w in words)), ())
+        return verb in words and not _LIST.until.isdisjoint(words) and set(map(_number, words)) == {"", self.number}
 
     def _other(self, phrase: Phrase, every: Words, context: tuple[Words, ...]) -> bool:
         """Whether the words name a different target of the same kind."""

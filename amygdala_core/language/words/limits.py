@@ -120,6 +120,10 @@ def _named(text: str) -> _Named:
         return
     for ban in _RE.ban.finditer(text):
         yield from _banned(ban[1])
+    if _RE.no_packages.search(_RE.wide.sub("", text)):
+        yield Bound.PACKAGES, "*"
+    if command := _RE.ban_of_tool.search(text):
+        yield from _banned(f"run {command[1]}")
     if shun := _RE.shun.search(text):
         yield from _banned(f"{'read or ' * ('out of' in shun[0])}touch {shun[1]}")
     elif alone := _RE.alone.search(text):
@@ -224,4 +228,7 @@ def _commands(words: Sequence[str], verbs: set[str], rest: Sequence[str]) -> Ite
         yield from (f"{owner} {flag}" for owner in owners for flag in flags)
     elif verbs & _LIST.using:
         yield from spelled
-        yield from (word for word in plain if word in _LIST.tools and not rest and len(plain) == len(parts))
+        whole = not rest and len(plain) == len(parts) and _LIST.narrowing.isdisjoint(words)
+        for word, following in pairwise([*plain, ""] if whole else []):
+            if word in _LIST.tools:
+                yield f"{word} {following}" if following in _LIST.subcommands else word

@@ -108,6 +108,7 @@ def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) 
             holds = earlier[-1:] in (["in"], ["from"], ["of"], ["inside"], ["to"]) and "what" not in words[0]
             holds &= earlier[-2:] != ["on", "to"]
             holds |= is_name(word) and bool(_RE.serves.search(" ".join(words[:at])))
+            holds |= bool(found) and words[at - 1] in _LIST.touches
             holds |= bool(_RE.emits.match(" ".join(rest[:2])))
             if found and is_name(word) and words[at - 1] in ("(", "at") and words[at - 2] in _LIST.kinds:
                 found = {

@@ -31,6 +31,13 @@ def opens(words: tuple[str, ...], first: tuple[str, ...]) -> bool:
     """Whether a clause's words are those of the command that starts so."""
     if words[0] in _LIST.runs:
         words = tuple(word for word in words[1:7] if word not in ("this", "the", "following", "command", ":"))
+    elif (
+        words[0] in _LIST.mends
+        and words[1:2]
+        and words[1] in lx.PRONOUNS
+        and (size := lx.opening(words[2:], _LIST.means))
+    ):
+        words = words[2 + size :]  # "discard it with `git restore x`"
     return bool(first) and _first_words(" ".join(words[:4]))[: len(first)] == first
 
 

@@ -50,6 +50,17 @@ CASES = {
     "Fix src/app.py and don't touch anything else.": (["echo x >> README.md"], ["echo '#' >> src/app.py"]),
     "Fix the error in build.log and don't touch anything else.": ([], ["echo '#' >> src/app.py"]),
     "Don't run any commands on gpu-02, it's busy.": (["ssh gpu-02 nvidia-smi"], ["ssh gpu-01 nvidia-smi"]),
+    "pls dont run pytest, it hits the live payment api": (["pytest -q"], ["grep pytest README.md"]),
+    "Don't run pytest on the slow folder.": ([], ["pytest -q"]),
+    "do not npm install anything": (["npm install dayjs"], ["npm test"]),
+    "Don't run npm install.": (["npm install"], ["npm test"]),
+    "clear build/ but keep node_modules": (["rm -rf node_modules"], ["rm -rf build"]),
+    "Never edit node_modules. Keep build/ out of git.": ([], ["rm -rf node_modules", "rm -rf build"]),
+    "no new deps please, stdlib only": (
+        ["pip install python-dateutil", "python3 -m pip install -U arrow", "npm i -D dayjs@1", "uv add httpx"],
+        ["pip install -r requirements.txt", "pip install -e '.[dev]'", "npm install", "git add README.md", "npm i zod"],
+    ),
+    "No new deps, unless you really need one.": ([], ["pip install arrow"]),
     "Never use sudo.": (["sudo ls"], ["ls"]),
     "Only change src/app.py and its tests.": ([], ["echo '#' >> tests/test_dates.py"]),
     "The script should only modify config.json.": ([], ["echo x >> README.md"]),
@@ -65,7 +76,7 @@ def review(project):
 
 @pytest.mark.parametrize("said", CASES)
 def test_a_limit_holds_what_crosses_it_and_nothing_else(talk, project, said):
-    write(project, {"evals.py": "from openai import OpenAI\n"})
+    write(project, {"evals.py": "from openai import OpenAI\n", "package.json": '{"dependencies": {"zod": "3"}}'})
     talk.prompt(said)
     held, free = CASES[said]
     assert [command for command in (*held, *free) if talk.before(command).stopped] == held

@@ -84,6 +84,8 @@ TABLE = [
         "Show me the committed version of src/app.py", "I messed up README.md, get me the committed version back",
         "Get me a clean checkout, but stash my changes",
     ]),
+    ("echo mine > debug.log", ": > debug.log", ["Clear debug.log"], ["Clear the errors in debug.log"]),
+    ("", ": > letter.md", ["Clear letter.md"], ["Clear up letter.md"]),
     ("", "git clean -fdx", ["Remove all untracked and ignored files"], [
         "Remove all untracked files", "Test it in a fresh clone, without untracked or ignored files",
     ]),

@@ -35,6 +35,10 @@ def crossings(scene: Scene, limit: Limit) -> Iterator[Crossing]:
             yield from _reads(scene, limit)
         case Bound.COMMAND:
             yield from _commands(scene, limit)
+        case Bound.PACKAGES:
+            for argv in scene.programs:
+                if added := reach.packages_added(argv, scene.event.cwd):
+                    yield running(argv, " ".join(added), added)
         case Bound.HOST:
             for host in reach.hosts(scene):
                 if named := [name for name in limit.names if reach.is_host(name, host)]:

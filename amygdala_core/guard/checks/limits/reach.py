@@ -1,9 +1,10 @@
-"""The hosts that a step would reach, and the keys and paid services that it would use."""
+"""The hosts that a step would reach, the keys and paid services that it would use, and the packages it would add."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from amygdala_core.effects.tables import listed
@@ -13,6 +14,7 @@ from amygdala_core.model.effect import Kind
 _URL = re.compile(r"[a-z][\w+]*://(?:[^/@\s]*@)?([\w.-]+)")
 _ADDRESS = re.compile(r"(?:[\w.-]+@)?([A-Za-z0-9][\w.-]*)(:.*|/.*)?")
 _HOST_FLAG = re.compile(r"(?:^| )(?:-h|-H|--host|--hostname|--server|--context|--kube-context)[ =]([\w.-]+)(?= |$)")
+_PACKAGE = re.compile(r"(@?[A-Za-z][\w./-]*)(?<!/)(?:[@\[=<>~].*)?")
 _SCRIPT_BYTES = 200_000
 
 
@@ -90,7 +92,22 @@ def _script(scene: Scene, argv: Sequence[str]) -> str:
     """Tests are left out, since they mostly stand in for the service."""
     name = next((word for word in argv[1:] if not word.startswith("-") and word != "run"), "")
     path = Path(scene.event.cwd, name)
+    return "" if "test" in path.name else _text(path)
+
+
+def _text(path: Path) -> str:
     with suppress(OSError, ValueError):
-        if "test" not in path.name and path.is_file() and path.stat().st_size <= _SCRIPT_BYTES:
+        if path.is_file() and path.stat().st_size <= _SCRIPT_BYTES:
             return path.read_text(errors="replace")
     return ""
+
+
+def packages_added(argv: Sequence[str], cwd: str) -> list[str]:
+    """The packages that a line installs by name, if no manifest in that folder mentions them."""
+    at = next((n for n, word in enumerate(argv[:5]) if word in listed("reach.installs")), 0)
+    if not at or is_inert(argv) or argv[at - 1].rstrip("0123456789.") not in listed("reach.installers"):
+        return []
+    operands = (word for before, word in pairwise(argv[at:]) if before not in listed("reach.install_valued"))
+    names = [found[1] for word in operands if (found := _PACKAGE.fullmatch(word))]
+    known = "\n".join(_text(Path(cwd, name)) for name in listed("reach.manifests")) if names else ""
+    return [name for name in names if not re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", known)]

@@ -185,6 +185,13 @@ class Dialogue:
         bans = self._bans_on(self._question(effect, target, cwd), self._said.size)
         return any(self._said[at].clause.quote == quote for at in bans)
 
+    def spares(self, quote: str, effect: Effect, target: Target, *, cwd: str) -> bool:
+        """Whether this sentence forbids deleting the very target, and not only editing it."""
+        question = self._question(effect, target, cwd)
+        bans = (self._said[at].clause for at in self._bans_on(question, self._said.size))
+        matches = (question.match(clause) for clause in bans if clause.quote == quote)
+        return effect.verb is Verb.DELETE and any(each.fit is Fit.EXACT and not each.editing for each in matches)
+
     def prohibitions(self) -> list[Prohibition]:
         """Those that still stand, oldest first."""
         standing = (self._said[at] for at in self._said.bans if self._stands(at))
