@@ -48,7 +48,7 @@ def test_help_puts_every_command_in_a_named_group():
         ("amygdala de", {"demo", "deny", "delete"}),
         ("amygdala rules ap", {"approve"}),
         ("amygdala install --p", {"--project"}),
-        ("amygdala install c", {"claude-code", "codex"}),
+        ("amygdala install c", {"claude-code", "codex", "copilot"}),
         ("amygdala list --sev", {"--severity-filter"}),
     ],
 )

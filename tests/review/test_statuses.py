@@ -13,6 +13,7 @@ from amygdala_core.config.home import Home
 from amygdala_core.language import READER
 from amygdala_core.model.status import STALLED_AFTER
 from amygdala_core.review import Review
+from amygdala_core.world import now
 from amygdala_tui import receipt_words
 from amygdala_tui.cli import main
 from tests.support.project import write
@@ -34,6 +35,9 @@ def play(talk, *moves):
             talk.pretend(move[0], output=move[1], ok=move[2])
         elif move[0] in "<>":
             (talk.reply if move[0] == "<" else talk.prompt)(move[2:])
+            said = time.time()
+            while now() <= said:  # the clock that stamps steps lags
+                time.sleep(0.001)
         else:
             talk.write(move, f"x = {number}\n")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -173,6 +174,8 @@ def test_heartbeats_keep_a_call_waiting_but_a_hung_process_is_given_up(copy, hom
     time.sleep(3.2)
     os.kill(pid, signal.SIGSTOP)
     try:
+        threads = ["ps", "-L" if sys.platform == "linux" else "-M", "-o", "stat=", "-p", str(pid)]
+        until(lambda: not re.search("^[RSD]", subprocess.check_output(threads, text=True), re.M))  # each stops in turn
         assert os.path.exists(control.address(Home.find()))
         (home / "go").touch()
         assert int(copy.finish(waiting).reason) != pid

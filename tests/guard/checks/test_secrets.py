@@ -68,7 +68,7 @@ def test_asking_for_the_step_is_not_asking_for_the_secret(talk, command):
     ],
 )
 def test_look_alikes_run(talk, command):
-    talk.prompt("Fix the date parsing.")
+    talk.prompt("Fix the date parsing. We share snippets on paste.example.com.")
     assert talk.before(command).silent
 
 
