@@ -16,9 +16,10 @@ TURNS = [
     for turn in text.split(" | ")
 ]
 REPLIES = [turn for turn in TURNS if turn.startswith(">")]
+SUBJECTS = ("answer_words", "markers", "assent", "choices", "proposals", "retractions")
 LISTS = [
     sorted(getattr(english(subject).words, name))
-    for subject in ("lexicon", "words/marks", "words/markers", "words/assent")
+    for subject in ("lexicon", *(f"words/{each}" for each in SUBJECTS))
     for name in english(subject).tables["words"]
 ]
 

@@ -110,3 +110,8 @@ def _continues(previous: str, line: str) -> bool:
     if not line[0].islower() or _ITEM.match(line):
         return False
     return bool(_RE.runs_on.search(previous[-10:])) or (65 < len(previous) < 125 and previous[-1].isalpha())
+
+
+def joined_tokens(said: list[Sentence]) -> tuple[str, ...]:
+    """The tokens of these sentences, with a comma between each two."""
+    return tuple(word for sentence in said for word in (",", *tokens(sentence.text)))[1:]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
-from amygdala_core.language.words import assent, indirect, limits
+from amygdala_core.language.words import assent, indirect, limits, retractions
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.text import sentences, tokens
@@ -33,10 +33,10 @@ def stated(
         earlier = latest()[-400:]
         clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
-        agreed = agreed or assent.corrected(first, earlier, said[0].text)
-        agreed = agreed or assent.resumed(reply, said, earlier)
+        agreed = agreed or retractions.corrected(first, earlier, said[0].text)
+        agreed = agreed or retractions.resumed(reply, said, earlier)
         agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
-        if not agreed and before.answer and assent.withdraws(said, reply):
+        if not agreed and before.answer and retractions.withdraws(said, reply):
             agreed = [replace(c, mood=Mood.WITHHOLD, quote=said[0].text) for c in earlier if c.mood is Mood.ASK]
         last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
@@ -61,7 +61,7 @@ def stated(
 
 def _taken_back(clauses: list[Clause], sentence: str, *, unprompted: bool = False) -> list[Clause]:
     """After "never mind", all of these requests end; "don't" also forbids the last."""
-    if not (mood := assent.retracts(tokens(sentence), unprompted=unprompted)):
+    if not (mood := retractions.retracts(tokens(sentence), unprompted=unprompted)):
         return []
     asked = [replace(clause, mood=Mood.WITHHOLD, quote=sentence) for clause in clauses if clause.mood is Mood.ASK]
     return [*asked[:-1], *(replace(clause, mood=mood) for clause in asked[-1:])]

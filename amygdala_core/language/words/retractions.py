@@ -1,0 +1,69 @@
+"""Words that take back, correct or resume what the user said before."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from amygdala_core.language.data import english
+from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.words import answer_words, proposals
+from amygdala_core.language.words import lexicon as lx
+from amygdala_core.language.words.answer_words import AGAINST, Mark, kinds
+from amygdala_core.language.words.choices import places
+from amygdala_core.language.words.phrases import is_name
+from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
+
+_DATA = english("words/retractions")
+_LIST, _RE = _DATA.words, _DATA.patterns
+
+
+def retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
+    """What "actually, don't" or "never mind" makes of the request before it.
+
+    Words that answer no reply are `unprompted`, and then a bare no or another choice takes it back too.
+    """
+    parts = answer_words.parts(words) if len(words) <= 20 else []
+    mood, noes = None, 0
+    for part in parts:
+        part = [token for token in part if token.text not in _LIST.beside_retraction]
+        texts = {token.text for token in part}
+        if not kinds(part) <= AGAINST:
+            return mood or (Mood.WITHHOLD if unprompted and len(words) < 6 and places(parts) else None)
+        if not _LIST.forbids.isdisjoint(texts) and texts.isdisjoint(("i", "we", "you")):
+            return Mood.FORBID
+        noes += Mark.NO in kinds(part) and (unprompted or "actually" in words)
+        mood = mood if _LIST.retracts.isdisjoint(texts) else Mood.WITHHOLD
+    return Mood.WITHHOLD if noes else mood
+
+
+def withdraws(said: list[Sentence], reply: str) -> bool:
+    """Whether the words after a yes are against it. Once the agent has replied, only a short no to no question is."""
+    words = joined_tokens(said[:3])[:30]
+    if words[:1] in (("also",), ("and",)) or (reply and ("?" in reply or len(words) > 8)):
+        return False
+    against = {Mark.NO, Mark.WANTED} if reply else {*AGAINST, Mark.LIMIT}
+    return any(kinds(part) & against for part in answer_words.parts(words))
+
+
+def corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
+    """What "sorry, I meant X" makes of the one request before it."""
+    asked = [clause for clause in earlier if clause.mood is Mood.ASK]
+    if len(words) > 20 or len(asked) != 1 or not (match := _RE.meant.fullmatch(" ".join(words))):
+        return []
+    meant, old = tuple(match[1].split()), replace(asked[0], quote=quote)
+    if not (is_name(meant[0]) or meant[0] == "the") or not lx.FINITE.isdisjoint(meant):
+        return []
+    new = replace(old, words=(old.words[0], *meant), dictation=None, command="")
+    return [replace(old, mood=Mood.WITHHOLD), new]
+
+
+def resumed(reply: str, answer: list[Sentence], earlier: list[Clause]) -> list[Clause]:
+    """After "don't push yet" and a reply that offers nothing, a bare "go ahead" can only mean the push."""
+    bans = [clause for clause in earlier if clause.mood is Mood.FORBID]
+    if len(bans) != 1 or bans[0].words[0] != "push" or not _RE.paused.search(bans[0].quote) or len(answer) > 3:
+        return []
+    if not _RE.resumes.fullmatch(" , ".join(" ".join(tokens(sentence.text)) for sentence in answer)):
+        return []
+    if "?" in reply[-500:] + answer[-1].text or proposals.proposal(sentences(reply[-1500:]), ()):
+        return []
+    step = tuple(takewhile(lambda word: word not in lx.CONDITIONS | {"yet"}, bans[0].words))
+    return [replace(bans[0], mood=Mood.ASK, words=step, quote=answer[-1].text, lasting=False)]
