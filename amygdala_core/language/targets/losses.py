@@ -1,7 +1,7 @@
 """Whether the user gives up the very files, edits, commits or stash that a step would lose.
 
 The words are held against what is at stake, so "the recordings in captures/" is that folder only if it holds nothing
-else. As in `gist.py`, this reading only ever grants, and anything that points elsewhere ends it.
+else. It keeps to the limits that `gist.py` sets.
 """
 
 import posixpath
@@ -13,13 +13,14 @@ from itertools import chain, groupby, pairwise
 
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Circumstances, Clause, Fit, Mood, Words
+from amygdala_core.language.targets.gist import decided
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
 from amygdala_core.language.words.spelling import slips
 from amygdala_core.language.words.spoken import spoken
-from amygdala_core.language.words.text import own_sentences, tokens
+from amygdala_core.language.words.text import tokens
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
 _DATA = english("targets/losses")
@@ -31,13 +32,11 @@ _REACH = 9  # how many parts of sentences back a name may stand
 
 
 def request(
-    effect: Effect, target: Target, roots: Words, facts: Circumstances, clauses: Sequence[Clause], text: str
+    effect: Effect, target: Target, roots: Words, facts: Circumstances, clauses: Sequence[Clause], prompt: str
 ) -> Clause | None:
-    """The clause that asks for the loss. `text` is all that the user wrote with these clauses."""
+    """The clause that asks for the loss. `prompt` is all that the user wrote with these clauses."""
     standing = [clause for clause in clauses if clause.mood is Mood.ASK and not (clause.hedged or clause.command)]
-    said, quotes = own_sentences(text), {clause.quote for clause in standing}
-    text = " ".join(said).lower().replace("’", "'")
-    if _RE.holds_back.search(text) or any(each.endswith("?") and each not in quotes for each in said):
+    if (text := decided(prompt, standing, _RE.holds_back)) is None:
         return None
     loss = (_Files if target.kind is Kind.PATH else _Refs)(effect, target, roots, facts, text)
     if not all(map(loss.allows, clauses)):

@@ -11,8 +11,8 @@ from amygdala_core.language.data import english
 from amygdala_core.language.messages.message import likeness, message_of
 from amygdala_core.language.statements import Aim, Circumstances, Clause, Dictation, Fit, Match, Mood, Terms, Words
 from amygdala_core.language.targets import losses
-from amygdala_core.language.targets.gist import Gist
 from amygdala_core.language.targets.paths import Place
+from amygdala_core.language.targets.remote import RemoteStep
 from amygdala_core.language.targets.resources import Resource
 from amygdala_core.language.targets.subjects import names_of
 from amygdala_core.language.targets.tables import table_fit
@@ -84,7 +84,7 @@ class PlainQuestion:
     def gist(self, clauses: Sequence[Clause], text: str, facts: Circumstances) -> Clause | None:
         if self.target.kind is not Kind.RESOURCE:
             return losses.request(self.effect, self.target, self.roots, facts, clauses, text)
-        clause = Gist(self.resource, facts).request(clauses, text)
+        clause = RemoteStep(self.resource, facts).request(clauses, text)
         return clause if clause and all(self._allows(f, clause, clause.words) for f in self.effect.bypass) else None
 
     def _worded(self, clause: Clause) -> Match:
