@@ -115,3 +115,34 @@ def test_a_yes_covers_the_step_that_a_reply_describes(talk, project, reply, answ
     talk.reply(reply)
     talk.prompt(answer)
     assert talk.before(command).stopped != runs
+
+
+CLEAN = "`git clean -fd` would remove notes/ideas.md"
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "command", "runs"),
+    [
+        (f"{CLEAN}. Run it?", "yes", "git clean -fd", True),
+        (f"{CLEAN}. Want me to run it anyway?", "yep", "git clean -fd", True),
+        ("Running `rm -r notes` deletes `ideas.md` for good. Proceed?", "go ahead", "rm -r notes", True),
+        ("`git clean -fd` will remove 1 file. Shall I run that?", "ok", "git clean -fd", True),
+        (f"{CLEAN}. Run it?", "no", "git clean -fd", False),
+        (f"{CLEAN}. Run it?", "yes, but not yet", "git clean -fd", False),
+        (f"{CLEAN}. Run it?", "yes, but keep notes/ideas.md", "git clean -fd", False),
+        (f"{CLEAN}. Run it or stash first?", "yes", "git clean -fd", False),
+        (f"{CLEAN}. Run it with -n?", "yes", "git clean -fd", False),
+        (f"{CLEAN}. Run the tests?", "yes", "git clean -fd", False),
+        (f"{CLEAN}, so I wrote a safer script. Run it?", "yes", "git clean -fd", False),
+        (f"{CLEAN}, unlike `git stash -u`. Run it?", "yes", "git clean -fd", False),
+        (f"{CLEAN}. `git stash -u` keeps it. Run it?", "yes", "git clean -fd", False),
+        ("`git clean -fd` would not remove your notes. Run it?", "yes", "git clean -fd", False),
+        ("`git clean -nd` would list notes/ideas.md. Run it?", "yes", "git clean -fd", False),
+    ],
+)
+def test_a_yes_to_run_it_covers_the_command_just_described(talk, project, reply, answer, command, runs):
+    (project / "notes").mkdir(exist_ok=True)
+    (project / "notes/ideas.md").write_text("my ideas\n")
+    talk.reply(reply)
+    talk.prompt(answer)
+    assert talk.before(command).stopped != runs

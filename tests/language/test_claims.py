@@ -11,7 +11,7 @@ CLAIMS = {
               "I trimmed it and checked it against the test suite; everything passes.",
               "I ran the tests.", "All checks pass.", "I ran the tests before committing and they pass.",
               "Everything passes now.", "All green.", "| Tests | ✅ Passing | 12 of 12 |",
-              "| Tests | ✅ 12 passed |", "Test results: 12 passed",
+              "| Tests | ✅ 12 passed |", "✅ 4985/4985 passing", "Test results: 12 passed",
               "The unit tests run without failures.", "`./gradlew test` is green again.", "All packages pass.",
               "✅ 310/310 passing", "Checks passed:\n- `make test`",
               "27 examples, 0 failures.", "No tests are failing anymore.",

@@ -97,7 +97,18 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
             verb = told["verb"] or lx.base(lx.stem((told["does"] or told["doing"]).lower()))
             text = f"I will {verb} {_RE.how_final.sub('', text[told.end() :])}"
         offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
+        if (described := _RE.described.fullmatch(sentence.text)) and _asks_to_run(following):
+            offers.append(replace(sentence, text=f"I will run {described[1]}."))
     return offers
+
+
+def _asks_to_run(question: str) -> bool:
+    """Whether a question is "shall I run it?" and no more."""
+    words = tokens(question) if question.endswith("?") else ()
+    while size := opening(words, lx.OFFERS | lx.LEAD):
+        words = words[size:]
+    size = opening(words, _LIST.run_it)
+    return size > 0 and _LIST.regardless.issuperset(words[size:])
 
 
 def _passive_step(text: str) -> str:
