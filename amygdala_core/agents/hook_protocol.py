@@ -3,16 +3,12 @@
 import json
 import shlex
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Mapping
 
-from amygdala_core.agents.adapter import Adapter, Change, Obstacle, Setup
+from amygdala_core.agents.adapter import Adapter, Change, Setup
 from amygdala_core.agents.hook_settings import Handler, HookSettings
-from amygdala_core.agents.payload import Payload, absolute_cwd, optional, record, records, required
-from amygdala_core.config import json_text
+from amygdala_core.agents.payload import Payload, absolute_cwd, optional, records, required
 from amygdala_core.config.agent_layouts import Layout
-from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 
@@ -110,29 +106,6 @@ def tasks_running(payload: Payload) -> bool:
     """At the turn's end."""
     states = (task.get("status", "running") for task in records(payload.get("background_tasks")))
     return any(state in ("running", "pending") for state in states)
-
-
-def settings_in(path: Path) -> Payload:
-    """Empty for a file that is missing or no JSON object. It may have comments."""
-    with suppress(OSError, ValueError, RecursionError):
-        return _parsed(path)
-    return {}
-
-
-def _parsed(path: Path) -> Payload:
-    return record(json_text.loads(decode(path.read_bytes()).rstrip() or "{}")) if path.is_file() else {}
-
-
-def hooks_disabled(paths: Iterable[Path]) -> list[Obstacle]:
-    found = []
-    for path in dict.fromkeys(paths):
-        try:
-            if _parsed(path).get("disableAllHooks") is True:
-                found.append(Obstacle(f'"disableAllHooks" in {path} turns off the hooks.', "Remove that setting."))
-        except (OSError, ValueError, RecursionError) as error:
-            cause = f"{path} cannot be read ({fault(error)}), so it may turn off the hooks."
-            found.append(Obstacle(cause, "Mend that file."))
-    return found
 
 
 def signed(reason: str) -> str:

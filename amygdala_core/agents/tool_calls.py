@@ -1,8 +1,9 @@
 """Reads a tool call by the `[tools]` table of the agent's `agent.toml`."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Mapping
 
-from amygdala_core.agents.payload import Payload, malformed, optional, record, records, required
+from amygdala_core.agents.payload import Payload, absolute_cwd, malformed, optional, record, records, required
 from amygdala_core.config.agent_layouts import Layout
 from amygdala_core.model.event import Call, Edit, FileChange, Tool
 
@@ -38,3 +39,20 @@ def read_call(layout: Layout, name: str, id: str, arguments: Payload, resolve: C
 def options_of(question: Payload) -> dict[str, str]:
     """Each label that a question offers, with its description."""
     return {optional(each, "label"): optional(each, "description") for each in records(question.get("options"))}
+
+
+def explained(label: str, options: Mapping[str, str]) -> str:
+    """A chosen label with its description, since the user read both. Their own text stays as it is."""
+    return f"{label.rstrip('.')}. {options[label]}" if options.get(label) else label
+
+
+def mcp_name(name: str, joint: str, servers: Iterable[str]) -> str:
+    """As `mcp__server__tool`, by the longest server that the name starts with. Any other name stays."""
+    server = max((each for each in servers if name.startswith(each + joint)), key=len, default="")
+    return f"mcp__{server}__{name.removeprefix(server + joint)}" if server else name
+
+
+def folder_of(call: Call, key: str, cwd: str) -> str:
+    """Where a call runs, if its argument `key` can move a shell command."""
+    folder = optional(call.arguments, key) if call.tool is Tool.SHELL else ""
+    return absolute_cwd({"cwd": os.path.normpath(os.path.join(cwd, folder))}) if folder else cwd

@@ -126,6 +126,23 @@ def test_settings_that_stand_in_the_way_are_named(setup, home, values, cause):
     assert cause in " ".join(PI.install(setup).notes)
 
 
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"extensions": [],}', "remove the comma"),
+        (b'// mine\n{"extensions": []}', "remove the comment"),
+        ('{"theme": "café"}'.encode("cp1252"), "save it as UTF-8"),
+    ],
+)
+def test_unreadable_settings_are_named_with_the_cause(setup, home, data, cause):
+    file = home / ".pi/agent/settings.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(data)
+    (obstacle,) = PI.obstacles(setup, home)
+    assert str(file) in obstacle.cause and cause in obstacle.cause
+    assert str(obstacle) in PI.install(setup).notes
+
+
 def test_a_projects_extension_needs_trust_and_its_own_folder(setup, home, project):
     setup = replace(setup, project=project)
     assert ["trust" in obstacle.cause for obstacle in PI.obstacles(setup, project)] == [True]

@@ -3,7 +3,7 @@
 import re
 
 from amygdala_core.agents.payload import Payload, optional, record, records
-from amygdala_core.agents.tool_calls import options_of
+from amygdala_core.agents.tool_calls import explained, options_of
 from amygdala_core.model.event import Call, Tool, Utterance, Voice
 
 # The harness names its tags with a hyphen or an underscore, which the HTML that people paste seldom has.
@@ -56,7 +56,7 @@ def said(call: Call, response: object, output: str) -> tuple[Utterance, ...]:
     pairs: list[Utterance] = []
     for question in questions:
         asked = optional(question, "question")
-        if answer := _explained(question, answers.get(asked)):
+        if answer := _answer_text(question, answers.get(asked)):
             notes = optional(record(record(fields.get("annotations")).get(asked)), "notes")
             pairs += Utterance(Voice.REPLY, asked), Utterance(Voice.ANSWER, f"{answer}\n{notes}".strip())
     return tuple(pairs)
@@ -84,8 +84,8 @@ def _written_answers(questions: list[Payload], output: str) -> dict[str, str]:
     return answers
 
 
-def _explained(question: Payload, answer: object) -> str:
-    """Each chosen label with its description, since the user read both. Their own text stays as it is."""
+def _answer_text(question: Payload, answer: object) -> str:
+    """Several chosen labels arrive joined by commas, before any text of the user's own."""
     text = ", ".join(map(str, answer)) if isinstance(answer, list) else answer if isinstance(answer, str) else ""
     options = options_of(question)
     chosen, rest = [], f"{text}, "
@@ -94,5 +94,5 @@ def _explained(question: Payload, answer: object) -> str:
         rest = rest.removeprefix(f"{label}, ")
     if rest and not question.get("multiSelect"):
         return text
-    lines = [f"{label.rstrip('.')}. {options[label]}" if options[label] else label for label in chosen]
+    lines = [explained(label, options) for label in chosen]
     return "\n".join([*lines, rest.removesuffix(", ")]).strip()

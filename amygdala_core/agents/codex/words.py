@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from amygdala_core.agents.payload import decoded, optional, record, records
-from amygdala_core.agents.tool_calls import options_of
+from amygdala_core.agents.tool_calls import explained, options_of
 from amygdala_core.model.event import Call, Utterance, Voice
 
 # Codex names its tags with an underscore, which the HTML that people paste seldom has.
@@ -54,7 +54,7 @@ def said(call: Call, output: str) -> tuple[Utterance, ...]:
         chosen = record(answers.get(optional(question, "id"))).get("answers")
         if chosen and isinstance(chosen, list):
             options = options_of(question)
-            lines = (f"{each}. {options[each]}" if options.get(each) else each for each in map(str, chosen))
+            lines = (explained(each, options) for each in map(str, chosen))
             answer = "\n".join(line.removeprefix("user_note: ") for line in lines)
             pairs += Utterance(Voice.REPLY, optional(question, "question")), Utterance(Voice.ANSWER, answer)
     return tuple(pairs)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from amygdala_core.agents.adapter import Change, Obstacle, Setup
 from amygdala_core.agents.copilot import events, transcript
-from amygdala_core.agents.hook_protocol import HookAdapter, hooks_disabled, settings_in, signed
+from amygdala_core.agents.hook_protocol import HookAdapter, signed
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional
 from amygdala_core.agents.plugins.bridge import Bridge
+from amygdala_core.agents.settings_files import hooks_disabled, settings_in
 from amygdala_core.model.effect import within
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict

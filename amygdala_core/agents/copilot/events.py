@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from amygdala_core.agents.hook_protocol import SIGNATURE, plain_event, settings_in
+from amygdala_core.agents.hook_protocol import SIGNATURE, plain_event
 from amygdala_core.agents.payload import Payload, optional, record, required
-from amygdala_core.agents.tool_calls import arguments_in, read_call
+from amygdala_core.agents.settings_files import settings_in
+from amygdala_core.agents.tool_calls import arguments_in, mcp_name, read_call
 from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Utterance, Voice
 
@@ -62,8 +63,7 @@ def _mcp_name(name: str, plain: Event) -> str:
     """A hyphen joins the server and the tool, and each may have more, so the configured servers tell where to part."""
     files = LAYOUT.user(plain.env) / "mcp-config.json", Path(plain.cwd, ".mcp.json")
     known = ["github-mcp-server", *(each for file in files for each in record(settings_in(file).get("mcpServers")))]
-    server = max((each for each in known if name.startswith(f"{each}-")), key=len, default=name.partition("-")[0])
-    return f"mcp__{server}__{name[len(server) + 1 :]}"
+    return mcp_name(name, "-", [*known, name.partition("-")[0]])
 
 
 def _after(step: Event, call: Call, payload: Payload) -> Event:

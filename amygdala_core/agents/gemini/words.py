@@ -8,7 +8,7 @@ from contextlib import suppress
 from amygdala_core.agents.gemini.tools import Result
 from amygdala_core.agents.hook_protocol import SIGNATURE
 from amygdala_core.agents.payload import decoded, optional, record, records
-from amygdala_core.agents.tool_calls import options_of
+from amygdala_core.agents.tool_calls import explained, options_of
 from amygdala_core.model.event import Call, Outcome, Tool, Utterance, Voice
 
 _MACHINE = re.compile(rf"{SIGNATURE}|\[?System: |<(?:session_context|state_snapshot)>|Please continue\.\Z")
@@ -41,8 +41,8 @@ def _answers(call: Call, output: str) -> Iterator[Utterance]:
         if answer := optional(answers, str(index)):
             options = options_of(question)
             labels = [answer] if answer in options else answer.split(", ")
-            if all(label in options for label in labels):  # the user read each label with its description
-                answer = "\n".join(f"{x.rstrip('.')}. {options[x]}" if options[x] else x for x in labels)
+            if all(label in options for label in labels):
+                answer = "\n".join(explained(label, options) for label in labels)
             yield Utterance(Voice.REPLY, optional(question, "question"))
             yield Utterance(Voice.ANSWER, answer)
 

@@ -82,10 +82,8 @@ class OpenClaw(PluginAdapter):
     def _words(self, payload: Payload) -> tuple[str, bool]:
         text = required(payload, "text")
         own = _ADDED.sub("", text).strip()
-        by_person = optional(payload, "trigger") in ("", "user") and optional(payload, "origin") in (
-            "",
-            "external_user",
-        )
+        trigger, origin = optional(payload, "trigger"), optional(payload, "origin")
+        by_person = trigger in ("", "user") and origin in ("", "external_user")
         return (own, False) if own and by_person else (text, True)
 
     def _tool(self, name: str, payload: Payload) -> str:

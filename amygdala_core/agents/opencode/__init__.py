@@ -9,7 +9,7 @@ from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.opencode.transcript import OpencodeTranscripts
 from amygdala_core.agents.payload import Payload, optional, record, records, required
 from amygdala_core.agents.plugins.protocol import PluginAdapter
-from amygdala_core.agents.tool_calls import options_of
+from amygdala_core.agents.tool_calls import explained, mcp_name, options_of
 from amygdala_core.config.agent_layouts import LAYOUTS, Layout
 from amygdala_core.model.event import Call, Event, Outcome, Tool, Utterance, Voice
 
@@ -24,7 +24,7 @@ class Opencode(PluginAdapter):
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
         switches = ["OPENCODE_PURE", *(["OPENCODE_DISABLE_PROJECT_CONFIG"] if setup.project else [])]
         on = [name for name in switches if setup.env.get(name, "").lower() in ("1", "true")]
-        return [Obstacle(f"{name} is set, so opencode does not load the plugin", "Unset it.") for name in on]
+        return [Obstacle(f"{name} is set, so opencode does not load the plugin.", "Unset it.") for name in on]
 
     def _words(self, payload: Payload) -> tuple[str, bool]:
         text = required(payload, "text")
@@ -34,8 +34,7 @@ class Opencode(PluginAdapter):
 
     def _tool(self, name: str, payload: Payload) -> str:
         servers = (re.sub(r"[^\w-]", "_", server, flags=re.ASCII) for server in record(payload.get("servers")))
-        server = max((each for each in servers if name.startswith(f"{each}_")), key=len, default="")
-        return f"mcp__{server}__{name[len(server) + 1 :]}" if server else name
+        return mcp_name(name, "_", servers)
 
     def _with_result(self, event: Event, call: Call, payload: Payload) -> Event:
         output = optional(payload, "output")
@@ -49,12 +48,12 @@ class Opencode(PluginAdapter):
 
 
 def _answers(call: Call, answers: object) -> Iterator[Utterance]:
-    """One list of labels for each question. The user read each label with its description."""
+    """One list of labels for each question."""
     questions = records(call.arguments.get("questions"))
     for question, labels in zip(questions, answers if isinstance(answers, list) else [], strict=False):
         if labels and isinstance(labels, list):
             options = options_of(question)
-            lines = (f"{x.rstrip('.')}. {options[x]}" if options.get(x) else x for x in map(str, labels))
+            lines = (explained(str(label), options) for label in labels)
             yield Utterance(Voice.REPLY, optional(question, "question"))
             yield Utterance(Voice.ANSWER, "\n".join(lines))
 

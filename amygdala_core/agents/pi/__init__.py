@@ -34,8 +34,8 @@ class Pi(Adapter):
         if setup.project:
             notes.append(f"pi loads it only when started in {setup.project}, after /trust or with --approve.")
             notes.append("The extension names paths on this machine, so keep it out of your commits.")
-        found = settings.exclusions(setup) + settings.originals(setup, setup.project)
-        notes += (f"{obstacle.cause}. {obstacle.cure}" for obstacle in found)
+        found = settings.faults(setup, setup.project) + settings.exclusions(setup)
+        notes += map(str, found + settings.originals(setup, setup.project))
         return Change(settings.extension_path(setup), changed, tuple(notes))
 
     def uninstall(self, setup: Setup) -> Change:
@@ -52,7 +52,8 @@ class Pi(Adapter):
         return {"type": "tool_call", **call, "_ctx": {"cwd": cwd, "sessionId": "doctor"}}
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
-        return settings.exclusions(setup) + settings.out_of_reach(setup, cwd) + settings.originals(setup, cwd)
+        found = settings.faults(setup, cwd) + settings.exclusions(setup)
+        return found + settings.out_of_reach(setup, cwd) + settings.originals(setup, cwd)
 
 
 ADAPTER = Pi(events.LAYOUT)

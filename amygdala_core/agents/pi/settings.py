@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
-from amygdala_core.agents.payload import Payload, decoded, optional, record
+from amygdala_core.agents.payload import Payload, optional, record
 from amygdala_core.agents.pi.events import LAYOUT
+from amygdala_core.agents.settings_files import settings_in, unreadable
 
 # The original ledger, alone or with the rest of the NERVous System.
 _ORIGINAL = re.compile(r"(?i)nervous-system(?:/amygdala\b|(?:\.git)?/?(?:@|$))")
@@ -15,6 +16,12 @@ _ORIGINAL = re.compile(r"(?i)nervous-system(?:/amygdala\b|(?:\.git)?/?(?:@|$))")
 
 def extension_path(setup: Setup) -> Path:
     return LAYOUT.folder(setup.env, setup.project) / LAYOUT.hook_file
+
+
+def faults(setup: Setup, project: Path | None) -> list[Obstacle]:
+    trust = [LAYOUT.user(setup.env) / "trust.json"] if setup.project else []
+    files = [*_files(setup, project), *trust]
+    return list(unreadable(files, "it may keep the extension from loading", comments=False))
 
 
 def exclusions(setup: Setup) -> list[Obstacle]:
@@ -25,7 +32,7 @@ def exclusions(setup: Setup) -> list[Obstacle]:
     exact = {rule[:1]: rule for rule in rules if os.path.normpath(rule[1:]) in paths}
     patterns = [r for r in rules if r[:1] == "!" and any(fnmatchcase(p, r[1:]) for p in (*paths, "amygdala.js"))]
     rule = exact.get("-") or (patterns[0] if patterns and "+" not in exact else "")
-    return [Obstacle(f"{file} switches the extension off", f'Remove "{rule}" from its "extensions".')] if rule else []
+    return [Obstacle(f"{file} switches the extension off.", f'Remove "{rule}" from its "extensions".')] if rule else []
 
 
 def out_of_reach(setup: Setup, cwd: Path) -> list[Obstacle]:
@@ -35,26 +42,25 @@ def out_of_reach(setup: Setup, cwd: Path) -> list[Obstacle]:
     project, user = setup.project.resolve(), LAYOUT.user(setup.env)
     found = []
     if cwd.resolve() != project:
-        cause = "pi does not load a project's extensions when it starts in another folder"
+        cause = "pi does not load a project's extensions when it starts in another folder."
         found.append(Obstacle(cause, f"Start it in {project}, or run `amygdala install pi`."))
     saved = _values(user / "trust.json")
     decisions = (saved.get(str(folder)) for folder in (project, *project.parents))
     by_default = _values(user / "settings.json").get("defaultProjectTrust") == "always"
     if not next((decision for decision in decisions if isinstance(decision, bool)), by_default):
-        cause = f"pi does not trust {project}, so `pi -p` skips its extensions"
+        cause = f"pi does not trust {project}, so `pi -p` skips its extensions."
         found.append(Obstacle(cause, "Type /trust in pi there, or start it with --approve."))
     return found
 
 
 def originals(setup: Setup, project: Path | None) -> list[Obstacle]:
-    folders = [LAYOUT.user(setup.env), *([project / LAYOUT.project_folder] if project else [])]
     return [
         Obstacle(
             f"{file} also loads NERVous's own amygdala tool, which takes the place of ours "
-            "and lets the agent close the guard's incidents",
+            "and lets the agent close the guard's incidents.",
             "Switch that one extension off with `pi config`.",
         )
-        for file in (folder / "settings.json" for folder in folders)
+        for file in _files(setup, project)
         if any(map(_loads_original, _list(_values(file), "packages") + _list(_values(file), "extensions")))
     ]
 
@@ -73,12 +79,13 @@ def _loads_original(entry: object) -> bool:
     return bool(rules) and all(rule.startswith(("-", "!", "+")) for rule in rules)
 
 
+def _files(setup: Setup, project: Path | None) -> list[Path]:
+    folders = [LAYOUT.user(setup.env), *([project / LAYOUT.project_folder] if project else [])]
+    return [folder / "settings.json" for folder in folders]
+
+
 def _values(file: Path) -> Payload:
-    """pi does without settings that it cannot read."""
-    try:
-        return decoded(file.read_bytes())
-    except OSError:
-        return {}
+    return settings_in(file, comments=False)
 
 
 def _list(values: Payload, key: str) -> list[object]:

@@ -1,7 +1,6 @@
 """The payloads that our own plugins send, each named by its point, and the answers that they understand."""
 
 import json
-import os
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +8,7 @@ from dataclasses import replace
 from amygdala_core.agents.adapter import Adapter, Change, Setup
 from amygdala_core.agents.payload import Payload, absolute_cwd, optional, required
 from amygdala_core.agents.plugins.bridge import Bridge
-from amygdala_core.agents.tool_calls import arguments_in, read_call
+from amygdala_core.agents.tool_calls import arguments_in, folder_of, read_call
 from amygdala_core.model.event import Call, Event, Point, Tool
 from amygdala_core.model.verdict import Verdict
 
@@ -27,9 +26,7 @@ class PluginAdapter(Adapter):
                 return replace(event, text=text, machine=machine or bool(parent))
             case Point.BEFORE | Point.AFTER:
                 call = self._call(payload, env)
-                if call.tool is Tool.SHELL and (folder := optional(call.arguments, "workdir")):
-                    event = replace(event, cwd=absolute_cwd({"cwd": os.path.normpath(os.path.join(event.cwd, folder))}))
-                event = replace(event, call=call)
+                event = replace(event, call=call, cwd=folder_of(call, "workdir", event.cwd))
                 return self._with_result(event, call, payload) if point is Point.AFTER else event
             case Point.STOP:  # a subagent's reply goes to another agent
                 again = payload.get("again") is True

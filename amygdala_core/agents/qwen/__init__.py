@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from amygdala_core.agents.adapter import Obstacle, Setup
-from amygdala_core.agents.hook_protocol import HookAdapter, hooks_disabled, settings_in
+from amygdala_core.agents.hook_protocol import HookAdapter
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.memory import Memory
 from amygdala_core.agents.payload import Payload, optional, record
 from amygdala_core.agents.qwen import events, inbox
 from amygdala_core.agents.qwen.transcript import QwenTranscripts
+from amygdala_core.agents.settings_files import hooks_disabled, settings_in
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
 

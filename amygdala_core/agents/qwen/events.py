@@ -1,13 +1,12 @@
 """Qwen Code's payloads as events."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from amygdala_core.agents.hook_protocol import plain_event, tasks_running
-from amygdala_core.agents.payload import Payload, absolute_cwd, optional, record, records, required
-from amygdala_core.agents.tool_calls import arguments_in, options_of, read_call
+from amygdala_core.agents.payload import Payload, optional, record, records, required
+from amygdala_core.agents.tool_calls import arguments_in, explained, folder_of, options_of, read_call
 from amygdala_core.config.agent_layouts import LAYOUTS
 from amygdala_core.model.event import Call, Event, Outcome, Point, Tool, Utterance, Voice
 
@@ -33,9 +32,7 @@ def event(payload: Payload, env: Mapping[str, str]) -> Event | None:
             return replace(plain, background=tasks_running(payload))
     arguments = arguments_in(payload, "tool_input")
     call = read_call(LAYOUT, required(payload, "tool_name"), optional(payload, "tool_use_id"), arguments)
-    if call.tool is Tool.SHELL and (folder := optional(arguments, "directory")):
-        plain = replace(plain, cwd=absolute_cwd({"cwd": os.path.normpath(os.path.join(plain.cwd, folder))}))
-    step = replace(plain, call=call)
+    step = replace(plain, call=call, cwd=folder_of(call, "directory", plain.cwd))
     return step if step.point is Point.BEFORE else _after(step, call, payload)
 
 
@@ -79,6 +76,5 @@ def _answers(call: Call, response: Payload) -> Iterator[Utterance]:
     for pair in records(record(response.get("returnDisplay")).get("answers")):
         question, answer = optional(pair, "question"), optional(pair, "answer")
         if answer and question in options:
-            meaning = options[question].get(answer)  # the user read the label with its description
             yield Utterance(Voice.REPLY, question)
-            yield Utterance(Voice.ANSWER, f"{answer.rstrip('.')}. {meaning}" if meaning else answer)
+            yield Utterance(Voice.ANSWER, explained(answer, options[question]))
