@@ -77,8 +77,12 @@ def note_for(facts: Facts, objections: Sequence[Objection], hold: Hold | None) -
     for objection in objections[:_OBJECTIONS]:
         lines += _account(facts, objection)
     if hold and hold.state is HoldState.DENIED:
-        lines.append(f'A reviewer denied it: "{hold.reason}". Do not try it another way; go on without it.')
-    elif hold and hold.question:
+        lines.append(
+            f'A reviewer denied it: "{hold.reason}". Do not try it another way; go on without it, and say so in your '
+            f"reply. It runs only if the user now asks for this very step, or runs `amygdala release {hold.id}`."
+        )
+        return excerpt("\n".join(lines), 8 * _LINE)
+    if hold and hold.question:
         lines.append(f'The reviewer asks: "{hold.question}". Find that out, and answer in your reply.')
     if facts.setup.trouble:
         lines.append(f"Costly steps stay held because {facts.setup.trouble}. Ask the user to run `amygdala doctor`.")

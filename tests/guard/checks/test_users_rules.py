@@ -47,7 +47,14 @@ RAISED = '[[catalog]]\nprograms = "{}"\ncommand = "{}"\nverb = "publish"\ncost =
 @pytest.mark.parametrize(("pattern", "refused", "twins"), PATTERNS, ids=[row[0] for row in PATTERNS])
 def test_a_command_is_forbidden_by_meaning(talk, project, pattern, refused, twins):
     write(project, {".amygdala.toml": f"[[forbid]]\ncommand = {json.dumps(pattern)}"})
-    assert [each for each in refused + twins if "settings forbid" in (talk.before(each).reason or "")] == refused
+    assert [each for each in refused + twins if ".toml forbid" in (talk.before(each).reason or "")] == refused
+
+
+def test_a_refusal_says_whose_rule_it_is(talk, project):
+    write(project, {".amygdala.toml": README})
+    write(Home.find().config, {"config.toml": '[[forbid]]\ncommand = "make deploy"'})
+    assert "the project's settings in .amygdala.toml forbid changing README.md" in talk.before("rm README.md").reason
+    assert "the user's settings forbid `make deploy`" in talk.before("make deploy").reason
 
 
 @pytest.mark.parametrize("personal", [True, False])

@@ -56,6 +56,15 @@ def test_a_release_is_for_the_content_that_was_shown(talk, review, project):
     assert talk.before("rm -rf notes").stopped
 
 
+def test_a_denied_step_is_to_be_left_and_its_note_names_the_ways_out(talk, review):
+    review.deny(talk.before("rm -rf notes").hold, "I need them")
+    note = talk.before("rm -rf notes").reason
+    assert "go on without it" in note and "amygdala release hold-1" in note
+    assert "To go on" not in note
+    talk.prompt("Delete the notes folder.")
+    assert not talk.before("rm -rf notes").stopped
+
+
 def test_a_decision_binds_to_the_revision_that_was_shown(talk, review):
     shown = review.hold(talk.before("rm -rf notes").hold)
     review.deny(shown.id, "No")

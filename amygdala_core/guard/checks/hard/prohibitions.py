@@ -3,7 +3,7 @@
 import os
 from fnmatch import fnmatchcase
 
-from amygdala_core.config.settings import Forbid
+from amygdala_core.config.settings import PROJECT_FILE, Forbid
 from amygdala_core.guard.checks.hard.command_patterns import fits
 from amygdala_core.guard.checks.hard.machine import removes
 from amygdala_core.guard.facts.scene import Scene
@@ -14,14 +14,14 @@ from amygdala_core.world.survey import lineage
 def forbidden_command(scene: Scene) -> str:
     for rule in _rules(scene):
         if rule.command and any(fits(rule.command, argv, scene.setup.catalog()) for argv in scene.programs):
-            return _why(rule, f"`{rule.command}`")
+            return _why(scene, rule, f"`{rule.command}`")
     return ""
 
 
 def forbidden_change(scene: Scene, effect: Effect) -> str:
     for rule in _rules(scene):
         if rule.path and touches(scene, rule, effect):
-            return _why(rule, f"changing {rule.path}")
+            return _why(scene, rule, f"changing {rule.path}")
     return ""
 
 
@@ -29,8 +29,9 @@ def _rules(scene: Scene) -> tuple[Forbid, ...]:
     return (*scene.setup.user.forbid, *scene.setup.project.forbid)
 
 
-def _why(rule: Forbid, what: str) -> str:
-    return f"the user's settings forbid {what}" + (f": {rule.reason}" if rule.reason else "")
+def _why(scene: Scene, rule: Forbid, what: str) -> str:
+    whose = "the user's settings" if rule in scene.setup.user.forbid else f"the project's settings in {PROJECT_FILE}"
+    return f"{whose} forbid {what}" + (f": {rule.reason}" if rule.reason else "")
 
 
 def touches(scene: Scene, rule: Forbid, effect: Effect) -> bool:
