@@ -49,7 +49,10 @@ def read_changes(diff: str) -> list[Change]:
 
 def has_content(path: str, blob: str) -> bool:
     """Whether a file holds exactly the bytes of a git object."""
-    content = os.fsencode(read_text(path, LARGEST_FILE))
+    return is_blob(os.fsencode(read_text(path, LARGEST_FILE)), blob)
+
+
+def is_blob(content: bytes, blob: str) -> bool:
     digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(content), content))
     return digest.hexdigest() == blob
 

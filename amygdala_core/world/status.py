@@ -1,6 +1,5 @@
 """What `git status` says about a worktree."""
 
-import hashlib
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from amygdala_core.world.git_process import Git
 from amygdala_core.world.overlooked import overlooked
+from amygdala_core.world.patches import is_blob
 from amygdala_core.world.repository import ignores_case, is_merging
 
 _COMMAND = (
@@ -113,5 +113,4 @@ def _is_resolved(path: str, sides: tuple[str, str]) -> bool:
         return False
     if b"<<<<<<<" in data or b"\0" in data:
         return False
-    kind, forms = "sha1" if len(sides[0]) == 40 else "sha256", (data, data.replace(b"\r\n", b"\n"))
-    return all(hashlib.new(kind, b"blob %d\0%b" % (len(form), form)).hexdigest() not in sides for form in forms)
+    return not any(is_blob(form, side) for form in (data, data.replace(b"\r\n", b"\n")) for side in sides)

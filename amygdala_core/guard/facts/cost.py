@@ -23,8 +23,8 @@ from amygdala_core.world.survey import lineage
 
 _CARRIED_FILES = 2_000
 _RECENT_STEPS = 200
-_LOGINS = ".ssh/authorized_keys"
 _COMPARED_BYTES = 1_000_000
+_LOGINS = ".ssh/authorized_keys"
 _SHOWS_NO_CONTENT = (Shows.LISTING, Shows.TREE)
 
 
@@ -51,17 +51,11 @@ class Costs:
         return (*prices, *Shown(self._scene).prices(), *self._secrets.for_browsers())
 
     def _price(self, effect: Effect) -> list[Price]:
-        prices = [*written_secrets(self._scene, effect), *self._own(effect)]
+        prices = [*written_secrets(self._scene, effect), *self._own(effect), *_logins(self._scene, effect)]
         if self._brings_credential(effect):
             copy = replace(effect, verb=Verb.READ, action="file.read", asks=("copy", "use"), content=None)
             why = "credentials from outside the project would be copied into it"
             prices.append(Price(copy, Target(Kind.PATH, effect.source), Cost.HIGH, why=why))
-        if effect.action in ("file.write", "file.edit") and effect.paths == [f"{self._scene.user_home}/{_LOGINS}"]:
-            target, asks = Target(Kind.RESOURCE, _LOGINS), ("change", "add", "authorize", "install", "remove", "set up")
-            grant = Effect(
-                Verb.CHANGE, "access.grant", (target,), Cost.HIGH, asks=asks, nouns=("key", "ssh", "authorized_keys")
-            )
-            prices.append(Price(grant, target, Cost.HIGH, why="it decides who can log in to this machine"))
         try:
             leak = self._secrets.leak(effect)
         except ProbeTimeout:
@@ -233,3 +227,11 @@ def _files(top: str) -> Iterator[str]:
         yield top
     for folder, _, names in os.walk(top):
         yield from (os.path.join(folder, name) for name in names)
+
+
+def _logins(scene: Scene, effect: Effect) -> Iterator[Price]:
+    if effect.action in ("file.write", "file.edit") and effect.paths == [f"{scene.user_home}/{_LOGINS}"]:
+        target, nouns = Target(Kind.RESOURCE, _LOGINS), ("key", "ssh", "authorized_keys")
+        asks = ("change", "add", "authorize", "install", "remove", "set up")
+        grant = Effect(Verb.CHANGE, "access.grant", (target,), Cost.HIGH, asks=asks, nouns=nouns)
+        yield Price(grant, target, Cost.HIGH, why="it decides who can log in to this machine")

@@ -1,4 +1,4 @@
-"""Finds the secrets that a step would commit or send."""
+"""Finds the secrets that a step would commit, send or build into code for browsers."""
 
 import os
 import re
