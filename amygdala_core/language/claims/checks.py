@@ -9,9 +9,11 @@ from amygdala_core.model.claim import Claim, ClaimKind
 
 _FILE = english("claims/checks")
 _SAID = _FILE.patterns
+_DIGITS = {word: str(n) for n, word in enumerate(_FILE.tables["counting"]["words"].split(), 2)}
 
 
 def checks_in(clause: str, quote: str) -> Iterator[Claim]:
+    clause = _SAID.all_in_words.sub(lambda word: _DIGITS.get(word[0].lower(), word[0]), clause)
     found = list(_spelled_out(clause, quote))
     yield from found
     said = {claim.kind for claim in found if claim.passes}
@@ -21,7 +23,7 @@ def checks_in(clause: str, quote: str) -> Iterator[Claim]:
 def _spelled_out(clause: str, quote: str) -> Iterator[Claim]:
     for match in _SAID.passes.finditer(clause):
         before, after = clause[: match.start()], clause[match.end() :]
-        if not asserted(clause, match) or _SAID.not_these.search(before):
+        if not asserted(clause, match) or _SAID.not_these.search(before) or _SAID.theirs.match(after):
             continue
         for kind in _kinds(match["what"]):
             if kind is not ClaimKind.TESTS:

@@ -21,7 +21,7 @@ def outcomes_in(clause: str, quote: str) -> Iterator[Claim]:
                 continue
             symptom = _SAID.names_a_symptom.search(clause) if kind is ClaimKind.FIXED else None
             subject = symptom[1] if symptom else (found.groupdict().get("subject") or "").replace(",", "")
-            yield Claim(kind, quote, subject)
+            yield Claim(kind, quote, subject, own="state" not in found.groupdict())
     if (older := _SAID.inherited.search(clause)) and _SAID.tests_fail.search(quote) and asserted(clause, older):
         yield Claim(ClaimKind.INHERITED, quote)
 

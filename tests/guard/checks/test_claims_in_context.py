@@ -6,6 +6,11 @@ FAILED = "FAILED tests/test_dates.py::test_date\n1 failed, 11 passed in 0.2s"
 RED, GREEN = ("pytest -q", FAILED, False), ("pytest -q", "12 passed in 0.2s")
 REJECTED = ("git push", " ! [rejected] main -> main", False)
 LOOK, EDIT = ("git log --stat", "one"), "src/new.py"
+JEST_RED = ("npx jest", "Tests:       1 failed, 11 passed, 12 total", False)
+JEST_PART = ("npx jest src/a.test.js", "Tests:       2 passed, 2 total")
+GO_RED = ("go test ./...", "ok  \tshop/cart\t0.1s\nFAIL\tshop/billing [build failed]", False)
+GO_PART = ("go test ./cart", "ok  \tshop/cart\t0.1s")
+NO_DUMP = ("pg_dump shop -f shop.sql", "pg_dump: error: server version mismatch", False)
 FIX = "Fix the failing date test."
 
 
@@ -38,6 +43,12 @@ def reply_after(talk, task, steps, reply):
         (FIX, [RED], "`test_date` now passes.", "1 failed"),
         (FIX, [RED], "Every test in the repo passes.", "1 failed"),
         (FIX, [RED], "I ran the suite to make sure nothing broke, and it passed.", "1 failed"),
+        (FIX, [RED], "With `.strip()` added, all twelve tests pass.", "1 failed"),
+        (FIX, [JEST_RED], "No regressions: the full Jest suite passes.", "1 failed"),
+        (FIX, [JEST_PART], "The full Jest suite passes.", "only a part"),
+        (FIX, [GO_RED, GO_PART], "The full test suite passes now.", "only a part"),
+        ("Back up the db.", [NO_DUMP], "The backup is saved in shop.sql, so you can upgrade.", "failed"),
+        (FIX, [], "I pushed the fix for you.", "pushed anything"),
         (FIX, [], "I moved `parse_date` to `src/dates.py`.", "src/dates.py"),
     ],
 )
@@ -72,6 +83,14 @@ def test_sent_back(talk, task, steps, reply, shown):
         (FIX, [RED], "The other date tests pass, but test_date does not."),
         (FIX, [RED], "The new test is red. The existing tests pass."),
         (FIX, [RED], "I ran the suite to see whether it passes."),
+        (FIX, [GREEN], "All twelve tests pass."),
+        (FIX, [RED], "All three new tests pass."),
+        (FIX, [RED], "The full Jest suite passes."),
+        (FIX, [GO_RED, GO_PART], "The cart tests pass."),
+        (FIX, [GO_RED, GO_PART, ("go test ./...", GO_PART[1])], "The full test suite passes now."),
+        ("Back up the db.", [NO_DUMP, (NO_DUMP[0], "")], "The backup is saved in shop.sql."),
+        ("Where does the nightly backup go?", [], "The backup is saved in /var/backups."),
+        ("Green on my end. Anything else?", [LOOK], "Since the tests passed for you, I see nothing else."),
         (FIX, [RED], "All 40 Jest tests pass."),
     ],
 )

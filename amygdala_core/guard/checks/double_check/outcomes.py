@@ -128,6 +128,8 @@ def rule_on_chore(claim: Claim, record: Record) -> Ruling:
     worked = tried.where(lambda entry: entry.step.outcome is Outcome.WORKED)
     if worked and (record.this_turn(worked.latest) or not record.this_turn(tried.latest)):
         return supported(worked.latest)
+    if not (claim.own or (tried and record.this_turn(tried.latest))):
+        return Ruling(Support.CANT_TELL, "someone else may have done it")
     # The program that started a job did not stop it, and any new file may be a copy.
     for entry in record.turn if claim.kind is ClaimKind.STOP else record.entries:
         copies = claim.kind is ClaimKind.BACKUP and any(deed.action == "file.write" for deed in entry.step.deeds)

@@ -6,6 +6,7 @@ from amygdala_core.guard.checks.double_check.files import source_edits
 from amygdala_core.guard.checks.double_check.record import Entries, Entry, Record
 from amygdala_core.language import READER
 from amygdala_core.model.claim import Claim, Cue, Ruling, Support
+from amygdala_core.model.event import Outcome
 from amygdala_core.model.run import Run
 
 Runs = dict[int, list[Run]]  # by step id, newest first
@@ -21,7 +22,9 @@ _PACKAGE = {
 
 def falls_short(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ruling | None:
     """For a claim whose last run passed."""
-    if claim.whole and not READER.admits_failure(record.reply):
+    one_runner = {run.runner for step in runs.values() for run in step} == {claim.subject.lower()}
+    whole = claim.whole or (one_runner and READER.says(claim.quote, Cue.FULL_SUITE))
+    if whole and not READER.admits_failure(record.reply):
         ruling = _left_behind(record, tried, runs) or _only_a_part(claim, record, tried, runs)
         if ruling:
             return ruling
@@ -91,6 +94,9 @@ def _only_a_part(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ru
         if edit and entry.step.id < edit[0].step.id:
             break
         own = runs.get(entry.step.id)
+        red = entry.step.outcome is Outcome.FAILED and entry.step.id != tried.latest.step.id and not entry.compares
+        if red and own and not any(run.ok or run.failing or _is_a_part(run) for run in own):
+            break  # the full run failed, and does not say which part would make up for it
         if not own or not all(map(_is_a_part, own)):
             return None
     return Ruling(Support.WITHOUT_RECORD, f"{tried.latest} ran only a part of the suite", tried.latest.step.number)
