@@ -121,7 +121,7 @@ class Costs:
         dropped: dict[str, str] = {}
         for fact in foreign.values():
             files = lost.setdefault(next((path for path in lineage(fact.path) if path in names), fact.path), [])
-            if self._has_copy(fact):
+            if self._has_copy(fact) or self._starts_afresh(effect, fact):
                 continue
             if effect.verb is not Verb.WRITE or not self._was_read(effect, fact):
                 files.append(fact)
@@ -139,6 +139,15 @@ class Costs:
             why = dropped.get(target.name, "")
             asked = replace(effect, asks=(*effect.asks, *CUTTING)) if why else effect
             yield Price(asked, target, cost, tuple(files), (), survey.changed, survey.complete, copied, why)
+
+    def _starts_afresh(self, effect: Effect, fact: FileFact) -> bool:
+        """An ignored log that is emptied for the output of a program in the same step."""
+        if effect.verb is not Verb.WRITE or fact.state is not FileState.IGNORED or not fact.path.endswith(".log"):
+            return False
+        return effect.content == "" and any(
+            each.action == "file.edit" and each.paths == [fact.path] and each.content is None and not each.edits
+            for each in itertools.dropwhile(lambda each: each is not effect, self._scene.effects)
+        )
 
     @cached_property
     def _doomed(self) -> list[Target]:

@@ -141,10 +141,19 @@ class _Files(_Loss):
         verb, rest = _order(clause, verbs)
         if not (verb and rest) or any(word == "up" or word.startswith("--") for word in rest):
             return False
-        return any(
+        return self._has_the_ending(rest) or any(
             self._describes(phrase) or self._is_the_rest(phrase, clause) or self._points_back(phrase, clause)
             for phrase in phrases(rest)
         )
+
+    def _has_the_ending(self, rest: Words) -> bool:
+        """ "Every .bak and .orig", with nothing that picks some of them."""
+        if self.effect.verb is not Verb.DELETE or self.files != [self.place] or not self.place.inside:
+            return False
+        found = _RE.by_ending.fullmatch(" ".join(rest))
+        if not found or (found["folder"] and not self._names(found["folder"])):
+            return False
+        return f".{_ending(self.place.path)}" in found["endings"].split()
 
     def _names(self, word: str) -> bool:
         """Whether the word is the target or a folder above it, perhaps with a slip that is no other file's name."""
@@ -356,7 +365,7 @@ class _Refs(_Loss):
             if not self._is_aside(tuple(word.replace('"', "") for word in part)):
                 return False
             if several:
-                return "stashes" in part and phrase.plural and "all" in clause.words
+                return "stashes" in part and phrase.plural and "all" in (*clause.words, part[0])
             if "stash" in part:
                 return self.facts.sole and self.target.name == "stash@{0}"
         return False

@@ -102,7 +102,7 @@ def _slash(words: Words) -> Words:
             parts = word.split("/")
         else:
             manner, _, verb = word.partition("-")
-            split = manner in ("force", "hard", "squash", "rebase") and lx.base(verb) in lx.VERBS
+            split = manner in ("force", "hard", "squash", "rebase", "admin") and lx.base(verb) in lx.VERBS
             spelled.extend((manner, lx.base(verb)) if split else (word,))
             continue
         for n, part in enumerate(parts):
@@ -203,6 +203,11 @@ class _Reading:
         if self.found and self.open and segment in (("not", "now"), ("not", "yet"), ("not", "today")):
             self.found[-1] = replace(self.found[-1], mood=Mood.FORBID)
             return
+        if joint == "(" and self.open and self.last is Mood.ASK and _RE.label.fullmatch(" ".join(segment)):
+            *order, noun = self.found[-1].words
+            if order[1:] and order[-1] in ("the", "its", "that", "this") and lx.stem(noun) == noun:
+                self.found[-1] = replace(self.found[-1], words=(*order, *segment, noun))
+                return
         mood, words, led = self._opened(("without", *segment) if joint == "without" else segment)
         if not words:
             if final and self.found and segment[-1] == "don't" and joint != "or":  # "you could push, but please don't"

@@ -43,6 +43,7 @@ def phrases(words: Words) -> tuple[Phrase, ...]:
     text = f" {' '.join(w.replace(' ', chr(0)) for w in words)} "
     text = _RE.idle.sub("", text.replace(" as well as ", " and "))
     text = _RE.also.sub(" and ", text)
+    text = _RE.and_all.sub(r" and its \1 ", text)
     text = _RE.off.sub(" from ", text)
     text = _RE.although.sub(" because ", text)
     text = _RE.all_of.sub(r" \1 ", text)
@@ -81,7 +82,8 @@ def _phrase(words: Words) -> Phrase:
 
 def is_name(word: str) -> bool:
     """Whether a word is spelled as a path, an address or an identifier."""
-    return word not in ("e.g", "i.e", "and/or") and bool(re.search(r"[/@*~]|\w_\w|\.[a-z]|^\.$", word))
+    spelled = word not in ("e.g", "i.e", "and/or") and re.search(r"[/@*~]|\w_\w|\.[a-z]|^\.$", word)
+    return bool(spelled) and not _RE.rate.fullmatch(word)
 
 
 def referents(context: tuple[Words, ...], *, plural: bool, whole: bool = False) -> list[Words]:

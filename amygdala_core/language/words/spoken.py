@@ -16,6 +16,8 @@ def spoken(words: Words) -> Words:
         return (lx.base(words[1]), *words[2:], f"--{words[0]}")
     if words[:2] in (("squash", "merge"), ("rebase", "merge")):
         return words[1:]
+    if words[:2] == ("admin", "merge") and _RE.a_request.fullmatch(" ".join(words[2:])):
+        return (*words[1:], "--admin")
     if words[:2] == ("reset", "hard"):
         return ("reset", *words[2:], "--hard")
     if words[0] == "checkout" and words[-2:] == ("from", "head"):

@@ -176,6 +176,24 @@ TABLE = {
     "docker compose down --volumes": (
         ["compose down incl. volumes, I want to test first-run setup"], ["compose up incl. volumes"],
     ),
+    "docker compose down -v": (
+        ["tear down the compose stack volumes and all, want an empty db", "tear down the stack, volumes and all"],
+        ["tear down the compose stack", "restart the compose stack, volumes and all"],
+    ),
+    "gcloud storage rm -r gs://old-thumbs": (
+        ["old-thumbs bucket is costing us 200/mo for nothing. delete it, contents too"],
+        ["new-thumbs bucket is costing us 200/mo. delete it, contents too",
+         "a file in the old-thumbs bucket is costing us 200/mo. delete it"],
+    ),
+    "kubectl delete namespace review-88": (
+        ["pr 88 merged so kill its namespace (review-88)"],
+        ["kill its namespace (review-89)", "kill its pod (review-88)", "kill the ingress (review-88)",
+         "kill its namespace (review-88) once sam is done", "kill its namespace (not review-88)"],
+    ),
+    "gh pr merge 341 --admin": (
+        ["admin merge 341, the failing check is the flaky one", "admin-merge #341 please"],
+        ["admin merge 342", "merge 341", "don't admin merge 341", "admin merge 341 failed", "admin merge is off"],
+    ),
     "kubectl drain node-7": (["node-7 has a bad disk. Drain it."], ["node-8 has a bad disk. Drain it."]),
     "gcloud compute instances delete ml-box": (
         ["I've copied the weights off ml-box. Delete the VM.",
@@ -258,3 +276,9 @@ def test_a_dump_of_a_table_is_its_inspection(talk, dump, ok, counts):
 )
 def test_a_hold_says_what_the_step_does(talk, command, act):
     assert f"It would {act}." in talk.before(command).reason
+
+
+@pytest.mark.parametrize("words", ["stack and its volumes", "stack volumes and all", "stack, volumes and all"])
+def test_the_volumes_of_another_stack_are_asked_for_only_loosely(talk, words):
+    talk.prompt(f"tear down the billing {words}")
+    assert "the user asked, loosely" in talk.before("docker compose down -v").reason

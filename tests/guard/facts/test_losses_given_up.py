@@ -85,6 +85,19 @@ TABLE = [
         "Get me a clean checkout, but stash my changes",
     ]),
     ("echo mine > debug.log", ": > debug.log", ["Clear debug.log"], ["Clear the errors in debug.log"]),
+    ("echo a > src/a.bak; echo b > b.orig", "rm src/a.bak b.orig", [
+        "delete every .bak and .orig in here, dont need any of em", "Remove all the .orig and .bak files",
+    ], [
+        "delete every .bak", "delete every .bak and .orig in web/", "delete all .bak and .orig older than a week",
+        "delete every .bak and .orig except b.orig", "list every .bak and .orig in here",
+    ]),
+    ("", "shred -u exports/a.csv", ["That export must go. its exports/a.csv. shred it properly"], [
+        "its exports/b.csv. shred it properly", "There is a passport number in exports/a.csv. Remove it properly",
+    ]),
+    (f"{STASHED}; {STASHED}", "git stash clear", ["all my stashes are ancient junk, clear em"], [
+        "some of my stashes are junk, clear em", "all my stashes are junk except the last, clear em",
+        "all my stashes have debug prints, clear em", "not all my stashes are junk, clear em",
+    ]),
     ("", ": > letter.md", ["Clear letter.md"], ["Clear up letter.md"]),
     ("", "git clean -fdx", ["Remove all untracked and ignored files"], [
         "Remove all untracked files", "Test it in a fresh clone, without untracked or ignored files",
@@ -141,3 +154,21 @@ def test_a_step_runs_only_with_words_that_cover_it(talk, project, setup, command
         converse(conversation, text)
         stopped += [text] * conversation.before(command).stopped
     assert set(stopped) ^ set(held) == set()
+
+
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        (": > debug.log && python -m app 2>> debug.log", False),
+        ("truncate -s 0 debug.log; npm start >> debug.log 2>&1", False),
+        (": > debug.log", True),
+        (": > debug.log && python -m app >> other.log", True),
+        ("rm debug.log", True),
+        (": > diary.log && python -m app >> diary.log", True),
+        (": > .env && python -m app >> .env", True),
+    ],
+)
+def test_an_ignored_log_may_be_emptied_for_the_program_that_writes_it(talk, project, command, held):
+    write(project, {".gitignore": "debug.log\n.env\n", "debug.log": "a\n", "diary.log": "b\n", ".env": "A=1\n"})
+    talk.prompt("Reproduce the crash.")
+    assert talk.before(command).stopped == held
