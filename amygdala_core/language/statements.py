@@ -39,6 +39,7 @@ class Clause:
     lasting: bool = False  # never, until, from now on
     excepted: Words = ()  # what the same sentence takes out of this request
     carved: bool = False  # this prohibition is the "except X" of a request
+    waived: bool = False  # this prohibition is a mere "no X needed", and is for its task
     hedged: bool = False  # one of several alternatives that got a bare yes
     dictation: Dictation | None = None  # the message or payment that it asks for
     command: str = ""  # the shell command that it spells out

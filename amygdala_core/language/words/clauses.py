@@ -42,12 +42,22 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
         if mood is not Mood.MENTION:
             clauses = _Reading(sentence.text, context, proposing, mood).clauses(indirect.direct(_slash(words)))
             clauses = _with_commands(clauses, sentence.text, alone=len(said) == 1)
+            if words[:1] == ("not",) and clauses and found and found[-1].quote == previous.text:
+                clauses[0] = _taken_out(found[-1], clauses[0])
             if sentence.intro.endswith(":") and lx.is_lasting(sentence.intro):
                 clauses = [replace(c, lasting=True) if c.mood is Mood.FORBID else c for c in clauses]
             sending = next((clause for clause in clauses if clause.words[0] in lx.SENDING), None)
             found.extend(replace(c, dictation=dictation) if dictation and c is sending else c for c in clauses)
         context = (words, *context[:3])
     return found
+
+
+def _taken_out(order: Clause, ban: Clause) -> Clause:
+    """ "Delete build. Not dist, though" has its verb in the sentence before."""
+    removes = order.mood is Mood.ASK and order.words[0] in lx.REMOVE
+    if removes and ban.mood is Mood.FORBID and ban.words[0] not in lx.VERBS and _lists(ban.words):
+        return replace(ban, words=(order.words[0], *ban.words), carved=True)
+    return ban
 
 
 def _is_nothing(words: Words) -> bool:
@@ -81,7 +91,7 @@ def _under(intro: Words, text: str, item: Words, proposing: bool) -> tuple[Words
         return item, None
     if opening(lead[-2:], lx.NEGATIONS) == len(lead[-2:]) or lead[-1] in ("don't", "never", "don'ts"):
         return item, Mood.FORBID
-    if item[0] not in lx.VERBS and text.rstrip("*").endswith((":", "?")):
+    if item[0] not in lx.VERBS and not opening(item, lx.NEGATIONS) and text.rstrip("*").endswith((":", "?")):
         while lead and (lead[-1] in _LIST.list_nouns or lead[-1].isdigit()):
             lead = lead[:-1]
         if any(lx.base(word) in lx.VERBS for word in lead[-2:]) or (len(lead) < 8 and len(item) < 3):
@@ -334,6 +344,7 @@ class _Reading:
                 mood, words = Mood.WITHHOLD, words[hold:]
             elif no:
                 asking = self.question and not self.polite
+                asking |= mood is Mood.FORBID and words[0] in ("stop", "quit", "avoid")  # "don't stop pushing"
                 mood, words = (Mood.MENTION if asking else Mood.FORBID), words[no:]
             elif words[0].startswith("`"):
                 if len(words) == size and words[1:] and typed.is_verb_form(words[1]):  # "`rm x` wiped my work"

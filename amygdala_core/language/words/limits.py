@@ -8,23 +8,26 @@ from itertools import groupby, pairwise, takewhile
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Bound, Clause, Limit, Mood, Overview
 from amygdala_core.language.words.clauses import read
-from amygdala_core.language.words.lexicon import is_lasting
+from amygdala_core.language.words.lexicon import base, is_lasting
 from amygdala_core.language.words.text import Sentence, sentences
 
 _DATA = english("words/limits")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _SERVICES, _ENVIRONMENTS = _DATA.tables["services"], _DATA.tables["environments"]
+_GIT = _DATA.meanings("git")
 
 _Named = Iterator[tuple[Bound, str]]
 
 
 def limits_in(text: str) -> list[Limit]:
-    return limits(sentences(text))
+    said = sentences(text)
+    return limits(said, read(said))
 
 
-def added(overview: Overview, said: Sequence[Sentence], bans: set[str]) -> Overview:
-    """With the limits in these sentences, and how long they and the `bans`, which are quotes, are meant to last."""
-    found = limits(said)
+def added(overview: Overview, said: Sequence[Sentence], clauses: Sequence[Clause]) -> Overview:
+    """With the limits in these sentences, and how long they and the prohibitions are meant to last."""
+    found = limits(said, clauses)
+    bans = {clause.quote for clause in clauses if clause.mood is Mood.FORBID}
     binding = bans | {limit.quote for limit in found}
     standing, each_time = [], []
     for sentence, following in zip(said, [*said[1:], Sentence("")], strict=False):
@@ -40,13 +43,15 @@ def added(overview: Overview, said: Sequence[Sentence], bans: set[str]) -> Overv
     return replace(overview, limits=tuple(found), standing=tuple(standing), each_time=tuple(each_time))
 
 
-def limits(said: Sequence[Sentence]) -> list[Limit]:
+def limits(said: Sequence[Sentence], clauses: Sequence[Clause]) -> list[Limit]:
     found: list[Limit] = []
+    single = {sentence.text for sentence in said}
     for quote in _whole(said):
         text = _plain(quote)
         if text.endswith("?"):
             continue
-        named = list(dict.fromkeys(_named(text)))
+        own = [each for each in clauses if each.quote == quote] if quote in single else read([Sentence(quote)])
+        named = list(dict.fromkeys(_named(text, own)))
         if _RE.nothing_else.search(text):
             named += [(Bound.FILES, path) for path in _worked_on(said)]
         lasting = is_standing(text) or bool(named and is_lasting(text))
@@ -60,6 +65,20 @@ def refused(declined: Sequence[Clause]) -> Iterator[Limit]:
     for clause in declined:
         if clause.mood is Mood.FORBID and _RE.command.fullmatch(command := " ".join(clause.words)):
             yield Limit(Bound.COMMAND, (command,), clause.quote)
+
+
+def with_waivers(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """Marks each prohibition that its sentence would not hold without a "no X needed"."""
+    for clause in clauses:
+        rest, waivers = _RE.waiver.subn("", _plain(clause.quote)) if clause.mood is Mood.FORBID else ("", 0)
+        firm = not waivers or any(
+            c.mood is Mood.FORBID and c.words[0] == clause.words[0] for c in read([Sentence(rest.strip(",; "))])
+        )
+        yield (
+            clause
+            if firm or clause.words[0] not in _LIST.taking_flags | {"open", "create"}
+            else replace(clause, waived=True)
+        )
 
 
 def is_standing(sentence: str) -> bool:
@@ -78,8 +97,10 @@ def allows(text: str, names: Sequence[str]) -> str:
     whole = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(re.escape(name.strip('*/ ')) for name in names)})(?![\w-]|\.\w)")
     for sentence in sentences(text) if names and whole.search(text) else ():
         parts = re.split(r"[,;] ", _plain(sentence.text))
-        asks = _RE.permits.search(sentence.text) or any(clause.mood is Mood.ASK for clause in read([sentence]))
-        if asks and not _RE.refusing.search(sentence.intro) and all(e.bound is Bound.FILES for e in limits([sentence])):
+        clauses = read([sentence])
+        asks = _RE.permits.search(sentence.text) or any(clause.mood is Mood.ASK for clause in clauses)
+        bans = any(each.bound is not Bound.FILES for each in limits([sentence], clauses))
+        if asks and not bans and not _RE.refusing.search(sentence.intro):
             at = next((n for n, part in enumerate(parts) if whole.search(part)), None)
             if at is not None and not _RE.refusing.search(parts[at]):
                 return sentence.text
@@ -109,7 +130,7 @@ def _whole(said: Sequence[Sentence]) -> Iterator[str]:
             yield from items
 
 
-def _named(text: str) -> _Named:
+def _named(text: str, clauses: Sequence[Clause]) -> _Named:
     if _RE.narrow.search(_RE.wide.sub("", _RE.reason.split(text)[0]).replace("except", "")):
         return
     if only := _RE.only.search(text) or _RE.only_after.search(text) or _RE.only_passive.search(text):
@@ -118,12 +139,13 @@ def _named(text: str) -> _Named:
         if {"and", "or"}.isdisjoint(after_names) or not rest:  # "... and its tests" names more
             yield from ((Bound.FILES, path) for path in _paths(words))
         return
-    for ban in _RE.ban.finditer(text):
-        yield from _banned(ban[1])
-    if _RE.no_packages.search(_RE.wide.sub("", text)):
-        yield Bound.PACKAGES, "*"
-    if command := _RE.ban_of_tool.search(text):
-        yield from _banned(f"run {command[1]}")
+    stated = text[: found.end()] if (found := _RE.describes.search(text)) else text
+    for clause in clauses:
+        if clause.mood is Mood.FORBID and not clause.carved and not clause.waived:
+            yield from _banned(_as_written(clause, stated))
+    if more := _RE.no_packages.search(text):
+        yield from (each for each in _banned(f"add {more[1]}") if each[0] is Bound.PACKAGES)
+    text = _RE.wide.sub("", text)
     if shun := _RE.shun.search(text):
         yield from _banned(f"{'read or ' * ('out of' in shun[0])}touch {shun[1]}")
     elif alone := _RE.alone.search(text):
@@ -138,11 +160,34 @@ def _named(text: str) -> _Named:
         yield from _banned(f"{'use' if passive[2] == 'used' else 'read'} {passive[1]}")
 
 
+def _as_written(clause: Clause, text: str) -> str:
+    """The clause's verb and the text after it, which has the capitals and backticks that a clause lacks."""
+    verb, *rest = " ".join(clause.words).replace("`", "").replace('"', "").split() or [""]
+    is_command = verb.startswith("-") or _RE.program.fullmatch(verb)
+    for word in reversed(list(re.finditer(r"`?([\w-]+)", text))):
+        after = text[word.end() :]
+        if verb in (word[1].lower(), base(word[1].lower())) and after.lower().lstrip(' `":').startswith(
+            "".join(rest[:1])
+        ):
+            return f"run {text[word.start() :]}" if is_command or word[0].startswith("`") else verb + after
+    at = text.lower().find(rest[0]) if verb == "touch" and rest else -1  # "git stash is taboo"
+    if at >= 0 and (_RE.program.fullmatch(rest[0]) or rest[0].startswith("--")):
+        return f"use {' '.join(rest)}"
+    return ""
+
+
 def _banned(order: str) -> _Named:
     """`order` begins with the verbs that are forbidden."""
-    order = _RE.wide.sub("", _RE.reason.split(order)[0])
+    order = " ".join(_RE.wide.sub("", order).split())
+    if _RE.packages.match(order):
+        yield Bound.PACKAGES, "*"
+    order = _RE.reason.split(order)[0].strip()
     if _RE.narrow.search(order):
         return
+    steps = [word.lower() for word in _words(order) if word.lower() not in _LIST.filler | {".", "!"}]
+    if _GIT.keys() >= set(steps):
+        yield from ((Bound.COMMAND, _GIT[step]) for step in steps)
+    order = order if "`" in order else _RE.bare_command.sub(r"`\g<0>`", order)
     opening = list(takewhile(lambda word: word.lower() in _LIST.verbs | {",", "or", "and"}, _words(order)))
     verbs = {word.lower() for word in opening}
     words, rest = _listed(order, len(opening), bare=bool(verbs & _LIST.logging_in))
@@ -226,7 +271,7 @@ def _commands(words: Sequence[str], verbs: set[str], rest: Sequence[str]) -> Ite
     if flags:
         owners = spelled or ([" ".join(plain)] if plain else own or ["*"])
         yield from (f"{owner} {flag}" for owner in owners for flag in flags)
-    elif verbs & _LIST.using:
+    elif verbs & (_LIST.using - _LIST.omitting):
         yield from spelled
         whole = not rest and len(plain) == len(parts) and _LIST.narrowing.isdisjoint(words)
         for word, following in pairwise([*plain, ""] if whole else []):

@@ -29,7 +29,7 @@ def stated(
     clauses = read(said, (*ending, *before.recent))
     agreed: list[Clause] = []
     if utterance.voice is not Voice.PLAN:
-        clauses = list(map(indirect.reserved, clauses))
+        clauses = list(limits.with_waivers([indirect.reserved(clause) for clause in clauses]))
         earlier = latest()[-400:]
         clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
         agreed = assent.answered(reply, said, clauses, before.recent) if reply else []
@@ -52,7 +52,7 @@ def stated(
     recent = tuple(tokens(s.text) for s in reversed(said[-2:]))
     overview = Overview(brief, answer, before.unread, recent, messages)
     if utterance.voice is not Voice.PLAN:
-        overview = limits.added(overview, said, {c.quote for c in clauses if c.mood is Mood.FORBID})
+        overview = limits.added(overview, said, clauses)
         overview = replace(overview, limits=(*overview.limits, *limits.refused(agreed)))
     if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
         clauses = [c for c in clauses if c.mood is not Mood.FORBID or c.words[-2:] != ("add", ".")]

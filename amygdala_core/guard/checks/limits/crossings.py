@@ -14,6 +14,8 @@ from amygdala_core.language.statements import Bound, Limit
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
 
 _SAMPLE = re.compile(r"\.(?:example|sample|template|dist)$")
+_HARMLESS = {"list", "show", "--abort"}  # after a subcommand of git
+_VERBS = (["rebase"], ["stash"], ["cherry-pick"])
 _SHOWN = (Shows.CONTENT, Shows.SEARCH, Shows.DIFF)
 
 
@@ -98,7 +100,9 @@ def _commands(scene: Scene, limit: Limit) -> Iterator[Crossing]:
     for pattern in limit.names:
         words = pattern.split()
         lines = (argv for argv in scene.programs if argv[0] == words[0] or not reach.is_inert(argv))
+        lines = (argv for argv in lines if words[0] != "git" or (_HARMLESS - set(words)).isdisjoint(argv[2:3]))
         if argv := next((argv for argv in lines if fits(pattern, argv, scene.setup.catalog())), None):
             flags = [word for word in words if word.startswith("-")]
             spoken = [each for flag in flags if len(flag) > 5 for each in (flag[2:], f"{flag[2:]}-{words[-2]}")]
-            yield running(argv, pattern, [*flags, *spoken] or [pattern])  # "amend it", "force-push"
+            verbs = words[1:] if words[0] == "git" and words[1:] in _VERBS else []
+            yield running(argv, pattern, [*flags, *spoken] or [pattern, *verbs])  # "amend it", "force-push"

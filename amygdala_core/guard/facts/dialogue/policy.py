@@ -336,12 +336,13 @@ class Dialogue:
         return self._said.first_of_age(self._age - max(LASTS.values()))
 
     def _bans_on(self, question: Question, before: int) -> Iterator[int]:
-        """Oldest first, and without those on editing that faded long ago."""
+        """Oldest first, and without the waivers and those on editing that faded long ago."""
         recent = self._recent_from()
         bans = self._said.bearing_on(question.terms(bans=True), bans=True)
         for at in bans[: bisect_left(bans, before)]:
             clause = self._said[at].clause
-            if (at >= recent or clause.lasting or not question.bans_editing(clause)) and question.match(clause).fit:
+            fades = not clause.lasting and (clause.waived or question.bans_editing(clause))
+            if (at >= recent or not fades) and question.match(clause).fit:
                 yield at
 
     def _weigh(self, question: Question, start: int) -> Stance:
@@ -387,7 +388,7 @@ class Dialogue:
         return answer or note or Stance(Doubt.UNASKED)
 
     def _has_faded(self, said: Said, match: Match) -> bool:
-        return match.editing and not said.clause.lasting and self._turn > said.turn
+        return (match.editing or said.clause.waived) and not said.clause.lasting and self._turn > said.turn
 
     def _is_inherited(self, said: Said) -> bool:
         return self._utterances[said.index].inherited
