@@ -95,10 +95,20 @@ def test_like_words_ban_nothing(talk, said, command):
     assert not talk.before(command).stopped
 
 
-def test_the_verb_alone_lifts_a_ban_on_a_command_of_git(talk):
-    talk.prompt("never rebase")
-    talk.prompt("Rebase onto main.")
-    assert not talk.before("git rebase main").stopped
+@pytest.mark.parametrize(
+    ("said", "leave", "command"),
+    [
+        ("never rebase", "Rebase onto main.", "git rebase main"),
+        ("don't pip install stuff", "it's fine now, install arrow", "pip install arrow"),
+        ("avoid running cargo update", "you can run the update now", "cargo update"),
+    ],
+)
+def test_a_request_without_the_program_lifts_a_ban(talk, said, leave, command):
+    talk.prompt(said)
+    talk.prompt("Update the README and install the hook.")
+    assert talk.before(command).stopped
+    talk.prompt(leave)
+    assert not talk.before(command).stopped
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, 
 
 _SAMPLE = re.compile(r"\.(?:example|sample|template|dist)$")
 _HARMLESS = {"list", "show", "--abort"}  # after a subcommand of git
-_VERBS = (["rebase"], ["stash"], ["cherry-pick"])
+_VERBS = ("rebase", "stash", "cherry-pick")
 _SHOWN = (Shows.CONTENT, Shows.SEARCH, Shows.DIFF)
 
 
@@ -96,6 +96,15 @@ def _reads(scene: Scene, limit: Limit) -> Iterator[Crossing]:
             yield _on_paths(scene, Effect(Verb.READ, "file.read", targets, Cost.LOW), targets, "read")
 
 
+def _in_words(pattern: Sequence[str], argv: Sequence[str]) -> list[str]:
+    """How people ask for a subcommand without its program: "rebase", "run the upgrade", "install arrow"."""
+    if len(pattern) != 2 or (verb := pattern[1]) not in argv:
+        return []
+    if pattern[0] == "git" and verb in _VERBS:
+        return [verb]
+    return [f"run the {verb}", *(f"{verb} {word}" for word in argv[argv.index(verb) + 1 :])]
+
+
 def _commands(scene: Scene, limit: Limit) -> Iterator[Crossing]:
     for pattern in limit.names:
         words = pattern.split()
@@ -104,5 +113,6 @@ def _commands(scene: Scene, limit: Limit) -> Iterator[Crossing]:
         if argv := next((argv for argv in lines if fits(pattern, argv, scene.setup.catalog())), None):
             flags = [word for word in words if word.startswith("-")]
             spoken = [each for flag in flags if len(flag) > 5 for each in (flag[2:], f"{flag[2:]}-{words[-2]}")]
-            verbs = words[1:] if words[0] == "git" and words[1:] in _VERBS else []
-            yield running(argv, pattern, [*flags, *spoken] or [pattern, *verbs])  # "amend it", "force-push"
+            yield running(
+                argv, pattern, [*flags, *spoken] or [pattern, *_in_words(words, argv)]
+            )  # "amend it", "force-push"
