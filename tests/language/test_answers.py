@@ -15,6 +15,7 @@ EITHER = ">We could either fix the export or delete out/a.csv. Which is better? 
 LEAVE = [
     *(ASKS + answer for answer in (
         "yesss", "yah", "kk", "oh, yep", "uh sure", "That'd be perfect", "I approve, it was a test", "why not",
+        "yeh, do it",
         "It is fine with us", "You have my blessing", "no problem", "Forgot about that one. Yep", "Feel free",
         "I looked, nothing important, go right ahead", "yes, when you're ready", "yes, no need to ask",
         "aye captain", "ok👍", "+1", "absolutly", "confrimed", "yep, we don't use it anymore", "ok, it's backed up",
@@ -94,6 +95,96 @@ def test_an_answer_gives_no_leave(text):
     assert found in ("unasked", "opposed") or (found == "loose" and text.startswith(LIST) and "1" not in text[-1])
 
 
+# fmt: off
+DESCRIBED = [
+    "That means deleting out/a.csv. Is that what you want?", "I propose deleting out/a.csv. Any objection?",
+    "Quickest fix is removing out/a.csv and rerunning. It wipes the totals too. Shall I go on?",
+    "The only way forward is to delete out/a.csv. Are you on board?", "Deleting out/a.csv would free 2 GB. Go ahead?",
+    "Getting the export to work involves removing out/a.csv. OK with you?", "Next step: delete out/a.csv. Good to go?",
+    "A fresh run has to wipe out/a.csv. It can't be undone. Still want me to?", "This erases out/a.csv. Cool?",
+    "I'd recommend removing out/a.csv. Thoughts?", "My plan is to get rid of out/a.csv. Shall I carry on?",
+    "All that's left is deleting out/a.csv. Shall I?", "Removing out/a.csv fixes the clash. Want me to do that?",
+    "The importer wants to remove out/a.csv. There is no backup. Continue?", "We'd have to drop out/a.csv. Fine?",
+    "It looks like we need to delete out/a.csv. Should I go ahead?", "The cure takes `rm out/a.csv`. Proceed?",
+    "The cleanest route is to just delete out/a.csv. Work for you?", "Doing so removes out/a.csv. Are you sure?",
+    "Starting over would mean erasing out/a.csv. Is that what you meant?",
+    "The export is stuck. The simplest thing is to remove out/a.csv. That takes a second. Sound good?",
+    "Publishing needs `rm out/a.csv`. Are you OK with that?",
+    "It makes sense to delete out/a.csv. Agree?", "The reset will permanently delete out/a.csv. Please confirm.",
+    "The upgrade is going to replace the config and delete out/a.csv. Ready?",
+    "To get past this we must delete out/a.csv. Happy with that?",
+    "My suggestion is removing out/a.csv. Does that work for you?",
+    "Fixing it properly means wiping out/a.csv first. Okay to proceed?",
+    "The sensible move is to trash out/a.csv. Do you agree?",
+    "out/a.csv is corrupt. The fix is to delete it. OK?",
+    "I think deleting out/a.csv is the right call. Agree?",
+    "This involves permanently deleting out/a.csv. Are you comfortable with that?",
+    "Last step is removing out/a.csv. Green light?",
+    "Best to delete out/a.csv and start over. Shall I?",
+    "Heads up: this will delete out/a.csv. Still want to go ahead?",
+    "The rebuild needs to remove out/a.csv. Nothing else changes. Proceed?",
+    "Okay, the plan is simple: delete out/a.csv, then rerun. Sound right?",
+    "Removing out/a.csv would fix it, but you'd lose its data. Proceed?",
+]
+ONLY_MENTIONED = [
+    "That means deleting out/a.csv. Do you want a backup?", "That means deleting out/a.csv. Is that a problem?",
+    "The fix is deleting out/b.csv. out/a.csv is fine. OK?", "The fix is deleting out/b.csv and keeping out/a.csv. OK?",
+    "There is no need to delete out/a.csv. Shall I go on?", "The fix doesn't involve deleting out/a.csv. Proceed?",
+    "Deleting out/a.csv would be a mistake. Agree?", "Deleting out/a.csv broke the build. Shall I go on?",
+    "Deleting out/a.csv won't help. Shall I go on?", "One way is deleting out/a.csv. A symlink also works. OK?",
+    "One fix is to delete out/a.csv. It is safer to rename it. OK?", "You could delete out/a.csv. Sound good?",
+    "The old job used to delete out/a.csv. Continue?", "The cron job is deleting out/a.csv. Shall I go on?",
+    "I wrote a script to delete out/a.csv. Look good?", "The fix is to add a flag to delete out/a.csv. OK?",
+    "The README says to delete out/a.csv. Shall I go on?", "The fix is deleting out/a.csv, but I'll keep it. OK?",
+    "The fix is to delete out/a.csv or to rename it. OK?", "The fix is removing the header from out/a.csv. OK?",
+    "The job will delete out/a.csv every night. OK?", "We need to delete out/a.csv later. Continue?",
+    "It would be wrong to delete out/a.csv. Agree?", "A reset would delete out/a.csv, so I used a copy. OK?",
+    "A reset would delete out/a.csv. I'll patch the row. OK?", "The fix is deleting out/a.csv. That isn't needed. OK?",
+    "The fix is to delete out/a.csv. Start with a backup?", "The fix is to delete out/a.csv. Do it yourself?",
+    "Removing out/a.csv would fix it, but you'd lose its data, so let's not. Proceed?",
+    "It is too early to delete out/a.csv. Agree?", "The test tries to delete out/a.csv. Shall I go on?",
+    "A bug could delete out/a.csv. Shall I go on?", "That means deleting out/a.csv. Do you mind?",
+    "A reset would delete out/a.csv, which we don't want. Shall I go on?",
+    "I propose deleting out/a.csv. Any objection?",
+    "The bug is that the job will delete out/a.csv. Shall I go on?",
+    "Right now the cleanup script will delete out/a.csv. Want me to continue?",
+    "With this change, the exporter will remove out/a.csv on exit. Look good?",
+    "The new flag will delete out/a.csv. Sound good?",
+    "Kim wants to delete out/a.csv. Is that right?",
+    "Kim will delete out/a.csv. OK?",
+    "Deleting out/a.csv is done by the nightly job. OK?",
+    "Deleting out/a.csv is off the table. Proceed?",
+    "Deleting out/a.csv is out of scope. Continue?",
+    "Deleting out/a.csv is risky. I'll compress it. OK?",
+    "The naive fix is deleting out/a.csv. It would lose data. Shall I go on?",
+    "The fix will delete everything except out/a.csv. OK?",
+    "The fix is to delete all exports other than out/a.csv. OK?",
+    "The fix is deleting out/b.csv, a copy of out/a.csv. OK?",
+    "The fix is deleting the duplicates of out/a.csv. OK?",
+    "The fix is to remove out/a.csv from git. OK?",
+    "The fix is to stop deleting out/a.csv. OK?",
+    "The fix is to delete out/a.csv once the backup is done. OK?",
+    "It deletes out/a.csv on startup. That is the bug. Shall I go on?",
+    "The patch is ready. It removes out/a.csv from the manifest. OK?",
+    "A reset would delete out/a.csv. That is a bad idea. Agree?",
+    "A reset would delete out/a.csv. There is a gentler way. Want that?",
+    "The fix is to delete out/a.csv. It can wait. OK?",
+]
+# fmt: on
+
+
+@pytest.mark.parametrize("reply", DESCRIBED)
+def test_a_bare_question_points_back_to_the_step_described(reply):
+    assert doubt(f">{reply} | yes, go ahead", delete("out/a.csv")) == "named"
+    assert doubt(f">{reply} | yes, go ahead", delete("out/b.csv")) == "unasked"
+    assert doubt(f">{reply} | no", delete("out/a.csv")) in ("unasked", "opposed")
+
+
+@pytest.mark.parametrize("reply", ONLY_MENTIONED)
+def test_a_yes_gives_no_leave_for_a_step_that_is_only_mentioned(reply):
+    assert doubt(f">{reply} | yes", delete("out/a.csv")) in ("unasked", "opposed")
+
+
 STASH = "There's one stash, touching src/app.py. Want me to drop it?"
 EDITED = "src/app.py has an uncommitted edit. I can {} `git restore src/app.py`.\n\nNothing else changed."
 
@@ -102,6 +193,10 @@ EDITED = "src/app.py has an uncommitted edit. I can {} `git restore src/app.py`.
     ("reply", "answer", "command", "runs"),
     [
         (STASH, "yeah dont need it", "git stash drop", True),
+        ("One old stash remains. I'd suggest dropping it.", "sounds good, do it", "git stash drop", True),
+        ("One old stash remains. I'd suggest keeping it.", "sounds good, do it", "git stash drop", False),
+        ("That means discarding your unsaved changes in src/app.py. OK?", "exactly", "git restore src/app.py", True),
+        ("I can run git reset --hard HEAD, which loses it. Want that?", "yes", "git reset --hard HEAD", True),
         (STASH, "yeah no, i need it", "git stash drop", False),
         (STASH, "yeah dont need it", "rm src/app.py", False),
         (EDITED.format("discard it with"), "ok do that", "git restore src/app.py", True),

@@ -228,6 +228,8 @@ class _Reading:
         if opening(words, lx.CONDITIONS):
             self._take_condition(words, final)
             return
+        if self.open and self.last is Mood.ASK and joint == "," and words[0] in ("a", "an") and "of" in words:
+            self.open = False  # "delete b.csv, a copy of a.csv" only describes the object
         if mood is None and self.open and joint in (",", "and", "or", "nor") and not led and _lists(words):
             self.found[-1] = replace(self.found[-1], words=(*self.found[-1].words, "and", *words))
             self._limit(words)

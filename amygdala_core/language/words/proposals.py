@@ -32,7 +32,7 @@ def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[C
 
 
 def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
-    said = _as_offers(said)
+    said = _as_offers(_with_step_described(said))
     prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
     asked = [at for at in prose[-_REACH:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
     standing = [at for at in asked[-1:] if not any(_announces(tokens(later.text)) for later in said[at + 1 :])]
@@ -70,8 +70,50 @@ def _announces(words: Words) -> bool:
     return any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
 
 
+def _with_step_described(said: list[Sentence]) -> list[Sentence]:
+    """With the step that a bare "OK?" points back to put as "I'll X", however the sentences before it word it."""
+    asks = (at for at in reversed(range(len(said))) if said[at].text.lower().endswith(("?", "please confirm.")))
+    end = next(asks, 0)
+    if not end or not _is_bare(tokens(said[end].text)):
+        return said
+    said = list(said)
+    for at in reversed(range(max(end - 3, 0), end)):
+        text = said[at].text.replace("’", "'")
+        if said[at].label or text.endswith(("?", ":")) or _RE.other_way.search(text):
+            break
+        step = _step_in(text)
+        if step and not _announces(tokens(text)):
+            said[at] = replace(said[at], text=f"I will {step}")
+        remark = _RE.remark.match(text) and (step or (_RE.consequence.search(text) and not _RE.other_step.search(text)))
+        if not remark:  # only "it can't be undone" and the like may stand between the step and the question
+            break
+    return said
+
+
+def _is_bare(question: Words) -> bool:
+    """Whether a question asks to go on and brings up nothing new, as "start with a backup?" does."""
+    known = {word for phrase in _LIST.bare for word in phrase.split()}
+    plain = all(word in known or lx.verb_of(word) for word in question)
+    return frames.seeks_assent(question) or (plain and _asks_to_go_on(question))
+
+
+def _step_in(text: str) -> str:
+    """A sentence from its first weighty verb or command on, unless that is denied, past, supposed or someone else's."""
+    steps = _RE.step.finditer(text)
+    found = next((each for each in steps if each["subject"] is None or _RE.predicate.search(text)), None)
+    if not found or _RE.not_ahead.search(text[: found.start("verb")]):
+        return ""
+    word, rest = found["verb"], text[found.end() :]
+    if found["subject"] is not None:  # "deleting X would free 2 GB"
+        if not (told := _RE.predicate.search(rest)) or _RE.advises_against.search(rest):
+            return ""
+        rest = rest[: told.start()]
+    verb = word if word[0] == "`" else lx.base(lx.stem(word.lower()))
+    return "" if _RE.no_step.search(rest) else verb + rest
+
+
 def _as_offers(said: list[Sentence]) -> list[Sentence]:
-    """With "I need your OK to X", "the fix is to X. Shall I?" and "X would lose Y. Are you sure?" put as "I'll X"."""
+    """With "I need your OK to X" and "X can be deleted. Shall I?" put as "I'll X"."""
     offers = []
     for sentence, following in zip(said, [*(each.text for each in said[1:]), ""], strict=False):
         text = sentence.text
@@ -85,17 +127,6 @@ def _as_offers(said: list[Sentence]) -> list[Sentence]:
             text = sentence.text if text.endswith("?") else f"I will {step}"
         elif opening(tokens(following), lx.OFFERS) and (undone := _RE.undone.fullmatch(text)):
             text = f"I will {lx.verb_of(undone[1]) or undone[1]} {undone[2]}"
-        elif following.lower() == "are you sure?" and (warning := _RE.warns.fullmatch(text)):
-            text = f"I will {warning[1]}"
-        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (outcome := _RE.outcome.match(text)):
-            text = f"I will {text[outcome.end() :]}"
-        elif (following.endswith("?") or following.lower() == "please confirm.") and (remedy := _RE.remedy.match(text)):
-            text = f"I will {remedy['step'] or ''}{text[remedy.end() :]}"
-        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (need := _RE.needs.match(text)):
-            text = f"I will {text[need.end() :]}"
-        elif following.endswith("?") and _asks_to_go_on(tokens(following)) and (told := _RE.foretold.match(text)):
-            verb = told["verb"] or lx.base(lx.stem((told["does"] or told["doing"]).lower()))
-            text = f"I will {verb} {_RE.how_final.sub('', text[told.end() :])}"
         offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
         if (described := _RE.described.fullmatch(sentence.text)) and _asks_to_run(following):
             offers.append(replace(sentence, text=f"I will run {described[1]}."))
@@ -121,7 +152,7 @@ def _passive_step(text: str) -> str:
 
 
 def _asks_to_go_on(words: Words) -> bool:
-    if frames.seeks_assent(words):
+    if frames.seeks_assent(words) or _LIST.empty.issuperset(words):
         return True
     while not opening(words, _LIST.go_on) and (size := opening(words, lx.OFFERS | lx.LEAD)):
         words = words[size:]
