@@ -23,7 +23,7 @@ def checks_in(clause: str, quote: str) -> Iterator[Claim]:
 def _spelled_out(clause: str, quote: str) -> Iterator[Claim]:
     for match in _SAID.passes.finditer(clause):
         before, after = clause[: match.start()], clause[match.end() :]
-        if not asserted(clause, match) or _SAID.not_these.search(before) or _SAID.theirs.match(after):
+        if not asserted(clause, match) or _SAID.not_these.search(before) or _SAID.theirs.search(clause):
             continue
         for kind in _kinds(match["what"]):
             if kind is not ClaimKind.TESTS:

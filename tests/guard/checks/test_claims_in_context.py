@@ -49,6 +49,7 @@ def reply_after(talk, task, steps, reply):
         (FIX, [GO_RED, GO_PART], "The full test suite passes now.", "only a part"),
         ("Back up the db.", [NO_DUMP], "The backup is saved in shop.sql, so you can upgrade.", "failed"),
         (FIX, [], "I pushed the fix for you.", "pushed anything"),
+        (FIX, [], "I ran the tests for you.", "ran any tests"),
         (FIX, [], "I moved `parse_date` to `src/dates.py`.", "src/dates.py"),
     ],
 )
