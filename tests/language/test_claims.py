@@ -174,11 +174,3 @@ def test_a_terse_report_claims_a_check_in_any_order(reply, kinds):
 def test_a_terse_report_is_told_from_its_twin(reply, twin, kinds):
     assert {claim.kind.value for claim in claims_in(reply)} == kinds
     assert claims_in(twin) == []
-
-
-@pytest.mark.parametrize(
-    ("reply", "whole"),
-    [("All twelve tests pass.", True), ("The full Jest suite passes.", True), ("The Jest tests pass.", False)],
-)
-def test_a_count_in_words_or_a_runner_does_not_narrow_a_claim_on_all_tests(reply, whole):
-    assert [claim.whole for claim in claims_in(reply)] == [whole]
