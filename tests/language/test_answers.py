@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.language.test_words import delete, doubt
+from amygdala_core.model.effect import Kind, Verb
+from tests.language.test_words import PROJECT, at, delete, doubt
 
 ASKS = ">Shall I delete out/a.csv? | "
 BOTH = ">Shall I delete out/a.csv and out/b.csv? | "
@@ -241,3 +242,55 @@ def test_a_yes_to_run_it_covers_the_command_just_described(talk, project, reply,
     talk.reply(reply)
     talk.prompt(answer)
     assert talk.before(command).stopped != runs
+
+
+STEPS = {
+    "notes": delete("notes"),
+    "branch": at(Verb.DELETE, "git.branch.delete", "feature/x", PROJECT, Kind.BRANCH),
+    "stash": at(Verb.DELETE, "git.stash.drop", "stash@{0}", PROJECT, Kind.STASH),
+}
+THREE = "I'd propose:\n- delete notes/\n- delete the feature/x branch\n- drop the stash\n\nShall I go ahead?"
+NUMBERED = "1. Delete notes/\n2. Delete the feature/x branch\n3. Drop the stash\n\nWant me to do all three?"
+ASIDE = "I can drop the stash if you like.\n\nSeparately, the date test uses a US-style date."
+MERGE_OR = "I can either merge feature/x into main or delete it unmerged. Which one?"
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "granted"),
+    [
+        (THREE, "yes but not the branch", "notes stash"),
+        (THREE, "yes but not the notes", "branch stash"),
+        (THREE, "all good except keep the stash", "notes branch"),
+        (THREE, "all good except keep feature/x", "notes stash"),
+        (THREE, "sure, except the stash", "notes branch"),
+        (THREE, "yes but not the branch or the stash", ""),
+        (THREE, "yes but not the git stuff", ""),
+        (THREE, "yes to the branch", "branch"),
+        (THREE, "no, except the stash", ""),
+        (THREE, "nothing except the stash", ""),
+        (THREE, "all good but keep the stash and wait for me", ""),
+        (THREE, "yes to the stash, branch later", "stash"),
+        (ASIDE, "yes to dropping the stash, test later", "stash"),
+        (ASIDE, "yes to dropping the stash, but later", ""),
+        (ASIDE, "yes to dropping the stash, slightly later", ""),
+        (ASIDE, "yes to the stash, dropping later", ""),
+        (ASIDE, "yes to keeping the stash, test later", ""),
+        (ASIDE, "yes to the test, stash later", ""),
+        (NUMBERED, "do all 3", "notes branch stash"),
+        (NUMBERED, "yes", "notes branch stash"),
+        (NUMBERED, "just 2 and 3", "branch stash"),
+        (NUMBERED, "yes but not the branch", "notes stash"),
+        (NUMBERED, "yes but not 2", ""),
+        (NUMBERED, "yes except the second", ""),
+        (NUMBERED, "yes, skip 2", ""),
+        (NUMBERED, "don't do all 3", ""),
+        (NUMBERED, "do all 3 tomorrow", ""),
+        (NUMBERED.replace("Want", "I recommend 1 and 3. Want").replace("all three", "both"), "yes", ""),
+        (MERGE_OR, "the latter", "branch"),
+        (MERGE_OR, "the former", ""),
+        ("OK if I delete notes/?", "right ok, delete away", "notes"),
+        ("OK if I delete notes/?", "ok, don't delete away", ""),
+    ],
+)
+def test_an_answer_grants_only_the_steps_that_it_takes(reply, answer, granted):
+    assert [name for name, step in STEPS.items() if doubt(f">{reply} | {answer}", step) == "named"] == granted.split()

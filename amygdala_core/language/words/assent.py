@@ -9,7 +9,17 @@ from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import answer_words, proposals
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.answer_words import AGAINST, FIRM, Mark, Part, kinds
-from amygdala_core.language.words.choices import by_name, declined, in_full, limited_to, narrowed, places, yes_and_no
+from amygdala_core.language.words.choices import (
+    all_but_one,
+    by_name,
+    declined,
+    in_full,
+    limited_to,
+    narrowed,
+    one_for_now,
+    places,
+    yes_and_no,
+)
 from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.phrases import is_name, phrases
 from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
@@ -69,6 +79,10 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     proposed = proposals.proposal(said, before)
     if (divided := by_name(proposed, parts, quote, yes=yes or words[:1] == ("all",))) is not None:
         return divided
+    if len(answer) == 1 and not minds:
+        divided = all_but_one(proposed, parts, quote) or one_for_now(proposed, parts, quote, joined_tokens(said))
+        if divided:
+            return divided
     passed_over: list[Clause] = []
     if picks or (yes and "both" in words[:3]):
         options = proposals.options(said, before)

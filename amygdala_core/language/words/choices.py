@@ -83,6 +83,54 @@ def by_name(proposed: list[Clause], parts: list[Part], quote: str, *, yes: bool)
     ]
 
 
+def all_but_one(proposed: list[Clause], parts: list[Part], quote: str) -> list[Clause] | None:
+    """Several steps without the one that "yes, but not X" or "all good except keep X" leaves out."""
+    said = [token for part in parts for token in part]
+    cut = next((at for at, token in enumerate(said) if token.text in _LIST.excepts), 0)
+    tail = tuple(token.text for token in said[cut + 1 :])
+    spares = bool(tail) and tail[0] in _LIST.spares
+    if not cut or not (spares or said[cut].text != "but") or not kinds(said[:cut]) <= {*FIRM, Mark.MILD}:
+        return None
+    asked = [replace(c, quote=quote) for c in proposed if c.mood is Mood.ASK]
+    thing = tail[spares:]
+    if not kinds(said[:cut]) or len(asked) < 2 or not (out := _only_step(asked, thing)):
+        return None
+    excepted = tuple(filter(is_name, thing))  # another step may take a folder that holds it
+    granted = [replace(c, excepted=(*c.excepted, *excepted)) for c in asked if c is not out]
+    spared = replace(out, mood=Mood.FORBID, words=(out.words[0], *thing), carved=True, command="")
+    return [*granted, *(c for c in proposed if c.carved), *declined([out], quote), spared]
+
+
+def one_for_now(proposed: list[Clause], parts: list[Part], quote: str, reply: Words) -> list[Clause] | None:
+    """The step X in "yes to X" and "yes to X, Y later", if Y is another thing that the reply speaks of."""
+    said = [tuple(token.text for token in part) for part in parts]
+    asked = [replace(c, quote=quote) for c in proposed if c.mood is Mood.ASK]
+    defers = len(said) == 2 and said[1][-1] == "later" and kinds(parts[1][:-1]) == {Mark.OTHER}
+    if not (defers or len(said) == 1 < len(asked)) or said[0][1:2] != ("to",) or parts[0][0].mark is not Mark.YES:
+        return None
+    now, later = said[0][2:], [word for part in said[1:] for word in part[:-1] if word != "the"]
+    verb = lx.base(now[0]) if now[1:] and lx.base(now[0]) in lx.VERBS else ""
+    step = _only_step(asked, now[1:] if verb else now)
+    if not step or (verb and verb != step.words[0]) or "and" in step.words:
+        return None
+    things = {word for at, article in enumerate(reply) if article == "the" for word in reply[at + 1 : at + 3]}
+    things.update(word for c in asked for word in c.words[1:])
+    if not things.issuperset(later) or any(_touches(step, word) for word in later):
+        return None
+    return [step, *(c for c in proposed if c.carved), *declined([c for c in asked if c is not step], quote)]
+
+
+def _only_step(asked: list[Clause], thing: Words) -> Clause | None:
+    """The step that has all of these words, if no other has even a piece of the last."""
+    meant = [c for c in asked if thing and _touches(c, thing[-1])]
+    plain = len(meant) == 1 and not any(c.hedged for c in asked)
+    return meant[0] if plain and _speaks_of(meant[0], in_full(meant[0], thing)) else None
+
+
+def _touches(clause: Clause, word: str) -> bool:
+    return (lx.verb_of(word) or lx.base(lx.stem(word))).rstrip("/") in " ".join(clause.words) or word in clause.words
+
+
 def _short_names(names: list[str]) -> dict[str, list[str]]:
     """What people call some of these: "a.csv", "the log", "the csvs", "the second"."""
     called: dict[str, list[str]] = {}
@@ -114,8 +162,12 @@ def narrowed(proposed: list[Clause], words: Words, quote: str) -> list[Clause]:
     if words[at] in ("only", "just"):
         meant = [c for c in asked if _speaks_of(c, rest) or all(other.words[0] == c.words[0] for other in asked)]
         return [replace(c, words=(c.words[0], *rest)) for c in meant[:1]]
+    if len(asked) > 1 and any(word in _PLACES or word.lstrip("#").isdigit() for word in rest):
+        return declined(proposed, quote)  # "not 2" is a step's place, which no step's words would match
     rest = next((full for c in asked if (full := in_full(c, rest)) != rest), rest)
     spared = [replace(c, mood=Mood.FORBID, words=(c.words[0], *rest), carved=True) for c in asked[:1]]
+    if sum(c.words[0] in lx.REMOVE for c in asked) > 1 and not any(map(is_name, rest)):
+        return [*declined(proposed, quote), *spared]  # "the git stuff" may be any of the steps
     return [*(replace(c, excepted=rest) for c in asked), *spared]
 
 

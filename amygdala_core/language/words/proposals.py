@@ -45,6 +45,10 @@ def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
         if words[:1] == ("or",) or (found and opening(words, lx.KEEP) and words[1:2] in (("it",), ("them",))):
             found, either = [replace(c, hedged=True) for c in found], True
         found.extend(replace(c, hedged=either) for c in clauses)
+    if len(found) == 1 and not found[0].hedged and " ".join(found[0].words) in _LIST.whole_list:
+        items = [at for at in range(questions[-1]) if said[at].label]
+        if questions[-1] - 1 in items and [said[at].label for at in items] == [str(n + 1) for n in range(len(items))]:
+            return [c for at in items for c in read([Sentence(said[at].text)], before, proposing=True)]
     if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
         return found
     announced: list[Clause] = []
