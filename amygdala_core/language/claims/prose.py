@@ -15,6 +15,7 @@ _MARKS = re.compile("\\*+|[\u2705\u2713\u2714\u2611\ufe0f\U0001f300-\U0001faff]|
 _TICK = re.compile(r"(?<=:)\s*[\u2705\u2713\u2714]\W*$")
 _TICKED_ROW = re.compile(r"(?i)\|?([^|]+)\| *([\u2705\u2713\u2714][^|]*|pass(?:ed)? *)(?:\|.*)?")
 _FULL_SCORE = re.compile(r"(?:^|(?<=\. ))(\d+)/\1 *[\u2705\u2713\u2714]\W*$")
+_BREAK = re.compile(r"(?<=[.!?])\s+")
 _COMMIT_LINE = re.compile(r"`([0-9a-f]{7,40}) ")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
 _LISTED_FILE = re.compile(r"(`?[\w./-]+\.\w+`?)(?::| [—–-] |$)")
@@ -49,7 +50,7 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
             continue
         line = _LINK.sub(_unlinked, _row(line))
         body = _MARKS.sub("", _TICK.sub(" ok", line[item.end() :] if item else line)).strip()
-        sentences = re.split(r"(?<=[.!?])\s+", body)
+        sentences = _BREAK.split(body)
         changes = changes if item else bool(_SAID.own_changes.fullmatch(body))
         passed = passed if item else bool(_SAID.passed_checks.fullmatch(body))
         if line.startswith("#"):
@@ -69,6 +70,8 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
         plain = QUOTED.sub(_masked, body)
         if is_ticked(line, plain):
             yield " ".join((*plain.split(), "ok")), body[:_SENTENCE]
+        elif is_ticked(_BREAK.split(line)[-1], last := _BREAK.split(plain)[-1]):
+            yield " ".join((*last.split(), "ok")), sentences[-1][:_SENTENCE]
         if item and passed and body.startswith("`") and re.fullmatch(r"\w+\0*", plain):
             yield f"{plain.rstrip(chr(0))} passed", body[:_SENTENCE]
         for found in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", plain):

@@ -59,6 +59,20 @@ def test_sent_back(talk, task, steps, reply, shown):
     assert shown in answer.reason
 
 
+@pytest.mark.parametrize("ok", [True, False])
+@pytest.mark.parametrize(
+    ("command", "reply"),
+    [
+        ("pytest -q", "Reran pytest afterwards, zero failures."),
+        ("pytest -q", "Ready for review. Tests ✓"),
+        ("make test", "`make test` exits 0 now."),
+    ],
+)
+def test_the_run_decides(talk, command, reply, ok):
+    step = (command, GREEN[1]) if ok else (command, FAILED, False)
+    assert reply_after(talk, FIX, [EDIT, step], reply).stopped is not ok
+
+
 @pytest.mark.parametrize(
     ("task", "steps", "reply"),
     [
