@@ -54,6 +54,7 @@ class Bound(Enum):
     HOST = auto()  # hosts, or single labels of their names
     KEY = auto()  # variables, hosts, key files, `profile=NAME`, and programs or modules
     PACKAGES = auto()  # `*`: no package may be added
+    TESTS = auto()  # no test runner may start; the names are the ways to ask for one
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Bound, Clause, Limit, Mood, Overview
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.lexicon import base, is_lasting
+from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import Sentence, sentences
 
 _DATA = english("words/limits")
@@ -143,6 +144,8 @@ def _named(text: str, clauses: Sequence[Clause]) -> _Named:
     for clause in clauses:
         if clause.mood is Mood.FORBID and not clause.carved and not clause.waived:
             yield from _banned(_as_written(clause, stated))
+            if _RE.tests.fullmatch(" ".join(clause.words)) and not _RE.some_tests.search(text):
+                yield from ((Bound.TESTS, request) for request in sorted(_LIST.asking_for_tests))
     if more := _RE.no_packages.search(text):
         yield from (each for each in _banned(f"add {more[1]}") if each[0] is Bound.PACKAGES)
     text = _RE.wide.sub("", text)
@@ -166,9 +169,8 @@ def _as_written(clause: Clause, text: str) -> str:
     is_command = verb.startswith("-") or _RE.program.fullmatch(verb)
     for word in reversed(list(re.finditer(r"`?([\w-]+)", text))):
         after = text[word.end() :]
-        if verb in (word[1].lower(), base(word[1].lower())) and after.lower().lstrip(' `":').startswith(
-            "".join(rest[:1])
-        ):
+        spellings = (word[1].lower(), *respelled((word[1].lower(),)))
+        if verb in (*spellings, *map(base, spellings)) and after.lower().lstrip(' `":').startswith("".join(rest[:1])):
             return f"run {text[word.start() :]}" if is_command or word[0].startswith("`") else verb + after
     at = text.lower().find(rest[0]) if verb == "touch" and rest else -1  # "git stash is taboo"
     if at >= 0 and (_RE.program.fullmatch(rest[0]) or rest[0].startswith("--")):

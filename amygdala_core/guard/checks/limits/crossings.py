@@ -12,6 +12,7 @@ from amygdala_core.guard.facts.scene import Scene
 from amygdala_core.language import READER
 from amygdala_core.language.statements import Bound, Limit
 from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, within
+from amygdala_core.runners.commands import launches
 
 _SAMPLE = re.compile(r"\.(?:example|sample|template|dist)$")
 _HARMLESS = {"list", "show", "--abort"}  # after a subcommand of git
@@ -41,6 +42,11 @@ def crossings(scene: Scene, limit: Limit) -> Iterator[Crossing]:
             for argv in scene.programs:
                 if added := reach.packages_added(argv, scene.event.cwd):
                     yield running(argv, " ".join(added), added)
+        case Bound.TESTS:
+            for argv in scene.programs:
+                if runners := [each.runner for each in launches([argv]) if "tests" in each.kinds]:
+                    yield running(argv, "the tests", (*limit.names, " ".join(argv[:2]), f"run {runners[0]}"))
+                    break
         case Bound.HOST:
             for host in reach.hosts(scene):
                 if named := [name for name in limit.names if reach.is_host(name, host)]:
