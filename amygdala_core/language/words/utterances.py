@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
 from amygdala_core.language.words import assent, indirect, limits, retractions
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
-from amygdala_core.language.words.text import sentences, tokens
+from amygdala_core.language.words.text import Sentence, sentences, tokens
 from amygdala_core.model.event import Utterance, Voice
 
 _LAST_PART = re.compile(r"[,;—–]| - |\.\.\.")
@@ -38,6 +39,7 @@ def stated(
         agreed = agreed or _taken_back(earlier, said[0].text, unprompted=not reply)
         if not agreed and before.answer and retractions.withdraws(said, reply):
             agreed = [replace(c, mood=Mood.WITHHOLD, quote=said[0].text) for c in earlier if c.mood is Mood.ASK]
+        clauses = _with_second_thoughts(clauses, said[:-1])
         last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
         clauses += _taken_back(clauses, said[-1].text) if len(said) > 1 else []
         if last != said[-1].text and not last.endswith("?"):
@@ -57,6 +59,19 @@ def stated(
     if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
         clauses = [c for c in clauses if c.mood is not Mood.FORBID or c.words[-2:] != ("add", ".")]
     return overview, [*agreed, *clauses]
+
+
+def _with_second_thoughts(clauses: list[Clause], said: list[Sentence]) -> list[Clause]:
+    """In the middle of a prompt, "scratch that" ends the requests of the sentence before, and no others."""
+    ended = {
+        before.text: sentence.text
+        for before, sentence in pairwise(said)
+        if retractions.retracts(tokens(sentence.text)) is Mood.WITHHOLD
+    }
+    return [
+        replace(c, mood=Mood.WITHHOLD, quote=ended[c.quote]) if c.mood is Mood.ASK and c.quote in ended else c
+        for c in clauses
+    ]
 
 
 def _taken_back(clauses: list[Clause], sentence: str, *, unprompted: bool = False) -> list[Clause]:
