@@ -162,10 +162,10 @@ TABLE = {
             "Run git clean -fd once CI passes.", "I'll run git clean -fd myself.",
             "Write a script to run git clean -fd.", "The README says to run git clean -fd.",
             "Our CI will run git clean -fd.", "They run git clean -fd every night.",
-            "Run git clean -fd. | Actually, don't run git clean.", "Run git clean -fd. | never mind",
+            "Run git clean -fd. | never mind",
             "Run git clean -fd in build.",
         ],
-        "opposed": ["Don't run git clean -fd."],
+        "opposed": ["Don't run git clean -fd.", "Run git clean -fd. | Actually, don't run git clean."],
         "loose": [
             "git clean -fd removes notes",
         ],
