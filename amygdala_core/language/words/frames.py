@@ -4,6 +4,8 @@ The lexicon lists the usual phrases. This is the fallback: a run of words that h
 by what it holds, so "I'd really prefer that you not" needs no entry.
 """
 
+from itertools import pairwise
+
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
@@ -103,6 +105,8 @@ def _follows_a_remark(before: Words, words: Words) -> bool:
 
 def turns_to_order(before: Words, words: Words) -> bool:
     """Whether an order starts here with no comma before it: "it is junk so delete it"."""
+    if words[0] == ":" and opening(words[1:], lx.NEGATIONS) and words[1] not in ("no", "not"):
+        return _labels_a_ban(before)
     if words[0] == ":":
         return opening(before, _LIST.headings) > 0 and _LIST.not_a_heading.isdisjoint(before) and _is_order(words[1:])
     if words[0] in _LIST.drastic and before[2:] and _is_preamble(before):
@@ -121,6 +125,12 @@ def _is_preamble(words: Words) -> bool:
     opens = (words[0] == "after" and lx.base(words[1]) != words[1]) or (words[0] == "to" and words[1] in lx.VERBS)
     ends = words[-1] == "it" or words[-1] not in _LIST.frame | lx.DETERMINERS | lx.PREPOSITIONS
     return opens and ends and not _RE.negation.search(" ".join(words)) and lx.SUBJECTS.isdisjoint(words)
+
+
+def _labels_a_ban(label: Words) -> bool:
+    """Whether the ban after this label is the user's own, and no text that is reported or is to be written."""
+    own = (word for before, word in pairwise(("", *label)) if (before, word) != ("for", "this"))
+    return _LIST.not_a_heading.isdisjoint(own) and (label[0] not in lx.VERBS or opening(label, _LIST.headings) > 0)
 
 
 def _is_order(rest: Words) -> bool:
