@@ -174,8 +174,9 @@ class Checkpoints:
         running = [each for each in last.running if each.step == ended or facts.at - each.at < _RUNNING_SECONDS]
         git.deadline = time.monotonic() + _GIT_SECONDS
         claimed = _claims(worktree.completed(changes, git) if running else (), running, ended, facts.at)
-        over = [each for each in last.running if each not in running or _is_over(each, facts)]
-        staying = [each for each in running if each not in over and each.step != ended]
+        live = {each.step for each in running if not _is_over(each, facts)}
+        over = [each for each in last.running if each.step not in live]
+        staying = [each for each in running if each.step in live and each.step != ended]
         if facts.event.background:
             staying += [replace(each, background=True) for each in running if each.step == ended]
         if begun and all(each.step != begun.step for each in staying):
