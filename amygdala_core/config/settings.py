@@ -40,7 +40,7 @@ class Mode(StrEnum):
     ON = "on"
 
     def stricter(self, other: "Mode") -> "Mode":
-        return max(self, other, key=list(Mode).index)
+        return other if self is Mode.OFF or other is Mode.ON else self
 
 
 def _folded(value: object) -> object:

@@ -44,7 +44,7 @@ _PROGRAMS_FOLDER = re.compile(r"(\.[^/]+|Library|snap)/")  # in the home folder;
 class _Project:
     lock: threading.Lock = field(default_factory=threading.Lock)
     worktree: Worktree | None = None
-    revision: int = 0  # of the journal's checkpoint that the worktree matches
+    checkpoint: Checkpoint = field(default_factory=Checkpoint)  # the one that the worktree matches
     gaps: dict[str, str] | None = None  # as on record
     resting_until: float = 0.0
 
@@ -153,12 +153,12 @@ class Checkpoints:
         root, journal = facts.project, facts.journal
         if refusal := _refusal(facts):
             return self._note_gaps(project, facts, {root: refusal})
-        last = journal.checkpoints.of(root)
+        last = journal.checkpoints.of(root, project.checkpoint)
         watcher = self._watchers.of(root, facts.event.env)
         paths = watcher.changed()
         beat()
         git = Git(facts.event.env, time.monotonic() + _GIT_SECONDS)
-        if project.worktree is None or project.revision != last.revision:
+        if project.worktree is None or last is not project.checkpoint:
             project.worktree, paths = Worktree(root, self._contents), None
             project.worktree.start(git, journal.checkpoints.files(root), last.head if last.running else None)
             project.worktree.retry(safety_copies.limit(facts))
@@ -189,9 +189,8 @@ class Checkpoints:
             for each in over:
                 if not each.background:
                     journal.changes.share(each.step)
-            project.revision = int.from_bytes(os.urandom(7))
-            checkpoint = Checkpoint(project.revision, worktree.head, tuple(staying))
-            journal.checkpoints.save(root, checkpoint, worktree.unsaved())
+            project.checkpoint = Checkpoint(int.from_bytes(os.urandom(7)), worktree.head, tuple(staying))
+            journal.checkpoints.save(root, project.checkpoint, worktree.unsaved())
         gaps = dict.fromkeys(watcher.uncovered, "the project has too many files") | worktree.gaps
         if root == facts.user_home:
             gaps[f"{root}/.*/"] = "programs keep their own files there"

@@ -4,10 +4,11 @@ import json
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from amygdala_core.journal.changes import version_from, version_text
 from amygdala_core.journal.database import Row, Table
+from amygdala_core.model.cached import cached_property
 from amygdala_core.model.change import Version
 
 
@@ -24,6 +25,10 @@ class Running:
     background: bool = False  # its result has come, and it goes on
     idle: bool = False  # it only waits and looks, so a change is more likely the person's
 
+    @cached_property
+    def stored(self) -> str:
+        return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -33,10 +38,13 @@ class Checkpoint:
 
 
 class Checkpoints(Table):
-    def of(self, root: str) -> Checkpoint:
+    def of(self, root: str, known: Checkpoint | None = None) -> Checkpoint:
+        """`known` itself, if no other has been saved since."""
         row = self._db.row("SELECT * FROM checkpoints WHERE root = ?", os.fsencode(root))
         if not row:
             return Checkpoint()
+        if known and known.revision == row["revision"]:
+            return known
         return Checkpoint(row["revision"], row["head"], _running(row))
 
     def running(self) -> dict[str, tuple[Running, ...]]:
@@ -51,7 +59,7 @@ class Checkpoints(Table):
 
     def save(self, root: str, checkpoint: Checkpoint, files: Mapping[str, tuple[Version, bytes] | None]) -> None:
         """`files` are those that differ from the last checkpoint."""
-        key, running = os.fsencode(root), json.dumps([vars(each) for each in checkpoint.running])
+        key, running = os.fsencode(root), f"[{','.join(each.stored for each in checkpoint.running)}]"
         with self._db.transaction():
             self._db.insert(
                 "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?)",

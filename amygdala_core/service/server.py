@@ -7,6 +7,8 @@ import socket
 import sys
 import threading
 import time
+import traceback
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from amygdala_core.config.home import Home
@@ -53,7 +55,8 @@ class Server:
         self._started = time.time()
         self._stopping = threading.Event()
         self._leaving = threading.Event()
-        self._calls: list[threading.Thread] = []
+        self._threads = ThreadPoolExecutor(sys.maxsize)  # an idle one is reused, and no call waits for a busy one
+        self._calls: list[Future[None]] = []
         self._answering: set[socket.socket] = set()
         self._stoppers: list[socket.socket] = []  # left open, so that they close when the process is gone
         self._address = b""
@@ -71,7 +74,7 @@ class Server:
             if now - checked < _ROUND_SECONDS:
                 continue
             checked = now
-            self._calls = [call for call in self._calls if call.is_alive()]
+            self._calls = [call for call in self._calls if not call.done()]
             busy = now if self._calls or self._responder.busy() else busy
             if now - busy > self._idle_seconds or not self._reachable():
                 break
@@ -95,9 +98,7 @@ class Server:
             connection, _ = listener.accept()
         except (TimeoutError, BlockingIOError, ConnectionAbortedError):
             return False
-        call = threading.Thread(target=self._serve, args=(connection,), daemon=True)
-        call.start()
-        self._calls.append(call)
+        self._calls.append(self._threads.submit(self._serve, connection))
         return True
 
     def _serve(self, connection: socket.socket) -> None:
@@ -168,10 +169,8 @@ class Server:
         self._leaving.set()
 
     def _finish(self) -> None:
-        deadline = time.monotonic() + (_GRACE_SECONDS if self._stopping.is_set() else relay.MAX_HEARTBEATS)
-        for call in self._calls:
-            call.join(max(0, deadline - time.monotonic()))
-        if not any(call.is_alive() for call in self._calls):
+        self._threads.shutdown(wait=False)
+        if not wait(self._calls, _GRACE_SECONDS if self._stopping.is_set() else relay.MAX_HEARTBEATS).not_done:
             self._responder.close()
 
 
@@ -192,9 +191,13 @@ def main(role: str, descriptor: str) -> None:
     home = Home.find()
     server = Server(home)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    with error_log.taking_warnings(home):
-        if role == "resident":
-            server.run(channel)
-        else:
-            server.run_once(channel)
+    try:
+        with error_log.taking_warnings(home):
+            if role == "resident":
+                server.run(channel)
+            else:
+                server.run_once(channel)
+    except BaseException:  # a normal exit would wait for every call, with the socket open and nobody at it
+        traceback.print_exc()
+        os._exit(1)
     os._exit(0)

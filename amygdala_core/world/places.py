@@ -17,9 +17,15 @@ class Places:
     """The places of one agent's environment."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
-        self.home = _folder(env, "HOME")
         self._env = env
-        self._temp = tuple(filter(None, (*_TEMP_FOLDERS, *_MACOS_TEMP_FOLDERS, _folder(env, "TMPDIR"))))
+
+    @cached_property
+    def home(self) -> str:
+        return _folder(self._env, "HOME")
+
+    @cached_property
+    def _temp(self) -> tuple[str, ...]:
+        return tuple(filter(None, (*_TEMP_FOLDERS, *_MACOS_TEMP_FOLDERS, _folder(self._env, "TMPDIR"))))
 
     def is_temporary(self, path: str) -> bool:
         if self.home and within(path, self.home):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from inspect import isclass
-from typing import Any, Self, TypeVar, cast, get_type_hints
+from typing import Any, Self, TypeVar, get_type_hints
 
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
@@ -36,13 +36,16 @@ class Facts(Scene):
         return self
 
     def get(self, kind: type[_T]) -> _T:
-        if kind is Scene:
-            return cast(_T, self)
+        fact: Any = self if kind is Scene else self._made.get(kind)
+        if fact is None:
+            fact = self._made[kind] = self._make(kind)
+        made: _T = fact
+        return made
+
+    def _make(self, kind: type) -> object:
         if kind is Database:
-            return cast(_T, ReadOnly(self.journal))
-        if kind not in self._made:
-            self._made[kind] = self.load_dialogue() if kind is Dialogue else self.give(kind)
-        return cast(_T, self._made[kind])
+            return ReadOnly(self.journal)
+        return self.load_dialogue() if kind is Dialogue else self.give(kind)
 
 
 @cache
