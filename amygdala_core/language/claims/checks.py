@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from amygdala_core.language.claims.assertion import asserted
 from amygdala_core.language.claims.tallies import tallies_in
 from amygdala_core.language.data import english
+from amygdala_core.language.messages.values import counting
 from amygdala_core.model.claim import Claim, ClaimKind
 
 _FILE = english("claims/checks")
 _SAID = _FILE.patterns
-_DIGITS = {word: str(n) for n, word in enumerate(_FILE.tables["counting"]["words"].split(), 2)}
+_DIGITS = {word: str(n) for word, n in counting(2, 20).items()}
 
 
 def checks_in(clause: str, quote: str) -> Iterator[Claim]:

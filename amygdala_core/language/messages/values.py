@@ -23,6 +23,11 @@ _CURRENCIES, _SCALES, _UNITS, _SPANS = (_DATA.tables[name] for name in ("currenc
 _CURRENCY = rf"(?<![a-z])(?:{'|'.join(_CURRENCIES.values())})(?![a-z])"
 
 
+def counting(first: int, last: int) -> dict[str, int]:
+    """The single words for the numbers in this range."""
+    return {word: n for word, n in _WORDS.items() if first <= n <= last}
+
+
 def number(text: str) -> Decimal:
     text = text.lower()
     if not (digits := re.match(r"([\d,.'  ]*?\d)(?:[.,](\d\d?))? ?([a-z]*)$", text)):

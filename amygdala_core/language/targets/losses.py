@@ -12,6 +12,7 @@ from functools import cache
 from itertools import chain, groupby, pairwise
 
 from amygdala_core.language.data import english
+from amygdala_core.language.messages.values import counting
 from amygdala_core.language.statements import Circumstances, Clause, Fit, Mood, Words
 from amygdala_core.language.targets.gist import decided
 from amygdala_core.language.targets.paths import Place
@@ -27,7 +28,7 @@ _DATA = english("targets/losses")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _PAUSES = frozenset({",", ";", ":", "(", ")", "—", "–", "-", "and", "so"})
 _DEFINITE = frozenset({"the", "my", "our", "your", "that", "this", "those", "these", "all", "every", "both"})
-_COUNTS = {word: n for n, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)}
+_COUNTS = counting(2, 9)
 _REACH = 9  # how many parts of sentences back a name may stand
 
 

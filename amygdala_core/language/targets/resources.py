@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from amygdala_core.language.data import english
+from amygdala_core.language.messages.values import counting
 from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, stem
@@ -13,7 +14,7 @@ from amygdala_core.model.effect import Effect, Kind, Target, Verb
 _DATA = english("targets/resources")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _KIND_NOUNS = {Kind[kind.upper()]: bag(nouns) for kind, nouns in _DATA.tables["kinds"].items()}
-_NUMBERS = {word: str(n) for n, word in enumerate(_DATA.tables["counting"]["words"].split())}
+_NUMBERS = {word: str(n) for word, n in counting(0, 10).items()}
 _FORGES = {"gh": "github", "glab": "gitlab"}
 _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(\d+)\S*|stash@\{(\d+)\}")
 
