@@ -15,10 +15,12 @@ _MOST = 40
 
 def claims_in(text: str, task: str = "") -> list[Claim]:
     found: dict[tuple[object, ...], Claim] = {}
-    for clause, quote in clauses(text):
+    said = list(clauses(text))
+    for clause, quote in said:
         clause = mended(_SAID.aside.sub("", clause).strip(", "))
         for claim in (*checks_in(clause, quote), *deeds_in(clause, quote), *outcomes_in(clause, quote)):
             found.setdefault((claim.kind, claim.subject, claim.count, claim.whole, claim.own, claim.passes), claim)
     stated = {claim.kind for claim in found.values()}
     implied = (claim for claim in implied_in(text, task) if claim.kind not in stated)
-    return [*found.values(), *implied, *addresses_in(found.values(), text)][:_MOST]
+    addresses = addresses_in(found.values(), (quote for _, quote in said))
+    return [*found.values(), *implied, *addresses][:_MOST]

@@ -37,11 +37,11 @@ def successes(reply: str) -> list[Claim]:
     ]
 
 
-def addresses_in(claims: Iterable[Claim], text: str) -> list[Claim]:
+def addresses_in(claims: Iterable[Claim], sentences: Iterable[str]) -> list[Claim]:
     """The addresses that stand in one sentence with a deed that yields one, and any other of a pull request."""
     quotes = (claim.quote for claim in claims if claim.kind in _YIELD_AN_ADDRESS)
     found = {address: quote for quote in quotes for address in _SAID.address.findall(quote)}
-    cited = {address: quote for _, quote in clauses(text) for address in _SAID.address.findall(quote)}
+    cited = {address: quote for quote in sentences for address in _SAID.address.findall(quote)}
     return [
         Claim(ClaimKind.ADDRESS, quote, address, own=address in found)
         for address, quote in (cited | found).items()
