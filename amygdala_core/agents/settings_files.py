@@ -13,6 +13,11 @@ from amygdala_core.config.text_files import decode, fault
 _UNREADABLE = (OSError, ValueError, RecursionError)
 
 
+def project_root(cwd: Path) -> Path:
+    """Where an agent that starts in this folder looks for the project's settings."""
+    return next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+
+
 def settings_in(path: Path, *, comments: bool = True) -> Payload:
     """Empty for a file that is missing or no JSON object."""
     with suppress(*_UNREADABLE):

@@ -9,6 +9,7 @@ from pathlib import Path
 from amygdala_core.agents.adapter import Obstacle
 from amygdala_core.agents.claude_code.tools import LAYOUT
 from amygdala_core.agents.payload import Payload, record
+from amygdala_core.agents.settings_files import project_root
 from amygdala_core.config.text_files import decode, fault
 
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
@@ -17,7 +18,7 @@ BARE = "`claude --bare` and `claude --safe-mode` run no hooks."
 
 def obstacles(env: Mapping[str, str], project: Path | None, cwd: Path, managed: Path = MANAGED) -> Iterator[Obstacle]:
     policies = [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))]
-    root = project or next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+    root = project or project_root(cwd)
     local = [folder / LAYOUT.project_folder / name for folder in (root, cwd) for name in LAYOUT.settings]
     for path in dict.fromkeys([*policies, LAYOUT.user(env) / "settings.json", *local]):
         try:

@@ -12,6 +12,7 @@ from amygdala_core.agents.adapter import Obstacle, Setup
 from amygdala_core.agents.codex.events import LAYOUT
 from amygdala_core.agents.hook_settings import HookSettings
 from amygdala_core.agents.payload import Payload, record
+from amygdala_core.agents.settings_files import project_root
 from amygdala_core.config.text_files import decode, fault
 from amygdala_core.model.errors import AmygdalaError
 
@@ -20,7 +21,7 @@ _REVIEW = 'Start `codex` and trust them when it says "Hooks need review", or und
 
 def obstacles(setup: Setup, cwd: Path) -> Iterator[Obstacle]:
     own = LAYOUT.user(setup.env) / "config.toml"
-    root = next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+    root = project_root(cwd)
     layers: dict[Path, Payload] = {}
     for path in dict.fromkeys([own, *(folder / ".codex/config.toml" for folder in (root, cwd))]):
         text = ""

@@ -12,7 +12,7 @@ from amygdala_core.agents.hook_protocol import HookAdapter, signed
 from amygdala_core.agents.hook_settings import Handler, HookSettings
 from amygdala_core.agents.payload import Payload, optional
 from amygdala_core.agents.plugins.bridge import Bridge
-from amygdala_core.agents.settings_files import hooks_disabled, settings_in
+from amygdala_core.agents.settings_files import hooks_disabled, project_root, settings_in
 from amygdala_core.model.effect import within
 from amygdala_core.model.event import Event, Point
 from amygdala_core.model.verdict import Verdict
@@ -65,7 +65,7 @@ class Copilot(HookAdapter):
         return not Bridge(_WAKER, setup).commands()
 
     def obstacles(self, setup: Setup, cwd: Path) -> list[Obstacle]:
-        root = setup.project or next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), cwd)
+        root = setup.project or project_root(cwd)
         user, local = self.layout.user(setup.env), self.layout.folder(setup.env, root)
         own = self.layout.folder(setup.env, setup.project) / self.layout.hook_file
         found = hooks_disabled([own, user / "settings.json", *sorted(local.glob("copilot/settings*.json"))])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from amygdala_core.agents.hook_protocol import SIGNATURE
 from amygdala_core.agents.payload import Payload, optional, parse, record
 from amygdala_core.agents.plugins.transcript import DatabaseReader, SessionReading, query
 from amygdala_core.model.errors import AmygdalaError
@@ -55,7 +56,7 @@ class _Session(SessionReading):
         self._end_turn()
         own = [part for part in parts if not part.get("synthetic")]
         text = "\n".join(optional(part, "text") for part in own or parts)
-        self._again = text.startswith("Amygdala: ")  # our plugin's send-back, or its news of a decision
+        self._again = text.startswith(SIGNATURE)  # our plugin's send-back, or its news of a decision
         if not self._again:
             self._moments.append(self._moment("prompt", {"text": text, "synthetic": not own, "headless": True}))
 
