@@ -1,12 +1,13 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
 from amygdala_core.language import amounts, procedures, readings, remarks, risks, skills, skipping, tiers
+from amygdala_core.language.answers import assent
 from amygdala_core.language.claims import admissions, claims_in, orders, outcomes, questions
 from amygdala_core.language.foreign import languages, utterances
 from amygdala_core.language.messages import commitments, message, sending
 from amygdala_core.language.targets import paths, subjects
 from amygdala_core.language.targets.match import PlainQuestion
-from amygdala_core.language.words import assent, instructions, limits, text, typed
+from amygdala_core.language.words import instructions, limits, text, typed
 
 
 class PlainReader:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
+from amygdala_core.language.answers import assent
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Mood
-from amygdala_core.language.words import assent
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.spoken import spoken

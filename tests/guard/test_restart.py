@@ -7,7 +7,7 @@ import pytest
 from amygdala_core.config.home import Home
 from amygdala_core.guard.facts.dialogue.passages import Passage
 from amygdala_core.journal import Journal
-from amygdala_core.language.words import utterances
+from amygdala_core.language import utterances
 from tests.support.hook import in_process
 
 COMMANDS = ("git commit -am x", "git push origin main", "git tag v1", "npm publish")

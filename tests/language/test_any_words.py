@@ -16,11 +16,17 @@ TURNS = [
     for turn in text.split(" | ")
 ]
 REPLIES = [turn for turn in TURNS if turn.startswith(">")]
-SUBJECTS = ("answer_words", "markers", "assent", "choices", "proposals", "retractions")
+SUBJECTS = (
+    "lexicon",
+    "answers/answer_words",
+    "words/markers",
+    "answers/assent",
+    "answers/choices",
+    "answers/proposals",
+    "answers/retractions",
+)
 LISTS = [
-    sorted(getattr(english(subject).words, name))
-    for subject in ("lexicon", *(f"words/{each}" for each in SUBJECTS))
-    for name in english(subject).tables["words"]
+    sorted(getattr(english(subject).words, name)) for subject in SUBJECTS for name in english(subject).tables["words"]
 ]
 
 

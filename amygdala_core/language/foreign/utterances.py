@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from amygdala_core.language import utterances
 from amygdala_core.language.foreign import answers, bans, offers
 from amygdala_core.language.foreign.languages import Language, languages_of, normal, unreadable
 from amygdala_core.language.foreign.parts import is_question
 from amygdala_core.language.statements import Clause, Mood, Overview
-from amygdala_core.language.words import utterances
 from amygdala_core.language.words.text import sentences
 from amygdala_core.model.event import Utterance, Voice
 

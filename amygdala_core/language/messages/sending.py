@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from amygdala_core.language.answers import assent
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.dictation import aim
 from amygdala_core.language.statements import Aim, Clause, Dictation
-from amygdala_core.language.words import assent
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.spoken import spoken

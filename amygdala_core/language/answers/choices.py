@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+from amygdala_core.language.answers import proposals
+from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words import proposals
-from amygdala_core.language.words.answer_words import AGAINST, FIRM, Mark, Part, kinds
 from amygdala_core.language.words.phrases import is_name
 
-_DATA = english("words/choices")
+_DATA = english("answers/choices")
 _LIST = _DATA.words
 _PLACES = _DATA.tables["places"]
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
+from amygdala_core.language.answers import assent, retractions
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
-from amygdala_core.language.words import assent, indirect, limits, retractions
+from amygdala_core.language.words import indirect, limits
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
 from amygdala_core.language.words.text import Sentence, sentences, tokens

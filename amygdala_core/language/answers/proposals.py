@@ -11,7 +11,7 @@ from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.phrases import phrases, referents
 from amygdala_core.language.words.text import Sentence, tokens
 
-_DATA = english("words/proposals")
+_DATA = english("answers/proposals")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _REACH = 8  # sentences from the end, if the last four propose nothing
 

@@ -10,7 +10,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 
-_LIST = english("words/answer_words").words
+_LIST = english("answers/answer_words").words
 _PIECE = re.compile(
     r"[`\"].*|\.{2,}(?!/)|…|[\u2600-\u27bf\U0001f000-\U0001faff]|(?:(?!\.{2,}(?!/))[^…\u2600-\U0010ffff])+"
 )

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import takewhile
 
+from amygdala_core.language.answers import answer_words, proposals
+from amygdala_core.language.answers.answer_words import AGAINST, Mark, kinds
+from amygdala_core.language.answers.choices import places
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
-from amygdala_core.language.words import answer_words, proposals
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.answer_words import AGAINST, Mark, kinds
-from amygdala_core.language.words.choices import places
 from amygdala_core.language.words.phrases import is_name
 from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
 
-_DATA = english("words/retractions")
+_DATA = english("answers/retractions")
 _LIST, _RE = _DATA.words, _DATA.patterns
 
 

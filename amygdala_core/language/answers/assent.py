@@ -3,13 +3,9 @@
 import re
 from dataclasses import replace
 
-from amygdala_core.language.data import english
-from amygdala_core.language.foreign import answers, languages
-from amygdala_core.language.statements import Clause, Mood, Words
-from amygdala_core.language.words import answer_words, proposals
-from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.answer_words import AGAINST, FIRM, Mark, Part, kinds
-from amygdala_core.language.words.choices import (
+from amygdala_core.language.answers import answer_words, proposals
+from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
+from amygdala_core.language.answers.choices import (
     all_but_one,
     by_name,
     declined,
@@ -20,11 +16,15 @@ from amygdala_core.language.words.choices import (
     places,
     yes_and_no,
 )
+from amygdala_core.language.data import english
+from amygdala_core.language.foreign import answers, languages
+from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening
 from amygdala_core.language.words.phrases import is_name, phrases
 from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
 
-_DATA = english("words/assent")
+_DATA = english("answers/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _ONE_COMMAND = re.compile(r"(?<=\brun):\s{1,4}```\w*\n([^\n`]{1,300})\n```")
 _UNBOTHERED = (["no"], ["nope"], ["nah"], ["not at all"])  # to "do you mind?"
