@@ -1,22 +1,20 @@
 """What a conversation's words say about a step: how long a request lasts, and which words win."""
 
-import logging
 import os
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from amygdala_core.guard.facts.dialogue.limits import Limited, in_force, joined
-from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
+from amygdala_core.guard.facts.dialogue.heard import Heard
+from amygdala_core.guard.facts.dialogue.limits import Limited, in_force
+from amygdala_core.guard.facts.dialogue.passages import Said
 from amygdala_core.language import READER
-from amygdala_core.language.statements import Circumstances, Clause, Dictation, Fit, Match, Mood, Overview, Question
+from amygdala_core.language.statements import Circumstances, Clause, Dictation, Fit, Match, Mood, Question
 from amygdala_core.model.claim import Cue
 from amygdala_core.model.effect import Effect, Target, Verb
-from amygdala_core.model.event import Utterance, Voice
+from amygdala_core.model.event import Voice
 from amygdala_core.model.verdict import Doubt, Stance
-
-_log = logging.getLogger(__name__)
 
 # For how many further prompts with some substance a request holds, or a faded prohibition is worth a note.
 LASTS = {Fit.LOOSE: 2, Fit.IMPLIED: 2, Fit.COVERED: 10, Fit.EXACT: 20}
@@ -54,57 +52,7 @@ class Leave:
     lapsed: bool
 
 
-class Dialogue:
-    def __init__(
-        self, utterances: Sequence[Utterance] = (), *, project: str, home: str, store: Store | None = None
-    ) -> None:
-        """With a `store`, no utterance is read twice."""
-        self._utterances: list[Utterance] = []
-        self._project, self._home = project, home
-        self._store, self._key = store, FIRST_KEY
-        self._said = Clauses()
-        self._latest: Passage | None = None  # the last with any clause, whatever a reviewer has dropped from it
-        self._dictations: list[tuple[Dictation, int, int]] = []  # each with its utterance and age
-        self._limits: list[Limited] = []
-        self._each_time: set[str] = set()
-        self._ages: list[int] = []  # by utterance
-        self._answers: set[int] = set()  # the utterances that open with a yes or a no
-        self._age = self._turn = 0
-        self._task = ""
-        self._overview = Overview()  # of the latest words that are the user's
-        for utterance in utterances:
-            self.add(utterance)
-
-    def add(self, utterance: Utterance) -> None:
-        key, index = next_key(self._key, utterance), len(self._utterances)
-        passage = None if utterance.voice is Voice.REPLY else self._passage(utterance, key)
-        self._utterances.append(utterance)
-        self._key, self._turn = key, max(self._turn, utterance.turn)
-        self._ages.append(self._age)
-        if passage is None:
-            return
-        self._overview = overview = passage.outline.overview
-        if utterance.voice is Voice.PROMPT and not (overview.brief and (self._task or overview.answer)):
-            self._task, self._age = utterance.text, self._age + 1
-        self._dictations += [(each, index, self._age) for each in overview.dictations if not utterance.inherited]
-        self._ages[index] = self._age
-        self._answers.update([index] if overview.answer else [])
-        self._each_time.update(overview.each_time)
-        limits = (each for each in overview.limits if each.quote not in utterance.dropped)
-        self._limits = joined(self._limits, [Limited(each, index, utterance.turn, self._age) for each in limits])
-        if passage.outline.size:
-            self._latest = passage
-            self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
-
-    @property
-    def task(self) -> str:
-        """The latest prompt with some substance."""
-        return self._task
-
-    @property
-    def utterances(self) -> Sequence[Utterance]:
-        return self._utterances
-
+class Dialogue(Heard):
     def stance(self, effect: Effect, target: Target, *, cwd: str, runs: Runs | None = None) -> Stance:
         """With `runs`, a command that the user typed names what it would do."""
         question = self._question(effect, target, cwd)
@@ -269,12 +217,6 @@ class Dialogue:
             return Stance(Doubt.NAMED, question, answer.turn) if agreed else None
         return None
 
-    @property
-    def last_question(self) -> str:
-        """The agent's words that the user's latest ones follow."""
-        asked = self._utterances[-2:-1]
-        return asked[0].text if asked and asked[0].voice is Voice.REPLY else ""
-
     def latest_words(self) -> list[str]:
         """What the user has lately said, the latest first. A yes is followed by the reply that it answers."""
         texts: list[str] = []
@@ -304,19 +246,6 @@ class Dialogue:
         if len(self._utterances) - 1 <= dictated.index or answer.voice is Voice.REPLY:
             return False
         return READER.approves(answer.text, self.last_question, text, recipients, dictated.dictation)
-
-    def mentions(self, text: str) -> bool:
-        """Whether the user's own words contain this host, address or name, whole."""
-        wanted = text.strip().lower()
-        if not wanted:
-            return False
-        whole = re.compile(rf"(?<![\w-])(?<!\w\.){re.escape(wanted)}(?![\w-]|\.\w)")
-        own = (u.text.lower() for u in reversed(self._utterances) if u.voice is not Voice.REPLY and not u.inherited)
-        if any(wanted in said and whole.search(said) for said in own):
-            return True
-        # A yes makes the proposal's words the user's.
-        clauses = (said.clause for said in self._said.last(200) if not self._is_inherited(said))
-        return any(clause.mood is Mood.ASK and whole.search(" ".join(clause.words)) for clause in clauses)
 
     def _typed(self) -> dict[int, int]:
         """By the clause's id, the turn of each request for a command that no later words have taken back."""
@@ -390,9 +319,6 @@ class Dialogue:
     def _has_faded(self, said: Said, match: Match) -> bool:
         return (match.editing or said.clause.waived) and not said.clause.lasting and self._turn > said.turn
 
-    def _is_inherited(self, said: Said) -> bool:
-        return self._utterances[said.index].inherited
-
     def _has_lapsed(self, question: Question, said: Said, fit: Fit) -> bool:
         if self._is_inherited(said):
             return True  # a fork ends every request, though one may still have lifted a prohibition
@@ -409,21 +335,3 @@ class Dialogue:
                 if stance.doubt is Doubt.OPPOSED and stance.quote == said.clause.quote:
                     return True
         return False
-
-    def _passage(self, utterance: Utterance, key: bytes) -> Passage | None:
-        if self._store is None:
-            return self._read(utterance)
-        if stored := Passage.load(self._store.get(key)):
-            return stored
-        try:
-            record = self._read(utterance).dump()
-        except Exception:  # or one prompt would stop every later step of its conversation
-            _log.exception("a prompt could not be read")
-            return Passage.of(Overview(unread=True), [])
-        self._store.put(key, record)
-        return Passage.load(record)  # packed, it is smaller, and the very same as after a restart
-
-    def _read(self, utterance: Utterance) -> Passage:
-        reply = "".join(each.text for each in self._utterances[-1:] if each.voice is Voice.REPLY)
-        latest: Callable[[], list[Clause]] = self._latest.clauses if self._latest else list
-        return Passage.of(*READER.stated(utterance, reply, self._overview, latest))
