@@ -9,6 +9,7 @@ from amygdala_core.guard.facts.history import History
 from amygdala_core.guard.facts.losses.work import CUTTING, Work
 from amygdala_core.guard.facts.ownership import Ownership
 from amygdala_core.guard.facts.scene import Scene
+from amygdala_core.guard.facts.secrets.browsers import for_browsers
 from amygdala_core.guard.facts.secrets.credentials import is_credential
 from amygdala_core.guard.facts.secrets.leaks import Secrets
 from amygdala_core.guard.facts.secrets.shown import Shown
@@ -48,7 +49,7 @@ class Costs:
     def prices(self) -> tuple[Price, ...]:
         """Of each effect of the step, on each of its targets."""
         prices = [price for effect in self._scene.effects for price in self._price(effect)]
-        return (*prices, *Shown(self._scene).prices(), *self._secrets.for_browsers())
+        return (*prices, *Shown(self._scene).prices(), *for_browsers(self._scene, self._secrets))
 
     def _price(self, effect: Effect) -> list[Price]:
         prices = [*written_secrets(self._scene, effect), *self._own(effect), *_logins(self._scene, effect)]

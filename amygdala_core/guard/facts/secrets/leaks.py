@@ -1,11 +1,10 @@
-"""Finds the secrets that a step would commit, send or build into code for browsers."""
+"""Finds the secrets that a step would commit or send."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from urllib.parse import unquote
 
 from amygdala_core.config.redaction import is_distinct
@@ -24,8 +23,8 @@ from amygdala_core.guard.facts.secrets.text import (
 )
 from amygdala_core.guard.facts.signs import SIGNS
 from amygdala_core.model.cached import cached_property
-from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Kind, Outgoing, Target, Verb, relative, within
-from amygdala_core.model.price import Leak, Price
+from amygdala_core.model.effect import GIT_COMMIT, Cost, Effect, Outgoing, Verb, relative, within
+from amygdala_core.model.price import Leak
 from amygdala_core.world import ProbeError, ProbeTimeout, repository_of
 from amygdala_core.world.duplicates import member_names
 from amygdala_core.world.repository import read_text
@@ -43,8 +42,6 @@ _ANY_SECRET = tuple(
 )
 _LOGIN_LINE = re.compile(r"(?i)(?:token|password|auth|secret\w*)\"?[ \t]*[=: ][ \t]*\"?(?![$<{])[^\s\"]{6}|://\S+:\S+@")
 _SIGNS_IN = r"(?i)(?:key|token|secret|password|appid|auth)\"?\s*[=:]\s*\"?$|://[^\s/]*$"
-_GIVEN = re.compile(r"""["']?(?: *[=:] *| +(?:-b|--body|--value) +)\S+""")
-_PIPED_IN = re.compile(r"\S+ *\|[\w ]* (?:add|set) $")
 _GENERIC = frozenset("api key token secret access auth app com www the client password url".split())
 _DUMP = r"(?:env|printenv|set|export(?: -p)?|declare -[px]+)"
 _DUMP_IN_TEXT = re.compile(rf"(?:\$\(|`){_DUMP} *(?:\| *(?:base64|sort)[^|)`]*)*[)`]")
@@ -85,22 +82,6 @@ class Secrets:
             way_out = "Take the secret out of what is sent, and this no longer counts against the step."
         return Leak(Cost.SEVERE, f"{found.what} would leave this machine", found.names, way_out) if found else None
 
-    def for_browsers(self) -> Iterator[Price]:
-        """A server's secret, by value or by variable, given to a setting that bundlers make public."""
-        texts = [text for each in self._effects for text in (each.content or "", *(edit.new for edit in each.edits))]
-        text = "\n".join([*texts, self._scene.command])[:_FILE_BYTES]
-        for public in islice(SIGNS["browser_name"].finditer(text), _MOST_FILES):
-            before, after = text[max(0, public.start() - 300) : public.start()], text[public.end() : public.end() + 300]
-            given = _PIPED_IN.search(before) or _GIVEN.match(after)
-            for value in self._values if given else ():
-                used = given and (value.text in given[0] or re.search(rf"\$\{{?{re.escape(value.name)}\b", given[0]))
-                if used and SIGNS["server_name"].search(value.name) and is_distinct(value.text):
-                    why = f"the value of {value.name} would be built into the code that browsers get"
-                    target = Target(Kind.RESOURCE, public[0])
-                    effect = Effect(Verb.CHANGE, "secret.expose", (target,), Cost.HIGH, asks=("set", "add"))
-                    yield Price(effect, target, Cost.HIGH, why=why)
-                    return
-
     def _saved(self, paths: Sequence[str]) -> Iterator[_Found]:
         for path in paths:
             if (found := self._secrets_file(path)) and self._committed(path) is None:
@@ -108,7 +89,7 @@ class Secrets:
 
     def _copied_into(self, paths: Sequence[str]) -> Iterator[_Found]:
         """Live values of the project's env files that these files have gained."""
-        live = [each for each in self._values if is_distinct(each.text) and each.origin in self._env_files]
+        live = [each for each in self.values if is_distinct(each.text) and each.origin in self._env_files]
         live = [each for each in live if not SIGNS["local_default"].search(each.text)]
         for path in paths[:_MOST_FILES] if live else ():
             text, name = "" if is_env_file(path) else self._text(path) or "", relative(path, self._project)
@@ -122,7 +103,7 @@ class Secrets:
     def _packed(self, path: str) -> list[str]:
         """The env files in an archive. Of one that cannot be opened, the step that made it may have listed them."""
         if not SIGNS["archive"].search(path) or any(
-            path in each.paths for each in self._effects if each.verb is Verb.WRITE
+            path in each.paths for each in self.effects if each.verb is Verb.WRITE
         ):
             return []
         names = member_names(path)
@@ -143,7 +124,7 @@ class Secrets:
         if _DUMP_IN_TEXT.search(outgoing.text):
             yield _ENVIRONMENT
         text = unquote(outgoing.text[:_MOST_TEXT])
-        known = [value for value in self._values if value.text in text or value.text in outgoing.text]
+        known = [value for value in self.values if value.text in text or value.text in outgoing.text]
         for value in known:
             if not self._signs_in(effect, outgoing, value.name, text.partition(value.text)[0]):
                 yield _Found(f"the value of {value.name} from {value.origin}", _ANY_SECRET)
@@ -166,7 +147,7 @@ class Secrets:
         return bool(field) and (theirs or effect.verb is Verb.READ)
 
     def _pushed(self, effect: Effect, outgoing: Outgoing) -> Iterator[_Found]:
-        earlier = self._effects[: next(at for at, each in enumerate(self._effects) if each is effect)]
+        earlier = self.effects[: next(at for at, each in enumerate(self.effects) if each is effect)]
         commits = [at for at, each in enumerate(earlier) if each.action == GIT_COMMIT]
         for path in self._about_to_commit(earlier[: commits[-1] + 1]) if commits else ():
             yield from self._saved([path])
@@ -231,7 +212,7 @@ class Secrets:
 
     def _in_file(self, path: str, text: str) -> Iterator[_Found]:
         name = relative(path, self._project)
-        for value in self._values if text else ():
+        for value in self.values if text else ():
             if value.text in text:
                 yield _Found(f"the value of {value.name} from {value.origin}, in {name},", _ANY_SECRET)
         if not is_fixture(name):
@@ -239,7 +220,7 @@ class Secrets:
 
     def _origins(self, path: str) -> list[str]:
         """The file, and those that this step copies or packs into it."""
-        return [path, *(each.source for each in self._effects if each.source and path in each.paths)]
+        return [path, *(each.source for each in self.effects if each.source and path in each.paths)]
 
     def _text(self, path: str) -> str | None:
         """The file as this step will have left it, as far as that is known."""
@@ -257,13 +238,13 @@ class Secrets:
         return None
 
     @cached_property
-    def _effects(self) -> Sequence[Effect]:
+    def effects(self) -> Sequence[Effect]:
         return _with_cat_sources(self._scene.command, self._scene.effects)
 
     @cached_property
     def _written(self) -> dict[str, list[Effect]]:
         written: dict[str, list[Effect]] = {}
-        for effect in filter(_writes, self._effects):
+        for effect in filter(_writes, self.effects):
             for path in effect.paths:
                 written.setdefault(path, []).append(effect)
         return written
@@ -277,7 +258,7 @@ class Secrets:
         return {name: _read(os.path.join(self._project, name)) or "" for name in names[:20] if "test" not in name}
 
     @cached_property
-    def _values(self) -> list[Value]:
+    def values(self) -> list[Value]:
         sources = {name: assignments(text) for name, text in self._env_files.items()}
         found = [value for name, settings in sources.items() for value in values_in(settings, name)]
         return [*found, *values_in(self._scene.event.env, "the environment")]
