@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from inspect import isclass
-from typing import Any, Self, TypeVar, get_type_hints
+from typing import Any, Self, TypeVar, cast, get_type_hints
 
 from amygdala_core.guard.facts.dialogue.policy import Dialogue
 from amygdala_core.guard.facts.scene import Scene
@@ -36,11 +36,11 @@ class Facts(Scene):
         return self
 
     def get(self, kind: type[_T]) -> _T:
-        fact: Any = self if kind is Scene else self._made.get(kind)
-        if fact is None:
-            fact = self._made[kind] = self._make(kind)
-        made: _T = fact
-        return made
+        if kind is Scene:
+            return cast(_T, self)
+        if kind not in self._made:
+            self._made[kind] = self._make(kind)
+        return cast(_T, self._made[kind])
 
     def _make(self, kind: type) -> object:
         if kind is Database:
