@@ -43,6 +43,11 @@ def launches(programs: Sequence[Sequence[str]]) -> list[Launch]:
     return found
 
 
+def only_lists(argv: Sequence[str]) -> bool:
+    """Whether this is a runner that is told to run nothing."""
+    return not _IDLE.isdisjoint(argv) and bool(launches([[word for word in argv if word not in _IDLE]]))
+
+
 def _is_carrier(name: str) -> bool:
     return name in _DATA["carriers"] or name.startswith(("python", "pypy"))
 
@@ -51,6 +56,8 @@ def _launches(argv: Sequence[str]) -> Iterator[Launch]:
     if not _IDLE.isdisjoint(argv):
         return
     name = os.path.basename(argv[0])
+    if name == "build" or list(argv[1:3]) == ["-m", "build"]:  # Python's module
+        argv = ["pyproject-build", *argv[1 if name == "build" else 3 :]]
     if direct := _direct(argv):
         yield from direct
         return

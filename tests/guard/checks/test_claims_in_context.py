@@ -50,6 +50,11 @@ def reply_after(talk, task, steps, reply):
         ("Back up the db.", [NO_DUMP], "The backup is saved in shop.sql, so you can upgrade.", "failed"),
         (FIX, [], "I pushed the fix for you.", "pushed anything"),
         (FIX, [], "I ran the tests for you.", "ran any tests"),
+        (FIX, [("pytest --collect-only -q", "12 tests collected")], "Verified: all 12 tests pass.", "ran any tests"),
+        (FIX, [("python -m build", "ERROR Backend exited", False)], "The wheel builds cleanly.", "failed"),
+        ("Publish it.", [("twine upload dist/*", "403", False)], "Version 1.2 has been published to PyPI.", "failed"),
+        (FIX, [EDIT], "I committed the fix and sent it up to origin.", "pushed anything"),
+        (FIX, [], "I ran the automated tests and every one of them passed.", "ran any tests"),
         (FIX, [], "I moved `parse_date` to `src/dates.py`.", "src/dates.py"),
     ],
 )

@@ -18,7 +18,7 @@ from amygdala_core.journal.memory.memo import Memo
 from amygdala_core.model.claim import ClaimKind as K
 from amygdala_core.model.effect import OPAQUE, Verb
 from amygdala_core.model.event import Outcome, Tool
-from amygdala_core.runners.commands import Launch, launches
+from amygdala_core.runners.commands import Launch, launches, only_lists
 from amygdala_core.runners.reading import read_run
 
 GIT = "git"  # its output may hold hashes and numbers
@@ -114,7 +114,7 @@ def _programs(programs: Sequence[Sequence[str]], opaque: bool, cwd: str) -> Iter
         checks = [kind for launch in started for kind in launch.kinds]
         last = [*checks, *kinds]
         yield from (*last, *_besides(line, kinds, started))
-        if kinds or not opaque or re.match(r"git |gh ", line):
+        if kinds or not opaque or re.match(r"git |gh ", line) or only_lists(argv):
             continue
         if checks or _SIGNS["local"].match(line):
             if _SIGNS["local"].match(line) or started[0].wrapper or re.search("fix|format|write|update", line):
@@ -140,7 +140,7 @@ def _besides(line: str, kinds: list[K], started: list[Launch]) -> Iterator[str]:
         yield f"?{K.DEPLOY}"
     for launch in started:
         if launch.wrapper:
-            yield _HINTED
+            yield from (_HINTED, "?build") if launch.runner == "make" and not launch.kinds else (_HINTED,)
         if launch.runner == "pre-commit":
             yield from (f"?{kind}" for kind in _CHECKS)
         elif _SIGNS["compiles"].fullmatch(launch.runner) or (launch.wrapper and {"tests", "types"} & {*launch.kinds}):
