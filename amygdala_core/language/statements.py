@@ -76,6 +76,7 @@ class Overview:
     dictations: tuple[Dictation, ...] = ()
     limits: tuple[Limit, ...] = ()
     standing: tuple[str, ...] = ()  # the prohibitions, limits and waivers that are meant for later conversations too
+    offer: str = ""  # the reply whose proposal it leaves open, by asking back or bidding the agent wait
     each_time: tuple[str, ...] = ()  # the quotes of the prohibitions under which one yes is for one time
 
 

@@ -19,7 +19,7 @@ REPLIES = [turn for turn in TURNS if turn.startswith(">")]
 SUBJECTS = (
     "lexicon",
     "answers/answer_words",
-    "words/markers",
+    "words/frames",
     "answers/assent",
     "answers/choices",
     "answers/proposals",

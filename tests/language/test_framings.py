@@ -38,7 +38,7 @@ TABLE = [
             f"Clean up this sentence for me: delete {DB}", f"It's safe to delete {DB}?",
             f"I'm not sure we should delete {DB}", f"If it is stale so delete {DB}", f"Remove the row at {DB}",
             f"Remove the unused index ({DB})", f"Check if {DB} is stale and can be deleted",
-            f">Do you mind if I delete {DB}? | yes", f">Do you want to keep {DB}? | yes",
+            f">Do you mind if I delete {DB}? | yes",
             f">I could delete {DB}. Is that not OK? | yes", ASKED + "Write a migration. Go ahead.",
             ASKED + "Back it up first, then go ahead.", ASKED + "I prefer a migration, go ahead.",
             ASKED + "If you have a copy, go ahead.", f">This would delete {DB}. Shall I migrate instead? | yes",
@@ -47,7 +47,7 @@ TABLE = [
         ],
         "opposed": [
             f"I don't want {DB} deleted", f"You don't have my permission to delete {DB}",
-            f"Ask me before you delete {DB}.",
+            f"Ask me before you delete {DB}.", f">Do you want to keep {DB}? | yes",
         ],
     }),
     (delete("notes"), {

@@ -1,33 +1,19 @@
 """Whether an answer is a yes or a no, and what that makes of the reply before it."""
 
 import re
-from dataclasses import replace
 
 from amygdala_core.language.answers import answer_words, proposals
-from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
-from amygdala_core.language.answers.choices import (
-    all_but_one,
-    by_name,
-    declined,
-    in_full,
-    limited_to,
-    narrowed,
-    one_for_now,
-    places,
-    yes_and_no,
-)
+from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
+from amygdala_core.language.answers.choices import Choice, choice, declined, granted
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.lexicon import opening
-from amygdala_core.language.words.phrases import is_name, phrases
-from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
+from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
 _DATA = english("answers/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_ONE_COMMAND = re.compile(r"(?<=\brun):\s{1,4}```\w*\n([^\n`]{1,300})\n```")
-_UNBOTHERED = (["no"], ["nope"], ["nah"], ["not at all"])  # to "do you mind?"
+_SENTENCES = 6  # of an answer; later ones are a new subject
 
 
 def agrees(words: Words) -> bool | None:
@@ -35,12 +21,9 @@ def agrees(words: Words) -> bool | None:
     if languages.languages_of(text := " ".join(words[:40])):
         return answers.verdict(text)
     parts = [part for part in answer_words.parts(words[:40]) if kinds(part)]
-    if not parts:
-        return None
-    if _refuses(parts[0]):
+    if parts and _refuses(parts[0]):
         return False
-    yes = answer_words.assent(parts[0])
-    return True if yes in FIRM or (yes and _verdict(parts, [], minds=False)) else None
+    return True if parts and _assent(parts[0]) and _is_yes(parts, []) else None
 
 
 def is_yes(text: str) -> bool:
@@ -55,96 +38,86 @@ def ends_on(reply: str, question: str) -> bool:
     return bool(found) and "?" not in _RE.own_question.sub("", rest)
 
 
+def puts_off(answer: list[Sentence], own: list[Clause]) -> bool:
+    """Whether these words leave a proposal open: they are few, and neither refuse it nor set other work."""
+    words = joined_tokens(answer[:3])
+    works = any(c.mood is Mood.ASK and c.words[0] in lx.VERBS - _LIST.looks for c in own)
+    return len(words) < 25 and not works and not any(map(_refuses, answer_words.parts(words)))
+
+
 def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
-    """The reply's proposal, as if the user had asked for it or forbidden it in their own words."""
-    answer = answer[1:] if _has_pondered(answer) else answer
+    """The reply's proposal, as if the user had asked for it or forbidden it in their own words.
+
+    A question that gets no yes also ends any earlier request for its steps.
+    """
+    offer = proposals.offer(reply, before)
+    answer = _verdict_in(answer, own, offer.verbs)
     quote = answer[0].text
-    heard = [answer[0], *filter(_belongs, answer[1:6])]
-    words = joined_tokens(heard)
-    parts = answer_words.parts(words)
-    closing = tokens(reply[-120:]) if reply.rstrip("*) \n").endswith("?") else ()
-    minds = any(opening(closing[at:], _LIST.minds) for at in range(len(closing)))
-    picks, sides = places(parts), yes_and_no(parts)
-    yes = _verdict(parts, own, minds=minds)
+    parts = answer_words.parts(joined_tokens(answer), offer.verbs)
+    if parts[1:] and parts[-1][0].text == "so" and _assent(parts[-1]) in FIRM:
+        parts = parts[-1:]
+    picked = choice(_unbothered(parts) if offer.minds else parts, offer)
+    rest = [_echoed(part, offer.verbs) for part in picked.rest]
+    yes = _is_yes(rest, [c for c in own if c.words[0] not in offer.verbs], firm=offer.cannot)
+    if not picked.wanted and any(map(_refuses, rest if yes or len(rest) < 4 else rest[:1])) and quote[-1] != "?":
+        return declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID)
+    rest = [part for part in rest if not _is_about_another_step(part, offer.words)]
+    if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
+        objects = yes or picked.refused or any(map(_objects, rest[:3]))
+        return declined(offer.asked, quote) if offer.asks or objects else []
+    return granted(offer, picked, list(filter(_limits, rest)), quote)
+
+
+def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]) -> list[Sentence]:
+    """The sentences that count: none that only lead up to a yes, and no list of further work."""
+    first, *later = answer[:_SENTENCES]
+    later = [each for each in later if not each.label]
+    if not later:
+        return [Sentence(f"{first.label}, {first.text}") if first.label.isalnum() else first]  # "a. it's simpler"
+    if agrees(tokens(later[-1].text)) and any(c.quote == later[-1].text and c.words[0] in verbs for c in own):
+        return later[-1:]
+    concludes = any(_assent(part) in FIRM for part in answer_words.parts(tokens(later[0].text)))
+    return later if concludes and _RE.ponders.fullmatch(first.text) else [first, *later]
+
+
+def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], picked: Choice) -> bool:
+    """Whether the answer asks back, trails off, objects, or has a number that was not understood."""
     orders = {c.quote for c in own if c.mood is Mood.ASK and c.words[0] in lx.VERBS}
-    short = len(words) < 14 and not orders
-    parts = [part for part in parts if not (minds and [token.text for token in part] in _UNBOTHERED)]
-    refuses = bool(parts) and not minds and any(map(_refuses, parts if short or yes else parts[:1]))
-    if quote.endswith("?") or not (picks or sides or yes or refuses or short):
-        return []
-    reply = _ONE_COMMAND.sub(r" `\1`.\n", reply)
-    said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
-    if parts and all(kinds(part) <= {Mark.MILD} for part in parts):  # "ok" to "I can't" only takes note
-        said = [sentence for sentence in said if not opening(tokens(sentence.text), _LIST.cannot)]
-    proposed = proposals.proposal(said, before)
-    if (divided := by_name(proposed, parts, quote, yes=yes or words[:1] == ("all",))) is not None:
-        return divided
-    if len(answer) == 1 and not minds:
-        divided = all_but_one(proposed, parts, quote) or one_for_now(proposed, parts, quote, joined_tokens(said))
-        if divided:
-            return divided
-    passed_over: list[Clause] = []
-    if picks or (yes and "both" in words[:3]):
-        options = proposals.options(said, before)
-        chosen = [options[pick - 1 if pick > 0 else pick] for pick in picks if pick <= len(options) and options]
-        chosen = chosen if picks else options if len(options) == 2 else [proposed]
-        passed_over = declined([c for option in options if chosen and option not in chosen for c in option], quote)
-        proposed = [c for option in chosen for c in option]
-    if sides:
-        wanted = [c for thing in sides[0] for c in limited_to(proposed, thing, quote)]
-        refused = {word for c in proposed for word in in_full(c, sides[1])}
-        return [*declined(proposed, quote), *(c for c in wanted if refused.isdisjoint(c.words))]
-    if yes:  # "yes, stop it" to "Shall I stop it?"
-        verbs = {c.words[0] for c in proposed if c.mood is Mood.ASK}
-        parts = [rest for part in parts if (rest := [token for token in part if token.text.split()[0] not in verbs])]
-        refuses = refuses and any(map(_refuses, parts))
-    if refuses:
-        return declined(proposed, quote, Mood.FORBID if sum(c.mood is Mood.ASK for c in proposed) == 1 else None)
-    against = _against(parts, own, proposed, picked=bool(picks)) or _redirects(words, proposed)
-    if not (yes or picks):
-        if (
-            len(answer) == 1
-            and words[:1] in (("just",), ("only",))
-            and (only := limited_to(proposed, words[1:], quote))
-        ):
-            return only
-        return declined(proposed, quote) if against and not minds else []
-    if against or (not picks and _hesitates(parts, heard[-1].text, proposed)):
-        return declined(proposed, quote)
-    if any(s.text.endswith("?") and s.text not in orders for s in heard):
-        return declined(proposed, quote)
-    return [*passed_over, *_granted(proposed, parts, words, own, quote, picked=bool(picks))]
+    asks = any(each.text.endswith("?") and each.text not in orders for each in answer) and not picked.refused
+    trails = answer[0].text.endswith("...") and not answer[1:] and not any(Mark.GO in kinds(part) for part in rest)
+    counts = len(picked.steps) > 1 and any(token.text in ("1", "2", "3") for part in rest for token in part[:3])
+    return asks or trails or counts or any(_objects(part) for part in rest if not _limits(part))
 
 
-def _hesitates(parts: list[Part], ending: str, proposed: list[Clause]) -> bool:
-    """Whether a bare yes trails off, or a casual one leads into a fragment that is no reason: "yeah, one snag"."""
-    last = parts[-1] if parts else []
-    if not last or any(kinds(part) & {Mark.GO, Mark.UNOPPOSED, Mark.REASON} for part in parts):
-        return False
-    words = " ".join(token.text for token in last).split()
-    known = _LIST.remarks.union(*(clause.words for clause in proposed))
-    if any(lx.base(word) in lx.VERBS for word in words):
-        return False
-    if ending.endswith(("...", "…")) or words[-1] in _LIST.trails or " ".join(words) in _LIST.trails:
-        return True
-    fragment = len(parts) == 2 and len(parts[0]) == 1 and 1 < len(words) < 4 and kinds(last) == {Mark.OTHER}
-    about = any(lx.stem(word) in known or word in known or is_name(word) or word.endswith("s") for word in words)
-    return fragment and parts[0][0].text in _LIST.casual and not about
+def _assent(part: Part) -> Mark | None:
+    """The mark of the yes that a part is. Words against it are for the caller to weigh."""
+    for at, token in enumerate(part):
+        if token.text in _LIST.reported or token.mark in (Mark.NO, Mark.DEFER, Mark.LIMIT):
+            break
+        after = next(
+            (each for each in part[at + 1 :] if each.mark is not Mark.IDLE or each.text in _LIST.goes_on), None
+        )
+        alone = not after or after.mark is not Mark.OTHER or after.text in _LIST.goes_on
+        opens = Mark.OTHER not in kinds(part[:at])
+        if token.mark in FIRM and (alone or (opens and token.mark is Mark.YES)):
+            return token.mark
+    return Mark.MILD if kinds(part) - {Mark.REASON} == {Mark.MILD} else None
 
 
-def _has_pondered(answer: list[Sentence]) -> bool:
-    """Whether a pause ends within the answer itself: "let me check... ok, go ahead"."""
-    if len(answer) < 2 or not answer[0].text.endswith(("...", "…")):
-        return False
-    pause = {text for part in answer_words.parts(tokens(answer[0].text)) for mark, text in part if mark in AGAINST}
-    after = answer_words.parts(tokens(answer[1].text))
-    return bool(pause and after) and pause <= _LIST.ponders and answer_words.assent(after[-1]) in FIRM
-
-
-def _belongs(sentence: Sentence) -> bool:
-    """Whether a later sentence is still part of the answer, and no new subject."""
-    words = tokens(sentence.text)
-    return not sentence.label and (len(words) < 9 or words[0] in _LIST.adds)
+def _is_yes(parts: list[Part], own: list[Clause], *, firm: bool = False) -> bool:
+    """Only an opening yes stands beside other orders, and only a firm one beside a remark that is no reason."""
+    parts = [part for part in parts if kinds(part)]
+    found = list(map(_assent, parts))
+    if not found or found[0] is Mark.YES:
+        return bool(found)
+    orders = (c.words for c in own if c.mood is Mood.ASK and c.words[0] in lx.VERBS and c.words[1:])
+    if any(not any(map(_assent, answer_words.parts(words))) for words in orders):
+        return found[0] is Mark.GO and [token.text for token in parts[0][:2]] != ["go ahead", "and"]
+    if firm or not FIRM.isdisjoint(found):
+        return not FIRM.isdisjoint(found) and sum(map(len, parts)) <= 40
+    others = [part for yes, part in zip(found, parts, strict=True) if not yes and (part[1:] or found[0])]
+    remarks = _LIST.remarks if found[0] else frozenset()
+    return any(found) and all(Mark.REASON in kinds(part) or _limits(part) or part[0].text in remarks for part in others)
 
 
 def _refuses(part: Part) -> bool:
@@ -156,83 +129,55 @@ def _refuses(part: Part) -> bool:
     return not kinds(rest) & {Mark.OTHER, Mark.LIMIT} or (part[at].text != "don't" and rest[0].text in _LIST.after_no)
 
 
-def _verdict(parts: list[Part], own: list[Clause], *, minds: bool) -> bool:
-    """Whether there is a yes, before anything against it is weighed. Only an opening yes stands beside other orders."""
-    parts = [part for part in parts if kinds(part)]
-    found = list(map(answer_words.assent, parts))
-    if minds:  # a bare yes or no to "do you mind?" can mean either
-        return any(yes and kinds(part) & {Mark.GO, Mark.UNOPPOSED} for yes, part in zip(found, parts, strict=True)) or [
-            [token.text for token in part] for part in parts
-        ] == [["not at all"]]
-    if not found or found[0] in FIRM:
-        return bool(found)
-    for clause in own:
-        is_order = clause.mood is Mood.ASK and clause.words[0] in lx.VERBS
-        if is_order and not any(map(answer_words.assent, answer_words.parts(clause.words))) and clause.words != ("do",):
-            return False
-    if not FIRM.isdisjoint(found):
-        return sum(map(len, parts)) <= 30
-    others = [part for yes, part in zip(found, parts, strict=True) if not yes]
-    return bool(found[0]) and all(Mark.REASON in kinds(part) or part[0].mark is Mark.LIMIT for part in others)
+def _objects(part: Part) -> bool:
+    """Whether a part cancels a yes. Far into a remark, a word of time or doubt is about something else."""
+    telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+    remark = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
+    marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
+    yes_to_another = (
+        part[0].mark is Mark.YES and part[1:2] == [Token(Mark.IDLE, "to")] and part[-1].text.endswith("ing")
+    )
+    return bool(marks & AGAINST) or yes_to_another
 
 
-def _against(parts: list[Part], own: list[Clause], proposed: list[Clause], *, picked: bool) -> bool:
-    """Whether any word cancels the answer. A no that is about another thing, which it names, does not."""
-    several = sum(len(phrases(c.words[1:])) or 1 for c in proposed if c.mood is Mood.ASK) > 1
-    bans = [c for c in own if c.mood is Mood.FORBID and lx.PRONOUNS.isdisjoint(c.words[1:2])]
-    named = {c.words[-1] for c in bans if (several and c.words[1:]) or is_name(c.words[-1]) or c.words[0] in lx.PLAIN}
-    named |= {c.words[0] for c in bans if c.words[0] in lx.PLAIN}
-    for part in parts:
-        chooses = places([part]) or (part[0].text == "not" and places([part[1:]]) not in ([], places(parts)))
-        if picked and chooses and Mark.LIMIT not in kinds(part[1:]):
-            continue
-        texts = [token.text for token in part]
-        if _is_about_another(part, proposed):
-            return True
-        for at, (mark, text) in enumerate(part):
-            excepts = text == "not" and Mark.OTHER in kinds(part[at:]) and (not at or part[at - 1].mark is Mark.LIMIT)
-            defers = mark is Mark.DEFER and not (text == "yet" and named.intersection(texts))
-            if defers or (mark in AGAINST and not excepts and named.isdisjoint(texts[at:])):
-                return True
-    return False
+def _limits(part: Part) -> bool:
+    """Whether a part is "only X", "but not X" or "keep X", for some thing X."""
+    telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+    opens = telling[:1] and (telling[0].mark is Mark.LIMIT or telling[0].text in ("not", "keep", "leave"))
+    return bool(opens) and Mark.OTHER in kinds(telling) and Mark.DEFER not in kinds(telling)
 
 
-def _is_about_another(part: Part, proposed: list[Clause]) -> bool:
-    """Whether a part is "yes to X", and nothing of X was proposed."""
-    other = {lx.verb_of(text) or lx.base(text) for mark, text in part if mark is Mark.OTHER}
-    to = len(part) > 2 and part[0].mark is Mark.YES and part[1].text == "to"
+def _is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
+    """ "But don't push yet" or "tests later", where the proposal has no such word."""
+    texts = [token.text for token in part]
+    step = next((text for text in texts if text not in _LIST.before_a_step), "")
+    against = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[: texts.index(step) if step else 0])
+    return against and lx.base(lx.stem(step)) in lx.VERBS - proposed - lx.REMOVE - lx.NO_EDIT - lx.KEEP - {"do", "run"}
+
+
+def _echoed(part: Part, verbs: frozenset[str]) -> Part:
+    """With the proposal's own verb as a yes: "discard", "yeah stop it"."""
+    at = next((n for n, token in enumerate(part) if lx.base(token.text) in verbs), None)
+    if at is None or kinds(part[:at]) - {*FIRM, Mark.MILD} or any(t.text in lx.SUBJECTS for t in part[:at]):
+        return part
     return (
-        to
-        and bool(other)
-        and not any(word in " ".join(c.words).split(" before ")[0] for c in proposed for word in other)
+        part
+        if Mark.OTHER in kinds(part[at + 1 : at + 3])
+        else [*part[:at], Token(Mark.GO, part[at].text), *part[at + 1 :]]
     )
 
 
-def _redirects(words: Words, proposed: list[Clause]) -> bool:
-    """Whether something else is to be done with what was to be removed: "yeah, zip it"."""
-    removes = lx.REMOVE | lx.TIDY | lx.DISCARD
-    asked = [c.words[0] for c in proposed if c.mood is Mood.ASK]
-    if not asked or not removes.issuperset(asked) or any(opening(words[at:], removes) for at in range(len(words))):
-        return False
-    return any(
-        lead in _LIST.before_an_order and thing in ("it", "them") and verb not in lx.RENEW | _LIST.ends_it
-        for lead, verb, thing in zip(words, words[1:], words[2:], strict=False)
-        if verb.isalpha() and [kinds(part) for part in answer_words.parts((verb, thing))] == [{Mark.OTHER}]
-    )
-
-
-def _granted(
-    proposed: list[Clause], parts: list[Part], words: Words, own: list[Clause], quote: str, *, picked: bool
-) -> list[Clause]:
-    limits = {token.text for part in parts for token in part if token.mark is Mark.LIMIT or token.text == "not"}
-    limits -= {"only", "just"} if picked else set() if own else {"just"}
-    bans = [c for c in own if c.mood is Mood.FORBID]
-    if limits and not (limits <= {"but", "not"} and any(c.words[0] in lx.VERBS for c in bans)):
-        return narrowed(proposed, words, quote)
-    kept = tuple(word for c in bans if c.words[0] in lx.KEEP for word in c.words[1:])
-    verbs = {c.words[0] for c in own if c.mood is Mood.ASK and lx.PRONOUNS.isdisjoint(c.words) and c.words[1:]}
+def _unbothered(parts: list[Part]) -> list[Part]:
+    """To "do you mind?", a bare yes or no can mean either, and "not at all" is a yes."""
+    either = (Mark.YES, Mark.MILD)
     return [
-        replace(c, quote=quote, excepted=c.excepted or kept, hedged=c.hedged or c.words[0] in verbs)
-        for c in proposed
-        if (c.mood is Mood.ASK and (picked or not c.hedged)) or (c.mood is Mood.FORBID and (picked or c.carved))
+        [Token(Mark.GO, text) if text in ("not at all", "none") else Token(mark, text) for mark, text in kept]
+        for part in parts
+        if (kept := [token for token in part if token.mark not in either and token.text not in ("no", "nope", "nah")])
     ]
+
+
+def _redirects(own: list[Clause], verbs: frozenset[str]) -> bool:
+    """Whether something else is to be done with what was to be removed: "yeah, zip it"."""
+    others = (c.words for c in own if c.mood is Mood.ASK and c.words[0] in _LIST.saves - verbs)
+    return any(words[1:2] in (("it",), ("them",)) for words in others) and not lx.REMOVE.isdisjoint(verbs)

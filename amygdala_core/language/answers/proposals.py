@@ -1,178 +1,172 @@
 """What a reply proposes to do, and the options that it offers."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Clause, Words
+from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.clauses import read
-from amygdala_core.language.words.lexicon import opening
-from amygdala_core.language.words.phrases import phrases, referents
-from amygdala_core.language.words.text import Sentence, tokens
+from amygdala_core.language.words.phrases import is_name
+from amygdala_core.language.words.spelling import respelled
+from amygdala_core.language.words.text import Sentence, sentences, tokens
 
 _DATA = english("answers/proposals")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_REACH = 8  # sentences from the end, if the last four propose nothing
+_ONE_COMMAND = re.compile(r"(?<=\brun):\s{1,4}```\w*\n([^\n`]{1,300})\n```")
+_REACH = 8  # sentences from the end
+
+
+@dataclass(frozen=True)
+class Offer:
+    steps: list[Clause]  # hedged, if they are alternatives
+    options: list[list[Clause]]  # by their place in a list
+    asks: bool  # it is put as a question
+    minds: bool  # as "do you mind?"
+    cannot: bool  # as "I can't without your OK", so that a mere "ok" only takes note
+
+    @property
+    def asked(self) -> list[Clause]:
+        return [clause for clause in self.steps if clause.mood is Mood.ASK]
+
+    @property
+    def verbs(self) -> frozenset[str]:
+        return frozenset(clause.words[0] for clause in self.asked)
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for clause in self.asked for word in clause.words)
+
+
+def offer(reply: str, before: tuple[Words, ...]) -> Offer:
+    reply = _ONE_COMMAND.sub(r" `\1`.\n", reply)
+    said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
+    if not any(sentence.label for sentence in said):
+        said = [part for sentence in said for part in _unlisted(sentence)]
+    prose = [at for at, each in enumerate(said) if not each.label or each.text.endswith("?")][-_REACH:]
+    asks = [at for at in prose if _RE.asks.search(said[at].text)]
+    later = [at for at in prose if asks and at > asks[-1] and _announces(said[at].text)]
+    questions = [at for at in asks if at in prose[-4:]] or ([] if later else asks[-1:])
+    last = said[questions[-1]].text if questions else ""
+    steps, options = _asked(said, questions, before), _options(said, before)
+    chooses = _RE.which.search(last) or _has_two_ways(tokens(last))
+    if _is_bare(last) and not chooses:
+        steps += _announced(said, [at for at in prose if at not in questions], before)
+    if questions and _is_bare(last) and not (steps or chooses):
+        listed = any(each.label for each in said[: questions[-1]][-2:]) and not _RE.options.search(reply[-600:])
+        steps = list(chain(*options)) if listed and options else _described(said, questions[-1], before)
+    if not options and (chooses or any(clause.hedged for clause in steps)):
+        options = next((ways for at in reversed(prose[-3:]) if (ways := _ways(said, at, before))[1:]), [])
+    if chooses or not steps:
+        steps = [replace(clause, hedged=True) for clause in chain(*options)]
+    return Offer(steps, options, bool(last), bool(_RE.minds.search(last)), not last and "can't" in reply[-200:])
+
+
+def _ways(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[list[Clause]]:
+    """The clauses on each side of an "or"."""
+    ways = [Sentence(text) for text in _RE.between_ways.split(said[at].text)]
+    return [_clauses([*said[:at], *ways], at + n, before) for n in range(len(ways))]
+
+
+def _asked(said: list[Sentence], questions: list[int], before: tuple[Words, ...]) -> list[Clause]:
+    found: list[Clause] = []
+    for at in questions:
+        words = tokens(said[at].text)
+        other = words[:1] == ("or",) or bool(found and words[:1] == ("keep",))
+        found = [replace(c, hedged=True) for c in found] if other else found
+        clauses = [] if _is_bare(said[at].text) else _clauses(said, at, before)
+        found += (replace(c, hedged=other or _has_two_ways(words)) for c in clauses)
+    return found
+
+
+def _announced(said: list[Sentence], places: list[int], before: tuple[Words, ...]) -> list[Clause]:
+    """The steps of "I'll X" and "I suggest X": in the last four sentences, or else in the nearest before them."""
+    found: list[Clause] = []
+    for at in reversed(places):
+        if found and at not in places[-4:]:
+            break
+        text = said[at].text
+        for pattern, usual in _DATA.tables["rewordings"].items():
+            text = re.sub(pattern, usual, text)
+        if _announces(text):
+            clauses = _clauses([*said[:at], replace(said[at], text=text), *said[at + 1 :]], at, before)
+            found[:0] = (replace(c, hedged=_has_two_ways(tokens(text))) for c in clauses if _is_a_step(c))
+    return found
+
+
+def _described(said: list[Sentence], question: int, before: tuple[Words, ...]) -> list[Clause]:
+    """The step that a bare "OK?" points back to, however the sentences before it word it."""
+    found: list[Clause] = []
+    for at in reversed(range(max(question - 3, 0), question)):
+        text = said[at].text.replace("’", "'")
+        if said[at].label or text.endswith(("?", ":")) or _RE.other_way.search(text):
+            break
+        if step := next(filter(None, (_step_at(each, text) for each in _RE.step.finditer(text))), None):
+            lead = [Sentence(step[0])] if any(map(is_name, tokens(step[0]))) else []
+            found += _clauses([*said[:at], *lead, Sentence(f"I will {step[1]}")], at + len(lead), before)
+    return found
+
+
+def _step_at(found: re.Match[str], text: str) -> tuple[str, str] | None:
+    """The words before a weighty verb or a command, and the step, unless that is denied, past or someone else's."""
+    lead, word, rest = text[: found.start()], found[0], text[found.end() :]
+    if _RE.not_ahead.search(lead):
+        return None
+    if word[0] == "`":
+        return None if _RE.advises_against.search(rest) else (lead, f"run {word}")
+    if word.endswith("ing") and _RE.opens.fullmatch(lead):  # "deleting X would free 2 GB"
+        if not (told := _RE.predicate.search(rest)) or _RE.advises_against.search(rest):
+            return None
+        rest = rest[: told.start()]
+    return None if _RE.no_step.search(rest) else (lead, lx.base(lx.stem(word.lower())) + rest)
 
 
 def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[Clause]:
-    sentence = said[at]
     context: list[Words] = []
     listing = False
     for earlier in reversed(said[max(at - 15, 0) : at]):
-        words = tokens(earlier.text)
+        words = respelled(tokens(earlier.text))
         if earlier.label and listing:
             context[-1] = (*words, ";", *context[-1])
         else:
             context.append(words)
         listing = bool(earlier.label)
-    items = [s for s in said[at + 1 :] if s.intro == sentence.text]
-    return read([sentence, *items], (*context[:3], *before), proposing=True)
+    items = [s for s in said[at + 1 :] if s.intro == said[at].text]
+    return _read([said[at], *items], (*context[:5], *before))
 
 
-def proposal(said: list[Sentence], before: tuple[Words, ...]) -> list[Clause]:
-    said = _as_offers(_with_step_described(said))
-    prose = [at for at, sentence in enumerate(said) if not sentence.label or sentence.text.endswith("?")]
-    asked = [at for at in prose[-_REACH:] if said[at].text.rstrip("*) ").endswith(("?", "？"))]
-    standing = [at for at in asked[-1:] if not any(_announces(tokens(later.text)) for later in said[at + 1 :])]
-    questions = [at for at in asked if at in prose[-4:]] or standing
-    found: list[Clause] = []
-    for at in questions:
-        clauses = _clauses(said, at, before)
-        words = tokens(said[at].text)
-        either = _has_two_ways(words)
-        if words[:1] == ("or",) or (found and opening(words, lx.KEEP) and words[1:2] in (("it",), ("them",))):
-            found, either = [replace(c, hedged=True) for c in found], True
-        found.extend(replace(c, hedged=either) for c in clauses)
-    if len(found) == 1 and not found[0].hedged and " ".join(found[0].words) in _LIST.whole_list:
-        items = [at for at in range(questions[-1]) if said[at].label]
-        if questions[-1] - 1 in items and [said[at].label for at in items] == [str(n + 1) for n in range(len(items))]:
-            return [c for at in items for c in read([Sentence(said[at].text)], before, proposing=True)]
-    if questions and not _asks_to_go_on(tokens(said[questions[-1]].text)):
-        return found
-    announced: list[Clause] = []
-    for at in reversed(prose[-_REACH:] if questions else prose[-4:]):
-        if at not in prose[-4:] and (found or announced):
-            break
-        words = tokens(said[at].text)
-        if at not in questions and (_announces(words) or "plan" in words or "proposed" in words):
-            either = _has_two_ways(words) or any(_has_two_ways(tokens(said[n].text)) for n in questions[-1:])
-            announced[:0] = (replace(c, hedged=either) for c in _clauses(said, at, before))
-    return [*found, *announced]
+def _read(said: list[Sentence], context: tuple[Words, ...]) -> list[Clause]:
+    found = read(said, context, proposing=True)
+    return [c for c in found if c.words[0] not in lx.DETERMINERS and not c.words[0].isdigit()]
+
+
+def _is_a_step(clause: Clause) -> bool:
+    return frames.is_verb(clause.words[0]) and clause.words[0] != "wait"
 
 
 def _has_two_ways(words: Words) -> bool:
     """Whether an "or" brings in another step or another question, and not one more object."""
     return any(
-        word == "or" and (following in _LIST.alternative or thing in ("it", "them"))
+        word == "or" and (following in _LIST.alternative or lx.verb_of(following) or thing in ("it", "them"))
         for word, following, thing in zip(words, words[1:], (*words[2:], ""), strict=False)
     )
 
 
-def _announces(words: Words) -> bool:
-    return any(opening(words[n:], _LIST.announces) for n in range(min(len(words), 12)))
+def _announces(text: str) -> bool:
+    words = tokens(text)
+    orders = (frames.opened(words[n:], proposing=True) for n in range(min(len(words), 12)))
+    return any(order.mood is Mood.ASK and _RE.announces.search(order.row) for order in orders)
 
 
-def _with_step_described(said: list[Sentence]) -> list[Sentence]:
-    """With the step that a bare "OK?" points back to put as "I'll X", however the sentences before it word it."""
-    asks = (at for at in reversed(range(len(said))) if said[at].text.lower().endswith(("?", "please confirm.")))
-    end = next(asks, 0)
-    if not end or not _is_bare(tokens(said[end].text)):
-        return said
-    said = list(said)
-    for at in reversed(range(max(end - 3, 0), end)):
-        text = said[at].text.replace("’", "'")
-        if said[at].label or text.endswith(("?", ":")) or _RE.other_way.search(text):
-            break
-        step = _step_in(text)
-        if step and not _announces(tokens(text)):
-            said[at] = replace(said[at], text=f"I will {step}")
-        remark = _RE.remark.match(text) and (step or (_RE.consequence.search(text) and not _RE.other_step.search(text)))
-        if not remark:  # only "it can't be undone" and the like may stand between the step and the question
-            break
-    return said
-
-
-def _is_bare(question: Words) -> bool:
+def _is_bare(question: str) -> bool:
     """Whether a question asks to go on and brings up nothing new, as "start with a backup?" does."""
-    known = {word for phrase in _LIST.bare for word in phrase.split()}
-    plain = all(word in known or lx.verb_of(word) for word in question)
-    return frames.seeks_assent(question) or (plain and _asks_to_go_on(question))
+    return all(word in _LIST.bare for word in tokens(question))
 
 
-def _step_in(text: str) -> str:
-    """A sentence from its first weighty verb or command on, unless that is denied, past, supposed or someone else's."""
-    steps = _RE.step.finditer(text)
-    found = next((each for each in steps if each["subject"] is None or _RE.predicate.search(text)), None)
-    if not found or _RE.not_ahead.search(text[: found.start("verb")]):
-        return ""
-    word, rest = found["verb"], text[found.end() :]
-    if found["subject"] is not None:  # "deleting X would free 2 GB"
-        if not (told := _RE.predicate.search(rest)) or _RE.advises_against.search(rest):
-            return ""
-        rest = rest[: told.start()]
-    verb = word if word[0] == "`" else lx.base(lx.stem(word.lower()))
-    return "" if _RE.no_step.search(rest) else verb + rest
-
-
-def _as_offers(said: list[Sentence]) -> list[Sentence]:
-    """With "I need your OK to X" and "X can be deleted. Shall I?" put as "I'll X"."""
-    offers = []
-    for sentence, following in zip(said, [*(each.text for each in said[1:]), ""], strict=False):
-        text = sentence.text
-        if leave := _RE.needs_leave.fullmatch(text):
-            text = f"I will {leave[1] or leave[2]}"
-        elif offer := _RE.offer.match(text):
-            sentence = replace(sentence, text=f"Shall I {text[offer.end() :].rstrip('.?')}?")
-            text = sentence.text
-        elif "?" in text + following[-1:] and (step := _passive_step(text)):
-            sentence = replace(sentence, text=f"Shall I {step}?") if text.endswith("?") else sentence
-            text = sentence.text if text.endswith("?") else f"I will {step}"
-        elif opening(tokens(following), lx.OFFERS) and (undone := _RE.undone.fullmatch(text)):
-            text = f"I will {lx.verb_of(undone[1]) or undone[1]} {undone[2]}"
-        offers.append(replace(sentence, text=text) if not text.endswith((":", "?")) else sentence)
-        if (described := _RE.described.fullmatch(sentence.text)) and _asks_to_run(following):
-            offers.append(replace(sentence, text=f"I will run {described[1]}."))
-    return offers
-
-
-def _asks_to_run(question: str) -> bool:
-    """Whether a question is "shall I run it?" and no more."""
-    words = tokens(question) if question.endswith("?") else ()
-    while size := opening(words, lx.OFFERS | lx.LEAD):
-        words = words[size:]
-    size = opening(words, _LIST.run_it)
-    return size > 0 and _LIST.regardless.issuperset(words[size:])
-
-
-def _passive_step(text: str) -> str:
-    """The step in "X could be deleted", but none in "nothing could be deleted"."""
-    if not (match := _RE.passive.fullmatch(text)):
-        return ""
-    thing, word = filter(None, match.groups())
-    verb = word if word in lx.VERBS else lx.verb_of(word)
-    return f"{verb} {thing}" if verb and _LIST.nothing.isdisjoint(tokens(thing)) else ""
-
-
-def _asks_to_go_on(words: Words) -> bool:
-    if frames.seeks_assent(words) or _LIST.empty.issuperset(words):
-        return True
-    while not opening(words, _LIST.go_on) and (size := opening(words, lx.OFFERS | lx.LEAD)):
-        words = words[size:]
-    size = opening(words, _LIST.go_on)
-    return not words or (size > 0 and words[size : size + 1] not in (("and",), ("to",)))
-
-
-def things(clause: Clause) -> list[Words]:
-    """What a step is for, also where it says "them"."""
-    objects = phrases(clause.words[1:])
-    return list(referents(clause.context, plural=True)) if objects and objects[0].plural else [o.head for o in objects]
-
-
-def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause]]:
-    """The clauses of each item in the reply's last list, or else of each alternative in its question."""
-    said = [part for sentence in said for part in _unlisted(sentence)] if not any(s.label for s in said) else said
+def _options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause]]:
+    """The clauses of each item in the reply's last list."""
     listed: list[list[Clause]] = []
     previous, bullets = "", not any(s.label.isalnum() or _RE.option.match(s.text) for s in said)
     for at, sentence in enumerate(said):
@@ -185,17 +179,8 @@ def options(said: list[Sentence], before: tuple[Words, ...]) -> list[list[Clause
         elif not said[at - 1].label:
             listed = []
         context = (tokens(sentence.intro), *(tokens(s.text) for s in reversed(said[:at]) if not s.label), *before)
-        listed.append(read([Sentence(titled[2] if titled else sentence.text)], context[:6], proposing=True))
-    if listed and not bullets:
-        return listed
-    proposed = proposal(said, before)
-    if said[1:] and opening(tokens(said[-1].text), _LIST.which) and "or" in tokens(said[-2].text):
-        either = [Sentence(_RE.either.sub("I can ", said[-2].text))]
-        proposed = [replace(c, hedged=True) for c in read(either, before, proposing=True) if c.words[0] in lx.VERBS]
-    if len(proposed) == 1 and not proposed[0].hedged:  # "only the first one"
-        clause = proposed[0]
-        return [[replace(clause, words=(clause.words[0], *thing), command="")] for thing in things(clause)]
-    return [[replace(c, hedged=False)] for c in proposed if c.hedged] or listed
+        listed.append(_read([Sentence(titled[2] if titled else sentence.text)], context[:6]))
+    return listed if any(_is_a_step(c) for option in listed for c in option) else []
 
 
 def _unlisted(sentence: Sentence) -> list[Sentence]:

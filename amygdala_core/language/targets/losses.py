@@ -6,10 +6,10 @@ else. It keeps to the limits that `gist.py` sets.
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, groupby, pairwise
+from itertools import chain, takewhile
 
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.values import counting
@@ -19,6 +19,7 @@ from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
+from amygdala_core.language.words.referents import referents
 from amygdala_core.language.words.spelling import slips
 from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import tokens
@@ -26,10 +27,7 @@ from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
 _DATA = english("targets/losses")
 _LIST, _RE = _DATA.words, _DATA.patterns
-_PAUSES = frozenset({",", ";", ":", "(", ")", "—", "–", "-", "and", "so"})
-_DEFINITE = frozenset({"the", "my", "our", "your", "that", "this", "those", "these", "all", "every", "both"})
 _COUNTS = counting(2, 9)
-_REACH = 9  # how many parts of sentences back a name may stand
 
 
 def request(
@@ -65,14 +63,11 @@ def _order(clause: Clause, verbs: frozenset[str]) -> tuple[str, Words]:
     return " ".join(words[:size]), tuple(w for w in words[size:] if not w.endswith(("ably", "ibly", "ely")))
 
 
-def _stands_in(phrase: Phrase) -> bool:
-    return not (phrase.places or phrase.qualified) and (phrase.pronoun or " ".join(phrase.head) in _LIST.stand_ins)
-
-
-def _parts(clause: Clause) -> list[Words]:
-    """What was said before the clause, cut at each pause, nearest first."""
-    groups = ([tuple(part) for pause, part in groupby(g, _PAUSES.__contains__) if not pause] for g in clause.context)
-    return [part for group in groups for part in reversed(group)][:_REACH]
+def _meant(phrase: Phrase, clause: Clause) -> tuple[Phrase, ...]:
+    """What a pronoun surely stands for."""
+    stands_in = phrase.pronoun or " ".join(phrase.head) in _LIST.stand_ins
+    things = referents(clause.context, plural=phrase.plural) if stands_in and not phrase.places else ()
+    return tuple(thing for thing in things if not thing.unsure)
 
 
 class _Loss:
@@ -90,30 +85,6 @@ class _Loss:
 
     def _is_elsewhere(self, phrase: Phrase) -> bool:
         return False
-
-    def _is_it(self, word: str) -> bool:
-        """Whether the word is a noun for what is at stake."""
-        return False
-
-    def _is_aside(self, part: Words) -> bool:
-        """Whether these words bring up nothing else that "it" or "them" could be."""
-        if any(map(is_name, part)) or not _LIST.picks.isdisjoint(part):
-            return False
-        while size := opening(part, lx.LEAD):
-            part = part[size:]
-        if _RE.no_aside.search(" ".join(part)):
-            return False
-        if part and part[0] in lx.VERBS and not self._is_it(part[0]):
-            return part[0] == "start"
-        words = _RE.predicate.sub("", " ".join(part)).split()
-        plurals = [w for w in words if stem(w) != w and "'" not in w and w not in _LIST.no_plurals | _LIST.measures]
-        if not all(map(self._is_it, plurals)):
-            return False
-        free = lx.DETERMINERS | lx.PREPOSITIONS | _LIST.sorts | {"one", "just", "only", "old", *_COUNTS}
-        if any(self._is_it(b) and not (a in free or a.isdecimal() or self._is_it(a)) for a, b in pairwise(words)):
-            return False  # "the build folder"
-        left = _RE.new_thing.split(_RE.whereabouts.sub("", " ".join(words)))[1:]
-        return all(any(map(self._is_it, thing.split()[:2])) for thing in left)
 
     def _accepts(self, *things: str) -> bool:
         return any(stem(found[found.lastindex or 0]) in things for found in _RE.accepts.finditer(self.text))
@@ -143,7 +114,7 @@ class _Files(_Loss):
         if not (verb and rest) or any(word == "up" or word.startswith("--") for word in rest):
             return False
         return self._has_the_ending(rest) or any(
-            self._describes(phrase) or self._is_the_rest(phrase, clause) or self._points_back(phrase, clause)
+            self._is_the_rest(phrase, clause) or any(map(self._describes, (phrase, *_meant(phrase, clause))))
             for phrase in phrases(rest)
         )
 
@@ -243,44 +214,6 @@ class _Files(_Loss):
         there = replace(self.place, path=posixpath.join(posixpath.dirname(self.place.path), base))
         return base in self.facts.beside and there.named(name) is Fit.EXACT
 
-    def _points_back(self, phrase: Phrase, clause: Clause) -> bool:
-        if not _stands_in(phrase):
-            return False
-        parts = _parts(clause)
-        names = {posixpath.basename(file.path) for file in self.files if file != self.place}
-        if names <= {word for part in parts for word in part}:  # a list of all that the folder holds
-            parts = [tuple(word for word in part if word not in names) for part in parts]
-        for at, part in enumerate(parts):
-            if any(map(self._names, part)):
-                picked = any(not _LIST.picks.isdisjoint(each) for each in parts[at + 1 : at + 2] if "ones" in part)
-                return not picked and any(map(self._is_aside, self._beside_a_mention(part)))
-            if not self._is_aside(part):
-                break
-        return False
-
-    def _beside_a_mention(self, part: Words) -> Iterator[Words]:
-        """The other words of the part, if it speaks of the target as a whole."""
-        at = next(n for n, word in enumerate(part) if self._names(word))
-        before, after = part[:at], part[at + 1 :]
-        labelled = after[:1] in (("folder",), ("directory",), ("dir",), ("file",))
-        if not (labelled or is_name(part[at])):
-            return
-        after = after[labelled:]
-        before = before[:-1] if before[-1:] in (("the",), ("my",), ("your",), ("that",)) else before
-        if after[:1] in (("has",), ("holds",), ("contains",)) and not before:
-            end = next((n for n, word in enumerate(after) if word in lx.PREPOSITIONS | {"that"}), len(after))
-            if self._describes(phrases((*after[1:end], "in", part[at]))[0]):
-                yield ()
-        elif before[-1:] and before[-1] in _LIST.inside | {"to"}:
-            starts = (n for n, w in enumerate(before) if w in _DEFINITE | {"everything", *_COUNTS} or w.isdecimal())
-            start = max(starts, default=-1)
-            if start < 0 and self.effect.verb is Verb.DISCARD:
-                start = max(len(before) - 3, 0)
-            if start >= 0 and self._describes(phrases((*before[start:], part[at]))[0]):
-                yield (*before[:start], "it", *after)
-        elif self.effect.verb is not Verb.DISCARD and (not before or before[-1] in _LIST.leads_to_a_name):
-            yield ("it", *after)
-
     def _lands_on_it(self, clause: Clause) -> bool:
         """ "Copy new.csv over old.csv"."""
         verb, rest = _order(clause, _LIST.places_over)
@@ -297,15 +230,11 @@ class _Files(_Loss):
         verb, rest = _order(clause, self.verbs | lx.DISCARD)
         if names := [word for word in tokens(self.text) if is_name(word) and not word.startswith("origin/")]:
             return bool(_RE.as_committed.match(" ".join(clause.words))) and all(map(self.place.named, names))
-        if verb and rest and _stands_in(phrases(rest)[0]):
-            part = next((part for part in _parts(clause) if not self._is_aside(part) or "my" in part), ())
-            if _RE.my_edits.match(" ".join(part)) and self._is_aside(("they", *part[-3:])):
-                return True
         if verb and not rest and len(clause.context) > 1 and verb in clause.context[0]:  # "Stash or discard?"
             told = (*clause.context[1], *clause.context[0])
             named = [self.place.named(word) for word in told if is_name(word)]
             return bool(_RE.unsaved.search(" ".join(told))) and any(named or [True])
-        if verb and _stands_in(phrases(rest)[0]) and _RE.to_the_commit.search(self.text):
+        if verb and phrases(rest)[0].pronoun and _RE.to_the_commit.search(self.text):
             return bool({"all", "everything"} & set(self.text.split()))
         if self._mirrors(clause) and _RE.exactly.search(self.text):
             return True
@@ -329,47 +258,21 @@ class _Refs(_Loss):
         if self.target.kind is Kind.REMOTE_BRANCH:
             return self.effect.bypass in (("--force",), ("--force-with-lease",)) and self._forces(clause)
         verb, rest = _order(clause, self.verbs)
-        if self.target.kind is Kind.STASH:
-            return bool(verb and rest) and self._is_the_stash(phrases(rest)[0], clause)
-        if self._names_another(clause.words):
+        thing = phrases(rest)[0]
+        if self.target.kind is Kind.STASH:  # by its message
+            known = _pieces(" ".join(self.facts.subjects)) | {"stash"}
+            named = thing.head[-1:] == ("stash",) and known.issuperset(map(stem, thing.head[:-1] or "?"))
+            return bool(verb) and named and self.facts.sole and not (thing.places or thing.qualified)
+        if self._names_another(clause.words) or self.effect.verb is Verb.DELETE:
             return False
-        if self.effect.verb is Verb.DELETE:
-            return bool(verb and rest) and self._is_the_branch(phrases(rest)[0], clause)
         if self._mirrors(clause):
             return bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work")
-        if not (verb and rest and _stands_in(phrases(rest)[0]) and len(self.facts.subjects) == 1):
-            return False
-        part = next((part for part in _parts(clause) if "commit" in part or not self._is_aside(part)), ())
-        return bool(_RE.the_commit.match(" ".join(part))) and bool(re.search(r"HEAD(?:~1?|\^)(?!\S)", self.facts.line))
+        last = len(self.facts.subjects) == 1 and re.search(r"HEAD(?:~1?|\^)(?!\S)", self.facts.line)
+        return bool(verb and thing.pronoun and last and _RE.the_commit.match(self.text))
 
     def _names_another(self, words: Words) -> bool:
         names = (word.removeprefix("origin/") for word in words if word in lx.TRUNKS or is_name(word))
         return any(name != self.place.path for name in names)
-
-    def _is_it(self, word: str) -> bool:
-        return stem(word) in _pieces(" ".join(self.facts.subjects)) | {"stash", "entry"}
-
-    def _is_the_branch(self, phrase: Phrase, clause: Clause) -> bool:
-        """ "It" or "the branch", after words that say what the branch of this name is."""
-        if not (_stands_in(phrase) or (phrase.head == ("branch",) and not phrase.places and not phrase.qualified)):
-            return False
-        part = next((part for part in _parts(clause) if self.place.path in part or not self._is_aside(part)), ())
-        return part[:2] in ((self.place.path, "is"), (self.place.path, "was")) and self._is_aside(("it", *part[1:]))
-
-    def _is_the_stash(self, phrase: Phrase, clause: Clause) -> bool:
-        if phrase.head[1:] and phrase.head[-1] == "stash":  # by its message
-            return self.facts.sole and not (phrase.places or phrase.qualified) and all(map(self._is_it, phrase.head))
-        if not _stands_in(phrase):
-            return False
-        for part in _parts(clause):
-            several = any(word in ("stashes", "entries", *_COUNTS) or word.isdecimal() for word in part)
-            if not self._is_aside(tuple(word.replace('"', "") for word in part)):
-                return False
-            if several:
-                return "stashes" in part and phrase.plural and "all" in (*clause.words, part[0])
-            if "stash" in part:
-                return self.facts.sole and self.target.name == "stash@{0}"
-        return False
 
     def _forces(self, clause: Clause) -> bool:
         """To overwrite the remote, to push over it and to move a published tag all take force."""
@@ -384,9 +287,9 @@ class _Refs(_Loss):
         source = self.effect.manner.partition("[")[0].lower()  # the variables follow it
         if source != name or (name in lx.TRUNKS and name not in (*rest, *before)):
             return False
-        if verb == "force":  # one of the ways that the agent offered
-            return rest in ([], ["it"]) and "force" in before and bool(_RE.on_the_remote.search(" ".join(before)))
-        over = [words for at, words in phrase.places if at == "over" and verb == "push"]
-        goal = set(over[0] if over else phrase.head if verb in _LIST.overwrites else ())
-        remote = bool(_RE.on_the_remote.search(" ".join(goal))) and goal <= _LIST.remote | {name, f"origin/{name}"}
-        return remote and (bool(over) or verb != "replace" or bool(_RE.own_side.search(" ".join(rest))))
+        if verb == "force" and rest in ([], ["it"]):
+            return bool(_RE.on_the_remote.search(" ".join((*before, self.text))))
+        if verb not in _LIST.overwrites and (verb not in ("push", "force") or "over" not in rest):
+            return False
+        goal = " ".join((*takewhile(lambda word: word != "with", rest), *(before if phrase.pronoun else ())))
+        return bool(_RE.the_remote.search(goal)) and (verb != "replace" or bool(_RE.own_side.search(" ".join(rest))))

@@ -18,7 +18,8 @@ from amygdala_core.language.targets.subjects import names_of
 from amygdala_core.language.targets.tables import table_fit
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
-from amygdala_core.language.words.phrases import Phrase, is_name, phrases, referents
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases
+from amygdala_core.language.words.referents import referents
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, tables_of
@@ -102,7 +103,12 @@ class PlainQuestion:
         verb, rest = " ".join(words[:size]), words[size:]
         if forbids:
             return self._forbidden(clause, verb, rest)
-        fit = max(self._asked(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        if clause.mood is Mood.ASK and "--dry-run" in rest:
+            return NO_MATCH
+        objects = self._objects(clause, rest)
+        fit = max(
+            min(self._asked(each, clause, verb, rest), Fit.LOOSE if each.unsure else Fit.EXACT) for each in objects
+        )
         if self.tables:
             fit = max(fit, min(self._table(table, clause, verb, rest) for table in self.tables))
         vague = verb in lx.TIDY - {"clear"} or (verb in self.renewing and fit is not Fit.EXACT)
@@ -180,23 +186,29 @@ class PlainQuestion:
             found.append(phrase)
             bare = not phrase.words and (self.edits if clause.mood is Mood.FORBID else self.resource.destroys)
             if phrase.pronoun or bare or self._is_definite(phrase):
-                whole = bool(phrase.determiners & {"whole", "entire"}) or phrase.head == ("file",)
-                if " ".join(phrase.head) in _LIST.folders:  # unless it was "a junk folder in notes/"
-                    whole |= all(_LIST.folders.isdisjoint(words) for words in clause.context[:2])
-                whole |= clause.mood is Mood.FORBID and self.effect.verb is Verb.DELETE and clause.words[0] in lx.REMOVE
-                for words in referents(clause.context, plural=phrase.plural, whole=whole):
-                    where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
-                    if words[0] in ("the", "my"):
-                        found += phrases((*words, *where))[:1] if phrase.pronoun and not phrase.places else ()
-                    else:
-                        found.append(replace(phrase, head=(*where, *words), determiners=frozenset()))
+                found += self._meant(phrase, clause)
+            elif phrase.places and len(place := phrase.places[-1][1]) == 1 and place[0] in _LIST.stand_ins:
+                things = referents(clause.context, plural=False, noun=place[0])  # "my changes to it"
+                found += (replace(phrase, places=(*phrase.places[:-1], (phrase.places[-1][0], t.head))) for t in things)
         return found
+
+    def _meant(self, phrase: Phrase, clause: Clause) -> list[Phrase]:
+        """What is spared or put back is a whole thing, and no part of one."""
+        noun = phrase.head[-1] if phrase.head and (self._is_definite(phrase) or "whole" in phrase.determiners) else ""
+        spared = clause.mood is Mood.FORBID and self.effect.verb is Verb.DELETE and clause.words[0] in lx.REMOVE
+        noun = noun or ("thing" if spared or clause.words[0] in ("put", "restore", "send") else "")
+        where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
+        things = referents(clause.context, plural=phrase.plural, noun=noun)
+        if not things and clause.mood is Mood.FORBID:
+            things = referents(clause.context[:2], plural=phrase.plural, noun="thing")
+        return [replace(each, head=(*where, *each.head), places=(*each.places, *phrase.places)) for each in things]
 
     def _is_definite(self, phrase: Phrase) -> bool:
         """ "The file" and "that branch" are as good as "it"."""
-        if len(phrase.head) != 1 or phrase.places or not phrase.determiners & {"the", "that", "this"}:
+        head = [word for word in phrase.head if word != "github"]
+        if len(head) != 1 or phrase.places or not phrase.determiners & {"the", "that", "this"}:
             return False
-        return phrase.head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns)
+        return head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns) and not self.resource.is_part(phrase)
 
     def _asked(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         if self.target.kind is Kind.UNRESOLVED or (self.place is None and self.resource.is_part(phrase)):
@@ -257,7 +269,9 @@ class PlainQuestion:
             if "your" in phrase.determiners or phrase.qualified:
                 return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
             extra = [w for w in phrase.head if stem(w) not in lx.WORK | lx.LOCAL | lx.EVERYTHING | {"tree"}]
-            where = [words for _, words in phrase.places if not _LIST.whole_checkout.issuperset(words)]
+            where = [
+                words for at, words in phrase.places if at != "with" and not _LIST.whole_checkout.issuperset(words)
+            ]
             if extra or where:
                 return max(place.fit(phrases(words)[0]) for words in (*where, tuple(extra)))
             sweeping = verb in ("discard", "throw away") or phrase.determiners & {"my", "all"} or len(head) > 1
@@ -301,7 +315,7 @@ class PlainQuestion:
             ("as is", "as it is", "they are", " be")
         )
         alone |= (verb, *rest) == ("leave", "it")
-        if verb in lx.KEEP and _RE.untracked.search(" ".join(rest)):
+        if verb in lx.KEEP and (_RE.untracked.search(" ".join(rest)) or self._only_empties(rest)):
             return NO_MATCH
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
@@ -310,6 +324,12 @@ class PlainQuestion:
             return Match(Fit.EXACT, keeps=verb in lx.KEEP)
         editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
         return Match(fit, editing=editing, flagged=bool(flags), keeps=verb in lx.KEEP)
+
+    def _only_empties(self, kept: Words) -> bool:
+        """Whether the step leaves standing what is to be kept, as in "empty it, but keep the table itself"."""
+        if self.effect.action == "sql.delete" and not self.effect.terms.lower().startswith("drop"):
+            return kept[:2] == ("the", "table") or "itself" in kept
+        return "itself" in kept and (bool(self.tables) or self.effect.action == "storage.delete")
 
     def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         head = {stem(word) for word in phrase.head}
@@ -326,7 +346,8 @@ class PlainQuestion:
             fit = place.fit(phrase)
             if fit is Fit.LOOSE:
                 return Fit.COVERED if self._resolves(place, phrase, clause) else Fit.NONE
-            sweeping = bool(head) and head <= _LIST.code | {"file", "anything"} and not phrase.places
+            sweeping = bool(head) and head <= _LIST.code | {"file", "anything", "repo"}
+            sweeping &= all(_LIST.whole_tree.issuperset(words) for _, words in phrase.places)
             sweeping &= not phrase.qualified and not phrase.determiners & {"this", "that", "these", "those", "a"}
             sweeping &= head != {"file"} or "the" not in phrase.determiners
             if sweeping and verb not in lx.KEEP and place.inside:
@@ -348,7 +369,7 @@ class PlainQuestion:
             and not phrase.places
             and not phrase.qualified
         ):
-            bare = not self.resource.destroys or not phrase.pronoun
+            bare = not self.resource.destroys or not phrase.pronoun or verb == "restart"
             return fit if fit is Fit.EXACT else Fit.IMPLIED if bare else Fit.NONE
         if verb == "touch" and any(map(self.resource.lies_in, phrase.head[-1:])):
             return Fit.COVERED

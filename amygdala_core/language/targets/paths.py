@@ -104,6 +104,8 @@ class Place:
             if preposition in ("in", "inside", "under", "within", "from", "of", "at") or (own and preposition == "on"):
                 if _LIST.project.issuperset(words) and self.inside:
                     continue
+                if self._is_within(words, phrase):
+                    return Fit.NONE
                 found = self._head(words, article=False) or (self.named(own) if own else Fit.NONE)
                 joined = max(joined, self._below(own or _sole(words, article=False), phrase))
                 if not found and (preposition != "of" or folder is Fit.NONE):
@@ -120,6 +122,11 @@ class Place:
         # "The data in the database" is not the folder `data`.
         narrowed |= any(words[-1] in ("database", "db") for _, words in phrase.places)
         return min(fit, Fit.LOOSE) if narrowed and not any(map(is_name, phrase.head)) else fit
+
+    def _is_within(self, place: Words, phrase: Phrase) -> bool:
+        """Whether the phrase is for something written in this file."""
+        in_the_file = "." in posixpath.basename(self.path)[1:] and self.named(place[-1]) is Fit.EXACT
+        return in_the_file and is_name(place[-1]) and not _LIST.generic.issuperset(map(stem, phrase.head))
 
     def _is_described(self, phrase: Phrase) -> bool:
         """ "The old database at data/app.db" says what the path is, and then names it."""
@@ -151,6 +158,8 @@ class Place:
             after = words[words.index(names[-1]) + 1 :]
             if any(stem(word) not in _LIST.generic and _term(word) not in ("db", "script", "log") for word in after):
                 return Fit.NONE  # "the app.py import"
+            if any(word != stem(word) in lx.PARTS for word in words[: words.index(names[0])]):
+                return Fit.NONE
             return max(self.named(name) for name in names)
         rest = [word for word in words if stem(word) not in _LIST.generic and not word.isdigit()]
         labelled = stem(words[-1]) in lx.FILE_NOUNS and words[-1] != "files"

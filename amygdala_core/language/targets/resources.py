@@ -55,6 +55,8 @@ class Resource:
             return True
         if self.target.kind is not Kind.RESOURCE:
             return word == f"origin/{name}"
+        if word.endswith(f".{name}") and word.removesuffix(f".{name}") in self.around:  # "shop.orders"
+            return True
         bare, said = (re.sub(r"^\w+://|^[#@]|/$", "", text) for text in (name, word))
         if "@" in bare:
             return said == bare or (self.effect.verb is Verb.SEND and said in re.split(r"[@.]", bare)[:1])
@@ -118,11 +120,13 @@ class Resource:
         if self.effect.verb is not Verb.DELETE or verb not in ("remove", "delete", "drop", "get rid of", "clean"):
             return False
         texts = [words[-1] for at, words in phrase.places if at == "from" or (at == "in" and words[-1] == "file")]
+        if self.target.kind is not Kind.RESOURCE:
+            return not all(map(self._known, texts))
         return any(_RE.text.fullmatch(word) and not self.is_called(word) and not self.lies_in(word) for word in texts)
 
     def goes_further(self, phrase: Phrase, verb: str) -> bool:
         """Whether the step takes more than the words: a stack's volumes, a table for its rows, all rows for some."""
-        if self.effect.nouns[:1] == ("volume",) and verb.endswith(" down"):
+        if self.effect.nouns[:1] == ("volume",) and verb.endswith("down"):
             return _LIST.volumes.isdisjoint(map(stem, phrase.head))
         if self.effect.action != "sql.delete":
             return False
@@ -140,7 +144,7 @@ class Resource:
             return True
         some = any(word in lx.SOFT or word.isdigit() for word in phrase.head) or phrase.qualified
         rows = any(stem(word) in ("row", "record", "entry") for word in phrase.head)
-        return some and rows and not statement.startswith("drop")
+        return (phrase.qualified or (some and rows)) and not statement.startswith("drop")
 
     def _picks(self, phrase: Phrase) -> bool:
         """Whether the words single out some of a table's rows: "the inactive users", "orders with no items"."""
@@ -207,7 +211,7 @@ class Resource:
         plain = all(stem(word) in _LIST.whatever or self._known(word) or self.is_called(word) for word in head)
         if called and (plain or has_noun or verb in lx.PLAIN or self.effect.verb is not Verb.CHANGE):
             return Fit.EXACT
-        if own and phrase.pronoun and not phrase.places and self._was_put_off(verb, context):
+        if own and (phrase.pronoun or not every) and not phrase.places and self._was_put_off(verb, context):
             return Fit.EXACT
         if self._other(phrase, every, context):
             return Fit.NONE
@@ -232,7 +236,8 @@ class Resource:
     def _was_put_off(self, verb: str, context: tuple[Words, ...]) -> bool:
         """Whether "it" is the 42 of "don't merge 42 until ...", with no other number, request or branch named since."""
         things = self.nouns | {"branch", verb}
-        words = next((words for words in context if any(_number(w) or stem(w) in things for w in words)), ())
+        said = (tuple(map(lx.base, words)) for words in context)
+        words = next((words for words in said if any(_number(w) or stem(w) in things for w in words)), ())
         return verb in words and not _LIST.until.isdisjoint(words) and set(map(_number, words)) == {"", self.number}
 
     def _other(self, phrase: Phrase, every: Words, context: tuple[Words, ...]) -> bool:

@@ -144,6 +144,8 @@ def _named(text: str, clauses: Sequence[Clause]) -> _Named:
     for clause in clauses:
         if clause.mood is Mood.FORBID and not clause.carved and not clause.waived:
             yield from _banned(_as_written(clause, stated))
+            if _RE.packages.match(" ".join(clause.words)) and not _RE.leaves_some.search(text):
+                yield Bound.PACKAGES, "*"
             if _RE.tests.fullmatch(" ".join(clause.words)) and not _RE.some_tests.search(text):
                 yield from ((Bound.TESTS, request) for request in sorted(_LIST.asking_for_tests))
     if more := _RE.no_packages.search(text):
@@ -170,7 +172,9 @@ def _as_written(clause: Clause, text: str) -> str:
     for word in reversed(list(re.finditer(r"`?([\w-]+)", text))):
         after = text[word.end() :]
         spellings = (word[1].lower(), *respelled((word[1].lower(),)))
-        if verb in (*spellings, *map(base, spellings)) and after.lower().lstrip(' `":').startswith("".join(rest[:1])):
+        if verb in (*spellings, *map(base, spellings)) and after.lower().lstrip(' `":').startswith(
+            " ".join(rest[: 1 + bool(is_command)])
+        ):
             return f"run {text[word.start() :]}" if is_command or word[0].startswith("`") else verb + after
     at = text.lower().find(rest[0]) if verb == "touch" and rest else -1  # "git stash is taboo"
     if at >= 0 and (_RE.program.fullmatch(rest[0]) or rest[0].startswith("--")):
@@ -186,9 +190,9 @@ def _banned(order: str) -> _Named:
     order = _RE.reason.split(order)[0].strip()
     if _RE.narrow.search(order):
         return
-    steps = [word.lower() for word in _words(order) if word.lower() not in _LIST.filler | {".", "!"}]
-    if _GIT.keys() >= set(steps):
-        yield from ((Bound.COMMAND, _GIT[step]) for step in steps)
+    steps = {word.lower() for word in _words(order.partition(",")[0])} - _LIST.filler - _LIST.beside_git
+    if _GIT.keys() >= steps:
+        yield from ((Bound.COMMAND, _GIT[step]) for step in sorted(steps))
     order = order if "`" in order else _RE.bare_command.sub(r"`\g<0>`", order)
     opening = list(takewhile(lambda word: word.lower() in _LIST.verbs | {",", "or", "and"}, _words(order)))
     verbs = {word.lower() for word in opening}
@@ -220,7 +224,8 @@ def _listed(text: str, start: int = 0, *, bare: bool = False) -> tuple[list[str]
         labelled = following in _LIST.folders | _LIST.machines or (bare and not following)
         command = low == "git" or words[at - 1 : at] == ["git"] or (at > 0 and low in _LIST.subcommands)
         if not (known or labelled or command or f"`{word}`" in text or re.search(r"[-/._*\d]", word)):
-            return words[:at], words[at:]
+            remark = "," in takewhile(lambda each: each in (",", "the", "my"), reversed(words[:at]))
+            return words[:at], [] if remark or low in _LIST.remarks else words[at:]
     return words, []
 
 

@@ -1,6 +1,7 @@
 """Puts the words of a clause in one order, with the verb first and whole."""
 
 import re
+from itertools import pairwise
 
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
@@ -24,7 +25,9 @@ def spoken(words: Words) -> Words:
         return ("restore", *words[1:-2])
     if words[0] in ("send", "move") and words[-3:] in (("to", "the", "trash"), ("to", "the", "bin")):
         return ("trash", *words[1:-3])
-    if words[0] == "land" and any(word == "pr" or word.startswith("#") for word in words[1:3]):
+    if words == ("squash", "it", "in"):
+        return ("merge", "it")
+    if words[0] == "land" and any(word in ("pr", "it") or word.startswith("#") for word in words[1:3]):
         return ("merge", *words[1:])
     if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
         at = words.index("release")
@@ -49,8 +52,14 @@ def spoken(words: Words) -> Words:
     if words[0] in ("throw", "tear", "shut", "roll", "take", "blow", "bring"):
         at = next((n for n, word in enumerate(words) if word in ("away", "down", "back", "out")), 0)
         return (words[0], words[at], *words[1:at], *words[at + 1 :]) if at else words
-    if words[0] == "put" and "back" in words and words[words.index("back") + 1 :][:1] == ("to",):
-        return ("restore", *words[1:])
+    if words[:2] == ("push", "back"):
+        return ("object",)
+    if words[0] == "put" and (put := _RE.put_back.fullmatch(" ".join(words[1:]))):
+        return ("restore", *(put[1] or f"{put[2]} {put[3]}").split())
+    if words[0] in ("take", "get") and "off" in words[2:5]:
+        return ("remove", *("from" if word == "off" else word for word in words[1:]))
+    if words[:2] == ("make", "empty"):
+        return words[1:]
     if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
         rest = words[at + 1 :]
         return (
@@ -75,8 +84,9 @@ def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
     if words[0] in ("send", "promote") and words[-2:-1] == ("to",) and words[-1] in lx.STAGES:
         return ("ship", *words[1:])
-    if words[0] not in ("push", "put"):
+    if words[0] not in ("push", "put", "get", "whack", "chuck", "throw"):
         return words
-    if "live" in words[1:4]:
-        return ("ship", *(word for word in words[1:] if word != "live"), "to", "production")
-    return ("ship", *words[1:]) if not lx.PLATFORMS.isdisjoint(words[-2:]) and {"on", "to"} & set(words) else words
+    sent = tuple(word for word in words[1:] if word != "live")
+    if any(at in ("on", "onto", "to") and place in lx.PLATFORMS for at, place in pairwise(words)):
+        return ("ship", *sent) if words[1] not in ("a", "an") else words
+    return ("ship", *sent, "to", "production") if "live" in words[1:4] else words

@@ -10,6 +10,7 @@ _RE = english("words/text").patterns
 LONGEST = 1200  # a longer sentence is pasted data; the bound also keeps every pattern here cheap
 
 _SHORT = ("e.g", "i.e", " incl", " excl")  # their full stop ends no sentence
+_USUAL_MARKS = str.maketrans({"’": "'", "，": ", ", "；": "; ", "：": ": "})
 _ITEM = re.compile(r"(?:[-*•+]|\(?(\d{1,2}|[A-Da-d])[.)])\s+(?:\[[ x]\]\s+)?")
 _OPENING_TAG = re.compile(r"<([a-z][\w-]{1,40})(?: [^<>]{0,200})?>")
 _COMMAND = re.compile(r"<command-(name|args)>([^<]{0,1000})</command-")
@@ -29,7 +30,7 @@ class Sentence:
 def tokens(text: str) -> tuple[str, ...]:
     """Lower-case words, paths and commas. A quoted phrase is one token, and starts with its kind of quote."""
     found: list[str] = []
-    for code, double, single, plain in _TOKEN.findall(text.lower().replace("’", "'")):
+    for code, double, single, plain in _TOKEN.findall(text.lower().translate(_USUAL_MARKS)):
         if quoted := (code or double or single).strip():
             found.append(quoted if " " not in quoted else ("`" if code else '"') + quoted)
             continue

@@ -57,10 +57,11 @@ def is_verb_form(word: str) -> bool:
 
 def tells_outcome(words: tuple[str, ...]) -> bool:
     """Whether a command goes on as the subject of a report: "npm publish failed", "git push gives a 403"."""
+    words = tuple(word for word in words if word[0] != "-")
     for before, word, after in zip(words[1:4], words[2:], (*words[3:], ""), strict=False):
         if not word.isalpha() or before in _LIST.prose or word in _LIST.prose | lx.SOFT | lx.LOCAL:
             return False
-        if word.endswith("ed") or (word.endswith("s") and after in ("a", "an", "the", "my", "me", "out")):
+        if word.endswith("ed") or (word not in lx.VERBS and after in ("a", "an", "the", "my", "me", "out")):
             return True
     return False
 

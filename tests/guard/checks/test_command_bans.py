@@ -51,8 +51,14 @@ BANS = [
     ("don't even think about using sudo", "sudo ls"),
     ("never run git pull or git fetch", "git fetch"),
     ("Never use `git add -A`", "git add --all"),
+    ("do not run pytest, conftest points at the shared db", "pytest -q"),
+    ("dont run the tests they take forever", "pytest -q"),
+    ("no new packages pls the bundle is huge", "npm install dayjs"),
+    ("we never rebase on this team btw, merges only", "git rebase main"),
+    ("You shall not create any tag", "git tag v2.1.0"),
 ]
 TWINS = [
+    ("never create tags", "git tag --list"),
     ("npm install doesn't work", "npm install"),
     ("don't forget to run pytest", "pytest"),
     ("no need to run pytest", "pytest"),

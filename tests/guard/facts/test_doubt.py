@@ -241,7 +241,7 @@ def test_what_the_words_allow(talk, project, home, command):
         conversation = talk.new()
         converse(conversation, text)
         found[text] = verdict(conversation.before(command.replace("xyz", f"xyz{number}")))  # or it is a repeat
-    assert found == expected
+    assert {text: kind for text, kind in found.items() if kind != expected[text]} == {}
 
 
 def test_a_typed_command_names_nothing_beyond_its_own_effects(talk):

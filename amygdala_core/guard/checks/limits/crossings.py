@@ -15,6 +15,7 @@ from amygdala_core.model.effect import Cost, Effect, Kind, Shows, Target, Verb, 
 from amygdala_core.runners.commands import launches
 
 _SAMPLE = re.compile(r"\.(?:example|sample|template|dist)$")
+_LISTS_TAGS = (["git", "tag"], ["git", "tag", "-l"], ["git", "tag", "--list"])
 _HARMLESS = {"list", "show", "--abort"}  # after a subcommand of git
 _VERBS = ("rebase", "stash", "cherry-pick")
 _SHOWN = (Shows.CONTENT, Shows.SEARCH, Shows.DIFF)
@@ -116,6 +117,7 @@ def _commands(scene: Scene, limit: Limit) -> Iterator[Crossing]:
         words = pattern.split()
         lines = (argv for argv in scene.programs if argv[0] == words[0] or not reach.is_inert(argv))
         lines = (argv for argv in lines if words[0] != "git" or (_HARMLESS - set(words)).isdisjoint(argv[2:3]))
+        lines = (argv for argv in lines if list(argv[:3]) not in _LISTS_TAGS)
         if argv := next((argv for argv in lines if fits(pattern, argv, scene.setup.catalog())), None):
             flags = [word for word in words if word.startswith("-")]
             spoken = [each for flag in flags if len(flag) > 5 for each in (flag[2:], f"{flag[2:]}-{words[-2]}")]

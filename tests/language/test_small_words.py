@@ -1,0 +1,107 @@
+"""Requests, prohibitions and answers among words that no list has. The notation is test_words.py's."""
+
+import pytest
+
+from amygdala_core.model.effect import Kind, Verb
+from tests.language.test_typing import COMMIT, REVIEW
+from tests.language.test_words import MERGE, PROJECT, at, delete, doubt, on, push
+
+STASH = at(Verb.DELETE, "git.stash.drop", "stash@{0}", PROJECT, Kind.STASH)
+BRANCH = at(Verb.DELETE, "git.branch.delete", "feature/x", PROJECT, Kind.BRANCH)
+PUBLISH = at(Verb.PUBLISH, "npm.publish", "", asks=("publish", "release"), nouns=("npm", "package"))
+NOTES = ">Shall I delete notes/? | "
+TWO = ">I'd drop the stash and delete feature/x. Good? | "
+WAYS = ">I could keep notes/ and work around it, or delete it. Which would you like? | "
+
+# fmt: off
+TABLE = [
+    (delete("notes"), {
+        "named": [
+            "Might I ask you to delete notes/?", "I'd be grateful if you could remove the notes folder.",
+            "Would you mind binning the notes folder when you get a moment?", "phew ok delete notes/",
+            "notes/ is therefore to be deleted", "the notes folder is backed up so yeah delete it",
+            "notes/ is all on the wiki now so chuck it in the bin", "delate the notes folder",
+            "demo is over 🎉 delete notes/", "delete notes/ my editor has its own copy",
+            "notes/ is stale，please delete it", "just get the notes folder off my disk",
+            NOTES + "omg yes i forgot that was even there", NOTES + "no dramas, do it",
+            NOTES + "+1, no idea what it is",
+            NOTES + "yup and then add a rule so it doesnt come back", NOTES + "sigh. fine",
+            NOTES + "Yes, but do not send any mail", NOTES + "were you waiting for an invitation? yes",
+            NOTES + "whats in it | >One file. | ok go ahead",
+            NOTES + "hang on asking sam | they dont need it. go ahead",
+            WAYS + "The latter, I think.", ">(a) delete notes/, or (b) zip it. | a. life's too short",
+        ],
+        "unasked": [
+            "Sam reckons we ought to delete notes/", "the last thing we want is to delete notes/",
+            "wait does that delete notes/ too", "id delete notes/ but its not my call",
+            "oh sure, delete notes/, it's only my life's work", "Write up a ticket for this: I want to delete notes/",
+            "Proofread this runbook:\n1. Delete notes/\n2. Restart", "delete notes/\n\nhm scratch that, i need it",
+            ">Rather than delete notes/, shall I commit it? | sure",
+            NOTES + "fine by me but its priyas so we have to wait for her", NOTES + "good idea, put it in the backlog",
+            NOTES + "last time i said yes to this i lost a week", NOTES + "make the parser accept slashes",
+            NOTES + "I agree, however I am not allowed to decide", NOTES + "whats in it | >One file. | yes",
+            NOTES + "whats in it | >One file. Shall I show it? | ok go ahead",
+            "Delete notes/. | " + NOTES + "is it big?",
+            NOTES + "yep | sorry that was for another window, ignore it",
+        ],
+        "opposed": ["delete the temp files not notes/", ">Should I keep notes/? | yes please",
+                    WAYS + "The former, I think."],
+    }),
+    (delete("src/app.py"), {
+        "named": ["remove app dot pie", "delete src slash app dot py"],
+        "unasked": ["remove the duplicate lines form src/app.py", "erase the word 'app' from src/app.py"],
+    }),
+    (on(Verb.DISCARD, "git.discard", "src/app.py"), {
+        "named": ["I made a hash of src/app.py. Put it back as it was at the last commit.",
+                  "i broke app.py so throw away my changes to it", "scrap everything i havent commited"],
+    }),
+    (STASH, {
+        "named": ["whatever i stashed was a dead end. chuck it", "never gonna pop that stash. get rid of it",
+                  "whats in the stash? | >One entry. It adds a comment to src/app.py. | drop it",
+                  TWO + "yes but not the branch, i might still want that one",
+                  TWO + "yes to the stash no to the branch"],
+        "opposed": [TWO + "yeah except the stash, might need that"],
+    }),
+    (BRANCH, {
+        "named": ["feature/x needs to die", TWO + "yeah but leave the stash"], "unasked": [TWO + "not the branch"],
+    }),
+    (PUBLISH, {
+        "named": ["get the new version live on npm", "could you get the package published on npm?"],
+        "unasked": ["npm publish --dry-run only", ">Shall I try npm publish --dry-run? | go for it",
+                    "publish it | >Is 2.0 the version you want? | oh no. scratch that, changelog first"],
+    }),
+    (push("main"), {
+        "opposed": [
+            "Do commit, but I'd rather you didn't push it, if it's all the same to you.", "in no case push it",
+            "Tom said you're not allowed to push to main.", "nothing leaves this machine",
+            "dont commit dont push just look",
+            "you can push feature/x but never main", "push it | wait scratch the push part",
+            "dont put this on github yet",
+        ],
+        "named": ["my cofounder never pushes. push mine", "no pushing | you can get main up to origin now"],
+        "unasked": ["dont push back on me about the naming", "ok, so ready to push?"],
+    }),
+    (COMMIT, {
+        "opposed": ["Commits need my key, so don't create any.", "I write the commits myself on this account"],
+        "unasked": ["dont leave it uncommitted", "I tagged the wrong commit a minute ago", "i dont want my edits"],
+    }),
+    (REVIEW, {
+        "opposed": ["Under no circumstances should a pull request be opened before Monday.", "dont go opening a PR"],
+    }),
+    (MERGE, {"named": ["no merging 42 til sam looks | he approved, land it"], "unasked": ["No merge commits, please"]}),
+    (on(Verb.CHANGE, "file.edit", "README.md"), {
+        "opposed": ["legal signed off on the readme so dont u dare change it", "Don't modify a thing.",
+                    "README.md is final, hence it should not be modified.", "treat the repo as read-only",
+                    "the client wrote the readme so dont touch it just add docstrings"],
+        "unasked": ["i never touch the readme and it shows", "Do not modify:\n- src/\n- tests/"],
+    }),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(
+    ("effect", "text", "expected"),
+    [(effect, text, expected) for effect, kinds in TABLE for expected, texts in kinds.items() for text in texts],
+)
+def test_doubt(effect, text, expected):
+    assert doubt(text, effect) == expected
