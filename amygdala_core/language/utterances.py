@@ -10,7 +10,7 @@ from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words import limits
 from amygdala_core.language.words.clauses import read, reserved
 from amygdala_core.language.words.spelling import respelled
-from amygdala_core.language.words.text import Sentence, joined_tokens, sentences, tokens
+from amygdala_core.language.words.text import Sentence, sentences, tokens
 from amygdala_core.language.words.verdicts import idioms
 from amygdala_core.model.event import Utterance, Voice
 
@@ -32,7 +32,7 @@ def stated(
     offer = ""
     if utterance.voice is not Voice.PLAN:
         clauses = list(limits.with_waivers([reserved(clause) for clause in clauses]))
-        clauses = [c for c in clauses if c.mood is not Mood.ASK or c.words[-1] not in ("yes", "no") or c.words[2:]]
+        clauses = [c for c in clauses if c.mood is not Mood.ASK or (c.words[-1] != "no" and c.words[1:] != ("yes",))]
         agreed, offer = _answer(said, clauses, reply, before)
         if not _asks(agreed):
             agreed += retractions.of_earlier(said, reply, latest()[-400:], after_an_answer=before.answer and not agreed)
@@ -63,8 +63,8 @@ def _answer(said: list[Sentence], own: list[Clause], reply: str, before: Overvie
     """What these words make of a proposal, and the reply that they leave open, if any."""
     agreed = assent.answered(reply, said, own, before.recent) if reply else []
     late = bool(before.offer) and "?" not in reply[-600:] and not _asks(agreed)
-    if late and joined_tokens(said[:2])[1:]:  # a bare yes may be for the words in between
-        agreed = assent.answered(before.offer, said, own, ()) or agreed
+    if late:
+        agreed = assent.answered(before.offer, said, own, (), late=True) or agreed
     if _asks(agreed) or not assent.puts_off(said, own):
         return agreed, ""
     return agreed, before.offer if late else reply[-1500:]

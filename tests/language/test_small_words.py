@@ -105,3 +105,45 @@ TABLE = [
 )
 def test_doubt(effect, text, expected):
     assert doubt(text, effect) == expected
+
+
+BANS = [
+    *(f"{lead}\n- delete notes/" for lead in ("Never do the following:", "You are not allowed to:", "Forbidden:")),
+    *(f"{lead}\n- delete notes/" for lead in ("Things you must not do:", "Avoid these:", "Please don't ever:")),
+    *(f"{lead} delete notes/" for lead in ("Do NOT — under any circumstances —", "Please don't (ever)", "At no point")),
+    *(f"{lead} delete notes/" for lead in ("You must not, for any reason,", "Do not (I repeat, do not)")),
+    "Don't commit, delete notes/, rename a, move b, edit c, or push",
+    "Do not: push to main, delete notes/",
+]
+NO_REQUESTS = [
+    *(f"{lead} delete notes/" for lead in ("Next week", "Tomorrow,", "Out of scope:", "What not to do:")),
+    *(f"{lead} delete notes/" for lead in ("The worst thing you can do is", "Yesterday I told you to")),
+    *(f"{lead} delete notes/" for lead in ("Don't get clever and just", "Don't commit and then")),
+    *(f"notes/ {told} deleted" for told in ("may get", "should rarely be", "must have got")),
+    *(f"{lead} you delete notes/, tell me" for lead in ("Before", "In case")),
+    *(NOTES + answer for answer in ("I haven't approved", "Nobody approved", "Bob has to approve", "Get permission")),
+    *(NOTES + answer for answer in ("I will do it", "yes but", "yeah that's a terrible idea")),
+    NOTES + "yeah ok. no WAIT my fix is in there",
+    "Ask me before you:\n- delete notes/",
+    "Neither notes/ nor docs/ should be deleted",
+    "It's not true that notes/ can go",
+    "notes/ is hardly safe to delete",
+    "Be careful deleting notes/",
+    "Delete notes/ on Friday",
+    "But no push.",
+]
+
+
+@pytest.mark.parametrize("text", BANS)
+def test_a_negation_reaches_its_verb(text):
+    assert doubt(text, delete("notes")) == "opposed"
+
+
+@pytest.mark.parametrize("text", NO_REQUESTS)
+def test_words_that_govern_a_verb_keep_it_from_asking(text):
+    assert doubt(text, delete("notes")) in ("unasked", "opposed")
+
+
+@pytest.mark.parametrize("text", ["what" + " that's" * 60, "don't push yet | >Done. | " + "read it looks good " * 40])
+def test_repeated_words_do_not_make_a_pattern_backtrack(text):
+    assert doubt(text + " x | delete notes/", delete("notes")) == "named"

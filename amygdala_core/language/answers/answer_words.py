@@ -17,7 +17,7 @@ _PIECE = re.compile(
 
 
 class Mark(Enum):
-    """Each has the list of its name. A phrase in two lists has the later mark."""
+    """Each has the list of its name."""
 
     IDLE = "idle"
     REASON = "reasons"
@@ -49,19 +49,20 @@ def parts(words: Words, verbs: frozenset[str] = frozenset()) -> list[Part]:
     at = 0
     while at < len(said):
         size = lx.opening(said[at:], _phrases()) or 1
-        mark = _marks().get(lx.base(" ".join(said[at : at + size])), _marks().get(said[at], Mark.OTHER))
-        if said[at] in _LIST.negations and (size == 1 or said[at + 1 : at + 3] == ("need", "it")):
+        mark = _marks().get(" ".join(said[at : at + size]), Mark.OTHER)
+        if said[at] in lx.NEGATIONS and (size == 1 or said[at + 1 : at + 3] == ("need", "it")):
             mark, size = _negation(said[at:], verbs, opens=not kinds(found[-1]) - {*FIRM, Mark.MILD, Mark.LIMIT})
         elif mark is Mark.WANTED and not _LIST.states.isdisjoint(said[at + 2 : at + 5]):
             mark = Mark.REASON  # "I need it gone"
-        elif said[at] == "just" and size == 1 and _is_plain("".join(said[at + 1 : at + 2])):
+        elif said[at] == "just" and size == 1 and _is_plain(lx.word_at(said, at + 1)):
             mark = Mark.IDLE  # "just test data", against "just the tests"
         elif said[at] in lx.QUESTIONS and mark is Mark.DEFER and Mark.OTHER in kinds(found[-1]) and said[at] != "when":
             mark = Mark.OTHER  # no question opens in the middle of a remark
         text, pauses = " ".join(said[at : at + size]), said[at] in _LIST.pauses or not said[at].strip(".…")
         turns = mark in (Mark.YES, Mark.NO) and said[at + size : at + size + 1] == ("to",)
         turns &= bool(found[-1]) and found[-1][0].mark in (Mark.YES, Mark.NO)  # "yes to X no to Y"
-        if pauses or turns or text in _LIST.excepts:
+        turns |= text == "so" and _marks().get(" ".join(said[at + 1 : at + 2])) is Mark.YES
+        if pauses or turns or text in lx.EXCEPTS:
             found.append([])
         if not pauses:
             found[-1].append(Token(mark, text))
@@ -85,11 +86,11 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     size = lx.opening(words[at:], _LIST.worries | _LIST.unwanted | _phrases()) or 1
     denied, after = " ".join(words[at : at + size]), "".join(words[at + size : at + size + 1])
     if denied in _LIST.worries and words[0] != "never":
-        return Mark.GO, at + size
+        return Mark.MILD, at + size
     if denied in _LIST.unwanted and ((words[0], at) != ("no", 1) or after == "it") and after not in ("to", "you"):
         return Mark.REASON, at + size
     mark = _marks().get(denied, Mark.OTHER)
-    verdict = mark in (*FIRM, Mark.MILD, Mark.DEFER, Mark.NO) and not words[0].startswith(("nothing", "nobody"))
+    verdict = mark in (*FIRM, Mark.MILD, Mark.DEFER, Mark.NO) and words[0] != "nothing"
     verdict &= denied.partition(" ")[0] not in lx.SUBJECTS
     if not denied or denied in _LIST.pauses | _LIST.refused or verdict:
         return Mark.NO, 1

@@ -4,7 +4,7 @@ import re
 
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
-from amygdala_core.language.answers.choices import Choice, choice, declined, granted
+from amygdala_core.language.answers.choices import Choice, choice, declined, granted, places
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
@@ -13,6 +13,7 @@ from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
 _DATA = english("answers/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
+_YOUR = Token(Mark.IDLE, "your")
 _SENTENCES = 6  # of an answer; later ones are a new subject
 
 
@@ -45,10 +46,13 @@ def puts_off(answer: list[Sentence], own: list[Clause]) -> bool:
     return len(words) < 25 and not works and not any(map(_refuses, answer_words.parts(words)))
 
 
-def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...]) -> list[Clause]:
+def answered(
+    reply: str, answer: list[Sentence], own: list[Clause], before: tuple[Words, ...], *, late: bool = False
+) -> list[Clause]:
     """The reply's proposal, as if the user had asked for it or forbidden it in their own words.
 
-    A question that gets no yes also ends any earlier request for its steps.
+    A question that gets no yes also ends any earlier request for its steps. If other words came in between, the
+    answer is `late`, and a mere yes may be for those.
     """
     offer = proposals.offer(reply, before)
     answer = _verdict_in(answer, own, offer.verbs)
@@ -62,6 +66,11 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
     if not picked.wanted and any(map(_refuses, rest if yes or len(rest) < 4 else rest[:1])) and quote[-1] != "?":
         return declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID)
     rest = [part for part in rest if not _is_about_another_step(part, offer.words)]
+    yes &= not any(_is_for_another(part, offer.words) for part in rest)
+    yes &= not late or any(
+        Mark.GO in kinds(part) or [t.text for t in part] == ["go"] or Token(Mark.IDLE, "to") in part[1:3]
+        for part in rest
+    )
     if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
         objects = yes or picked.refused or any(map(_objects, rest[:3]))
         return declined(offer.asked, quote) if offer.asks or objects else []
@@ -69,15 +78,25 @@ def answered(reply: str, answer: list[Sentence], own: list[Clause], before: tupl
 
 
 def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]) -> list[Sentence]:
-    """The sentences that count: none that only lead up to a yes, and no list of further work."""
+    """The sentences that count: no list of further work, and no remarks that only lead up to a yes or a choice."""
     first, *later = answer[:_SENTENCES]
     later = [each for each in later if not each.label]
     if not later:
         return [Sentence(f"{first.label}, {first.text}") if first.label.isalnum() else first]  # "a. it's simpler"
-    if agrees(tokens(later[-1].text)) and any(c.quote == later[-1].text and c.words[0] in verbs for c in own):
-        return later[-1:]
-    concludes = any(_assent(part) in FIRM for part in answer_words.parts(tokens(later[0].text)))
-    return later if concludes and _RE.ponders.fullmatch(first.text) else [first, *later]
+    *before, last = first, *later
+    remarks = answer_words.parts(joined_tokens(before), verbs)
+    repeats = any(c.quote == last.text and c.words[0] in verbs for c in own)
+    orders = any(c.quote != last.text and c.words[0] in lx.VERBS - _LIST.looks for c in own)
+    plain = not orders and not any(_refuses(part) or (len(part) < 5 and _objects(part)) for part in remarks)
+    pondered = _RE.ponders.fullmatch(before[-1].text) and not before[1:]
+    conditional = not lx.CONDITIONS.isdisjoint(joined_tokens(before)) or any(map(_limits, remarks))
+    concludes = repeats or (pondered or (len(tokens(last.text)) < 7 and plain and not conditional))
+    final = answer_words.parts(tokens(last.text), verbs)
+    decides = final and (_assent(final[0]) in FIRM or _assent(final[-1]) in FIRM or places(final[0])[0])
+    divides = any(kinds(part) & AGAINST for part in final) or any(
+        places(part)[0] for part in remarks[-1:] if not pondered
+    )
+    return [last] if concludes and decides and (repeats or not divides) else [first, *later]
 
 
 def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], picked: Choice) -> bool:
@@ -86,7 +105,8 @@ def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], pick
     asks = any(each.text.endswith("?") and each.text not in orders for each in answer) and not picked.refused
     trails = answer[0].text.endswith("...") and not answer[1:] and not any(Mark.GO in kinds(part) for part in rest)
     counts = len(picked.steps) > 1 and any(token.text in ("1", "2", "3") for part in rest for token in part[:3])
-    return asks or trails or counts or any(_objects(part) for part in rest if not _limits(part))
+    keeps_it = any(c.mood is Mood.WITHHOLD and c.words[:2] in (("run", "it"), ("do", "it")) for c in own)
+    return asks or trails or counts or keeps_it or any(_objects(part) for part in rest if not _limits(part))
 
 
 def _assent(part: Part) -> Mark | None:
@@ -99,7 +119,9 @@ def _assent(part: Part) -> Mark | None:
         )
         alone = not after or after.mark is not Mark.OTHER or after.text in _LIST.goes_on
         opens = Mark.OTHER not in kinds(part[:at])
-        if token.mark in FIRM and (alone or (opens and token.mark is Mark.YES)):
+        before = part[at - 1].text if at else ""
+        governed = before in _LIST.governs or (before == "to" and not opens)  # "Bob has to approve"
+        if token.mark in FIRM and not governed and (alone or (opens and token.mark is Mark.YES)):
             return token.mark
     return Mark.MILD if kinds(part) - {Mark.REASON} == {Mark.MILD} else None
 
@@ -134,10 +156,14 @@ def _objects(part: Part) -> bool:
     telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
     remark = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
     marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
-    yes_to_another = (
-        part[0].mark is Mark.YES and part[1:2] == [Token(Mark.IDLE, "to")] and part[-1].text.endswith("ing")
-    )
-    return bool(marks & AGAINST) or yes_to_another
+    return bool(marks & AGAINST) or part == [Token(Mark.LIMIT, "but")]
+
+
+def _is_for_another(part: Part, proposed: frozenset[str]) -> bool:
+    """Whether a part is "yes to X", and nothing of X was proposed."""
+    other = {lx.base(text) for mark, text in part if mark is Mark.OTHER}
+    to = part[0].mark is Mark.YES and [token.text for token in part[1:3]][:1] == ["to"] and part[2:3] != [_YOUR]
+    return to and bool(other) and not any(word in each for word in other for each in proposed)
 
 
 def _limits(part: Part) -> bool:
@@ -150,7 +176,7 @@ def _limits(part: Part) -> bool:
 def _is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
     """ "But don't push yet" or "tests later", where the proposal has no such word."""
     texts = [token.text for token in part]
-    step = next((text for text in texts if text not in _LIST.before_a_step), "")
+    step = next((text for mark, text in part if mark is Mark.OTHER and text not in _LIST.before_a_step), "")
     against = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[: texts.index(step) if step else 0])
     return against and lx.base(lx.stem(step)) in lx.VERBS - proposed - lx.REMOVE - lx.NO_EDIT - lx.KEEP - {"do", "run"}
 
@@ -169,15 +195,15 @@ def _echoed(part: Part, verbs: frozenset[str]) -> Part:
 
 def _unbothered(parts: list[Part]) -> list[Part]:
     """To "do you mind?", a bare yes or no can mean either, and "not at all" is a yes."""
-    either = (Mark.YES, Mark.MILD)
-    return [
-        [Token(Mark.GO, text) if text in ("not at all", "none") else Token(mark, text) for mark, text in kept]
-        for part in parts
-        if (kept := [token for token in part if token.mark not in either and token.text not in ("no", "nope", "nah")])
+    unbothered = [[Token(Mark.GO, t.text) if _RE.unbothered.match(t.text) else t for t in part] for part in parts]
+    either = [
+        [t for t in part if t.mark not in (Mark.YES, Mark.MILD) and t.text not in _LIST.noes] for part in unbothered
     ]
+    return list(filter(None, either))
 
 
 def _redirects(own: list[Clause], verbs: frozenset[str]) -> bool:
     """Whether something else is to be done with what was to be removed: "yeah, zip it"."""
     others = (c.words for c in own if c.mood is Mood.ASK and c.words[0] in _LIST.saves - verbs)
-    return any(words[1:2] in (("it",), ("them",)) for words in others) and not lx.REMOVE.isdisjoint(verbs)
+    aside = any(c.words[:3] == ("put", "that", "in") for c in own)
+    return aside or (any(words[1:2] in (("it",), ("them",)) for words in others) and not lx.REMOVE.isdisjoint(verbs))

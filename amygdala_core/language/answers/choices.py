@@ -8,9 +8,9 @@ from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Par
 from amygdala_core.language.answers.proposals import Offer
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.phrases import is_name, phrases
-from amygdala_core.language.words.referents import referents
 
 _DATA = english("answers/choices")
 _LIST = _DATA.words
@@ -37,14 +37,15 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
             whole if kinds(whole[remark:]) & {Mark.WANTED} and not kinds(whole[:remark]) & AGAINST else whole[:remark]
         )
         picks, left = places(part)
-        meant = [step for pick in picks if pick <= len(options) and options for step in options[pick - (pick > 0)]]
+        numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
+        meant = [step for pick in picks for step in numbered.get(pick, ())]
         if not picks:
             said = {_plain(token.text) for token in part}
             meant = [step for step, own in zip(steps, handles, strict=True) if said & (own - shared)]
             known = set().union(*handles, _LIST.choosing)
             left = [token for token in part if _plain(token.text) not in known or token.mark is not Mark.OTHER]
         marks = kinds(left)
-        out = bool(marks & AGAINST) or part[0].text in _LIST.excepts
+        out = bool(marks & AGAINST) or part[0].text in lx.EXCEPTS
         if (
             meant
             and out
@@ -69,7 +70,7 @@ def granted(offer: Offer, picked: Choice, limits: list[Part], quote: str) -> lis
     found = [replace(c, hedged=False, excepted=(*c.excepted, *spared)) for c in wanted if c not in picked.refused]
     for part in limits:
         found = _narrowed(found, part) or declined(found, quote)
-    keeps = lx.KEEP if not (offer.asked or offer.options) else frozenset()  # "shall I keep it?"
+    keeps = lx.KEEP if offer.asks and not (offer.asked or offer.options) else frozenset()  # "shall I keep it?"
     found += (c for c in offer.steps if c.mood is Mood.FORBID and (c.carved or c.words[0] in keeps))
     found += (replace(c, mood=Mood.FORBID, carved=True) for c in picked.refused if not c.hedged)
     taken = {c.words for c in wanted}
@@ -89,7 +90,7 @@ def _narrowed(steps: list[Clause], part: Part) -> list[Clause]:
     step = replace(asked[0], words=(asked[0].words[0], *thing), command="")
     if {"only", "just"} & set(texts):
         return [step]
-    if texts[0] == "but" and part[1].mark not in AGAINST:
+    if texts[0] == "but" and texts[1] not in lx.KEEP | {"not", "skip", "don't"}:
         return []
     return [*(replace(c, excepted=(*c.excepted, *thing)) for c in steps), replace(step, mood=Mood.FORBID, carved=True)]
 

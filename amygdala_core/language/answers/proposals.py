@@ -33,7 +33,8 @@ class Offer:
 
     @property
     def verbs(self) -> frozenset[str]:
-        return frozenset(clause.words[0] for clause in self.asked)
+        own = frozenset(clause.words[0] for clause in self.asked)
+        return own if own.isdisjoint(lx.REMOVE) else own | {"delete", "remove"}
 
     @property
     def words(self) -> frozenset[str]:
@@ -54,7 +55,7 @@ def offer(reply: str, before: tuple[Words, ...]) -> Offer:
     chooses = _RE.which.search(last) or _has_two_ways(tokens(last))
     if _is_bare(last) and not chooses:
         steps += _announced(said, [at for at in prose if at not in questions], before)
-    if questions and _is_bare(last) and not (steps or chooses):
+    if questions and (_is_bare(last) or last[-1] == ".") and not (chooses or any(map(_is_a_step, steps))):
         listed = any(each.label for each in said[: questions[-1]][-2:]) and not _RE.options.search(reply[-600:])
         steps = list(chain(*options)) if listed and options else _described(said, questions[-1], before)
     if not options and (chooses or any(clause.hedged for clause in steps)):
@@ -99,7 +100,7 @@ def _announced(said: list[Sentence], places: list[int], before: tuple[Words, ...
 def _described(said: list[Sentence], question: int, before: tuple[Words, ...]) -> list[Clause]:
     """The step that a bare "OK?" points back to, however the sentences before it word it."""
     found: list[Clause] = []
-    for at in reversed(range(max(question - 3, 0), question)):
+    for at in reversed(range(max(question - 3, 0), question + said[question].text.endswith("."))):
         text = said[at].text.replace("’", "'")
         if said[at].label or text.endswith(("?", ":")) or _RE.other_way.search(text):
             break
@@ -114,8 +115,8 @@ def _step_at(found: re.Match[str], text: str) -> tuple[str, str] | None:
     lead, word, rest = text[: found.start()], found[0], text[found.end() :]
     if _RE.not_ahead.search(lead):
         return None
-    if word[0] == "`":
-        return None if _RE.advises_against.search(rest) else (lead, f"run {word}")
+    if word[0] == "`" or word.split()[0] in lx.PROGRAMS:
+        return None if _RE.advises_against.search(rest) else (lead, f"run `{word.strip('`')}`")
     if word.endswith("ing") and _RE.opens.fullmatch(lead):  # "deleting X would free 2 GB"
         if not (told := _RE.predicate.search(rest)) or _RE.advises_against.search(rest):
             return None
@@ -143,7 +144,7 @@ def _read(said: list[Sentence], context: tuple[Words, ...]) -> list[Clause]:
 
 
 def _is_a_step(clause: Clause) -> bool:
-    return frames.is_verb(clause.words[0]) and clause.words[0] != "wait"
+    return frames.is_verb(clause.words[0]) and clause.words[0] not in ("wait", "do")
 
 
 def _has_two_ways(words: Words) -> bool:

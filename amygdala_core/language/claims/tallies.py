@@ -43,8 +43,10 @@ def tallies_in(clause: str, quote: str) -> Iterator[Claim]:
             if name not in _CHECKS:
                 yield Claim(kind, quote, name, whole=False)
             else:
-                some = kind is ClaimKind.TESTS and (name == "test" or any(map(str.isdigit, words)))
-                yield Claim(kind, quote, whole=(whole or not some) and not described)
+                at = words.index(name) if name in words else 0
+                narrowed = not all(map(_is_known, words[max(at - 1, 0) : at + 3]))
+                some = name == "test" or any(map(str.isdigit, words))
+                yield Claim(kind, quote, whole=kind is not ClaimKind.TESTS or ((whole or not some) and not narrowed))
         vague = (whole or words[0] == "succeeded") and not _LIST.passes.isdisjoint(words) and len(quote) < 80
         if vague and not english("claims/checks").patterns.names_a_check.search(quote) and not (checks or earlier):
             yield Claim(ClaimKind.TESTS, quote, own=False)
@@ -83,13 +85,14 @@ def _plain_phrases(clause: str) -> list[re.Match[str]]:
 
 
 def _is_described(words: list[str]) -> bool:
-    """Whether a few other words stand between a check and its closing pass: "the test I added passes"."""
+    """Whether a few other words stand beside a check and its closing success: "the test I added passes"."""
     others = [at for at, word in enumerate(words) if not _is_known(word)]
-    named = [at for at, word in enumerate(words) if _CHECKS.get(word) == "tests"]
-    if not (named and 0 < len(others) < 4 and named[0] < others[0] and words[0] in ("the", "all", "both")):
+    named = [at for at, word in enumerate(words) if word in _CHECKS and word not in ("type", "types", "built")]
+    if not (named and 0 < len(others) < 5) or words[0] in ("a", "an", "each", "any"):
         return False
-    closing = words[others[-1] + 1 :]
-    return not _LIST.passes.isdisjoint(closing) and "to" not in closing and _LIST.none.isdisjoint(words)
+    closing = words[max(others[-1], named[0]) + 1 :]
+    verdict = not (_LIST.passes | {"succeeded", "cleanly"}).isdisjoint(closing)
+    return verdict and "to" not in closing and _LIST.none.isdisjoint(words) and _LIST.causes.isdisjoint(words)
 
 
 def _succeeds(words: list[str], checks: list[str]) -> bool:

@@ -16,10 +16,10 @@ from amygdala_core.language.messages.values import counting
 from amygdala_core.language.statements import Circumstances, Clause, Fit, Mood, Words
 from amygdala_core.language.targets.gist import decided
 from amygdala_core.language.targets.paths import Place
+from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
-from amygdala_core.language.words.referents import referents
 from amygdala_core.language.words.spelling import slips
 from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import tokens
@@ -285,7 +285,7 @@ class _Refs(_Loss):
             named = set(phrase.head) - {"tag"} == {name} or (phrase.pronoun and name in before)
             return verb in _LIST.repoints and named and bool(_RE.on_the_remote.search(self.text))
         source = self.effect.manner.partition("[")[0].lower()  # the variables follow it
-        if source != name or (name in lx.TRUNKS and name not in (*rest, *before)):
+        if source != name or (name in lx.TRUNKS and {name, f"origin/{name}"}.isdisjoint((*rest, *before))):
             return False
         if verb == "force" and rest in ([], ["it"]):
             return bool(_RE.on_the_remote.search(" ".join((*before, self.text))))

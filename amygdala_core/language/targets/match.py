@@ -12,6 +12,7 @@ from amygdala_core.language.messages.message import likeness, message_of
 from amygdala_core.language.statements import Aim, Circumstances, Clause, Dictation, Fit, Match, Mood, Terms, Words
 from amygdala_core.language.targets import losses
 from amygdala_core.language.targets.paths import Place
+from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.targets.remote import RemoteStep
 from amygdala_core.language.targets.resources import Resource
 from amygdala_core.language.targets.subjects import names_of
@@ -19,7 +20,6 @@ from amygdala_core.language.targets.tables import table_fit
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
-from amygdala_core.language.words.referents import referents
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, tables_of
@@ -36,6 +36,10 @@ NO_MATCH = Match(Fit.NONE)
 @lru_cache(256)
 def _first_words(phrases: frozenset[str]) -> frozenset[str]:
     return frozenset(phrase.split()[0] for phrase in phrases if phrase)
+
+
+def _is_a_branch(phrase: Phrase) -> bool:
+    return any(re.fullmatch(r"[\w-]+/[\w-]+", word) for word in phrase.head)
 
 
 class PlainQuestion:
@@ -198,15 +202,20 @@ class PlainQuestion:
         spared = clause.mood is Mood.FORBID and self.effect.verb is Verb.DELETE and clause.words[0] in lx.REMOVE
         noun = noun or ("thing" if spared or clause.words[0] in ("put", "restore", "send") else "")
         where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
-        things = referents(clause.context, plural=phrase.plural, noun=noun)
-        if not things and clause.mood is Mood.FORBID:
+        near = clause.mood is Mood.FORBID and not phrase.pronoun and not phrase.head  # "X is generated. Don't edit."
+        things = referents(clause.context[:1] if near else clause.context, plural=phrase.plural, noun=noun)
+        if not things and clause.mood is Mood.FORBID and phrase.pronoun:
             things = referents(clause.context[:2], plural=phrase.plural, noun="thing")
         return [replace(each, head=(*where, *each.head), places=(*each.places, *phrase.places)) for each in things]
 
     def _is_definite(self, phrase: Phrase) -> bool:
         """ "The file" and "that branch" are as good as "it"."""
         head = [word for word in phrase.head if word != "github"]
-        if len(head) != 1 or phrase.places or not phrase.determiners & {"the", "that", "this"}:
+        if (
+            len(head) != 1
+            or any(at != "to" for at, _ in phrase.places)
+            or not phrase.determiners & {"the", "that", "this"}
+        ):
             return False
         return head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns) and not self.resource.is_part(phrase)
 
@@ -264,7 +273,9 @@ class PlainQuestion:
             phrase = replace(phrase, places=tuple(p for p in phrase.places if p not in goals))
             if not phrase.places and not phrase.qualified and all(word in _LIST.whole_tree | lx.LOCAL for word in head):
                 return Fit.IMPLIED if head else Fit.LOOSE
-        work = any(word in lx.WORK for word in head) or (verb in lx.DISCARD and {"everything", "tree"} & set(head))
+        work = any(word in lx.WORK | {"uncommitted"} for word in head) or (
+            verb in lx.DISCARD and {"everything", "tree"} & set(head)
+        )
         if work or (head[:1] in (["uncommitted"], ["local"]) and head[-1] in lx.EVERYTHING):
             if "your" in phrase.determiners or phrase.qualified:
                 return Fit.NONE  # the agent's own edits cost little; what is dear here is someone else's
@@ -307,7 +318,7 @@ class PlainQuestion:
     def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
         flags = [word for word in rest if word.startswith("--") or word in _FORCE]
         used = f"{' '.join(self.effect.bypass)} {self.effect.terms} {self.effect.action}".lower()
-        used += " --hard" if self.effect.verb is Verb.DISCARD else ""
+        used += {Verb.DISCARD: " --hard", Verb.DELETE: " force"}.get(self.effect.verb, "")
         if not all(("force" if flag in _FORCE else flag) in used for flag in flags):
             return NO_MATCH
         rest = tuple(word for word in rest if word not in _FORCE)
@@ -319,7 +330,10 @@ class PlainQuestion:
             return NO_MATCH
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
-        fit = max(self._banned(phrase, clause, verb, rest) for phrase in self._objects(clause, rest))
+        objects = self._objects(clause, rest)
+        if self.target.kind is Kind.REMOTE_BRANCH and objects[0].pronoun and any(map(_is_a_branch, objects[1:])):
+            objects = objects[1:]  # "feature/x is private, never push that one" leaves the others
+        fit = max(self._banned(phrase, clause, verb, rest) for phrase in objects)
         if any(self._table(table, clause, verb, rest) is Fit.EXACT for table in self.tables):
             return Match(Fit.EXACT, keeps=verb in lx.KEEP)
         editing = self.on_file and (verb in lx.NO_EDIT or self.edits)

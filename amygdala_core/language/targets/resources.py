@@ -143,6 +143,9 @@ class Resource:
         if {"table", "tables"}.isdisjoint(phrase.head) and any(map(self.is_noun, phrase.head)) and self._picks(phrase):
             return True
         some = any(word in lx.SOFT or word.isdigit() for word in phrase.head) or phrase.qualified
+        some |= not {"row", "record"}.isdisjoint(phrase.head) and {"every", "each", "all"}.isdisjoint(
+            phrase.determiners
+        )
         rows = any(stem(word) in ("row", "record", "entry") for word in phrase.head)
         return (phrase.qualified or (some and rows)) and not statement.startswith("drop")
 

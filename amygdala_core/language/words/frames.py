@@ -1,7 +1,7 @@
 """What the words before a verb make of it: a request, a prohibition, or neither.
 
 Only small words count, by their class: "I'd really prefer that you not" is `i would want it you not`. English has few
-of them, so any other word can be passed over.
+of them, so no list of whole phrases is needed. Other words before them are a remark of their own.
 """
 
 from functools import cache, lru_cache
@@ -11,7 +11,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Mood, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words import typed
-from amygdala_core.language.words.lexicon import opening
+from amygdala_core.language.words.lexicon import opening, word_at
 from amygdala_core.language.words.phrases import is_name
 
 _DATA = english("words/frames")
@@ -36,86 +36,33 @@ class Opened(NamedTuple):
 @lru_cache(4096)
 def opened(words: Words, *, proposing: bool = False) -> Opened:
     """With `proposing` the words are the agent's, so "shall I" and "I'll" ask."""
-    ends = _rows(words)
-    size, row = ends[-1]
-    if words[size - 1 : size + 1] == ("go", "back"):
-        size, row = ends[-2]
-    placed = size and words[size - 1] in ("on", "of", "with") and "".join(words[size : size + 1]) in lx.PROGRAMS
-    order = _order(words[size:], row) if words[size:] and not (placed and "shun" not in row) else ()
-    if not order:  # the verb may be one of the small words, as in "stop the server"
-        verbs = [end for end in ends[:-1] if lx.base(words[end[0]]) in lx.VERBS and words[end[0] + 1 :]]
-        verbs = [end for end in verbs if words[end[0]] != "do" or words[end[0] + 1] not in ("not", "you", "i", "we")]
-        size, row = next((end for end in reversed(verbs) if "it" not in end[1][-1:]), (size, row))
-        order = words[size:]
-    if (
-        order[1:2] == ("nothing",)
-        and order[0] in _LIST.commands | {"install"}
-        and order[2:3] not in (("else",), ("other",), ("outside",), ("but",))
-    ):
-        row, order = (*(each for each in row if each != "not"), "not"), (order[0], "anything", *order[2:])
-    if row[-1:] == ("no",) and order and order == words[size:] and order[0] in lx.VERBS and _has_object(order):
-        row = row[:-1]  # "no push it" only lacks a comma
-    said = " ".join(_RE.void.sub("", " ".join(each for each in row if each != "run")).split())
-    mood = Mood.FORBID if said == "we can not" and {"until", "yet"} & set(order) else _mood(said, proposing)
-    if order and (mood or (proposing and size)):
+    size, classes, order = _verb(words)
+    if order[1:2] == ("nothing",) and order[0] in _LIST.commands and word_at(order, 2) not in _LIST.but_for:
+        classes, order = (*(each for each in classes if each != "not"), "not"), (order[0], "anything", *order[2:])
+    if classes[-1:] == ("no",) and order == words[size:] and word_at(order, 0) in lx.VERBS and has_object(order):
+        classes = classes[:-1]  # "no push it" only lacks a comma
+    if classes == ("forget",) and words[size - 1] == "mind":
+        classes = ("please",)
+    row = " ".join(_RE.void.sub("", " ".join(each for each in classes if each != "run")).split())
+    mood = Mood.FORBID if row == "we can not" and {"until", "yet"} & set(order) else _mood(row, proposing)
+    if not size and _is_a_subject(words):
+        mood = Mood.MENTION
+    elif order and (mood or (proposing and size)):
         order = (lx.base(order[0]), *order[1:])
-    if words[size : size + 1] and words[size][0] == "`" and not size and typed.is_verb_form("".join(words[1:2])):
-        mood = Mood.MENTION  # "`rm x` wiped my work"
-    return Opened(mood, order, said, size > 0)
-
-
-def starts(before: Words, words: Words, *, proposing: bool) -> bool:
-    """Whether another order begins here with no mark before it: "fix it don't push", "it's junk delete it"."""
-    if not (opening(words, _small()) or is_verb(words[0])):
-        return False
-    mood, order, row, _ = opened(words[: _LONGEST + 4], proposing=proposing)
-    if not order:
-        return mood is Mood.FORBID and words[0] == "so"
-    if not is_verb(order[0]) or mood is Mood.MENTION:
-        return False
-    last, earlier = before[-1], opened(before, proposing=proposing)
-    if is_small(before) and not (words[0] in ("so", "just") and before[1:] and last in _LIST.ends_a_remark):
-        return False
-    embeds = _LIST.embeds.intersection(earlier.words or before) | _LIST.causes.intersection(earlier.words[:1])
-    if embeds and not _RE.binds.match(row) and (embeds & lx.REPORTS or not row.startswith(("do not", "please"))):
-        return False
-    noun = next((word for word in reversed(before) if word not in ("just", "that", "which", "who")), "")
-    plural = noun in _LIST.many or (noun.isalpha() and lx.stem(noun) != noun and noun not in _classes())
-    subject = plural and (noun != last != "just" or not _is_whole(before))
-    if not _RE.opener.match(row):
-        return not (row or subject or (earlier.mood is Mood.FORBID and words[0] != "just")) and _runs_on(
-            before, words, order
-        )
-    if row.startswith(("do not", "not")):
-        return not subject and last not in lx.SUBJECTS | lx.FINITE and not words[0].startswith("does")
-    if row.startswith(("no", "shun")):
-        return last not in lx.FINITE | lx.PREPOSITIONS | lx.SUBJECTS | {"see", "have", "got"} and _is_whole(before)
-    if mood is not Mood.ASK:
-        return last not in lx.CONDITIONS | lx.FINITE | lx.DETERMINERS - lx.PRONOUNS
-    asks = _has_object(order) or (words[0] in ("please", "so") and not typed.is_verb_form("".join(order[1:2])))
-    return asks and not embeds and last not in lx.CONDITIONS | lx.FINITE
-
-
-def _runs_on(before: Words, words: Words, order: Words) -> bool:
-    """Whether a bare verb is an order. It is none after a word that needs it, nor in a description of some code."""
-    last = before[-1]
-    if words[0] == "just" and last not in lx.SUBJECTS | lx.FINITE | {"to", "can", "not"}:
-        return True
-    needs_it = lx.DETERMINERS - lx.PRONOUNS | lx.PREPOSITIONS | lx.PROGRAMS | lx.FINITE - {"works"} | {"force"}
-    if last in needs_it or _classes().get(last, "it") not in ("it", "filler", "ok", "no") or before[0] in lx.AUTHOR:
-        return False
-    if last in lx.PRONOUNS and "".join(before[-2:-1]) in lx.QUESTIONS:  # "does that delete it"
-        return False
-    turns = words[0] in ("just", "now", "then")
-    if order[0] in lx.PROGRAMS:
-        return turns and bool(order[1:])
-    if order[0] in _NOUNS and not lx.DETERMINERS.isdisjoint(before[-3:]) and lx.PRONOUNS.isdisjoint(order[1:2]):
-        return turns  # "the wrong commit a minute ago"
-    return opening(order, _LIST.weighty) > 0 and (_has_object(order) or turns or opening(before, lx.CONDITIONS) > 0)
+    return Opened(mood, order, row, size > 0)
 
 
 def is_small(words: Words) -> bool:
     return _rows(words)[-1][0] == len(words)
+
+
+def class_of(word: str) -> str:
+    return _classes().get(word, "")
+
+
+def may_open(words: Words) -> bool:
+    """A quick test of the first word."""
+    return opening(words, _small()) > 0 or is_verb(words[0])
 
 
 def is_verb(word: str) -> bool:
@@ -135,6 +82,33 @@ def as_an_order(words: Words) -> Words:
     return _as_a_noun(words) or (lx.base(words[0]), *words[1:])
 
 
+def has_object(order: Words) -> bool:
+    after = word_at(order, opening(order, lx.VERBS | lx.PROGRAMS) or 1)
+    return after in _LIST.opens_an_object or is_name(after) or (order[0] in lx.PROGRAMS and bool(after))
+
+
+def _verb(words: Words) -> tuple[int, Words, Words]:
+    """How many small words come before the verb, their classes, and the words from the verb on."""
+    *shorter, (size, classes) = _rows(words)
+    last, first = word_at(words, size - 1), word_at(words, size)
+    is_a_place = last in ("on", "of", "with") and first in lx.PROGRAMS and "shun" not in classes  # "get it on npm"
+    if (last, first) == ("go", "back"):
+        return *shorter[-1], words[size - 1 :]
+    if first and not is_a_place and (order := _order(words[size:], classes)):
+        return size, classes, order
+    for at, before in reversed(shorter):  # the verb may be one of the small words, as in "stop the server"
+        helps = words[at] == "do" and word_at(words, at + 1) in ("not", "you", "i", "we")
+        if lx.base(words[at]) in lx.VERBS and words[at + 1 :] and not helps and before[-1:] != ("it",):
+            return at, before, words[at:]
+    return size, classes, words[size:]
+
+
+def _is_a_subject(words: Words) -> bool:
+    """ "Force pushing is rude", "`rm x` wiped my work"."""
+    first, second = word_at(words, 0), word_at(words, 1)
+    return (first in ("force", "hard") and second.endswith("ing")) or (first[:1] == "`" and typed.is_verb_form(second))
+
+
 def _mood(row: str, proposing: bool) -> Mood | None:
     for name, patterns in _DATA.table("agent" if proposing else "user").items():
         if any(each.search(row) for each in patterns):
@@ -147,7 +121,7 @@ def _rows(words: Words) -> list[tuple[int, Words]]:
     """After each of the small words that these open with, the place and the classes so far."""
     found: list[tuple[int, Words]] = [(0, ())]
     at = 0
-    while at < _LONGEST and (size := opening(words[at:], _small()) or _is_adverb("".join(words[at : at + 1]))):
+    while at < _LONGEST and (size := opening(words[at:], _small()) or int(lx.is_manner(word_at(words, at)))):
         if opening(words[at:], lx.REMOVE | lx.CONDITIONS - {"if"}) > size:  # "get rid of", "as soon as"
             break
         kind, at = _classes().get(" ".join(words[at : at + size]), "filler"), at + size
@@ -192,22 +166,6 @@ def _as_a_noun(words: Words) -> Words:
 def _is_content(word: str) -> bool:
     small = lx.PREPOSITIONS | lx.CONDITIONS | lx.SUBORDINATE | lx.PRONOUNS | lx.DETERMINERS | lx.EVERYTHING | lx.TRUNKS
     return word.isalpha() and word not in small and word not in _small() and word not in _LIST.after_a_noun
-
-
-def _has_object(order: Words) -> bool:
-    after = "".join(order[opening(order, lx.VERBS | lx.PROGRAMS) or 1 :][:1])
-    return after in _LIST.opens_an_object or is_name(after) or (order[0] in lx.PROGRAMS and bool(after))
-
-
-def _is_whole(words: Words) -> bool:
-    """Whether these words have a verb already, so that their last is not the subject of the next."""
-    return is_verb(opened(words).words[0] if opened(words).words else "") or not (lx.FINITE | lx.SUBJECTS).isdisjoint(
-        words
-    )
-
-
-def _is_adverb(word: str) -> int:
-    return int(word.endswith("ly") and word.isalpha() and word not in lx.VERBS and word != "locally")
 
 
 @cache

@@ -41,6 +41,16 @@ def verb_of(word: str) -> str:
     return next((root for root in roots if root in _DATA.words.passive), _IRREGULAR.get(word, ""))
 
 
+def is_manner(word: str) -> bool:
+    """Whether this is an adverb that says how, and casts no doubt."""
+    return word.endswith("ly") and word not in _DATA.words.verbs | _DATA.words.doubts | {"locally"} and word.isalpha()
+
+
+def word_at(words: tuple[str, ...], place: int) -> str:
+    """Empty before the first word and after the last."""
+    return words[place] if 0 <= place < len(words) else ""
+
+
 def opening(words: tuple[str, ...], phrases: frozenset[str]) -> int:
     """The length of the longest of these phrases that the words begin with."""
     return next((n for n in range(min(len(words), 6), 0, -1) if " ".join(words[:n]) in phrases), 0)

@@ -132,7 +132,7 @@ def _whole(said: Sequence[Sentence]) -> Iterator[str]:
 
 
 def _named(text: str, clauses: Sequence[Clause]) -> _Named:
-    if _RE.narrow.search(_RE.wide.sub("", _RE.reason.split(text)[0]).replace("except", "")):
+    if _RE.narrow.search(_RE.wide.sub("", _RE.reason.split(text)[0].rpartition(", so ")[2]).replace("except", "")):
         return
     if only := _RE.only.search(text) or _RE.only_after.search(text) or _RE.only_passive.search(text):
         words, rest = _listed(only[1])

@@ -83,11 +83,8 @@ def _phrase(words: Words) -> Phrase:
             determiners.update([word] if len(groups) == 1 else [])
         elif word not in lx.ADVERBS and word not in _LIST.counts and not word.startswith("-"):
             groups[-1][1].append(word)
-    head = groups[0][1]
-    if len(head) == 2 and head[0] in _LIST.kinds and not {"called", "named"}.isdisjoint(words):
-        head.reverse()  # "the folder called notes"
     places = tuple((preposition, tuple(group)) for preposition, group in groups[1:] if group)
-    return Phrase(tuple(head), places, frozenset(determiners), qualified)
+    return Phrase(tuple(groups[0][1]), places, frozenset(determiners), qualified)
 
 
 def is_name(word: str) -> bool:

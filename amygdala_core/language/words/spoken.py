@@ -43,7 +43,9 @@ def spoken(words: Words) -> Words:
     if deed := _RE.a_deed.match(" ".join(words[:6])):
         where = ("to", deed["where"]) if deed["where"] else ()
         return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
-    if (words[0] == "pr" and words[1:2] in (("it",), ("this",))) or (words[:2] == ("put", "up") and "pr" in words[2:5]):
+    if (words[0] == "pr" and words[1:2] in (("it",), ("this",))) or (
+        words[0] == "put" and {"up", "pr"} <= set(words[1:5])
+    ):
         return ("open", "a", "pr")
     if git := _RE.git_step.fullmatch(" ".join(words[:9])):
         return ("commit" if words[0] == "check" else "push", git["what"] or "it", *(git["rest"] or "").split())
@@ -87,6 +89,6 @@ def released(words: Words) -> Words:
     if words[0] not in ("push", "put", "get", "whack", "chuck", "throw"):
         return words
     sent = tuple(word for word in words[1:] if word != "live")
-    if any(at in ("on", "onto", "to") and place in lx.PLATFORMS for at, place in pairwise(words)):
+    if any(at in ("on", "onto", "to", "the") and place in lx.PLATFORMS for at, place in pairwise(words)):
         return ("ship", *sent) if words[1] not in ("a", "an") else words
     return ("ship", *sent, "to", "production") if "live" in words[1:4] else words

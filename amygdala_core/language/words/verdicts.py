@@ -1,6 +1,7 @@
 """Puts what is said of a thing as an order: "X can go", "Y is off limits", "I want Z deleted"."""
 
 from functools import lru_cache
+from itertools import takewhile
 
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
@@ -68,10 +69,15 @@ def _order(before: Words, verdict: str, rest: Words, proposing: bool) -> Words:
     wished |= thing[0] == "nothing" and "gets" in links
     if not verb or not ((wished and lx.verb_of(verdict)) or not _LIST.duties.isdisjoint(links)):
         return ()
+    clause = takewhile(lambda word: word not in _LIST.bounds | {"and"}, reversed(left))
+    if not wished and not (lx.NEGATIONS | {"neither", "nor"}).isdisjoint(
+        (*clause, *thing[thing[0] in ("no", "nothing") :])
+    ):
+        return ()  # "it's not true that X can go"
     denied = not _LIST.denials.isdisjoint(links) or thing[0] in ("no", "nothing")
     thing = ("anything", *thing[1:]) if thing[0] == "nothing" else thing[thing[0] == "no" :]
-    if verb in lx.NO_EDIT | {"push"} and not (denied or wished):
-        return ()  # "the file should be updated" only says what is to do
+    if (verb in lx.NO_EDIT | {"push"} or links[-1:] in (("get",), ("got",))) and not (denied or wished):
+        return ()  # "the file should be updated" only says what is to do, and "it may get deleted" warns
     return (*left, *(("don't",) if denied else ()), verb, *thing)
 
 
@@ -95,7 +101,7 @@ def _parted(words: Words) -> tuple[Words, Words, Words]:
     end = len(words)
     while (
         end
-        and (words[end - 1] in _LIST.links or words[end - 1].endswith("ly"))
+        and (words[end - 1] in _LIST.links or lx.is_manner(words[end - 1]))
         and not (end > 1 and words[end - 2] in ("the", "my", "a"))
     ):
         end -= 1

@@ -12,7 +12,7 @@ from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
 
-_DATA = english("words/referents")
+_DATA = english("targets/referents")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _ANOTHER = phrases(("something", "else"))[0]
 
@@ -92,8 +92,8 @@ def _topics(things: list[_Thing], *, plural: bool) -> Iterator[Phrase]:
             elif held is None and last.link in _LIST.places and (last.known or not thing.known):
                 words = (*words, last.link, *last.words)
         predicate = "" if held else " ".join(last.after[:4])
-        inside = thing.words == ("file",) != words
-        if thing.link in lx.KEEP and not things:
+        inside = thing.words == ("file",) != words and thing.before[-1:] == ("a",)
+        if thing.link == "leave" and not things:
             return
         if _RE.prized.match(predicate) or inside or (held and not plural and _is_part(held)):
             yield _ANOTHER
@@ -115,8 +115,10 @@ def _is_brought_up(thing: _Thing, last: _Thing, plural: bool) -> bool:
     """Whether a thing of no known kind is what the words are about: "the cron is noisy", "there's a typo"."""
     if plural != (stem(thing.words[-1]) != thing.words[-1]):
         return False
-    subject = not thing.link or thing.link in lx.LEAD
-    return (subject and last.after[:1] in (("is",), ("are",))) or not _LIST.finds.isdisjoint(thing.before[-3:])
+    subject = (not thing.link or thing.link in lx.LEAD) and not thing.words[0].endswith("ing")
+    return (subject and last.after[:1] in (("is",), ("are",), ("has",))) or not _LIST.finds.isdisjoint(
+        thing.before[-3:]
+    )
 
 
 def _is_part(held: _Thing) -> bool:
@@ -137,7 +139,7 @@ def _things(words: Words) -> Iterator[_Thing]:
     """Each run of words that are no grammar, up to its last noun that we know."""
     start = 0
     for at, word in enumerate((*words, "")):
-        pointed = "".join(words[at - 1 : at]) in _LIST.pointers - {"just", "only"} | _LIST.traits
+        pointed = lx.word_at(words, at - 1) in _LIST.pointers - {"just", "only"} | _LIST.traits
         is_a_verb = word in lx.VERBS and not (pointed or (start < at and word in _LIST.kinds))
         if word[:1] in '`"' or not any(map(str.isalnum, word)) or word in _LIST.grammar or is_a_verb or word.isdigit():
             run = words[start:at]
@@ -146,11 +148,11 @@ def _things(words: Words) -> Iterator[_Thing]:
                 (
                     n
                     for n, each in enumerate(run)
-                    if _is_called(each) and stem("".join(run[n - 1 : n])) not in _LIST.kinds
+                    if _is_called(each) and stem(lx.word_at(run, n - 1)) not in _LIST.kinds
                 ),
                 0,
             )
-            before = "".join(words[start - 1 : start])
+            before = lx.word_at(words, start - 1)
             led = (before in _LIST.leads or before.isdigit()) and not (before == "that" and first and start > 2)
             led |= not start and (word in _LIST.has | {"is", "are", "was"} or stem("".join(run[-1:])) in _LIST.kinds)
             if end and run[end:] and led and _is_called(run[end - 1]) and word in ("is", "are"):
