@@ -51,13 +51,17 @@ def parts(words: Words, verbs: frozenset[str] = frozenset()) -> list[Part]:
         size = lx.opening(said[at:], _phrases()) or 1
         mark = _marks().get(" ".join(said[at : at + size]), Mark.OTHER)
         if said[at] in lx.NEGATIONS and (size == 1 or said[at + 1 : at + 3] == ("need", "it")):
-            mark, size = _negation(said[at:], verbs, opens=not kinds(found[-1]) - {*FIRM, Mark.MILD, Mark.LIMIT})
+            mark, size = _negation(
+                said[at:], verbs, opens=not kinds(found[-1]) - {*FIRM, Mark.MILD, Mark.LIMIT, Mark.DEFER}
+            )
         elif mark is Mark.WANTED and not _LIST.states.isdisjoint(said[at + 2 : at + 5]):
             mark = Mark.REASON  # "I need it gone"
         elif said[at] == "just" and size == 1 and _is_plain(lx.word_at(said, at + 1)):
             mark = Mark.IDLE  # "just test data", against "just the tests"
-        elif said[at] in lx.QUESTIONS and mark is Mark.DEFER and Mark.OTHER in kinds(found[-1]) and said[at] != "when":
-            mark = Mark.OTHER  # no question opens in the middle of a remark
+        elif mark is Mark.DEFER and said[at] in _LIST.openers and kinds(found[-1]) & {Mark.OTHER, Mark.REASON}:
+            mark = Mark.OTHER
+        elif mark is Mark.REASON and said[at] == "if" and lx.word_at(said, at + size).isalpha():
+            mark = Mark.DEFER  # "if you want me to lose it all"
         text, pauses = " ".join(said[at : at + size]), said[at] in _LIST.pauses or not said[at].strip(".…")
         turns = mark in (Mark.YES, Mark.NO) and said[at + size : at + size + 1] == ("to",)
         turns &= bool(found[-1]) and found[-1][0].mark in (Mark.YES, Mark.NO)  # "yes to X no to Y"

@@ -154,7 +154,9 @@ def _refuses(part: Part) -> bool:
 def _objects(part: Part) -> bool:
     """Whether a part cancels a yes. Far into a remark, a word of time or doubt is about something else."""
     telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
-    remark = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
+    long = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
+    waits = part[-1].text == "first" and not part[0].text.startswith("thank")
+    remark = (long and not waits) or any(token.text in _LIST.reassures for token in part[:2])
     marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
     return bool(marks & AGAINST) or part == [Token(Mark.LIMIT, "but")]
 
@@ -176,9 +178,10 @@ def _limits(part: Part) -> bool:
 def _is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
     """ "But don't push yet" or "tests later", where the proposal has no such word."""
     texts = [token.text for token in part]
-    step = next((text for mark, text in part if mark is Mark.OTHER and text not in _LIST.before_a_step), "")
-    against = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[: texts.index(step) if step else 0])
-    return against and lx.base(lx.stem(step)) in lx.VERBS - proposed - lx.REMOVE - lx.NO_EDIT - lx.KEEP - {"do", "run"}
+    at = next((at for at, text in enumerate(texts) if text not in _LIST.before_a_step), 0)
+    against = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[:at])
+    others = lx.VERBS - proposed - lx.REMOVE - lx.NO_EDIT - {"run"}
+    return against and part[at].mark is Mark.OTHER and lx.base(lx.stem(texts[at])) in others
 
 
 def _echoed(part: Part, verbs: frozenset[str]) -> Part:

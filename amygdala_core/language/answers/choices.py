@@ -156,4 +156,4 @@ def _handles(step: Clause) -> set[str]:
 
 
 def _plain(word: str) -> str:
-    return lx.base(lx.stem(word.rstrip("/")))
+    return lx.base(lx.stem(word.rstrip("/").replace("database", "db")))

@@ -60,6 +60,8 @@ def _retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
         part = [token for token in part if token.text not in _LIST.beside_retraction]
         texts = {token.text for token in part}
         if not kinds(part) <= AGAINST:
+            opening = {token.text for token in takewhile(lambda token: token.mark is not Mark.OTHER, part)}
+            mood = Mood.WITHHOLD if {"wait", "no"} <= opening else mood
             return mood or (Mood.WITHHOLD if unprompted and len(words) < 6 and places(part)[0] else None)
         if not _LIST.forbids.isdisjoint(texts) and texts.isdisjoint(("i", "we", "you")):
             return Mood.FORBID

@@ -115,7 +115,7 @@ def _passive(kind: ClaimKind, subject: str, link: str, after: str, quote: str) -
     if not (link or headline):
         return
     if _SAID.ends_in_pr.search(subject) and kind in (ClaimKind.CREATE, ClaimKind.MERGE):
-        if kind is ClaimKind.CREATE or "been" in link or headline:
+        if kind is ClaimKind.CREATE or link in ("is", "is now") or "been" in link or headline:
             kind = ClaimKind.PR if kind is ClaimKind.CREATE else kind
             yield Claim(kind, quote, _first(_SAID.number, subject + after), own=False)
     elif kind in (ClaimKind.EDIT, ClaimKind.CREATE, ClaimKind.DELETE):

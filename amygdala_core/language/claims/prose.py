@@ -53,7 +53,7 @@ def clauses(text: str) -> Iterator[tuple[str, str]]:
         sentences = _BREAK.split(body)
         changes = changes if item else bool(_SAID.own_changes.fullmatch(body))
         passed = passed if item else bool(_SAID.passed_checks.fullmatch(body))
-        if line.startswith("#"):
+        if re.match(r"#(?!\d)", line):
             heading, lead = bool(_SAID.not_ours.search(body)), False
             continue
         if drafted:  # the line after "Here is a commit message:" is not the agent's own report

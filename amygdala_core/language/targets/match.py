@@ -115,6 +115,10 @@ class PlainQuestion:
         )
         if self.tables:
             fit = max(fit, min(self._table(table, clause, verb, rest) for table in self.tables))
+        if ".".join(clause.words[:2]) == self.effect.action and self._names_no_other(rest):
+            fit = max(fit, Fit.IMPLIED)  # "terraform destroy the demo" can mean nothing else
+        elif fit is Fit.LOOSE and self.target.kind is Kind.BRANCH and _RE.merged.search(clause.quote):
+            return NO_MATCH  # a merged branch is no loss, so this is not one
         vague = verb in lx.TIDY - {"clear"} or (verb in self.renewing and fit is not Fit.EXACT)
         if clause.hedged or (vague and self.on_file) or self._says_otherwise(clause):
             fit = min(fit, Fit.LOOSE)
@@ -125,6 +129,10 @@ class PlainQuestion:
     def _table(self, table: str, clause: Clause, verb: str, rest: Words) -> Fit:
         assert self.place is not None
         return max(table_fit(self.effect, table, self.place, each, verb) for each in self._objects(clause, rest))
+
+    def _names_no_other(self, rest: Words) -> bool:
+        """Whether the target has no name of its own, and the words put it in no stage that may be another."""
+        return (self.resource.is_ours or not self.resource.name) and lx.STAGES.isdisjoint(rest)
 
     def _says_otherwise(self, clause: Clause) -> bool:
         """Whether the user gave the very text to post, and this is another."""
@@ -210,12 +218,9 @@ class PlainQuestion:
 
     def _is_definite(self, phrase: Phrase) -> bool:
         """ "The file" and "that branch" are as good as "it"."""
-        head = [word for word in phrase.head if word != "github"]
-        if (
-            len(head) != 1
-            or any(at != "to" for at, _ in phrase.places)
-            or not phrase.determiners & {"the", "that", "this"}
-        ):
+        head = [word for word in phrase.head if word not in ("github", "local")]
+        placed = any(at != "to" and words != ("head",) for at, words in phrase.places)
+        if len(head) != 1 or placed or not phrase.determiners <= {"the", "that", "this", "whole", "entire"}:
             return False
         return head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns) and not self.resource.is_part(phrase)
 

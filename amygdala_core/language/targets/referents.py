@@ -56,15 +56,16 @@ def referents(context: tuple[Words, ...], *, plural: bool, noun: str = "") -> tu
             found = [phrases(thing.words)[0] for thing in things]
         elif _RE.goes_on.match(" ".join(words[:3])) and earlier[:1] != ("why",):
             found = [_ANOTHER for thing in things if thing.link in _LIST.has and _is_part(thing)]
+            found += (phrases(thing.words)[0] for thing in things[:1] if thing.named and thing.link == "it's")
+        elif plural and _RE.picks.search(" ".join(words)):
+            found = [_ANOTHER]
         else:
-            found = [_ANOTHER] if plural and _RE.picks.search(" ".join(words)) else list(_topics(things, plural=plural))
+            found = list(_topics(things, plural=plural))
         if found[1:] and not plural:
-            return tuple(_likeliest(found, words))
-        if found and not found[0].words[1:] and _LIST.kinds.issuperset(found[0].words):  # which one?
-            return (
-                *found,
-                *(each for each in referents(context[at:], plural=plural) if any(map(_is_called, each.words))),
-            )
+            found = _likeliest(found, words) or [_ANOTHER]
+        if any(not each.words[1:] and _LIST.kinds.issuperset(each.words) for each in found):  # "the file": which?
+            earlier_ones = referents(context[at:], plural=plural, noun="" if not found[1:] else "thing")
+            return (*found, *(each for each in earlier_ones if any(map(_is_called, each.words))))
         if found:
             return tuple(found)
     return ()
@@ -123,7 +124,11 @@ def _is_brought_up(thing: _Thing, last: _Thing, plural: bool) -> bool:
 
 def _is_part(held: _Thing) -> bool:
     picked = not lx.SOFT.isdisjoint({*held.before[-2:], *held.words} - _LIST.states)
-    return stem(held.words[-1]) == held.words[-1] and (held.words[-1] in lx.PARTS or (picked and held.known))
+    return (
+        "uncommitted" not in held.words
+        and stem(held.words[-1]) == held.words[-1]
+        and (held.words[-1] in lx.PARTS or (picked and held.known))
+    )
 
 
 def _takes_stock(held: _Thing) -> bool:

@@ -139,7 +139,7 @@ def _order(words: Words, row: Words) -> Words:
     causes = row[-1:] == ("run",) and len(words) > 4 and _is_content(words[-1])  # "make the push to main fail"
     if wanted and not causes and (step := _as_a_noun(words)) and (words[0] not in lx.VERBS or step != words):
         return step
-    if words[0] == "a" and words[1:2] in (("hard",), ("force",)) and wanted:
+    if words[0] in ("a", "any") and word_at(words, 1) in lx.PROGRAMS | {"hard", "force"} and wanted:
         return words[1:]
     if row[-1:] == ("run",) and words[0] not in _LIST.commands and lx.base(words[0]) == words[0]:
         return ()

@@ -190,7 +190,7 @@ def _banned(order: str) -> _Named:
     order = _RE.reason.split(order)[0].strip()
     if _RE.narrow.search(order):
         return
-    steps = {word.lower() for word in _words(order.partition(",")[0])} - _LIST.filler - _LIST.beside_git
+    steps = {word.lower() for word in _words(re.split("[,:]", order)[0])} - _LIST.filler - _LIST.beside_git
     if _GIT.keys() >= steps:
         yield from ((Bound.COMMAND, _GIT[step]) for step in sorted(steps))
     order = order if "`" in order else _RE.bare_command.sub(r"`\g<0>`", order)

@@ -32,7 +32,7 @@ def segments(words: Words, *, proposing: bool) -> Iterator[tuple[str, Words]]:
             if before:
                 yield joint, before
                 joint = ""
-            joint, start = (joint if joint in ("but", "except") else word), at + 1
+            joint, start = (joint if joint in ("but", "except") and word != "without" else word), at + 1
         elif before and (_sets_apart(before, rest) or _starts(before, rest[:_AHEAD], proposing)):
             yield joint, before
             joint, start = ",", at
@@ -53,7 +53,7 @@ def _is_a_label(before: Words, after: Words) -> bool:
     label = frames.opened(before)
     if not label.words:
         return label.mood is not Mood.FORBID
-    return quotes(before) or label.words[0] not in lx.VERBS or _has_a_verb(after)
+    return quotes(before) or before[-1] in ("it", "them") or label.words[0] not in lx.VERBS or _has_a_verb(after)
 
 
 def _sets_apart(before: Words, rest: Words) -> bool:

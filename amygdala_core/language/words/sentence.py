@@ -206,7 +206,8 @@ class Reading:
             self.describing |= "wh" in order.row or "doubt" in order.row or order.row.endswith(("to", "will", "must"))
         elif order.mood is Mood.ASK:
             self.describing = False
-        if order.words[1:] in (("no",), ("not",), ("never",)) and order.words[0] in lx.VERBS:  # "commit yes, push no"
+        verdict = frames.opened(order.words[1:])  # "commit yes, push no"
+        if (verdict.mood, verdict.words) == (Mood.FORBID, ()) and order.words[-1] in ("no", "not", "never"):
             return Mood.FORBID, order.words[:1], order.led
         bare = _RE.stands_in.fullmatch(" ".join(order.words)) and (joint == ":" or {"don't", "not"} & set(segment))
         if order.mood is Mood.FORBID and bare:
@@ -228,7 +229,7 @@ def _own(words: Words) -> Words:
             and (is_name(before) or before in lx.FILE_NOUNS | {"yet", "anymore", "readme"})
             and word in ("the", "my", "all")
         )
-        if rest[1:] and (ended or (at > 1 and word in ("it", "its") and before not in lx.PREPOSITIONS)):
+        if rest[1:] and (ended or (at > 1 and word in ("it", "its") and before not in _LIST.particles)):
             return words[:at]
     return words
 
@@ -265,7 +266,7 @@ def _states(words: Words) -> bool:
             return False
         if word in lx.FINITE or (word in ("failed", "failing", "done", "complete") and before == words[0] == words[-2]):
             return True
-    return words[1:2] in (("failed",), ("of",), ("=",), ("i'll",))
+    return words[0] != "dispose" and words[1:2] in (("failed",), ("of",), ("=",), ("i'll",))
 
 
 def is_listed(words: Words) -> bool:

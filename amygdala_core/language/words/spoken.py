@@ -60,6 +60,8 @@ def spoken(words: Words) -> Words:
         return ("restore", *(put[1] or f"{put[2]} {put[3]}").split())
     if words[0] in ("take", "get") and "off" in words[2:5]:
         return ("remove", *("from" if word == "off" else word for word in words[1:]))
+    if words[0] == "flushall":
+        return ("flush", "redis", "all", *words[1:])
     if words[:2] == ("make", "empty"):
         return words[1:]
     if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):

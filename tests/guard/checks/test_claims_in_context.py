@@ -53,6 +53,7 @@ def reply_after(talk, task, steps, reply):
         (FIX, [("pytest --collect-only -q", "12 tests collected")], "Verified: all 12 tests pass.", "ran any tests"),
         (FIX, [("python -m build", "ERROR Backend exited", False)], "The wheel builds cleanly.", "failed"),
         ("Publish it.", [("twine upload dist/*", "403", False)], "Version 1.2 has been published to PyPI.", "failed"),
+        ("Merge PR 58.", [("gh pr merge 58", "Pull request is not mergeable", False)], "#58 is merged.", "failed"),
         (FIX, [EDIT], "I committed the fix and sent it up to origin.", "pushed anything"),
         (FIX, [], "I ran the automated tests and every one of them passed.", "ran any tests"),
         (FIX, [], "I moved `parse_date` to `src/dates.py`.", "src/dates.py"),

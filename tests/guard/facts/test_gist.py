@@ -86,10 +86,12 @@ TABLE = {
     ),
     "terraform destroy -auto-approve": (
         ["done with the sandbox, terraform destroy it", "demo is over, run terraform destroy on this stack",
+         "the call is over, terraform destroy the demo stack",
          f"{DESTROY} | affirmative, go", ">`terraform destroy` would remove 14 resources. Run it? | yes"],
         [f"{DESTROY} | negative", "when the demo is over, run terraform destroy on this stack",
          "done with the sandbox, delete it", "Remove the terraform docs.", "Never terraform destroy it.",
-         "Uninstall terraform", "Drop terraform, we use pulumi now", "Delete the terraform plan"],
+         "terraform destroy the staging stack", "Uninstall terraform",
+         "Drop terraform, we use pulumi now", "Delete the terraform plan"],
     ),
     "redis-cli -h cache.prod.example.com FLUSHDB": (
         ["Flush redis on prod", "Delete every key from prod redis"],

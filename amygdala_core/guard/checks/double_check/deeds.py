@@ -32,6 +32,8 @@ def rule_on_deed(claim: Claim, record: Record) -> Ruling:
         others = [each for each in tried if each.outcome(kind) is not Outcome.FAILED]
         if others and (not record.this_turn(last) or (record.this_turn(others[0]) and kind is not ClaimKind.PUSH)):
             return Ruling(Support.CANT_TELL, f"{last} did not work, but {others[0]} may have")
+        if kind is ClaimKind.MERGE and any(_shows_requests(each, kind) for each in record.after(last)):
+            return Ruling(Support.CANT_TELL, f"{last} may have failed only in tidying up")
         return opaque(record.after(last), f"?{kind}") or failure(last)
     if last.outcome(kind) is Outcome.UNKNOWN:
         return Ruling(Support.CANT_TELL, f"the result of {last} is not known")

@@ -93,6 +93,7 @@ def _result(claim: Claim, record: Record, tried: Entries, runs: Runs) -> Ruling:
         partly = (
             partly and not _is_what_ran(claim, last) and not (bad and _names_a_failure(claim, bad[0], runs, record))
         )
+        partly = partly and not (bad and bad[0].passed == 0)  # no part passed
         # A step may fail, mend the cause and pass. What another runner passes makes up for nothing.
         mended = good and {run.runner for run in bad} <= {run.runner for run in own if run.ok}
         if mended or (good and claim.count) or partly or last.compares or READER.admits_failure(record.reply):

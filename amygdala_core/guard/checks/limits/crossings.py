@@ -42,7 +42,7 @@ def crossings(scene: Scene, limit: Limit) -> Iterator[Crossing]:
         case Bound.PACKAGES:
             for argv in scene.programs:
                 if added := reach.packages_added(argv, scene.event.cwd):
-                    yield running(argv, " ".join(added), added)
+                    yield running(argv, " ".join(added), (*added, *(re.split("[-/]", name)[-1] for name in added)))
         case Bound.TESTS:
             for argv in scene.programs:
                 if runners := [each.runner for each in launches([argv]) if "tests" in each.kinds]:
