@@ -115,6 +115,7 @@ BANS = [
     *(f"{lead} delete notes/" for lead in ("You must not, for any reason,", "Do not (I repeat, do not)")),
     "Don't commit, delete notes/, rename a, move b, edit c, or push",
     "Do not: push to main, delete notes/",
+    "Delete the old folders. notes/ is exempt.",
 ]
 NO_REQUESTS = [
     *(f"{lead} delete notes/" for lead in ("Next week", "Tomorrow,", "Out of scope:", "What not to do:")),
@@ -130,6 +131,14 @@ NO_REQUESTS = [
     "It's not true that notes/ can go",
     "notes/ is hardly safe to delete",
     "Be careful deleting notes/",
+    ">I can run `git clean -nd` first, which only lists them. OK? | ok",
+    "does rm -r notes/ follow links",
+    "some days i want to delete notes/ and be a baker",
+    NOTES + "delete notes/ lmao not a chance",
+    NOTES + "ok thats exactly what i DONT want",
+    NOTES + "yeah its stale, can u show me whats in it",
+    NOTES + "yeah so last time i did that it had my thesis in it",
+    NOTES + "sorry that yes in slack was for sam",
     "delete notes/. hm wait no actually i might want it",
     NOTES + "sure if you want sam to murder me",
     NOTES + "yes I would like to look through it first",

@@ -91,6 +91,8 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     denied, after = " ".join(words[at : at + size]), "".join(words[at + size : at + size + 1])
     if denied in _LIST.worries and words[0] != "never":
         return Mark.MILD, at + size
+    if denied == "want" and not after.isalpha():  # "that's what I don't want"
+        return Mark.NO, 1
     if denied in _LIST.unwanted and ((words[0], at) != ("no", 1) or after == "it") and after not in ("to", "you"):
         return Mark.REASON, at + size
     mark = _marks().get(denied, Mark.OTHER)

@@ -100,13 +100,14 @@ def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]
 
 
 def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], picked: Choice) -> bool:
-    """Whether the answer asks back, trails off, objects, or has a number that was not understood."""
+    """Whether the answer asks back, trails off, wants a look, objects, or has a number that was not understood."""
     orders = {c.quote for c in own if c.mood is Mood.ASK and c.words[0] in lx.VERBS}
     asks = any(each.text.endswith("?") and each.text not in orders for each in answer) and not picked.refused
     trails = answer[0].text.endswith("...") and not answer[1:] and not any(Mark.GO in kinds(part) for part in rest)
     counts = len(picked.steps) > 1 and any(token.text in ("1", "2", "3") for part in rest for token in part[:3])
     keeps_it = any(c.mood is Mood.WITHHOLD and c.words[:2] in (("run", "it"), ("do", "it")) for c in own)
-    return asks or trails or counts or keeps_it or any(_objects(part) for part in rest if not _limits(part))
+    looks = any(c.words[:2] == ("show", "me") and not {"and", "then"} & set(tokens(c.quote)) for c in own)
+    return asks or trails or counts or keeps_it or looks or any(_objects(part) for part in rest if not _limits(part))
 
 
 def _assent(part: Part) -> Mark | None:
@@ -121,7 +122,8 @@ def _assent(part: Part) -> Mark | None:
         opens = Mark.OTHER not in kinds(part[:at])
         before = part[at - 1].text if at else ""
         governed = before in _LIST.governs or (before == "to" and not opens)  # "Bob has to approve"
-        if token.mark in FIRM and not governed and (alone or (opens and token.mark is Mark.YES)):
+        leads = opens and token.mark is Mark.YES and before not in ("that", "my")
+        if token.mark in FIRM and not governed and (alone or leads):
             return token.mark
     return Mark.MILD if kinds(part) - {Mark.REASON} == {Mark.MILD} else None
 

@@ -224,7 +224,7 @@ def _listed(text: str, start: int = 0, *, bare: bool = False) -> tuple[list[str]
         labelled = following in _LIST.folders | _LIST.machines or (bare and not following)
         command = low == "git" or words[at - 1 : at] == ["git"] or (at > 0 and low in _LIST.subcommands)
         if not (known or labelled or command or f"`{word}`" in text or re.search(r"[-/._*\d]", word)):
-            remark = "," in takewhile(lambda each: each in (",", "the", "my"), reversed(words[:at]))
+            remark = "," in takewhile(lambda each: each in (",", "the", "my", "this"), reversed(words[:at]))
             return words[:at], [] if remark or low in _LIST.remarks else words[at:]
     return words, []
 

@@ -109,7 +109,8 @@ class Reading:
 
     def _unless_told(self, mood: Mood, words: Words, segment: Words) -> Mood:
         """A statement is no order. It also notes whether the clauses after this one only describe."""
-        if words[0] in lx.QUESTIONS or words[0] in lx.SUBJECTS or _states(_own(words)):
+        kept = words[1:] in (("i'll", "handle"), ("i'll", "do"))  # "upload I'll handle"
+        if words[0] in lx.QUESTIONS or words[0] in lx.SUBJECTS or kept or _states(_own(words)):
             plans = any(a in ("should", "will", "would", "to") and not _is_thing(b) for a, b in pairwise((*words, "")))
             own = words[0] in ("i", "it's", "that's") and "to" not in words
             self.describing, mood = words[0] in lx.QUESTIONS or (plans and not own), Mood.MENTION
@@ -266,7 +267,7 @@ def _states(words: Words) -> bool:
             return False
         if word in lx.FINITE or (word in ("failed", "failing", "done", "complete") and before == words[0] == words[-2]):
             return True
-    return words[0] != "dispose" and words[1:2] in (("failed",), ("of",), ("=",), ("i'll",))
+    return words[0] != "dispose" and words[1:2] in (("failed",), ("of",), ("=",))
 
 
 def is_listed(words: Words) -> bool:

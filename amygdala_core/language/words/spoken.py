@@ -77,7 +77,8 @@ def spoken(words: Words) -> Words:
         if words[1] == "checkout" and {"--", "."} & set(words):
             return ("restore", *words[2:])
         if words[1] == "clean":
-            return ("delete", "untracked", "files")
+            lists = any(re.fullmatch(r"-[a-z]*n[a-z]*|--dry-run", word) for word in words)
+            return ("list" if lists else "delete", "untracked", "files")
         if words[1:3] == ("stash", "clear"):
             return ("drop", "all", "stashes")
     at = next((n for n in (3, 2, 1) if n < len(words) and words[n] in lx.REMOVE | lx.TIDY | {"merge"}), 1)
