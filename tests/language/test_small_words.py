@@ -27,6 +27,7 @@ TABLE = [
             NOTES + "omg yes i forgot that was even there", NOTES + "no dramas, do it",
             NOTES + "+1, no idea what it is",
             NOTES + "yup and then add a rule so it doesnt come back", NOTES + "sigh. fine",
+            NOTES + "hmm let me look... ok nothing in it, go ahead",
             NOTES + "Yes, but do not send any mail", NOTES + "were you waiting for an invitation? yes",
             NOTES + "whats in it | >One file. | ok go ahead",
             NOTES + "hang on asking sam | they dont need it. go ahead",
