@@ -65,7 +65,7 @@ def parts(words: Words, verbs: frozenset[str] = frozenset()) -> list[Part]:
         text, pauses = " ".join(said[at : at + size]), said[at] in _LIST.pauses or not said[at].strip(".…")
         turns = mark in (Mark.YES, Mark.NO) and said[at + size : at + size + 1] == ("to",)
         turns &= bool(found[-1]) and found[-1][0].mark in (Mark.YES, Mark.NO)  # "yes to X no to Y"
-        turns |= text == "so" and _marks().get(" ".join(said[at + 1 : at + 2])) is Mark.YES
+        turns |= text == "so" and _marks().get(lx.word_at(said, at + 1)) is Mark.YES
         if pauses or turns or text in lx.EXCEPTS:
             found.append([])
         if not pauses:
@@ -88,7 +88,7 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     while words[at:] and words[at] in _LIST.between:
         at += 1
     size = lx.opening(words[at:], _LIST.worries | _LIST.unwanted | _phrases()) or 1
-    denied, after = " ".join(words[at : at + size]), "".join(words[at + size : at + size + 1])
+    denied, after = " ".join(words[at : at + size]), lx.word_at(words, at + size)
     if denied in _LIST.worries and words[0] != "never":
         return Mark.MILD, at + size
     if denied == "want" and not after.isalpha():  # "that's what I don't want"

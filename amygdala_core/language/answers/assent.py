@@ -13,6 +13,7 @@ from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
 _DATA = english("answers/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
+_WORKS = lx.VERBS - _LIST.looks
 _YOUR = Token(Mark.IDLE, "your")
 _SENTENCES = 6  # of an answer; later ones are a new subject
 
@@ -42,7 +43,7 @@ def ends_on(reply: str, question: str) -> bool:
 def puts_off(answer: list[Sentence], own: list[Clause]) -> bool:
     """Whether these words leave a proposal open: they are few, and neither refuse it nor set other work."""
     words = joined_tokens(answer[:3])
-    works = any(c.mood is Mood.ASK and c.words[0] in lx.VERBS - _LIST.looks for c in own)
+    works = any(c.mood is Mood.ASK and c.words[0] in _WORKS for c in own)
     return len(words) < 25 and not works and not any(map(_refuses, answer_words.parts(words)))
 
 
@@ -86,7 +87,7 @@ def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]
     *before, last = first, *later
     remarks = answer_words.parts(joined_tokens(before), verbs)
     repeats = any(c.quote == last.text and c.words[0] in verbs for c in own)
-    orders = any(c.quote != last.text and c.words[0] in lx.VERBS - _LIST.looks for c in own)
+    orders = any(c.quote != last.text and c.words[0] in _WORKS for c in own)
     plain = not orders and not any(_refuses(part) or (len(part) < 5 and _objects(part)) for part in remarks)
     pondered = _RE.ponders.fullmatch(before[-1].text) and not before[1:]
     conditional = not lx.CONDITIONS.isdisjoint(joined_tokens(before)) or any(map(_limits, remarks))
@@ -153,9 +154,14 @@ def _refuses(part: Part) -> bool:
     return not kinds(rest) & {Mark.OTHER, Mark.LIMIT} or (part[at].text != "don't" and rest[0].text in _LIST.after_no)
 
 
+def _telling(part: Part) -> Part:
+    """Without the words that are a yes or say nothing."""
+    return [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+
+
 def _objects(part: Part) -> bool:
     """Whether a part cancels a yes. Far into a remark, a word of time or doubt is about something else."""
-    telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+    telling = _telling(part)
     long = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
     waits = part[-1].text == "first" and not part[0].text.startswith("thank")
     remark = (long and not waits) or any(token.text in _LIST.reassures for token in part[:2])
@@ -166,13 +172,13 @@ def _objects(part: Part) -> bool:
 def _is_for_another(part: Part, proposed: frozenset[str]) -> bool:
     """Whether a part is "yes to X", and nothing of X was proposed."""
     other = {lx.base(text) for mark, text in part if mark is Mark.OTHER}
-    to = part[0].mark is Mark.YES and [token.text for token in part[1:3]][:1] == ["to"] and part[2:3] != [_YOUR]
+    to = part[0].mark is Mark.YES and [token.text for token in part[1:2]] == ["to"] and part[2:3] != [_YOUR]
     return to and bool(other) and not any(word in each for word in other for each in proposed)
 
 
 def _limits(part: Part) -> bool:
     """Whether a part is "only X", "but not X" or "keep X", for some thing X."""
-    telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+    telling = _telling(part)
     opens = telling[:1] and (telling[0].mark is Mark.LIMIT or telling[0].text in ("not", "keep", "leave"))
     return bool(opens) and Mark.OTHER in kinds(telling) and Mark.DEFER not in kinds(telling)
 

@@ -31,18 +31,18 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
     options = offer.options or [[step] for step in steps]
     handles = [_handles(step) for step in steps]
     shared = set.intersection(*handles) if handles else set()
+    known = set().union(*handles, _LIST.choosing)
+    numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
     for whole in parts:
         remark = next((at for at, token in enumerate(whole) if at > 1 and token.text in _LIST.remarks), None)
         part = (
             whole if kinds(whole[remark:]) & {Mark.WANTED} and not kinds(whole[:remark]) & AGAINST else whole[:remark]
         )
         picks, left = places(part)
-        numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
         meant = [step for pick in picks for step in numbered.get(pick, ())]
         if not picks:
             said = {_plain(token.text) for token in part}
             meant = [step for step, own in zip(steps, handles, strict=True) if said & (own - shared)]
-            known = set().union(*handles, _LIST.choosing)
             left = [token for token in part if _plain(token.text) not in known or token.mark is not Mark.OTHER]
         marks = kinds(left)
         out = bool(marks & AGAINST) or part[0].text in lx.EXCEPTS

@@ -14,6 +14,7 @@ from amygdala_core.language.words.phrases import Phrase, is_name, phrases
 
 _DATA = english("targets/referents")
 _LIST, _RE = _DATA.words, _DATA.patterns
+_BEFORE_A_NOUN = _LIST.pointers - {"just", "only"} | _LIST.traits
 _ANOTHER = phrases(("something", "else"))[0]
 
 
@@ -144,7 +145,7 @@ def _things(words: Words) -> Iterator[_Thing]:
     """Each run of words that are no grammar, up to its last noun that we know."""
     start = 0
     for at, word in enumerate((*words, "")):
-        pointed = lx.word_at(words, at - 1) in _LIST.pointers - {"just", "only"} | _LIST.traits
+        pointed = lx.word_at(words, at - 1) in _BEFORE_A_NOUN
         is_a_verb = word in lx.VERBS and not (pointed or (start < at and word in _LIST.kinds))
         if word[:1] in '`"' or not any(map(str.isalnum, word)) or word in _LIST.grammar or is_a_verb or word.isdigit():
             run = words[start:at]

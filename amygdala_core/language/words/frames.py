@@ -18,6 +18,11 @@ _DATA = english("words/frames")
 _LIST, _RE = _DATA.words, _DATA.patterns
 _STEPS = _DATA.meanings("steps")
 _NOUNS = frozenset(_STEPS)
+_ORDERS = lx.VERBS | lx.PROGRAMS
+_OUTRANKING = lx.REMOVE | lx.CONDITIONS - {"if"}  # phrases that win over the small word that they open with
+_NO_CONTENT = (
+    lx.PREPOSITIONS | lx.CONDITIONS | lx.SUBORDINATE | lx.PRONOUNS | lx.DETERMINERS | lx.EVERYTHING | lx.TRUNKS
+)
 _AGAINST = ("not", "no", "shun")
 _LONGEST = 24  # small words in a row
 
@@ -83,7 +88,7 @@ def as_an_order(words: Words) -> Words:
 
 
 def has_object(order: Words) -> bool:
-    after = word_at(order, opening(order, lx.VERBS | lx.PROGRAMS) or 1)
+    after = word_at(order, opening(order, _ORDERS) or 1)
     return after in _LIST.opens_an_object or is_name(after) or (order[0] in lx.PROGRAMS and bool(after))
 
 
@@ -122,7 +127,7 @@ def _rows(words: Words) -> list[tuple[int, Words]]:
     found: list[tuple[int, Words]] = [(0, ())]
     at = 0
     while at < _LONGEST and (size := opening(words[at:], _small()) or int(lx.is_manner(word_at(words, at)))):
-        if opening(words[at:], lx.REMOVE | lx.CONDITIONS - {"if"}) > size:  # "get rid of", "as soon as"
+        if opening(words[at:], _OUTRANKING) > size:  # "get rid of", "as soon as"
             break
         kind, at = _classes().get(" ".join(words[at : at + size]), "filler"), at + size
         found.append((at, (*found[-1][1], *(kind.split() if kind != "filler" else ()))))
@@ -164,8 +169,7 @@ def _as_a_noun(words: Words) -> Words:
 
 
 def _is_content(word: str) -> bool:
-    small = lx.PREPOSITIONS | lx.CONDITIONS | lx.SUBORDINATE | lx.PRONOUNS | lx.DETERMINERS | lx.EVERYTHING | lx.TRUNKS
-    return word.isalpha() and word not in small and word not in _small() and word not in _LIST.after_a_noun
+    return word.isalpha() and word not in _NO_CONTENT and word not in _small() and word not in _LIST.after_a_noun
 
 
 @cache

@@ -25,7 +25,7 @@ def respelled(words: Words, *, known: frozenset[str] = frozenset(), ornaments: b
     at = 0
     while at < len(words):
         size = opening(words[at : at + 3], _phrases()) or 1
-        typed, following = " ".join(words[at : at + size]), "".join(words[at + 1 : at + 2])
+        typed, following = " ".join(words[at : at + size]), lx.word_at(words, at + 1)
         if typed == "its" and following in _DATA.words.after_its:
             typed = "it's"
         elif typed == "id" and following in lx.VERBS and not at:
@@ -47,10 +47,11 @@ def _undictated(text: str) -> list[str]:
 @lru_cache(4096)
 def _drawn_out(word: str, known: frozenset[str]) -> Words:
     """ "Pushhh" and "plsss"."""
-    for plain in (re.sub(r"([a-z])\1{2,}", r"\1", word), re.sub(r"([a-z])\1+$", r"\1", word)):
+    single = re.sub(r"([a-z])\1{2,}", r"\1", word)
+    for plain in (single, re.sub(r"([a-z])\1+$", r"\1", word)):
         if word not in known and word not in lx.VERBS and (plain in known or plain in _DATA.words.mended):
             return (plain,)
-    return _usual(known).get(re.sub(r"([a-z])\1{2,}", r"\1", word), (word,))
+    return _usual(known).get(single, (word,))
 
 
 @cache
