@@ -11,6 +11,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.messages.message import likeness, message_of
 from amygdala_core.language.statements import Aim, Circumstances, Clause, Dictation, Fit, Match, Mood, Terms, Words
 from amygdala_core.language.targets import losses
+from amygdala_core.language.targets.objects import Objects
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.targets.remote import RemoteStep
@@ -75,6 +76,10 @@ class PlainQuestion:
     def resource(self) -> Resource:
         return Resource(self.effect, self.target, tuple(map(posixpath.basename, self.roots[:2])))
 
+    @cached_property
+    def objects(self) -> Objects:
+        return Objects(self.effect, self.place, self.resource, on_file=self.on_file, edits=self.edits)
+
     def match(self, clause: Clause) -> Match:
         match = self._worded(clause)
         spells = clause.command and clause.mood is Mood.ASK and not (clause.hedged or clause.excepted)
@@ -109,7 +114,7 @@ class PlainQuestion:
             return self._forbidden(clause, verb, rest)
         if clause.mood is Mood.ASK and "--dry-run" in rest:
             return NO_MATCH
-        objects = self._objects(clause, rest)
+        objects = self.objects.of(clause, rest)
         fit = max(
             min(self._asked(each, clause, verb, rest), Fit.LOOSE if each.unsure else Fit.EXACT) for each in objects
         )
@@ -128,7 +133,7 @@ class PlainQuestion:
 
     def _table(self, table: str, clause: Clause, verb: str, rest: Words) -> Fit:
         assert self.place is not None
-        return max(table_fit(self.effect, table, self.place, each, verb) for each in self._objects(clause, rest))
+        return max(table_fit(self.effect, table, self.place, each, verb) for each in self.objects.of(clause, rest))
 
     def _names_no_other(self, rest: Words) -> bool:
         """Whether the target has no name of its own, and the words put it in no stage that may be another."""
@@ -189,40 +194,6 @@ class PlainQuestion:
 
     def _is_folder(self) -> bool:
         return self.place is not None and "." not in posixpath.basename(self.place.path)
-
-    def _objects(self, clause: Clause, rest: Words) -> list[Phrase]:
-        if self.place and self.effect.verb is Verb.CHANGE and not self.on_file and clause.mood is not Mood.FORBID:
-            return list(phrases(rest))  # "commit it" is the work, not the file last spoken of
-        found: list[Phrase] = []
-        for phrase in phrases(rest):
-            found.append(phrase)
-            bare = not phrase.words and (self.edits if clause.mood is Mood.FORBID else self.resource.destroys)
-            if phrase.pronoun or bare or self._is_definite(phrase):
-                found += self._meant(phrase, clause)
-            elif phrase.places and len(place := phrase.places[-1][1]) == 1 and place[0] in _LIST.stand_ins:
-                things = referents(clause.context, plural=False, noun=place[0])  # "my changes to it"
-                found += (replace(phrase, places=(*phrase.places[:-1], (phrase.places[-1][0], t.head))) for t in things)
-        return found
-
-    def _meant(self, phrase: Phrase, clause: Clause) -> list[Phrase]:
-        """What is spared or put back is a whole thing, and no part of one."""
-        noun = phrase.head[-1] if phrase.head and (self._is_definite(phrase) or "whole" in phrase.determiners) else ""
-        spared = clause.mood is Mood.FORBID and self.effect.verb is Verb.DELETE and clause.words[0] in lx.REMOVE
-        noun = noun or ("thing" if spared or clause.words[0] in ("put", "restore", "send") else "")
-        where = phrase.head[1:] if phrase.head[:1] in (("it",), ("them",)) else ()
-        near = clause.mood is Mood.FORBID and not phrase.pronoun and not phrase.head  # "X is generated. Don't edit."
-        things = referents(clause.context[:1] if near else clause.context, plural=phrase.plural, noun=noun)
-        if not things and clause.mood is Mood.FORBID and phrase.pronoun:
-            things = referents(clause.context[:2], plural=phrase.plural, noun="thing")
-        return [replace(each, head=(*where, *each.head), places=(*each.places, *phrase.places)) for each in things]
-
-    def _is_definite(self, phrase: Phrase) -> bool:
-        """ "The file" and "that branch" are as good as "it"."""
-        head = [word for word in phrase.head if word not in ("github", "local")]
-        placed = any(at != "to" and words != ("head",) for at, words in phrase.places)
-        if len(head) != 1 or placed or not phrase.determiners <= {"the", "that", "this", "whole", "entire"}:
-            return False
-        return head[0] in (lx.FILE_NOUNS if self.place else self.resource.nouns) and not self.resource.is_part(phrase)
 
     def _asked(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         if self.target.kind is Kind.UNRESOLVED or (self.place is None and self.resource.is_part(phrase)):
@@ -335,7 +306,7 @@ class PlainQuestion:
             return NO_MATCH
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
-        objects = self._objects(clause, rest)
+        objects = self.objects.of(clause, rest)
         if self.target.kind is Kind.REMOTE_BRANCH and objects[0].pronoun and any(map(_is_a_branch, objects[1:])):
             objects = objects[1:]  # "feature/x is private, never push that one" leaves the others
         fit = max(self._banned(phrase, clause, verb, rest) for phrase in objects)
