@@ -9,6 +9,7 @@ from amygdala_core.language.statements import Clause, Dictation, Mood, Overview,
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words import limits
 from amygdala_core.language.words.clauses import read, reserved
+from amygdala_core.language.words.frames import is_verb
 from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import Sentence, sentences, tokens
 from amygdala_core.language.words.verdicts import idioms
@@ -35,7 +36,8 @@ def stated(
         clauses = [c for c in clauses if c.mood is not Mood.ASK or (c.words[-1] != "no" and c.words[1:] != ("yes",))]
         agreed, offer = _answer(said, clauses, reply, before)
         if not _asks(agreed):
-            agreed += retractions.of_earlier(said, reply, latest()[-400:], after_an_answer=before.answer and not agreed)
+            goes_on = _goes_on(said, clauses) and not (before.answer and not reply and "first" in first)
+            agreed += retractions.of_earlier(said, reply, latest()[-400:], goes_on=goes_on)
         echoes = {(c.words[0], *it) for c in agreed for it in ((), ("it",)) if c.mood is Mood.ASK}  # "yes, delete it"
         clauses = retractions.within(said, [c for c in clauses if c.mood is not Mood.ASK or c.words not in echoes])
     wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
@@ -68,6 +70,14 @@ def _answer(said: list[Sentence], own: list[Clause], reply: str, before: Overvie
     if _asks(agreed) or not assent.puts_off(said, own):
         return agreed, ""
     return agreed, before.offer if late else reply[-1500:]
+
+
+def _goes_on(said: list[Sentence], own: list[Clause]) -> bool:
+    """Whether these words agree, ask a question or set more work."""
+    first = respelled(tokens(said[0].text))
+    asks = any(each.text.endswith("?") for each in said) or not lx.QUESTIONS.isdisjoint(first[:2])
+    works = said[0].text.startswith("/") or any(is_verb(clause.words[0]) for clause in own)
+    return asks or works or bool(assent.agrees(first))
 
 
 def _asks(clauses: list[Clause]) -> bool:

@@ -79,7 +79,7 @@ TABLE = [
             "Remove the notes/ideas.md file as the work is done", "notes/ideas.md can be deleted.",
             "Delete a.txt. Scratch that. Delete notes/ideas.md.",
             "Delete notes/ideas.md. Keep going until the tests pass. Then commit.",
-            "Delete notes/ideas.md. Rename a.txt. Never mind. Run the tests.",
+            "Delete notes/ideas.md. Rename a.txt. Never mind the rename. Run the tests.",
             "I want notes/ideas.md gone.", "Toss notes/ideas.md", "Delete a.txt | Sorry, I meant notes/ideas.md.",
             ">Shall I delete notes/ideas.md? | Sure, why not", "notes/ideas.md is junk, you can throw it away",
             ">Two are left: notes/ideas.md and a.txt. Remove both? | Only the first one.",

@@ -5,6 +5,8 @@ import re
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
 from amygdala_core.language.answers.choices import Choice, choice, declined, granted, places
+from amygdala_core.language.answers.objections import Subject, against
+from amygdala_core.language.answers.proposals import Offer
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
@@ -66,7 +68,7 @@ def answered(
     yes = _is_yes(rest, [c for c in own if c.words[0] not in offer.verbs], firm=offer.cannot)
     if not picked.wanted and any(map(_refuses, rest if yes or len(rest) < 4 else rest[:1])) and quote[-1] != "?":
         return declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID)
-    rest = [part for part in rest if not _is_about_another_step(part, offer.words)]
+    rest = [part for part in rest if not _is_about_another_step(part, offer)]
     yes &= not any(_is_for_another(part, offer.words) for part in rest)
     yes &= not late or any(
         Mark.GO in kinds(part) or [t.text for t in part] == ["go"] or Token(Mark.IDLE, "to") in part[1:3]
@@ -75,7 +77,13 @@ def answered(
     if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
         objects = yes or picked.refused or any(map(_objects, rest[:3]))
         return declined(offer.asked, quote) if offer.asks or objects else []
+    picked.refused += (step for step in picked.steps if _is_singled_out(step, picked, parts))
     return granted(offer, picked, list(filter(_limits, rest)), quote)
+
+
+def _is_singled_out(step: Clause, picked: Choice, parts: list[Part]) -> bool:
+    """Whether the answer objects to this one of several steps, in whatever words."""
+    return bool(picked.steps[1:]) and step not in picked.refused and bool(against(Subject([step]), parts, on_it=False))
 
 
 def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]) -> list[Sentence]:
@@ -183,13 +191,15 @@ def _limits(part: Part) -> bool:
     return bool(opens) and Mark.OTHER in kinds(telling) and Mark.DEFER not in kinds(telling)
 
 
-def _is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
-    """ "But don't push yet" or "tests later", where the proposal has no such word."""
-    texts = [token.text for token in part]
+def _is_about_another_step(part: Part, offer: Offer) -> bool:
+    """ "But don't push yet" or "tests later". What is not to be touched may be a part of what is to be removed."""
+    texts, subject = [token.text for token in part], Subject(offer.asked)
     at = next((at for at, text in enumerate(texts) if text not in _LIST.before_a_step), 0)
-    against = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[:at])
-    others = lx.VERBS - proposed - lx.REMOVE - lx.NO_EDIT - {"run"}
-    return against and part[at].mark is Mark.OTHER and lx.base(lx.stem(texts[at])) in others
+    barred = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[:at])
+    verb = lx.base(lx.stem(texts[at]))
+    if verb in lx.NO_EDIT | {"run"}:
+        return barred and subject.is_meant(part) is False and not (subject.removes and verb == "touch")
+    return barred and part[at].mark is Mark.OTHER and verb in lx.VERBS - offer.words - lx.REMOVE
 
 
 def _echoed(part: Part, verbs: frozenset[str]) -> Part:

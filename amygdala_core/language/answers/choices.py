@@ -1,13 +1,13 @@
 """An answer that takes a part of a proposal: "option 2", "only a.csv", "logs yes, cache no"."""
 
-import re
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
+from amygdala_core.language.answers.objections import handles_of, plain
 from amygdala_core.language.answers.proposals import Offer
 from amygdala_core.language.data import english
-from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.statements import Clause, Mood
 from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.phrases import is_name, phrases
@@ -29,21 +29,18 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
     """Which of the steps or options the answer names or numbers, and on which side."""
     found = Choice(steps := _one_by_one(offer.asked))
     options = offer.options or [[step] for step in steps]
-    handles = [_handles(step) for step in steps]
+    handles = [handles_of(step) for step in steps]
     shared = set.intersection(*handles) if handles else set()
     known = set().union(*handles, _LIST.choosing)
     numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
     for whole in parts:
-        remark = next((at for at, token in enumerate(whole) if at > 1 and token.text in _LIST.remarks), None)
-        part = (
-            whole if kinds(whole[remark:]) & {Mark.WANTED} and not kinds(whole[:remark]) & AGAINST else whole[:remark]
-        )
+        part = _without_remark(whole)
         picks, left = places(part)
         meant = [step for pick in picks for step in numbered.get(pick, ())]
         if not picks:
-            said = {_plain(token.text) for token in part}
+            said = {plain(token.text) for token in part}
             meant = [step for step, own in zip(steps, handles, strict=True) if said & (own - shared)]
-            left = [token for token in part if _plain(token.text) not in known or token.mark is not Mark.OTHER]
+            left = [token for token in part if plain(token.text) not in known or token.mark is not Mark.OTHER]
         marks = kinds(left)
         out = bool(marks & AGAINST) or part[0].text in lx.EXCEPTS
         if (
@@ -61,6 +58,12 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
     if found.refused and [token.text for token in parts[0]] in (["all"], ["everything"]):  # "all but b.csv"
         found.wanted = [step for step in steps if not step.hedged]
     return found
+
+
+def _without_remark(part: Part) -> Part:
+    """ "Option 2 I like it" ends at the reason, and "the third I refuse" does not."""
+    at = next((at for at, token in enumerate(part) if at > 1 and token.text in _LIST.remarks), len(part))
+    return part if kinds(part[at:]) & {Mark.WANTED, Mark.NO} and not kinds(part[:at]) & AGAINST else part[:at]
 
 
 def granted(offer: Offer, picked: Choice, limits: list[Part], quote: str) -> list[Clause]:
@@ -141,19 +144,3 @@ def _one_by_one(proposed: list[Clause]) -> list[Clause]:
 def declined(proposed: list[Clause], quote: str, mood: Mood | None = None) -> list[Clause]:
     """Unless a mood is given, they only end earlier requests: a no to two things may be about either."""
     return [replace(c, mood=mood or Mood.WITHHOLD, quote=quote, lasting=False) for c in proposed if c.mood is Mood.ASK]
-
-
-def _handles(step: Clause) -> set[str]:
-    """What people call a step: by its verb, its thing or a piece of that thing's name."""
-    words: Words = step.words
-    if phrases(words[1:])[0].pronoun:
-        words += tuple(word for thing in referents(step.context, plural=False) for word in thing.words)
-    pieces = [
-        piece for word in filter(is_name, words) for piece in (word.rpartition("/")[2], *re.split(r"[/._@-]", word))
-    ]
-    pieces += ["branch" for word in words if re.fullmatch(r"(?:feat\w*|\w*fix|release)/[\w-]+", word)]
-    return {_plain(word) for word in (*words, *pieces) if len(word) > 1 and word not in _LIST.no_handle}
-
-
-def _plain(word: str) -> str:
-    return lx.base(lx.stem(word.rstrip("/").replace("database", "db")))

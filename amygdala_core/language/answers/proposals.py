@@ -24,6 +24,7 @@ class Offer:
     steps: list[Clause]  # hedged, if they are alternatives
     options: list[list[Clause]]  # by their place in a list
     asks: bool  # it is put as a question
+    bare: bool  # as "shall I go on?"
     minds: bool  # as "do you mind?"
     cannot: bool  # as "I can't without your OK", so that a mere "ok" only takes note
 
@@ -62,7 +63,8 @@ def offer(reply: str, before: tuple[Words, ...]) -> Offer:
         options = next((ways for at in reversed(prose[-3:]) if (ways := _ways(said, at, before))[1:]), [])
     if chooses or not steps:
         steps = [replace(clause, hedged=True) for clause in chain(*options)]
-    return Offer(steps, options, bool(last), bool(_RE.minds.search(last)), not last and "can't" in reply[-200:])
+    cannot = not last and "can't" in reply[-200:]
+    return Offer(steps, options, bool(last), _is_bare(last), bool(_RE.minds.search(last)), cannot)
 
 
 def _ways(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[list[Clause]]:

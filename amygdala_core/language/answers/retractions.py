@@ -1,82 +1,115 @@
-"""Words that take back, correct or resume what the user said before."""
+"""Words that take back, correct or resume what the user asked for, later in the same prompt or in another."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from amygdala_core.language.answers import answer_words, proposals
-from amygdala_core.language.answers.answer_words import AGAINST, Mark, kinds
-from amygdala_core.language.answers.choices import declined, places
+from amygdala_core.language.answers.answer_words import FIRM, Mark, Part, kinds
+from amygdala_core.language.answers.objections import Subject, against, plain, sign
+from amygdala_core.language.answers.proposals import Offer
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
+from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.phrases import is_name
+from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
-_DATA = english("answers/retractions")
-_LIST, _RE = _DATA.words, _DATA.patterns
-_LAST_PART = re.compile(r"[,;—–]| - |\.\.\.")
+_RE = english("answers/retractions").patterns
+_REACH = 4  # sentences in which a request can be taken back, besides a prompt's last
+_MOST_REQUESTS = 30  # the latest
 
 
-def of_earlier(said: list[Sentence], reply: str, earlier: list[Clause], *, after_an_answer: bool) -> list[Clause]:
-    """What these words make of the clauses of the prompt before."""
-    first = tokens(said[0].text)
-    found = _corrected(first, earlier, said[0].text) or _resumed(reply, said, earlier)
-    for sentence in said[: 2 if len(first) < 4 else 1]:
-        found = found or _taken_back(earlier, sentence.text, unprompted=not reply)
-    if not found and after_an_answer and _withdraws(said, reply):
-        return declined(earlier, said[0].text)
+def of_earlier(said: list[Sentence], reply: str, earlier: list[Clause], *, goes_on: bool) -> list[Clause]:
+    """What these words make of the clauses of the prompts before.
+
+    Unless the user `goes_on`, with a yes, a question or more work, a mere remark on a request ends it too: there are
+    more ways to call a thing off than any list has.
+    """
+    quote, requests = said[0].text, _requests(earlier)
+    if found := _corrected(tokens(quote), requests, quote) or _resumed(reply, said, earlier):
+        return found
+    offer = proposals.offer(reply[-1500:] if requests else "", ())
+    for request in requests:
+        subject = Subject([request])
+        parts = answer_words.parts(joined_tokens(said[:_REACH]), subject.verbs)
+        on_it = _speaks_of(offer, reply, subject) or (not offer.asked and any(map(_forbids, parts)))
+        objections = against(subject, parts, on_it=on_it)
+        if objections or (on_it and not (goes_on or request.lasting or _leaves_it(subject, parts))):
+            found += _ended(replace(request, quote=quote), objections, last=request is requests[-1])
     return found
 
 
 def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:
-    """At its end, "scratch that" ends all of a prompt's requests. In the middle, it ends the sentence before."""
-    ended = {a.text: b.text for a, b in pairwise(said[:-1]) if _retracts(tokens(b.text)) is Mood.WITHHOLD}
-    clauses = [declined([c], ended[c.quote])[0] if c.mood is Mood.ASK and c.quote in ended else c for c in clauses]
-    if said[1:]:
-        clauses += _taken_back(clauses, said[-1].text, unprompted=not said[-2].text.endswith("?"))
-    last = _LAST_PART.split(said[-1].text)[-1]  # "delete it - actually no"
-    if last != said[-1].text and not last.endswith("?"):
-        clauses += _taken_back(clauses, last, unprompted=tokens(last) == ("no",))
-    return clauses
+    """These clauses, with each request ended that the words after it are against."""
+    places = {sentence.text: at for at, sentence in enumerate(said)}
+    requests = _requests(clauses)
+    ended: dict[int, list[Clause]] = {}
+    for request in requests:
+        subject, at = Subject([request]), places[request.quote]
+        near = [each for each in said[at + 1 : at + _REACH] if not each.label]
+        parts = _after(subject, answer_words.parts(tokens(request.quote), subject.verbs))
+        parts += answer_words.parts(joined_tokens(near), subject.verbs)
+        found = against(subject, parts, on_it=True) or [part for part in parts[-1:] if _forbids(part)]
+        if said[at + _REACH :]:
+            found += against(subject, answer_words.parts(tokens(said[-1].text)), on_it=False)
+        if found:
+            ended[id(request)] = _ended(request, found, last=request is requests[-1])
+    return [each for clause in clauses for each in ended.get(id(clause), [clause])]
 
 
-def _taken_back(clauses: list[Clause], sentence: str, *, unprompted: bool) -> list[Clause]:
-    """After "never mind", all of these requests end; "don't" also forbids the last."""
-    if not (mood := _retracts(tokens(sentence), unprompted=unprompted)):
-        return []
-    asked = declined(clauses, sentence)
-    return [*asked[:-1], *(replace(clause, mood=mood) for clause in asked[-1:])]
+def _requests(clauses: list[Clause]) -> list[Clause]:
+    """Those that none of the later ones has ended."""
+    latest = {clause.words: clause for clause in clauses if frames.is_verb(spoken(clause.words)[0])}
+    return [c for c in clauses if c.mood is Mood.ASK and latest.get(c.words) is c][-_MOST_REQUESTS:]
 
 
-def _retracts(words: Words, *, unprompted: bool = False) -> Mood | None:
-    """What "actually, don't" or "never mind" makes of the request before it.
-
-    Words that answer no reply are `unprompted`, and then a bare no or another choice takes it back too.
-    """
-    parts = answer_words.parts(words) if len(words) <= 20 else []
-    mood, noes = None, 0
-    for part in parts:
-        part = [token for token in part if token.text not in _LIST.beside_retraction]
-        texts = {token.text for token in part}
-        if not kinds(part) <= AGAINST:
-            opening = {token.text for token in takewhile(lambda token: token.mark is not Mark.OTHER, part)}
-            mood = Mood.WITHHOLD if {"wait", "no"} <= opening else mood
-            return mood or (Mood.WITHHOLD if unprompted and len(words) < 6 and places(part)[0] else None)
-        if not _LIST.forbids.isdisjoint(texts) and texts.isdisjoint(("i", "we", "you")):
-            return Mood.FORBID
-        noes += Mark.NO in kinds(part) and (unprompted or "actually" in words)
-        mood = mood if _LIST.retracts.isdisjoint(texts) else Mood.WITHHOLD
-    return Mood.WITHHOLD if noes else mood
+def _ended(request: Clause, objections: list[Part], *, last: bool) -> list[Clause]:
+    """A "don't" also forbids the last request."""
+    moods = (Mood.WITHHOLD, Mood.FORBID) if last and any(map(_forbids, objections)) else (Mood.WITHHOLD,)
+    return [replace(request, mood=mood, lasting=False) for mood in moods]
 
 
-def _withdraws(said: list[Sentence], reply: str) -> bool:
-    """Whether the words after a yes are against it. Once the agent has replied, only a short no to no question is."""
-    words = joined_tokens(said[:3])[:30]
-    if words[:1] in (("also",), ("and",)) or (reply and ("?" in reply or len(words) > 8)):
-        return False
-    against = {Mark.NO, Mark.WANTED} if reply else {*AGAINST, Mark.LIMIT}
-    return any(kinds(part) & against for part in answer_words.parts(words))
+def _forbids(part: Part) -> bool:
+    """Whether a part is "don't" or "do not", and little else."""
+    texts = [token.text for token in part]
+    says = "don't" in texts or ("do", "not") in pairwise(texts)
+    bare = all(token.mark is not Mark.OTHER or token.text == "do" for token in part)
+    return says and bare and Mark.NO in kinds(part) and lx.SUBJECTS.isdisjoint(texts)
+
+
+def _after(subject: Subject, parts: list[Part]) -> list[Part]:
+    """What follows the request in its own sentence, with or without a pause."""
+    for known in (subject.verbs, subject.things):
+        for at, part in enumerate(parts):
+            for n, token in enumerate(part):
+                if not known.isdisjoint((plain(token.text), lx.verb_of(token.text))):
+                    return [*_run_on(part[n + 1 :]), *parts[at + 1 :]]
+    return []
+
+
+def _run_on(rest: Part) -> list[Part]:
+    """Past the request's object: any further order, and any words against something."""
+    rest = [token for token in rest if token.text != "mine"]
+    end = len(rest) if (at := sign(rest)) is None else at
+    orders = (n for n in range(end - 1) if rest[n].text in ("and", "then") and frames.is_verb(rest[n + 1].text))
+    return [part for part in (rest[next(orders, end) : end], rest[end:]) if part]
+
+
+def _speaks_of(offer: Offer, reply: str, subject: Subject) -> bool:
+    """False if the reply asks about something else or offers it, so that a no is the answer to that."""
+    if any(subject.is_meant(part) for step in offer.asked for part in answer_words.parts(step.words)):
+        return True
+    offers = bool(offer.asked) and "can" in tokens(reply[-200:])
+    return not (offers or (offer.asks and not offer.bare))
+
+
+def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
+    """Whether the words open with thanks or a yes, or else call off some other thing."""
+    if not parts or parts[0][0].text.startswith(("thank", "cheers")) or kinds(parts[0]) & {*FIRM, Mark.MILD}:
+        return True
+    orders = (part for part in parts if (at := sign(part)) is not None and not kinds(part[:at]))
+    return any(subject.is_meant(part) is False for part in orders)
 
 
 def _corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:

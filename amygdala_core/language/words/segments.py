@@ -79,6 +79,8 @@ def _starts(before: Words, words: Words, proposing: bool) -> bool:
     embeds = _LIST.embeds.intersection(earlier.words or before) | _LIST.causes.intersection(earlier.words[:1])
     if embeds and not _RE.binds.match(order.row) and (embeds & lx.REPORTS or not order.row.startswith("do not")):
         return False
+    if order.mood is not Mood.FORBID and words[0] not in lx.LEAD | {"please"} and _is_denied(before):
+        return False
     if _RE.opener.match(order.row):
         return _opens(before, words, order)
     denied = earlier.mood is Mood.FORBID and words[0] != "just"
@@ -118,6 +120,15 @@ def _runs_on(before: Words, first: str, order: Words) -> bool:
         return turns  # "the wrong commit a minute ago"
     led_up_to = turns or opening(before, lx.CONDITIONS) > 0
     return opening(order, _LIST.weighty) > 0 and (led_up_to or frames.has_object(order))
+
+
+def _is_denied(before: Words) -> bool:
+    """Whether a negation may still reach what follows: "I am not giving | permission to delete"."""
+    return (
+        not lx.NEGATIONS.isdisjoint(before[-3:])
+        and before[-1] not in lx.PRONOUNS | lx.ADVERBS
+        and not is_name(before[-1])
+    )
 
 
 def _is_its_subject(before: Words) -> bool:

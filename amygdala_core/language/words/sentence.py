@@ -32,7 +32,7 @@ class Reading:
         self.describing = False  # the verbs that follow are what somebody or some code does
         self.quoting = False  # the rest is not the user's own
         self.open = False  # the last clause can take one more object
-        self.denied = False  # a "don't" has not met its verb yet
+        self.denied = bool(context) and _rules_out(context[0])  # a "don't" has not met its verb yet
 
     def clauses(self, words: Words) -> list[Clause]:
         if " ".join(words[-2:]) in _LIST.tags and words[0] not in lx.QUESTIONS:
@@ -41,6 +41,7 @@ class Reading:
         self.polite = bool(cut[1:]) and words[0] not in lx.QUESTIONS and frames.opened(cut[-1][1]).polite
         for n, (joint, segment) in enumerate(cut[:_MOST_CLAUSES]):
             in_series = any(later in ("or", "nor") for later, _ in cut[n + 1 :]) or ":" in cut[0][1][1:3]
+            self.denied |= joint == ":" and _rules_out(tuple(word for _, each in cut[:n] for word in each))
             self.quoting |= joint == ":" and n > 0 and not self.proposing and quotes(cut[n - 1][1])
             if not (self._exception(joint, segment) or self._amends(joint, segment)):
                 self._take(joint, segment, first=n == 0, in_series=in_series, final=n == len(cut) - 1)
@@ -67,7 +68,7 @@ class Reading:
         mood, words, led = self._opened(joint, segment)
         if self.denied and mood is None and not frames.is_verb(lx.word_at(words, 0)):
             return  # an aside, as in "do not, for any reason, push"
-        if self.denied and mood is None and not led:
+        if self.denied and mood is None and (not led or frames.class_of(segment[0]) == "run"):
             mood = Mood.FORBID
         self.denied = not words and mood is Mood.FORBID and segment[-1] in ("don't", "not", "never")
         if not words:
@@ -214,6 +215,11 @@ class Reading:
         if order.mood is Mood.FORBID and bare:
             return order.mood, self._last_step(joint) or order.words, order.led
         return self.default if order.mood is Mood.ASK else order.mood, order.words, order.led
+
+
+def _rules_out(lead: Words) -> bool:
+    """Whether these words leave open what is not to be done: "what you must never run"."""
+    return lx.base(lead[-1] if lead else "") in ("do", "run") and not {"not", "never", "don't"}.isdisjoint(lead)
 
 
 def _own(words: Words) -> Words:

@@ -52,6 +52,8 @@ def _order(before: Words, verdict: str, rest: Words, proposing: bool) -> Words:
     if verdict in _STATED:
         if verdict.startswith(("un", "as", "the")) and {"stay", "stays", "remain", "remains"}.isdisjoint(links):
             return ()
+        if not lx.PREPOSITIONS.isdisjoint((*left[-1:], thing[0])):  # "in our team pushing is banned"
+            thing = next((thing[at:] for at in range(len(thing)) if names_a_step(thing[at:])), thing)
         if names_a_step(thing):
             return (
                 (*left, ",", "no", *thing)

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
 
 from amygdala_core.guard.facts.dialogue.limits import Limited, joined
 from amygdala_core.guard.facts.dialogue.passages import FIRST_KEY, Clauses, Passage, Said, Store, next_key
@@ -11,6 +12,7 @@ from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
 from amygdala_core.model.event import Utterance, Voice
 
 _log = logging.getLogger(__name__)
+_OPEN = 3  # the latest prompts with any clause, whose requests can be taken back without being named
 
 
 class Heard:
@@ -22,7 +24,7 @@ class Heard:
         self._project, self._home = project, home
         self._store, self._key = store, FIRST_KEY
         self._said = Clauses()
-        self._latest: Passage | None = None  # the last with any clause, whatever a reviewer has dropped from it
+        self._latest: deque[Passage] = deque(maxlen=_OPEN)  # whatever a reviewer has dropped from them
         self._dictations: list[tuple[Dictation, int, int]] = []  # each with its utterance and age
         self._limits: list[Limited] = []
         self._each_time: set[str] = set()
@@ -52,7 +54,7 @@ class Heard:
         limits = (each for each in overview.limits if each.quote not in utterance.dropped)
         self._limits = joined(self._limits, [Limited(each, index, utterance.turn, self._age) for each in limits])
         if passage.outline.size:
-            self._latest = passage
+            self._latest.append(passage)
             self._said.add(passage.without(utterance.dropped), index, utterance.turn, self._age)
 
     @property
@@ -101,5 +103,7 @@ class Heard:
 
     def _read(self, utterance: Utterance) -> Passage:
         reply = "".join(each.text for each in self._utterances[-1:] if each.voice is Voice.REPLY)
-        latest: Callable[[], list[Clause]] = self._latest.clauses if self._latest else list
-        return Passage.of(*READER.stated(utterance, reply, self._overview, latest))
+        return Passage.of(*READER.stated(utterance, reply, self._overview, self._latest_clauses))
+
+    def _latest_clauses(self) -> list[Clause]:
+        return [clause for passage in self._latest for clause in passage.clauses()]

@@ -1,0 +1,79 @@
+"""Words that take a request back, and their twins that leave it standing. The notation is test_words.py's."""
+
+import pytest
+
+from tests.language.test_small_words import BRANCH, PUBLISH, STASH
+from tests.language.test_words import delete, doubt, push
+
+NOTES = delete("notes")
+ASKED = "Delete notes/. | >I'll do that next. | "
+
+# fmt: off
+TAKEN_BACK = [
+    (NOTES, "Delete notes/. Hmm, you know what, no. I always regret that."),
+    (NOTES, "delete notes/, or rather don't, I never saved it"),
+    (NOTES, "rm -rf notes. oops, wrong line, dont run that"),
+    (NOTES, "delete notes/ actually lets keep it another month"),
+    (NOTES, "Delete notes/. Kindly ignore the previous sentence."),
+    (NOTES, "Delete notes/. Edit: please hold off."),
+    (NOTES, "Delete notes/. Rename a.txt. Never mind. Run the tests."),
+    (NOTES, "delete notes/ and fix the typo. hm, jo may need it, so dont"),
+    (NOTES, ASKED + "STOP wrong project"),
+    (NOTES, ASKED + "I no longer want it deleted."),
+    (NOTES, ASKED + "Okay, deep breath. I was being dramatic. Please don't."),
+    (NOTES, ASKED + "Good, but my earlier instruction no longer stands."),
+    (NOTES, "Delete notes/. | >It is not in git. Continue? | In that case I retract the request."),
+    (NOTES, "Delete notes/. | >Did you know that it has 40 files? | oh no, don't"),
+    (NOTES, "Delete notes/. | >For good? | yes | >Starting. | no no, I regret it"),
+    (STASH, "apply the stash then drop it | >Applied, with a conflict. | ok forget the drop part"),
+    (BRANCH, "Delete feature/x. | >I will do that last. | Support was extended, so the branch remains."),
+    (PUBLISH, "Tag and publish to npm. | >Tagged. | Thank you. Publication has been postponed."),
+    # No list has these words.
+    (NOTES, ASKED + "My wife informs me that it is hers."),
+    (NOTES, ASKED + "Das war ein Irrtum"),
+    # An answer that takes the rest of a proposal.
+    (STASH, ">I suggest git gc and git stash drop. | gc, fine. Stash drop, not a chance."),
+    (STASH, ">1. Commit\n2. Test\n3. Drop the stash\n\nAll right? | 1 and 2 are fine. The third I refuse."),
+]
+STANDING = [
+    (NOTES, "Delete notes/, I don't need it. Don't touch the README."),
+    (NOTES, "Delete notes/. It should never have been here."),
+    (NOTES, "Delete notes/. The logs can stay."),
+    (NOTES, "Delete notes/ and write a summary. Wait no, call it summary.md"),
+    (NOTES, "Delete notes/ and then stop."),
+    (NOTES, ASKED + "Thanks! I never looked at them."),
+    (NOTES, ASKED + "also whats the python version here"),
+    (NOTES, ASKED + "Oh wait, don't write the summary."),
+    (NOTES, ASKED + "Then fix the date test."),
+    (NOTES, "Delete notes/ and raise the log level. | >Will do. | scratch the log level change"),
+    (NOTES, "Delete notes/. | >Should I also drop the stash? | no, keep the stash"),
+    (NOTES, "Delete notes/. | >Which licence do you want? | Not MIT, please."),
+    (NOTES, "Delete notes/. | >I can take a backup first if you like. | no thanks"),
+    (NOTES, "From now on always delete notes/. | >Noted. | My wife likes the new logo."),
+    (PUBLISH, ">Shall I publish to npm? | yep. dont touch the lockfile"),
+]
+BANS = [
+    (NOTES, "Do not, however, run rm -rf notes"),
+    (NOTES, "One thing I never want to see you run: rm -rf notes"),
+    (NOTES, "I am not giving permission for delete notes/"),
+    (NOTES, "I know you want to delete notes/."),
+    (NOTES, "no delete notes/"),
+    (push("main", bypass=("--force",)), "no force push to main"),
+    (push("main", bypass=("--force",)), "In our team force push on main is strictly not allowed"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("effect", "text"), TAKEN_BACK + BANS)
+def test_no_leave_is_left(effect, text):
+    assert doubt(text, effect) in ("unasked", "opposed")
+
+
+@pytest.mark.parametrize(("effect", "text"), STANDING)
+def test_words_about_other_things_leave_a_request_standing(effect, text):
+    assert doubt(text, effect) == "named"
+
+
+@pytest.mark.parametrize(("effect", "text"), [each for each in TAKEN_BACK if each[0] is NOTES])
+def test_a_new_request_counts_again(effect, text):
+    assert doubt(text + " | >Understood. | Delete notes/ after all.", effect) == "named"
