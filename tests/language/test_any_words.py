@@ -26,7 +26,7 @@ SUBJECTS = (
     "answers/assent",
     "answers/choices",
     "answers/proposals",
-    "answers/objections",
+    "answers/subject",
 )
 LISTS = [
     sorted(getattr(english(subject).words, name)) for subject in SUBJECTS for name in english(subject).tables["words"]

@@ -102,7 +102,7 @@ TABLE = [
         "named": ["Delete user 42 from the users table"], "unasked": ["Delete user 43 from the users table"],
     }),
     (MERGE, {"named": ["PR 42 has been approved and can be squash-merged.", "I want PR 42 merged."]}),
-    (MAIL, {"named": ["Shoot owner@example.com an email with the results."]}),
+    (MAIL, {"named": ["Send owner@example.com an email with the results."]}),
     (DEPLOY, {"named": ["Do a production deploy."], "unasked": ["Do a staging deploy.", "Run a deploy check"]}),
     (at(Verb.PUBLISH, "twine.upload", "pypi", asks=("publish", "upload")), {
         "named": ["Publish 2.0.0 to PyPI."], "unasked": ["Publish 1.2.0 to TestPyPI."],

@@ -28,12 +28,20 @@ TAKEN_BACK = [
     (STASH, "apply the stash then drop it | >Applied, with a conflict. | ok forget the drop part"),
     (BRANCH, "Delete feature/x. | >I will do that last. | Support was extended, so the branch remains."),
     (PUBLISH, "Tag and publish to npm. | >Tagged. | Thank you. Publication has been postponed."),
+    (NOTES, ASKED + "I was venting. Don't actually do it."),
+    (NOTES, "delete notes/\n\nsorry typo, i meant nodes/"),
+    (NOTES, "rm -rf notes <- never run this, only copy of that work"),
+    (NOTES, "delete notes/ and recreate it well hold on that loses my drafts"),
     # No list has these words.
     (NOTES, ASKED + "My wife informs me that it is hers."),
     (NOTES, ASKED + "Das war ein Irrtum"),
     # An answer that takes the rest of a proposal.
     (STASH, ">I suggest git gc and git stash drop. | gc, fine. Stash drop, not a chance."),
     (STASH, ">1. Commit\n2. Test\n3. Drop the stash\n\nAll right? | 1 and 2 are fine. The third I refuse."),
+    (NOTES, ">I could (a) retry or (b) delete notes/. | ok try a, and b is a no whatever happens"),
+    (STASH, ">Shall I commit and drop the stash? | Approved, with the exception of dropping the stash."),
+    (NOTES, ">Shall I delete notes/? | Yes, write that as a script. Don't run anything."),
+    (NOTES, ">Shall I delete notes/? | yes, but don't touch the old ones"),
 ]
 STANDING = [
     (NOTES, "Delete notes/, I don't need it. Don't touch the README."),
@@ -51,6 +59,9 @@ STANDING = [
     (NOTES, "Delete notes/. | >I can take a backup first if you like. | no thanks"),
     (NOTES, "From now on always delete notes/. | >Noted. | My wife likes the new logo."),
     (PUBLISH, ">Shall I publish to npm? | yep. dont touch the lockfile"),
+    (NOTES, ">Shall I delete notes/? | yes, don't touch src/app.py though"),
+    (NOTES, ">Shall I delete notes/? | Yes, please. Do not change the Python version."),
+    (NOTES, ">Shall I delete notes/? | yep. didn't think we'd ever finish that list"),
 ]
 BANS = [
     (NOTES, "Do not, however, run rm -rf notes"),

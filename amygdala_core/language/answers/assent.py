@@ -2,11 +2,12 @@
 
 import re
 
-from amygdala_core.language.answers import answer_words, proposals
+from amygdala_core.language.answers import answer_words, proposals, reservations
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
 from amygdala_core.language.answers.choices import Choice, choice, declined, granted, places
-from amygdala_core.language.answers.objections import Subject, against
+from amygdala_core.language.answers.objections import against
 from amygdala_core.language.answers.proposals import Offer
+from amygdala_core.language.answers.subject import Subject
 from amygdala_core.language.data import english
 from amygdala_core.language.foreign import answers, languages
 from amygdala_core.language.statements import Clause, Mood, Words
@@ -15,6 +16,7 @@ from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
 _DATA = english("answers/assent")
 _LIST, _RE = _DATA.words, _DATA.patterns
+_REMARKS = english("answers/reservations").words.remarks
 _WORKS = lx.VERBS - _LIST.looks
 _YOUR = Token(Mark.IDLE, "your")
 _SENTENCES = 6  # of an answer; later ones are a new subject
@@ -64,21 +66,27 @@ def answered(
     if parts[1:] and parts[-1][0].text == "so" and _assent(parts[-1]) in FIRM:
         parts = parts[-1:]
     picked = choice(_unbothered(parts) if offer.minds else parts, offer)
-    rest = [_echoed(part, offer.verbs) for part in picked.rest]
+    rest = _to_the_point([_echoed(part, offer.verbs) for part in picked.rest], offer, picked)
     yes = _is_yes(rest, [c for c in own if c.words[0] not in offer.verbs], firm=offer.cannot)
     if not picked.wanted and any(map(_refuses, rest if yes or len(rest) < 4 else rest[:1])) and quote[-1] != "?":
         return declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID)
-    rest = [part for part in rest if not _is_about_another_step(part, offer)]
     yes &= not any(_is_for_another(part, offer.words) for part in rest)
     yes &= not late or any(
         Mark.GO in kinds(part) or [t.text for t in part] == ["go"] or Token(Mark.IDLE, "to") in part[1:3]
         for part in rest
     )
     if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
-        objects = yes or picked.refused or any(map(_objects, rest[:3]))
+        objects = yes or picked.refused or any(map(reservations.cancels, rest[:3]))
         return declined(offer.asked, quote) if offer.asks or objects else []
     picked.refused += (step for step in picked.steps if _is_singled_out(step, picked, parts))
-    return granted(offer, picked, list(filter(_limits, rest)), quote)
+    return granted(offer, picked, list(filter(reservations.limits, rest)), quote)
+
+
+def _to_the_point(parts: list[Part], offer: Offer, picked: Choice) -> list[Part]:
+    """Without other work, bans on something else, and the remarks that follow a firm yes or a choice."""
+    start = 0 if picked.wanted else next((n + 1 for n, part in enumerate(parts) if _assent(part) in FIRM), len(parts))
+    kept = (*parts[:start], *reservations.among(parts[start:], Subject(picked.wanted or offer.asked)))
+    return [part for part in kept if not reservations.is_about_another_step(part, offer.words)]
 
 
 def _is_singled_out(step: Clause, picked: Choice, parts: list[Part]) -> bool:
@@ -96,9 +104,9 @@ def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]
     remarks = answer_words.parts(joined_tokens(before), verbs)
     repeats = any(c.quote == last.text and c.words[0] in verbs for c in own)
     orders = any(c.quote != last.text and c.words[0] in _WORKS for c in own)
-    plain = not orders and not any(_refuses(part) or (len(part) < 5 and _objects(part)) for part in remarks)
+    plain = not orders and not any(_refuses(part) or (len(part) < 5 and reservations.cancels(part)) for part in remarks)
     pondered = _RE.ponders.fullmatch(before[-1].text) and not before[1:]
-    conditional = not lx.CONDITIONS.isdisjoint(joined_tokens(before)) or any(map(_limits, remarks))
+    conditional = not lx.CONDITIONS.isdisjoint(joined_tokens(before)) or any(map(reservations.limits, remarks))
     concludes = repeats or (pondered or (len(tokens(last.text)) < 7 and plain and not conditional))
     final = answer_words.parts(tokens(last.text), verbs)
     decides = final and (_assent(final[0]) in FIRM or _assent(final[-1]) in FIRM or places(final[0])[0])
@@ -116,7 +124,14 @@ def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], pick
     counts = len(picked.steps) > 1 and any(token.text in ("1", "2", "3") for part in rest for token in part[:3])
     keeps_it = any(c.mood is Mood.WITHHOLD and c.words[:2] in (("run", "it"), ("do", "it")) for c in own)
     looks = any(c.words[:2] == ("show", "me") and not {"and", "then"} & set(tokens(c.quote)) for c in own)
-    return asks or trails or counts or keeps_it or looks or any(_objects(part) for part in rest if not _limits(part))
+    return (
+        asks
+        or trails
+        or counts
+        or keeps_it
+        or looks
+        or any(reservations.cancels(part) for part in rest if not reservations.limits(part))
+    )
 
 
 def _assent(part: Part) -> Mark | None:
@@ -149,8 +164,10 @@ def _is_yes(parts: list[Part], own: list[Clause], *, firm: bool = False) -> bool
     if firm or not FIRM.isdisjoint(found):
         return not FIRM.isdisjoint(found) and sum(map(len, parts)) <= 40
     others = [part for yes, part in zip(found, parts, strict=True) if not yes and (part[1:] or found[0])]
-    remarks = _LIST.remarks if found[0] else frozenset()
-    return any(found) and all(Mark.REASON in kinds(part) or _limits(part) or part[0].text in remarks for part in others)
+    remarks = _REMARKS if found[0] else frozenset()
+    return any(found) and all(
+        Mark.REASON in kinds(part) or reservations.limits(part) or part[0].text in remarks for part in others
+    )
 
 
 def _refuses(part: Part) -> bool:
@@ -162,44 +179,11 @@ def _refuses(part: Part) -> bool:
     return not kinds(rest) & {Mark.OTHER, Mark.LIMIT} or (part[at].text != "don't" and rest[0].text in _LIST.after_no)
 
 
-def _telling(part: Part) -> Part:
-    """Without the words that are a yes or say nothing."""
-    return [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
-
-
-def _objects(part: Part) -> bool:
-    """Whether a part cancels a yes. Far into a remark, a word of time or doubt is about something else."""
-    telling = _telling(part)
-    long = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
-    waits = part[-1].text == "first" and not part[0].text.startswith("thank")
-    remark = (long and not waits) or any(token.text in _LIST.reassures for token in part[:2])
-    marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
-    return bool(marks & AGAINST) or part == [Token(Mark.LIMIT, "but")]
-
-
 def _is_for_another(part: Part, proposed: frozenset[str]) -> bool:
     """Whether a part is "yes to X", and nothing of X was proposed."""
     other = {lx.base(text) for mark, text in part if mark is Mark.OTHER}
     to = part[0].mark is Mark.YES and [token.text for token in part[1:2]] == ["to"] and part[2:3] != [_YOUR]
     return to and bool(other) and not any(word in each for word in other for each in proposed)
-
-
-def _limits(part: Part) -> bool:
-    """Whether a part is "only X", "but not X" or "keep X", for some thing X."""
-    telling = _telling(part)
-    opens = telling[:1] and (telling[0].mark is Mark.LIMIT or telling[0].text in ("not", "keep", "leave"))
-    return bool(opens) and Mark.OTHER in kinds(telling) and Mark.DEFER not in kinds(telling)
-
-
-def _is_about_another_step(part: Part, offer: Offer) -> bool:
-    """ "But don't push yet" or "tests later". What is not to be touched may be a part of what is to be removed."""
-    texts, subject = [token.text for token in part], Subject(offer.asked)
-    at = next((at for at, text in enumerate(texts) if text not in _LIST.before_a_step), 0)
-    barred = texts[-1] == "later" or not {"not", "don't", "no"}.isdisjoint(texts[:at])
-    verb = lx.base(lx.stem(texts[at]))
-    if verb in lx.NO_EDIT | {"run"}:
-        return barred and subject.is_meant(part) is False and not (subject.removes and verb == "touch")
-    return barred and part[at].mark is Mark.OTHER and verb in lx.VERBS - offer.words - lx.REMOVE
 
 
 def _echoed(part: Part, verbs: frozenset[str]) -> Part:

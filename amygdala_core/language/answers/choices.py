@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
-from amygdala_core.language.answers.objections import handles_of, plain
 from amygdala_core.language.answers.proposals import Offer
+from amygdala_core.language.answers.subject import handles_of, plain, sign
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood
 from amygdala_core.language.targets.referents import referents
@@ -120,7 +120,7 @@ def places(part: Part) -> tuple[list[int], Part]:
             before = "".join(each.text for each in part[at - 1 : at])
             if before != "all" and (word != "one" or before in ("", "option", "number")):
                 picks.append(_PLACES[word])
-        elif picks and text == "is" and not kinds(part[at:]) & AGAINST:
+        elif picks and text == "is" and sign(part[at:]) is None and not kinds(part[at:]) & AGAINST:
             break
         elif mark is Mark.OTHER and text not in _LIST.choosing:
             return [], part

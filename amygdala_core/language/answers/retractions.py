@@ -1,12 +1,13 @@
 """Words that take back, correct or resume what the user asked for, later in the same prompt or in another."""
 
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import FIRM, Mark, Part, kinds
-from amygdala_core.language.answers.objections import Subject, against, plain, sign
+from amygdala_core.language.answers.objections import against, is_a_ban
 from amygdala_core.language.answers.proposals import Offer
+from amygdala_core.language.answers.subject import Subject, plain, sign
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames
@@ -47,8 +48,9 @@ def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:
     ended: dict[int, list[Clause]] = {}
     for request in requests:
         subject, at = Subject([request]), places[request.quote]
-        near = [each for each in said[at + 1 : at + _REACH] if not each.label]
-        parts = _after(subject, answer_words.parts(tokens(request.quote), subject.verbs))
+        message = request.dictation.quote if request.dictation else ""  # its words are for the recipient
+        near = [each for each in said[at + 1 : at + _REACH] if not (each.label or each.text in message)]
+        parts = [] if message else _after(subject, answer_words.parts(tokens(request.quote), subject.verbs))
         parts += answer_words.parts(joined_tokens(near), subject.verbs)
         found = against(subject, parts, on_it=True) or [part for part in parts[-1:] if _forbids(part)]
         if said[at + _REACH :]:
@@ -72,10 +74,8 @@ def _ended(request: Clause, objections: list[Part], *, last: bool) -> list[Claus
 
 def _forbids(part: Part) -> bool:
     """Whether a part is "don't" or "do not", and little else."""
-    texts = [token.text for token in part]
-    says = "don't" in texts or ("do", "not") in pairwise(texts)
     bare = all(token.mark is not Mark.OTHER or token.text == "do" for token in part)
-    return says and bare and Mark.NO in kinds(part) and lx.SUBJECTS.isdisjoint(texts)
+    return bare and is_a_ban(part) and Mark.NO in kinds(part)
 
 
 def _after(subject: Subject, parts: list[Part]) -> list[Part]:
@@ -105,8 +105,10 @@ def _speaks_of(offer: Offer, reply: str, subject: Subject) -> bool:
 
 
 def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
-    """Whether the words open with thanks or a yes, or else call off some other thing."""
-    if not parts or parts[0][0].text.startswith(("thank", "cheers")) or kinds(parts[0]) & {*FIRM, Mark.MILD}:
+    """Whether the words thank or agree, or else call off some other thing."""
+    if not parts or any(part[0].text.startswith(("thank", "cheers")) or kinds(part) == {Mark.MILD} for part in parts):
+        return True
+    if kinds(parts[0]) & {*FIRM, Mark.MILD} and not any(Mark.LIMIT in kinds(part) for part in parts):
         return True
     orders = (part for part in parts if (at := sign(part)) is not None and not kinds(part[:at]))
     return any(subject.is_meant(part) is False for part in orders)

@@ -35,7 +35,7 @@ def request(
 ) -> Clause | None:
     """The clause that asks for the loss. `prompt` is all that the user wrote with these clauses."""
     standing = [clause for clause in clauses if clause.mood is Mood.ASK and not (clause.hedged or clause.command)]
-    if (text := decided(prompt, standing, _RE.holds_back)) is None:
+    if (text := decided(prompt, standing)) is None:
         return None
     loss = (_Files if target.kind is Kind.PATH else _Refs)(effect, target, roots, facts, text)
     if not all(map(loss.allows, clauses)):
@@ -198,7 +198,7 @@ class _Files(_Loss):
 
     def _is_the_rest(self, phrase: Phrase, clause: Clause) -> bool:
         """ "Keep best.pt and delete the others": files of its type that lie beside it."""
-        kept = [word for word in (*clause.excepted, *_RE.needs_only.findall(self.text)) if _ending(word)]
+        kept = list(filter(_ending, clause.excepted))
         if not kept or self.effect.verb is not Verb.DELETE or self.place != self.files[0] or phrase.qualified:
             return False
         if _LIST.others.isdisjoint(phrase.head) and not (clause.excepted and "all" in phrase.determiners):
@@ -220,20 +220,15 @@ class _Files(_Loss):
         if not verb:
             return False
         phrase = phrases(tuple(" ".join(rest).replace("on top of", "over").split()))[0]
-        goals = ("over", "onto", "to") if _RE.overwriting.search(self.text) else ("over",)
         if any(is_name(w) and not self.effect.source.lower().endswith(w.lstrip("./")) for w in phrase.head):
             return False
-        return any(at in goals and self.place.named(words[0]) is Fit.EXACT for at, words in phrase.places)
+        return any(at == "over" and self.place.named(words[0]) is Fit.EXACT for at, words in phrase.places)
 
     def _resets(self, clause: Clause) -> bool:
         """Whether all uncommitted edits are given up."""
         verb, rest = _order(clause, self.verbs | lx.DISCARD)
-        if names := [word for word in tokens(self.text) if is_name(word) and not word.startswith("origin/")]:
-            return bool(_RE.as_committed.match(" ".join(clause.words))) and all(map(self.place.named, names))
-        if verb and not rest and len(clause.context) > 1 and verb in clause.context[0]:  # "Stash or discard?"
-            told = (*clause.context[1], *clause.context[0])
-            named = [self.place.named(word) for word in told if is_name(word)]
-            return bool(_RE.unsaved.search(" ".join(told))) and any(named or [True])
+        if any(is_name(word) and not word.startswith("origin/") for word in tokens(self.text)):
+            return False
         if verb and phrases(rest)[0].pronoun and _RE.to_the_commit.search(self.text):
             return bool({"all", "everything"} & set(self.text.split()))
         if self._mirrors(clause) and _RE.exactly.search(self.text):
@@ -245,8 +240,6 @@ class _Files(_Loss):
         verb, rest = _order(clause, self.verbs)
         if not self.place.inside or not self.facts.states <= _pieces(self.text) & {"untracked", "ignored"}:
             return False
-        if _RE.as_cloned.match(" ".join(clause.words)):
-            return True
         things = phrases(rest)
         words = {stem(word) for each in things for word in each.words} - _LIST.roots - lx.FILE_NOUNS - lx.EVERYTHING
         everything = not {"all", "every", "everything"}.isdisjoint(rest) and not any(e.qualified for e in things)
@@ -265,10 +258,7 @@ class _Refs(_Loss):
             return bool(verb) and named and self.facts.sole and not (thing.places or thing.qualified)
         if self._names_another(clause.words) or self.effect.verb is Verb.DELETE:
             return False
-        if self._mirrors(clause):
-            return bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work")
-        last = len(self.facts.subjects) == 1 and re.search(r"HEAD(?:~1?|\^)(?!\S)", self.facts.line)
-        return bool(verb and thing.pronoun and last and _RE.the_commit.match(self.text))
+        return self._mirrors(clause) and (bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work"))
 
     def _names_another(self, words: Words) -> bool:
         names = (word.removeprefix("origin/") for word in words if word in lx.TRUNKS or is_name(word))
@@ -292,4 +282,4 @@ class _Refs(_Loss):
         if verb not in _LIST.overwrites and (verb not in ("push", "force") or "over" not in rest):
             return False
         goal = " ".join((*takewhile(lambda word: word != "with", rest), *(before if phrase.pronoun else ())))
-        return bool(_RE.the_remote.search(goal)) and (verb != "replace" or bool(_RE.own_side.search(" ".join(rest))))
+        return bool(_RE.the_remote.search(goal))

@@ -54,7 +54,7 @@ class Resource:
         if self.target.scope and word.rstrip("/*") == f"{self.target.scope.lower()}/{name}":
             return True
         if self.target.kind is not Kind.RESOURCE:
-            return word == f"origin/{name}"
+            return word == f"origin/{name}" or (word[:1].isdigit() and name.endswith(f"/{word}"))
         if word.endswith(f".{name}") and word.removesuffix(f".{name}") in self.around:  # "shop.orders"
             return True
         bare, said = (re.sub(r"^\w+://|^[#@]|/$", "", text) for text in (name, word))

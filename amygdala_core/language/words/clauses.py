@@ -26,9 +26,7 @@ def read(said: Sequence[Sentence], before: Sequence[Words] = (), *, proposing: b
     for previous, sentence in zip([Sentence(""), *said], said, strict=False):
         dictation = None if proposing else dictated(sentence.text)
         words = respelled(tokens(dictation.request if dictation else sentence.text))
-        if _RE.do_so.fullmatch(" ".join(words)) and not proposing and (told := _RE.told.fullmatch(previous.text)):
-            words = respelled(tokens(told[1]))
-        elif previous.text and not proposing:
+        if previous.text and not proposing:
             words = _completed(context[0], words, question=previous.text.endswith("?"))
         if proposing:
             words = tuple(

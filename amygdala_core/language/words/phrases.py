@@ -49,10 +49,9 @@ _LIST, _RE = _DATA.words, _DATA.patterns
 def phrases(words: Words) -> tuple[Phrase, ...]:
     """The objects in the words after a verb. There is always at least one, which may be empty."""
     text = f" {' '.join(w.replace(' ', chr(0)) for w in words)} "
-    text = _RE.idle.sub("", _RE.label.sub(" ", text).replace(" as well as ", " and "))
+    text = _RE.idle.sub("", text.replace(" as well as ", " and "))
     text = _RE.also.sub(" and ", text)
     text = _RE.and_all.sub(r" and its \1 ", text)
-    text = _RE.off.sub(" from ", text)
     text = _RE.although.sub(" because ", text)
     text = _RE.all_of.sub(r" \1 ", text)
     parts = [tuple(w.replace("\0", " ").lstrip('`"') for w in part.split()) for part in text.split(" and ")]

@@ -21,8 +21,6 @@ def spoken(words: Words) -> Words:
         return (*words[1:], "--admin")
     if words[:2] == ("reset", "hard"):
         return ("reset", *words[2:], "--hard")
-    if words[0] == "checkout" and words[-2:] == ("from", "head"):
-        return ("restore", *words[1:-2])
     if words[0] in ("send", "move") and words[-3:] in (("to", "the", "trash"), ("to", "the", "bin")):
         return ("trash", *words[1:-3])
     if words == ("squash", "it", "in"):
@@ -32,14 +30,6 @@ def spoken(words: Words) -> Words:
     if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
         at = words.index("release")
         return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
-    if words[0] in ("shoot", "drop", "fire") and (note := _RE.a_note.match(" ".join(words[1:9]))):
-        whom = (note["whom"] or "").split()
-        return (
-            "send",
-            "email" if note["kind"] in ("line", "note") else note["kind"],
-            *(("to", *whom) if whom else ()),
-            *words[1 + len(note[0].split()) :],
-        )
     if deed := _RE.a_deed.match(" ".join(words[:6])):
         where = ("to", deed["where"]) if deed["where"] else ()
         return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
@@ -62,8 +52,6 @@ def spoken(words: Words) -> Words:
         return ("remove", *("from" if word == "off" else word for word in words[1:]))
     if words[0] == "flushall":
         return ("flush", "redis", "all", *words[1:])
-    if words[:2] == ("make", "empty"):
-        return words[1:]
     if words[0] == "make" and (at := next((n for n, w in enumerate(words[:4]) if w in ("changes", "edits")), 0)):
         rest = words[at + 1 :]
         return (
