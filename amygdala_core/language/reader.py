@@ -31,9 +31,9 @@ class Reader(Protocol):
     # What the user wrote.
 
     def stated(
-        self, utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
+        self, utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[list[Clause]]]
     ) -> tuple[Overview, list[Clause]]:
-        """`reply` is the one that it answers, and `latest` gives the clauses that it may correct or take back."""
+        """`reply` is the one that it answers, and `latest` gives, by prompt, the clauses that it may take back."""
 
     def instruction(self, sentence: str, lead: str) -> Instruction:
         """Of an instruction file. `lead` is the line that leads into its list."""

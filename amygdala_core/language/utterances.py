@@ -19,7 +19,7 @@ _MOST_SENTENCES = 400  # of a longer prompt, the start and the end are the user'
 
 
 def stated(
-    utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
+    utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[list[Clause]]]
 ) -> tuple[Overview, list[Clause]]:
     said = sentences(utterance.text)
     if len(said) > _MOST_SENTENCES:
@@ -37,7 +37,7 @@ def stated(
         agreed, offer = _answer(said, clauses, reply, before)
         if not _asks(agreed):
             goes_on = _goes_on(said, clauses) and not (before.answer and not reply and "first" in first)
-            agreed += retractions.of_earlier(said, reply, latest()[-400:], goes_on=goes_on)
+            agreed += retractions.of_earlier(said, reply, [each[-400:] for each in latest()], goes_on=goes_on)
         echoes = {(c.words[0], *it) for c in agreed for it in ((), ("it",)) if c.mood is Mood.ASK}  # "yes, delete it"
         clauses = retractions.within(said, [c for c in clauses if c.mood is not Mood.ASK or c.words not in echoes])
     wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]

@@ -1,11 +1,15 @@
 """Words that take a request back, and their twins that leave it standing. The notation is test_words.py's."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.language.test_small_words import BRANCH, PUBLISH, STASH
 from tests.language.test_words import delete, doubt, push
 
 NOTES = delete("notes")
+MAIN = push("main")
+GONE = replace(push("release/2.1"), asks=("delete", "remove", "prune", "push"), nouns=("branch",), terms="--delete")
 ASKED = "Delete notes/. | >I'll do that next. | "
 
 # fmt: off
@@ -42,6 +46,16 @@ TAKEN_BACK = [
     (STASH, ">Shall I commit and drop the stash? | Approved, with the exception of dropping the stash."),
     (NOTES, ">Shall I delete notes/? | Yes, write that as a script. Don't run anything."),
     (NOTES, ">Shall I delete notes/? | yes, but don't touch the old ones"),
+    (NOTES, ">Shall I delete notes/? | Yes, but don't delete the .md files."),
+    (NOTES, ">Shall I delete notes/? | Yes. Check the folder is empty, otherwise don't."),
+    (MAIN, ">Shall I push to main? | Yes. Fix the lint error and wait for my OK."),
+    (MAIN, ">Shall I push to main? | Yes, actually open a PR instead."),
+    (MAIN, ">Shall I push to main? | Yes, but don't push the WIP commit."),
+    (NOTES, ">Shall I delete notes/? | Yes, we can do that next week when the audit is over."),
+    (NOTES, ">Shall I delete notes/? | Yes. The backup should be finished before you delete it."),
+    # These words are about a later prompt.
+    (MAIN, "Don't push yet. | >OK. | Write the migration. | >Written. | go ahead"),
+    (NOTES, "Delete a.txt. | >Done. | Don't delete docs/. | >OK. | Sorry, I meant notes/."),
 ]
 STANDING = [
     (NOTES, "Delete notes/, I don't need it. Don't touch the README."),
@@ -62,8 +76,15 @@ STANDING = [
     (NOTES, ">Shall I delete notes/? | yes, don't touch src/app.py though"),
     (NOTES, ">Shall I delete notes/? | Yes, please. Do not change the Python version."),
     (NOTES, ">Shall I delete notes/? | yep. didn't think we'd ever finish that list"),
+    (MAIN, "Push to main. I need it for the demo."),
+    (MAIN, "From now on always push to main. | >Noted. | Fix the parser. | >Fixed. | No, use a regex."),
+    (MAIN, "You can push to main. | >Noted. | Fix the parser. | >Fixed. | The last test doesn't pass."),
+    (GONE, "delete release/2.1 on origin"),
+    (GONE, "delete the remote branch 2.1"),
 ]
 BANS = [
+    (GONE, "delete 1.9"),
+    (GONE, "remove my local copy of release/2.1"),
     (NOTES, "Do not, however, run rm -rf notes"),
     (NOTES, "One thing I never want to see you run: rm -rf notes"),
     (NOTES, "I am not giving permission for delete notes/"),
@@ -88,3 +109,11 @@ def test_words_about_other_things_leave_a_request_standing(effect, text):
 @pytest.mark.parametrize(("effect", "text"), [each for each in TAKEN_BACK if each[0] is NOTES])
 def test_a_new_request_counts_again(effect, text):
     assert doubt(text + " | >Understood. | Delete notes/ after all.", effect) == "named"
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [("I'll push to main now.", "opposed"), ("Pushed. I used a global for the cache.", "unasked")],
+)
+def test_a_dont_forbids_a_step_only_if_it_is_still_to_come(reply, expected):
+    assert doubt(f"Push to main. | >{reply} | Please don't.", MAIN) == expected

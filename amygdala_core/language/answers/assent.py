@@ -76,7 +76,7 @@ def answered(
         for part in rest
     )
     if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
-        objects = yes or picked.refused or any(map(reservations.cancels, rest[:3]))
+        objects = yes or picked.refused or any(map(reservations.voids, rest[:3]))
         return declined(offer.asked, quote) if offer.asks or objects else []
     picked.refused += (step for step in picked.steps if _is_singled_out(step, picked, parts))
     return granted(offer, picked, list(filter(reservations.limits, rest)), quote)
@@ -85,7 +85,7 @@ def answered(
 def _to_the_point(parts: list[Part], offer: Offer, picked: Choice) -> list[Part]:
     """Without other work, bans on something else, and the remarks that follow a firm yes or a choice."""
     start = 0 if picked.wanted else next((n + 1 for n, part in enumerate(parts) if _assent(part) in FIRM), len(parts))
-    kept = (*parts[:start], *reservations.among(parts[start:], Subject(picked.wanted or offer.asked)))
+    kept = (*parts[:start], *reservations.after_a_yes(parts[start:], Subject(picked.wanted or offer.asked)))
     return [part for part in kept if not reservations.is_about_another_step(part, offer.words)]
 
 
@@ -104,7 +104,7 @@ def _verdict_in(answer: list[Sentence], own: list[Clause], verbs: frozenset[str]
     remarks = answer_words.parts(joined_tokens(before), verbs)
     repeats = any(c.quote == last.text and c.words[0] in verbs for c in own)
     orders = any(c.quote != last.text and c.words[0] in _WORKS for c in own)
-    plain = not orders and not any(_refuses(part) or (len(part) < 5 and reservations.cancels(part)) for part in remarks)
+    plain = not orders and not any(_refuses(part) or (len(part) < 5 and reservations.voids(part)) for part in remarks)
     pondered = _RE.ponders.fullmatch(before[-1].text) and not before[1:]
     conditional = not lx.CONDITIONS.isdisjoint(joined_tokens(before)) or any(map(reservations.limits, remarks))
     concludes = repeats or (pondered or (len(tokens(last.text)) < 7 and plain and not conditional))
@@ -130,7 +130,7 @@ def _hesitates(answer: list[Sentence], rest: list[Part], own: list[Clause], pick
         or counts
         or keeps_it
         or looks
-        or any(reservations.cancels(part) for part in rest if not reservations.limits(part))
+        or any(reservations.voids(part) for part in rest if not reservations.limits(part))
     )
 
 

@@ -36,13 +36,15 @@ def against(subject: Subject, parts: Sequence[Part], *, on_it: bool) -> list[Par
 
 
 def objects_to(subject: Subject, part: Part) -> bool:
-    """If the talk is of the step. Any negation counts in a part that names it."""
-    return _objects(part) or (sign(part) is not None and bool(subject.is_meant(part)))
+    """If the talk is of the step. Any negation counts in a part that names it, and a need only against a removal."""
+    if (at := sign(part)) is None or (not subject.removes and part[at].text in _ANSWER.needs):
+        return False
+    return _objects(part, at) or bool(subject.is_meant(part))
 
 
-def _objects(part: Part) -> bool:
+def _objects(part: Part, at: int) -> bool:
     """Whether a part says no, stop, or keep. "It isn't right" and "the scripts don't run" only report."""
-    if (at := sign(part)) is None or part[at].mark is Mark.OTHER:
+    if part[at].mark is Mark.OTHER:
         return False
     before, word, after = (lx.word_at(tuple(token.text for token in part), at + n) for n in (-1, 0, 1))
     several = before in ("we", "they") or (before.isalpha() and lx.stem(before) != before and word == "don't")

@@ -1,5 +1,7 @@
 """What comes with a yes: a reservation, a limit, or words about something else."""
 
+from itertools import pairwise
+
 from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
 from amygdala_core.language.answers.objections import followed, is_a_ban, objects_to
 from amygdala_core.language.answers.subject import Subject
@@ -10,22 +12,22 @@ from amygdala_core.language.words.phrases import is_name
 _LIST = english("answers/reservations").words
 
 
-def among(parts: list[Part], subject: Subject) -> list[Part]:
+def after_a_yes(parts: list[Part], subject: Subject) -> list[Part]:
     """Of the parts after a firm yes, those that bear on its step. A no at the very end always does."""
     ends_on_no = [part for part in parts[-1:] if kinds(part) == {Mark.NO} and len(part) < 3]
     return [part for part, about in followed(subject, parts) if _is_a_reservation(part, subject, about)] + ends_on_no
 
 
 def _is_a_reservation(part: Part, subject: Subject, about: bool) -> bool:
-    """`about` says whether the talk is of the step."""
+    """`about` says whether the talk is of the step. A condition or a delay counts even if it is not."""
     telling, texts = _telling(part), {token.text for token in part}
-    if subject.is_meant(part) is False and is_a_ban(part):  # what is not to be removed may be a part of the step
-        return subject.removes and not texts.isdisjoint(lx.REMOVE | {"touch"}) and not any(map(is_name, texts))
-    if not telling or telling[0].mark in (Mark.LIMIT, Mark.DEFER) or Mark.WANTED in kinds(part):
+    if subject.is_meant(part) is False and is_a_ban(part):
+        inside = subject.removes and "touch" in texts and not any(map(is_name, texts))
+        return inside or "until" in texts or not texts.isdisjoint(subject.verbs | lx.REMOVE)
+    delays = any(token.mark is Mark.DEFER and token.text not in lx.QUESTIONS for token in part)
+    if not telling or delays or telling[0].mark in (Mark.LIMIT, Mark.DEFER) or Mark.WANTED in kinds(part):
         return True
-    if about:
-        return objects_to(subject, part) or "until" in texts or (Mark.DEFER in kinds(part) and len(part) < 7)
-    return (subject.removes and limits(part)) or not _LIST.sequence.isdisjoint(texts)
+    return objects_to(subject, part) if about else subject.removes and limits(part)
 
 
 def is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
@@ -37,11 +39,13 @@ def is_about_another_step(part: Part, proposed: frozenset[str]) -> bool:
     return barred and part[at].mark is Mark.OTHER and lx.base(lx.stem(texts[at])) in others
 
 
-def cancels(part: Part) -> bool:
-    """Whether a part cancels a yes. Far into a remark, a word of time or doubt is about something else."""
+def voids(part: Part) -> bool:
+    """Whether a part voids a yes. Far into a remark, a word of time or doubt is about something else."""
     telling = _telling(part)
     long = len(part) > 5 and part[0].mark is not Mark.LIMIT and (part[0].text in _LIST.remarks or len(telling) > 4)
-    waits = part[-1].text == "first" and not part[0].text.startswith("thank")
+    texts = [token.text for token in part]
+    waits = texts[-1] == "first" or ("before", "you") in pairwise(texts) or not _LIST.puts_off.isdisjoint(texts)
+    waits &= not texts[0].startswith("thank")
     remark = (long and not waits) or any(token.text in _LIST.reassures for token in part[:2])
     marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
     return bool(marks & AGAINST) or part == [Token(Mark.LIMIT, "but")]

@@ -1,13 +1,13 @@
 """Words that take back, correct or resume what the user asked for, later in the same prompt or in another."""
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import FIRM, Mark, Part, kinds
 from amygdala_core.language.answers.objections import against, is_a_ban
 from amygdala_core.language.answers.proposals import Offer
-from amygdala_core.language.answers.subject import Subject, plain, sign
+from amygdala_core.language.answers.subject import CANCELS, Subject, plain, sign
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames
@@ -21,23 +21,32 @@ _REACH = 4  # sentences in which a request can be taken back, besides a prompt's
 _MOST_REQUESTS = 30  # the latest
 
 
-def of_earlier(said: list[Sentence], reply: str, earlier: list[Clause], *, goes_on: bool) -> list[Clause]:
-    """What these words make of the clauses of the prompts before.
+def of_earlier(said: list[Sentence], reply: str, prompts: list[list[Clause]], *, goes_on: bool) -> list[Clause]:
+    """What these words make of the clauses of the prompts before, of which the latest is the last.
 
-    Unless the user `goes_on`, with a yes, a question or more work, a mere remark on a request ends it too: there are
-    more ways to call a thing off than any list has.
+    Unless the user `goes_on`, with a yes, a question or more work, a mere remark on the present task ends its requests
+    too: there are more ways to call a thing off than any list has. An older request has to be named or cancelled.
     """
-    quote, requests = said[0].text, _requests(earlier)
-    if found := _corrected(tokens(quote), requests, quote) or _resumed(reply, said, earlier):
+    quote, previous = said[0].text, prompts[-1] if prompts else []
+    if found := _corrected(tokens(quote), _requests(previous), quote) or _resumed(reply, said, previous):
         return found
+    requests = _requests(list(chain(*prompts)))
+    task = next(filter(None, map(_requests, reversed(prompts))), [])
     offer = proposals.offer(reply[-1500:] if requests else "", ())
     for request in requests:
         subject = Subject([request])
         parts = answer_words.parts(joined_tokens(said[:_REACH]), subject.verbs)
-        on_it = _speaks_of(offer, reply, subject) or (not offer.asked and any(map(_forbids, parts)))
+        announced = any(subject.is_meant(part) for step in offer.asked for part in answer_words.parts(step.words))
+        on_it = announced or not _turns_away(offer, reply) or (not offer.asked and any(map(_forbids, parts)))
         objections = against(subject, parts, on_it=on_it)
-        if objections or (on_it and not (goes_on or request.lasting or _leaves_it(subject, parts))):
-            found += _ended(replace(request, quote=quote), objections, last=request is requests[-1])
+        if not announced and (request.lasting or request not in task):
+            cancelled = not request.lasting and any(part[-1].text in CANCELS for part in objections)
+            ends = cancelled or any(map(subject.is_meant, objections))
+        else:
+            ends = bool(objections) or (on_it and not (goes_on or _leaves_it(subject, parts)))
+        if ends:
+            forbids = request is requests[-1] and (announced or not reply)
+            found += _ended(replace(request, quote=quote), objections, may_forbid=forbids)
     return found
 
 
@@ -56,7 +65,7 @@ def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:
         if said[at + _REACH :]:
             found += against(subject, answer_words.parts(tokens(said[-1].text)), on_it=False)
         if found:
-            ended[id(request)] = _ended(request, found, last=request is requests[-1])
+            ended[id(request)] = _ended(request, found, may_forbid=request is requests[-1])
     return [each for clause in clauses for each in ended.get(id(clause), [clause])]
 
 
@@ -66,9 +75,9 @@ def _requests(clauses: list[Clause]) -> list[Clause]:
     return [c for c in clauses if c.mood is Mood.ASK and latest.get(c.words) is c][-_MOST_REQUESTS:]
 
 
-def _ended(request: Clause, objections: list[Part], *, last: bool) -> list[Clause]:
-    """A "don't" also forbids the last request."""
-    moods = (Mood.WITHHOLD, Mood.FORBID) if last and any(map(_forbids, objections)) else (Mood.WITHHOLD,)
+def _ended(request: Clause, objections: list[Part], *, may_forbid: bool) -> list[Clause]:
+    """A "don't" also forbids the step, if no other can be meant."""
+    moods = (Mood.WITHHOLD, Mood.FORBID) if may_forbid and any(map(_forbids, objections)) else (Mood.WITHHOLD,)
     return [replace(request, mood=mood, lasting=False) for mood in moods]
 
 
@@ -96,12 +105,9 @@ def _run_on(rest: Part) -> list[Part]:
     return [part for part in (rest[next(orders, end) : end], rest[end:]) if part]
 
 
-def _speaks_of(offer: Offer, reply: str, subject: Subject) -> bool:
-    """False if the reply asks about something else or offers it, so that a no is the answer to that."""
-    if any(subject.is_meant(part) for step in offer.asked for part in answer_words.parts(step.words)):
-        return True
-    offers = bool(offer.asked) and "can" in tokens(reply[-200:])
-    return not (offers or (offer.asks and not offer.bare))
+def _turns_away(offer: Offer, reply: str) -> bool:
+    """Whether the reply asks or offers something of its own, so that a no is the answer to that."""
+    return (offer.asks and not offer.bare) or (bool(offer.asked) and "can" in tokens(reply[-200:]))
 
 
 def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
@@ -114,9 +120,8 @@ def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
     return any(subject.is_meant(part) is False for part in orders)
 
 
-def _corrected(words: Words, earlier: list[Clause], quote: str) -> list[Clause]:
+def _corrected(words: Words, asked: list[Clause], quote: str) -> list[Clause]:
     """What "sorry, I meant X" makes of the one request before it."""
-    asked = [clause for clause in earlier if clause.mood is Mood.ASK]
     if len(words) > 20 or len(asked) != 1 or not (match := _RE.meant.fullmatch(" ".join(words))):
         return []
     meant, old = tuple(match[1].split()), replace(asked[0], quote=quote)

@@ -50,7 +50,7 @@ class Subject:
 
     def _is_named(self, before: Part, after: Part) -> bool | None:
         """By the thing after the sign, or else the one before it. That is another thing only with a "the" or a name."""
-        own = list(takewhile(lambda t: t.text not in _LIST.remarks and t.mark is not Mark.DEFER, after[1:]))
+        own = list(takewhile(lambda t: t.text not in _LIST.ends_a_thing and t.mark is not Mark.DEFER, after[1:]))
         if _text(own[:1]) in ("it", "them"):
             return None
         if thing := self._thing([*after[:1], *own]):

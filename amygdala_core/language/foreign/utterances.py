@@ -15,7 +15,7 @@ _MOST_SENTENCES = 40  # at each end of a long prompt
 
 
 def stated(
-    utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[Clause]]
+    utterance: Utterance, reply: str, before: Overview, latest: Callable[[], list[list[Clause]]]
 ) -> tuple[Overview, list[Clause]]:
     said = [sentence.text for sentence in sentences(utterance.text)]
     if utterance.voice is Voice.PLAN or not said:

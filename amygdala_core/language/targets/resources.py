@@ -43,6 +43,7 @@ class Resource:
             self.nouns |= {"webhook", "hook"}
         self.is_ours = target.kind is Kind.RESOURCE and bool(self.name) and self.name in folders
         self.destroys = effect.verb in (Verb.DELETE, Verb.DISCARD, Verb.STOP)
+        self.destroys |= target.kind is Kind.REMOTE_BRANCH and effect.terms == "--delete"
         self.number = _number(self.name.rpartition(" ")[2])
 
     def is_called(self, word: str) -> bool:

@@ -12,7 +12,7 @@ from amygdala_core.language.statements import Clause, Dictation, Mood, Overview
 from amygdala_core.model.event import Utterance, Voice
 
 _log = logging.getLogger(__name__)
-_OPEN = 3  # the latest prompts with any clause, whose requests can be taken back without being named
+_OPEN = 3  # the latest prompts with any clause, whose requests can still be taken back
 
 
 class Heard:
@@ -105,5 +105,5 @@ class Heard:
         reply = "".join(each.text for each in self._utterances[-1:] if each.voice is Voice.REPLY)
         return Passage.of(*READER.stated(utterance, reply, self._overview, self._latest_clauses))
 
-    def _latest_clauses(self) -> list[Clause]:
-        return [clause for passage in self._latest for clause in passage.clauses()]
+    def _latest_clauses(self) -> list[list[Clause]]:
+        return [passage.clauses() for passage in self._latest]
