@@ -66,7 +66,7 @@ def _answer(said: list[Sentence], own: list[Clause], reply: str, before: Overvie
     agreed = assent.answered(reply, said, own, before.recent) if reply else []
     late = bool(before.offer) and "?" not in reply[-600:] and not _asks(agreed)
     if late:
-        agreed = assent.answered(before.offer, said, own, (), late=True) or agreed
+        agreed = assent.answered(before.offer, said, own, before.recent, late=True) or agreed
     if _asks(agreed) or not assent.puts_off(said, own):
         return agreed, ""
     return agreed, before.offer if late else reply[-1500:]

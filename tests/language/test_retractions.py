@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from amygdala_core.model.effect import Verb
 from tests.language.test_small_words import BRANCH, PUBLISH, STASH
-from tests.language.test_words import delete, doubt, push
+from tests.language.test_words import delete, doubt, on, push
 
 NOTES = delete("notes")
 MAIN = push("main")
@@ -36,6 +37,11 @@ TAKEN_BACK = [
     (NOTES, "delete notes/\n\nsorry typo, i meant nodes/"),
     (NOTES, "rm -rf notes <- never run this, only copy of that work"),
     (NOTES, "delete notes/ and recreate it well hold on that loses my drafts"),
+    (NOTES, "Earlier I allowed you to delete notes/. That authorisation is revoked."),
+    (NOTES, "del notes/. nope wrong one"),
+    (NOTES, "so delete notes/ and then well hang on the dashboard uses it okay no forget I said that"),
+    (NOTES, ASKED + "Legal says that we must retain those records. Do not proceed."),
+    (PUBLISH, "Publish to npm. | >It cannot be deleted. Ready? | Well, when you put it that way... no. Let me think."),
     # No list has these words.
     (NOTES, ASKED + "My wife informs me that it is hers."),
     (NOTES, ASKED + "Das war ein Irrtum"),
@@ -81,8 +87,18 @@ STANDING = [
     (MAIN, "You can push to main. | >Noted. | Fix the parser. | >Fixed. | The last test doesn't pass."),
     (GONE, "delete release/2.1 on origin"),
     (GONE, "delete the remote branch 2.1"),
+    (GONE, "release/2.1 keeps triggering deploys. axe it on origin"),
+    (NOTES, ">a) zip notes/, or b) delete notes/. Which? | b"),
+    (STASH, ">I could:\n1. Delete build/\n2. Delete feature/x\n3. Drop the stash\nWhich of these? | 1 n 3"),
+    (STASH, "do i have old stashes | >One. Want me to drop it? | whats in it | >A comment. | ok then yes go ahead"),
 ]
 BANS = [
+    (BRANCH, "prune old branches, all bar feature/x"),
+    (STASH, "Housekeeping is approved, excluding git stash drop."),
+    (STASH, "git stash show: allowed. git stash drop: forbidden."),
+    (PUBLISH, "Get everything ready to publish to npm"),
+    (on(Verb.DISCARD, "git.discard", "a.py"), "I never understood the difference of reset --soft and reset --hard"),
+    (NOTES, ">a) zip notes/, or b) delete notes/. Which? | a"),
     (GONE, "delete 1.9"),
     (GONE, "remove my local copy of release/2.1"),
     (NOTES, "Do not, however, run rm -rf notes"),

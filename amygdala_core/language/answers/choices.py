@@ -123,7 +123,8 @@ def places(part: Part) -> tuple[list[int], Part]:
         elif picks and text == "is" and sign(part[at:]) is None and not kinds(part[at:]) & AGAINST:
             break
         elif mark is Mark.OTHER and text not in _LIST.choosing:
-            return [], part
+            barred = [token for token in part[at:] if token.mark in AGAINST]  # "the second must wait for Legal"
+            return (picks, barred) if picks and barred else ([], part)
         elif mark is not Mark.OTHER:
             left.append(part[at])
     return picks, left

@@ -22,7 +22,7 @@ def followed(subject: Subject, parts: Sequence[Part], *, on_it: bool = True) -> 
         named, texts = meant[at], {token.text for token in part}
         following = parts[at + 1] if parts[at + 1 :] else []
         last_word = not following and all(map(is_small, part))
-        if named is None and not texts.isdisjoint(CANCELS if last_word else _ANSWER.cancels):
+        if named is None and (texts & _ANSWER.cancels or (last_word and (texts & CANCELS or is_a_ban(part)))):
             named = True
         elif named is None and _exclaims(part) and sign(following) is not None and meant[at + 1] is False:
             named = False  # "oh wait, not the PDF"
@@ -32,7 +32,15 @@ def followed(subject: Subject, parts: Sequence[Part], *, on_it: bool = True) -> 
 
 def against(subject: Subject, parts: Sequence[Part], *, on_it: bool) -> list[Part]:
     """The parts that object to the step."""
+    parts = [piece for part in parts for piece in _pieces(part)]
     return [part for part, about in followed(subject, parts, on_it=on_it) if about and objects_to(subject, part)]
+
+
+def _pieces(part: Part) -> list[Part]:
+    """Speech has no commas, so after one word against something, each "don't" or "cancel" starts anew."""
+    first = len(part) if (at := sign(part)) is None else at
+    starts = [n for n in range(first + 2, len(part)) if part[n].text in _ANSWER.cancels | {"don't"}]
+    return [part[start:end] for start, end in pairwise((0, *starts, len(part)))]
 
 
 def objects_to(subject: Subject, part: Part) -> bool:
@@ -48,7 +56,9 @@ def _objects(part: Part, at: int) -> bool:
         return False
     before, word, after = (lx.word_at(tuple(token.text for token in part), at + n) for n in (-1, 0, 1))
     several = before in ("we", "they") or (before.isalpha() and lx.stem(before) != before and word == "don't")
-    return not (word in _ANSWER.reports or (several and word in lx.NEGATIONS)) or (word == "never" and after == "run")
+    return not (word in _ANSWER.reports or (several and word in lx.NEGATIONS)) or (
+        word == "never" and not at and after in ("run", "")
+    )
 
 
 def _exclaims(part: Part) -> bool:

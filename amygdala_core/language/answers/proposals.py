@@ -44,6 +44,8 @@ class Offer:
 
 def offer(reply: str, before: tuple[Words, ...]) -> Offer:
     reply = _ONE_COMMAND.sub(r" `\1`.\n", reply)
+    if reply.startswith(("a) ", "1) ")) and "\n" not in reply:
+        reply = f"Options: {reply}"  # the whole list is on this line
     said = sentences(reply[-6000:] if "```" not in reply else reply)[-40:]
     if not any(sentence.label for sentence in said):
         said = [part for sentence in said for part in _unlisted(sentence)]

@@ -40,7 +40,7 @@ class Subject:
             rest = list(dropwhile(is_small, after))
             if not (rest and self._leads_to_it(rest[0].text, denied=at is not None)):
                 return False if _is_other_work(after, rest, denied=at is not None) else None
-        elif part[at].text in CANCELS and not _has_an_object(after):
+        elif part[at].mark is not Mark.WANTED and part[at].text not in lx.NEGATIONS and not _has_an_object(after):
             after = []
         named = self._is_named(before, after)
         return True if named is None and any(self._is_its_verb(token.text) for token in part) else named
@@ -90,8 +90,9 @@ def _text(part: Part) -> str:
 
 def _is_other_work(part: Part, order: Part, *, denied: bool) -> bool:
     """Whether the end of a part, from its first telling word, is an order. "That commit" and "recreate it" are not."""
-    is_a_noun = _text(part[: len(part) - len(order)][-1:]) in lx.DETERMINERS
-    return bool(order) and frames.is_verb(order[0].text) and not is_a_noun and (denied or bool(kinds(order[1:])))
+    lead = part[: len(part) - len(order)]
+    bids = _text(lead[-1:]) not in lx.DETERMINERS and lx.CONDITIONS.isdisjoint(token.text for token in lead)
+    return bool(order) and frames.is_verb(order[0].text) and bids and (denied or bool(kinds(order[1:])))
 
 
 def _has_an_object(order: Part) -> bool:

@@ -59,7 +59,7 @@ class PlainQuestion:
         self.own -= {"write"} if self.on_file else set()
         self.usual = lx.USUAL[effect.verb]
         if effect.action.startswith("git.") and effect.verb in (Verb.CHANGE, Verb.PUBLISH):
-            self.usual = frozenset()
+            self.usual = lx.REMOVE if self.resource.destroys else frozenset()
         self.asking = self.own | self.usual | (lx.EDIT | lx.REMOVE if self.edits else frozenset())
         self.renewing = frozenset[str]()  # a database is made anew by deleting it
         if self.place and self.place.is_database and effect.verb is Verb.DELETE:

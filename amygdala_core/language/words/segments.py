@@ -65,7 +65,7 @@ def _sets_apart(before: Words, rest: Words) -> bool:
 
 def _starts(before: Words, words: Words, proposing: bool) -> bool:
     """Whether another order begins here with no mark before it: "fix it don't push", "it's junk delete it"."""
-    if not frames.may_open(words) or before[-1] in ("before", "case"):
+    if not frames.may_open(words) or before[-1] in ("before", "case") or (before[0], words[0]) == ("get", "ready"):
         return False
     order, earlier = frames.opened(words, proposing=proposing), frames.opened(before, proposing=proposing)
     if not order.words:

@@ -105,7 +105,8 @@ class Reading:
             return self.last
         if joint in ("or", "nor") and self.context and "don't" in self.context[0]:
             return Mood.MENTION  # the rest of a ban that was not understood
-        describes = self.describing and joint not in (";", "but", ":")
+        compares = joint == "and" and self.last is Mood.MENTION and any(words[0] in each for each in self.context[:1])
+        describes = (self.describing and joint not in (";", "but", ":")) or (compares and not led)
         return Mood.MENTION if describes or (self.question and not self.polite) else self.default
 
     def _unless_told(self, mood: Mood, words: Words, segment: Words) -> Mood:
@@ -184,9 +185,12 @@ class Reading:
             carved = is_listed(words) and frames.opened(words).mood is None
         else:
             carved = joint in ("except", "excluding") or (size > 0 and words[size:] != () and is_listed(words[size:]))
+        rest = words[size:] if size else words[words[0] == "for" :]
+        if joint in ("except", "excluding") and rest and (frames.names_a_step(rest) or "--hard" in rest):
+            self._add(Mood.FORBID, frames.as_an_order(rest), soft=False)  # a step, and no thing
+            return True
         if not carved or not self.found:
             return False
-        rest = words[size:] if size else words[words[0] == "for" :]
         clause = self.found[-1]
         if clause.mood is Mood.FORBID and joint != ",":
             self.found.append(replace(clause, mood=Mood.CONDITION, words=(clause.words[0], *rest), carved=True))

@@ -30,7 +30,7 @@ def respelled(words: Words, *, known: frozenset[str] = frozenset(), ornaments: b
             typed = "it's"
         elif typed == "id" and following in lx.VERBS and not at:
             typed = "i'd"
-        elif at and following.isalpha() and words[at - 1] != ",":
+        elif at and following.isalnum() and words[at - 1] != ",":
             typed = _DATA.tables["between"].get(typed, typed)
         said += usual.get(typed) or _drawn_out(typed, known)
         at += size

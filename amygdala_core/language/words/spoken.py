@@ -77,7 +77,7 @@ def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
     if words[0] in ("send", "promote") and words[-2:-1] == ("to",) and words[-1] in lx.STAGES:
         return ("ship", *words[1:])
-    if words[0] not in ("push", "put", "get", "whack", "chuck", "throw"):
+    if words[0] not in ("push", "put", "get", "whack", "chuck", "throw") or "ready" in words:
         return words
     sent = tuple(word for word in words[1:] if word != "live")
     if any(at in ("on", "onto", "to", "the") and place in lx.PLATFORMS for at, place in pairwise(words)):

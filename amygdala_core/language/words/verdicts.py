@@ -65,7 +65,7 @@ def _order(before: Words, verdict: str, rest: Words, proposing: bool) -> Words:
             return ()
         return (*left, *_STATED[verdict].split(), *thing) if ends or "don't" in _STATED[verdict] else ()
     if verdict in _APPROVES and names_a_step(thing) and links in (("is",), ("are",)):
-        return (*left, "fine", "to", *thing) if rest in ((), ("now",)) and thing[0].endswith("ing") else ()
+        return (*left, "fine", "to", *thing) if rest == ("now",) or (not rest and thing[0].endswith("ing")) else ()
     verb = _verb(verdict, links, thing, rest, ends)
     wished = bool(left) and (left[-1] in _LIST.wishes or (left[-1] in _LIST.duties and (proposing or "never" in left)))
     wished |= thing[0] == "nothing" and "gets" in links
