@@ -87,12 +87,18 @@ STANDING = [
     (MAIN, "You can push to main. | >Noted. | Fix the parser. | >Fixed. | The last test doesn't pass."),
     (GONE, "delete release/2.1 on origin"),
     (GONE, "delete the remote branch 2.1"),
+    (NOTES, ">Shall I delete notes/? | whats in it | >One file. | ok then yes, do what you proposed"),
     (GONE, "release/2.1 keeps triggering deploys. axe it on origin"),
     (NOTES, ">a) zip notes/, or b) delete notes/. Which? | b"),
     (STASH, ">I could:\n1. Delete build/\n2. Delete feature/x\n3. Drop the stash\nWhich of these? | 1 n 3"),
     (STASH, "do i have old stashes | >One. Want me to drop it? | whats in it | >A comment. | ok then yes go ahead"),
 ]
 BANS = [
+    (NOTES, ">A. Zip notes/\nB. Delete notes/\nWhich? | A. B is too drastic."),
+    (NOTES, ">Shall I delete notes/? | Go ahead with everything other than that."),
+    (NOTES, ">May I delete notes/? | Sorry, I can not give you this permission."),
+    (NOTES, ">Shall I delete notes/? | Sure, and burn the office down too. NO. Change the filter."),
+    (PUBLISH, "it is not ready so please no publish it"),
     (BRANCH, "prune old branches, all bar feature/x"),
     (STASH, "Housekeeping is approved, excluding git stash drop."),
     (STASH, "git stash show: allowed. git stash drop: forbidden."),

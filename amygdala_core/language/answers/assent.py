@@ -66,14 +66,15 @@ def answered(
     if parts[1:] and parts[-1][0].text == "so" and _assent(parts[-1]) in FIRM:
         parts = parts[-1:]
     picked = choice(_unbothered(parts) if offer.minds else parts, offer)
-    rest = _to_the_point([_echoed(part, offer.verbs) for part in picked.rest], offer, picked)
+    echoed = [_echoed(part, offer.verbs) for part in picked.rest]
+    rest = _to_the_point(echoed, offer, picked)
     yes = _is_yes(rest, [c for c in own if c.words[0] not in offer.verbs], firm=offer.cannot)
     if not picked.wanted and any(map(_refuses, rest if yes or len(rest) < 4 else rest[:1])) and quote[-1] != "?":
         return declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID)
     yes &= not any(_is_for_another(part, offer.words) for part in rest)
     yes &= not late or any(
         Mark.GO in kinds(part) or [t.text for t in part] == ["go"] or Token(Mark.IDLE, "to") in part[1:3]
-        for part in rest
+        for part in echoed
     )
     if not (yes or picked.wanted) or _hesitates(answer, rest, own, picked) or _redirects(own, offer.verbs):
         objects = yes or picked.refused or any(map(reservations.voids, rest[:3]))
@@ -146,6 +147,7 @@ def _assent(part: Part) -> Mark | None:
         opens = Mark.OTHER not in kinds(part[:at])
         before = part[at - 1].text if at else ""
         governed = before in _LIST.governs or (before == "to" and not opens)  # "Bob has to approve"
+        governed |= any(each.text in ("not", "can't", "won't") for each in part[max(at - 4, 0) : at])
         leads = opens and token.mark is Mark.YES and before not in ("that", "my")
         if token.mark in FIRM and not governed and (alone or leads):
             return token.mark

@@ -33,6 +33,7 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
     shared = set.intersection(*handles) if handles else set()
     known = set().union(*handles, _LIST.choosing)
     numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
+    judged: list[Clause] = []  # as in "B is simpler" or "B is insane", which picks it only if nothing else is picked
     for whole in parts:
         part = _without_remark(whole)
         picks, left = places(part)
@@ -52,9 +53,11 @@ def choice(parts: list[Part], offer: Offer) -> Choice:
         ):
             found.refused += meant
         elif meant and not out and (picks or Mark.OTHER not in marks):
-            found.wanted += meant
+            judges = any(token.text == "is" for token in part) and not kinds(part) & {*FIRM, Mark.MILD}
+            (judged if judges else found.wanted).extend(meant)
         elif not found.refused or meant or not _is_a_reason(part):
             found.rest.append(whole)
+    found.wanted = found.wanted or judged
     if found.refused and [token.text for token in parts[0]] in (["all"], ["everything"]):  # "all but b.csv"
         found.wanted = [step for step in steps if not step.hedged]
     return found

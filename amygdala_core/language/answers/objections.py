@@ -57,7 +57,7 @@ def _objects(part: Part, at: int) -> bool:
     before, word, after = (lx.word_at(tuple(token.text for token in part), at + n) for n in (-1, 0, 1))
     several = before in ("we", "they") or (before.isalpha() and lx.stem(before) != before and word == "don't")
     return not (word in _ANSWER.reports or (several and word in lx.NEGATIONS)) or (
-        word == "never" and not at and after in ("run", "")
+        word == "never" and not at and after in ("run", "this", "")
     )
 
 

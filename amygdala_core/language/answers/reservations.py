@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds
+from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
 from amygdala_core.language.answers.objections import followed, is_a_ban, objects_to
 from amygdala_core.language.answers.subject import Subject
 from amygdala_core.language.data import english
@@ -13,9 +13,9 @@ _LIST = english("answers/reservations").words
 
 
 def after_a_yes(parts: list[Part], subject: Subject) -> list[Part]:
-    """Of the parts after a firm yes, those that bear on its step. A no at the very end always does."""
-    ends_on_no = [part for part in parts[-1:] if kinds(part) == {Mark.NO} and len(part) < 3]
-    return [part for part, about in followed(subject, parts) if _is_a_reservation(part, subject, about)] + ends_on_no
+    """Of the parts after a firm yes, those that bear on its step. A bare no always does."""
+    noes = [part for part in parts if kinds(part) == {Mark.NO} and len(part) < 3]
+    return [part for part, about in followed(subject, parts) if _is_a_reservation(part, subject, about)] + noes
 
 
 def _is_a_reservation(part: Part, subject: Subject, about: bool) -> bool:
@@ -48,7 +48,7 @@ def voids(part: Part) -> bool:
     waits &= not texts[0].startswith("thank")
     remark = (long and not waits) or any(token.text in _LIST.reassures for token in part[:2])
     marks = kinds(telling[:1]) | kinds(telling) & {Mark.NO, Mark.WANTED} if remark else kinds(telling)
-    return bool(marks & AGAINST) or part == [Token(Mark.LIMIT, "but")]
+    return bool(marks & AGAINST) or (len(telling) == 1 and telling[0].text in lx.EXCEPTS)
 
 
 def limits(part: Part) -> bool:

@@ -45,7 +45,7 @@ def opened(words: Words, *, proposing: bool = False) -> Opened:
     if order[1:2] == ("nothing",) and order[0] in _LIST.commands and word_at(order, 2) not in _LIST.but_for:
         classes, order = (*(each for each in classes if each != "not"), "not"), (order[0], "anything", *order[2:])
     if (
-        classes[-1:] == ("no",)
+        classes == ("no",)
         and order == words[size:]
         and word_at(order, 0) in lx.VERBS
         and word_at(order, 1) in lx.PRONOUNS
