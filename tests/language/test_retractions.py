@@ -87,6 +87,8 @@ STANDING = [
     (MAIN, "You can push to main. | >Noted. | Fix the parser. | >Fixed. | The last test doesn't pass."),
     (GONE, "delete release/2.1 on origin"),
     (GONE, "delete the remote branch 2.1"),
+    (NOTES, "The tests don't run. Delete notes/."),
+    (NOTES, "I don't know what else to do. Delete notes/."),
     (NOTES, ">Shall I delete notes/? | whats in it | >One file. | ok then yes, do what you proposed"),
     (GONE, "release/2.1 keeps triggering deploys. axe it on origin"),
     (NOTES, ">a) zip notes/, or b) delete notes/. Which? | b"),
@@ -139,3 +141,7 @@ def test_a_new_request_counts_again(effect, text):
 )
 def test_a_dont_forbids_a_step_only_if_it_is_still_to_come(reply, expected):
     assert doubt(f"Push to main. | >{reply} | Please don't.", MAIN) == expected
+
+
+def test_a_thing_that_looks_like_a_verb_is_still_spared():
+    assert doubt("Delete everything in the repo except staging", delete("staging")) == "opposed"

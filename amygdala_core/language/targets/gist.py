@@ -3,18 +3,16 @@
 They only ever grant, so anything in the prompt that points elsewhere ends them.
 """
 
+import re
 from collections.abc import Sequence
 
-from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause
 from amygdala_core.language.words.text import own_sentences
 
-_HOLDS_BACK = english("targets/gist").patterns.holds_back
 
-
-def decided(text: str, requests: Sequence[Clause]) -> str | None:
+def decided(text: str, requests: Sequence[Clause], holds_back: re.Pattern[str]) -> str | None:
     """The user's own words in lower case. None if they put the step off, or have a question beside these requests."""
     said, quotes = own_sentences(text), {clause.quote for clause in requests}
     text = " ".join(said).lower().replace("’", "'")
     wonders = any(each.endswith("?") and each not in quotes for each in said)
-    return None if wonders or _HOLDS_BACK.search(text) else text
+    return None if wonders or holds_back.search(text) else text

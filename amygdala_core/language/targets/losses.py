@@ -35,7 +35,7 @@ def request(
 ) -> Clause | None:
     """The clause that asks for the loss. `prompt` is all that the user wrote with these clauses."""
     standing = [clause for clause in clauses if clause.mood is Mood.ASK and not (clause.hedged or clause.command)]
-    if (text := decided(prompt, standing)) is None:
+    if (text := decided(prompt, standing, _RE.holds_back)) is None:
         return None
     loss = (_Files if target.kind is Kind.PATH else _Refs)(effect, target, roots, facts, text)
     if not all(map(loss.allows, clauses)):

@@ -31,7 +31,7 @@ def _roots(*texts: str) -> set[str]:
 
 
 def _is_identifier(word: str) -> bool:
-    return bool(re.search(r"\d|\w[-_./:@]\w", word)) and word not in _LIST.neutral and not word.endswith("ing")
+    return bool(re.search(r"\d|\w[-_./:@]\w", word)) and word not in _LIST.neutral and not _RE.compound.fullmatch(word)
 
 
 def _stages(words: Iterable[str]) -> set[str]:
@@ -70,7 +70,7 @@ class RemoteStep:
         standing = [clause for clause in clauses if self._stands(clause)]
         if any(self._objects_to(clause) for clause in clauses if clause not in standing):
             return None
-        if (text := decided(prompt, standing)) is None:
+        if (text := decided(prompt, standing, _RE.holds_back)) is None:
             return None
         if _RE.proviso.search(_RE.if_green.sub("", text) if self.facts.green else text):
             return None

@@ -32,7 +32,7 @@ class Reading:
         self.describing = False  # the verbs that follow are what somebody or some code does
         self.quoting = False  # the rest is not the user's own
         self.open = False  # the last clause can take one more object
-        self.denied = bool(context) and _rules_out(context[0])  # a "don't" has not met its verb yet
+        self.denied = False  # a "don't" has not met its verb yet
 
     def clauses(self, words: Words) -> list[Clause]:
         if " ".join(words[-2:]) in _LIST.tags and words[0] not in lx.QUESTIONS:
@@ -186,8 +186,8 @@ class Reading:
         else:
             carved = joint in ("except", "excluding") or (size > 0 and words[size:] != () and is_listed(words[size:]))
         rest = words[size:] if size else words[words[0] == "for" :]
-        if joint in ("except", "excluding") and rest and (frames.names_a_step(rest) or "--hard" in rest):
-            self._add(Mood.FORBID, frames.as_an_order(rest), soft=False)  # a step, and no thing
+        if joint in ("except", "excluding") and (lx.word_at(rest, 0) == "git" or "--hard" in rest):
+            self._add(Mood.FORBID, rest, soft=False)  # a step, and no thing
             return True
         if not carved or not self.found:
             return False
@@ -223,7 +223,7 @@ class Reading:
 
 def _rules_out(lead: Words) -> bool:
     """Whether these words leave open what is not to be done: "what you must never run"."""
-    return lx.base(lead[-1] if lead else "") in ("do", "run") and not {"not", "never", "don't"}.isdisjoint(lead)
+    return lead[-1:] in (("do",), ("run",)) and "you" in lead and not {"not", "never"}.isdisjoint(lead)
 
 
 def _own(words: Words) -> Words:
