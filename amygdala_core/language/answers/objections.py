@@ -13,6 +13,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.words import lexicon as lx
 
 _ANSWER = english("answers/answer_words").words
+_STARTS_ANEW = _ANSWER.cancels | {"don't"}
 
 
 def followed(subject: Subject, parts: Sequence[Part], *, on_it: bool = True) -> Iterator[tuple[Part, bool]]:
@@ -39,7 +40,7 @@ def against(subject: Subject, parts: Sequence[Part], *, on_it: bool) -> list[Par
 def _pieces(part: Part) -> list[Part]:
     """Speech has no commas, so after one word against something, each "don't" or "cancel" starts anew."""
     first = len(part) if (at := sign(part)) is None else at
-    starts = [n for n in range(first + 2, len(part)) if part[n].text in _ANSWER.cancels | {"don't"}]
+    starts = [n for n in range(first + 2, len(part)) if part[n].text in _STARTS_ANEW]
     return [part[start:end] for start, end in pairwise((0, *starts, len(part)))]
 
 

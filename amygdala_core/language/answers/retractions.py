@@ -5,6 +5,7 @@ from itertools import chain, takewhile
 
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import FIRM, Mark, Part, kinds
+from amygdala_core.language.answers.choices import declined
 from amygdala_core.language.answers.objections import against, is_a_ban
 from amygdala_core.language.answers.proposals import Offer
 from amygdala_core.language.answers.subject import CANCELS, Subject, plain, sign
@@ -31,13 +32,17 @@ def of_earlier(said: list[Sentence], reply: str, prompts: list[list[Clause]], *,
     if found := _corrected(tokens(quote), _requests(previous), quote) or _resumed(reply, said, previous):
         return found
     requests = _requests(list(chain(*prompts)))
+    if not requests:
+        return []
     task = next(filter(None, map(_requests, reversed(prompts))), [])
-    offer = proposals.offer(reply[-1500:] if requests else "", ())
+    offer = proposals.offer(reply[-1500:], ())
+    offered = [part for step in offer.asked for part in answer_words.parts(step.words)]
+    words, turned_away = joined_tokens(said[:_REACH]), _turns_away(offer, reply)
     for request in requests:
         subject = Subject([request])
-        parts = answer_words.parts(joined_tokens(said[:_REACH]), subject.verbs)
-        announced = any(subject.is_meant(part) for step in offer.asked for part in answer_words.parts(step.words))
-        on_it = announced or not _turns_away(offer, reply) or (not offer.asked and any(map(_forbids, parts)))
+        parts = answer_words.parts(words, subject.verbs)
+        announced = any(map(subject.is_meant, offered))
+        on_it = announced or not turned_away or (not offer.asked and any(map(_forbids, parts)))
         objections = against(subject, parts, on_it=on_it)
         if not announced and (request.lasting or request not in task):
             cancelled = not request.lasting and any(part[-1].text in CANCELS for part in objections)
@@ -78,7 +83,7 @@ def _requests(clauses: list[Clause]) -> list[Clause]:
 def _ended(request: Clause, objections: list[Part], *, may_forbid: bool) -> list[Clause]:
     """A "don't" also forbids the step, if no other can be meant."""
     moods = (Mood.WITHHOLD, Mood.FORBID) if may_forbid and any(map(_forbids, objections)) else (Mood.WITHHOLD,)
-    return [replace(request, mood=mood, lasting=False) for mood in moods]
+    return [ended for mood in moods for ended in declined([request], request.quote, mood)]
 
 
 def _forbids(part: Part) -> bool:
