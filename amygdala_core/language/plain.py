@@ -1,7 +1,7 @@
 """The reader that needs no model: word lists and patterns from `data/`."""
 
 from amygdala_core.language import amounts, procedures, readings, remarks, risks, skills, skipping, tiers
-from amygdala_core.language.answers import assent
+from amygdala_core.language.answers import assent, yes_or_no
 from amygdala_core.language.claims import admissions, claims_in, orders, outcomes, questions
 from amygdala_core.language.foreign import languages, utterances
 from amygdala_core.language.messages import commitments, message, sending
@@ -18,7 +18,7 @@ class PlainReader:
     question = staticmethod(PlainQuestion)
     described = staticmethod(subjects.described)
     takes_back = staticmethod(typed.takes_back)
-    is_yes = staticmethod(assent.is_yes)
+    is_yes = staticmethod(yes_or_no.is_yes)
     ends_on = staticmethod(assent.ends_on)
 
     # Limits.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
-from amygdala_core.language.answers import assent
+from amygdala_core.language.answers import yes_or_no
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Mood
 from amygdala_core.language.words import lexicon as lx
@@ -105,7 +105,7 @@ def answered(ways: Sequence[Way], subject: str, answer: str, question: str) -> d
         return found
     asked = " ".join(sentence.text for sentence in sentences(question[-600:]) if sentence.text.endswith("?"))
     offered = [way.name for way in ways if chosen([way], asked).get(way.name)]
-    agrees = assent.agrees(tokens(said[0])) if said else None
+    agrees = yes_or_no.agrees(tokens(said[0])) if said else None
     if agrees is None or len(offered) != 1 or " or " in asked:
         return {}
     return {way.name: way.name in offered for way in ways} if agrees else {offered[0]: False}

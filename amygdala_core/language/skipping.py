@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from amygdala_core.language.answers.assent import agrees
+from amygdala_core.language.answers.yes_or_no import agrees
 from amygdala_core.language.data import english
 from amygdala_core.language.words.text import tokens
 from amygdala_core.model.event import Utterance, Voice

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from amygdala_core.language.answers import assent, retractions
+from amygdala_core.language.answers.yes_or_no import agrees
 from amygdala_core.language.messages.dictation import dictations
 from amygdala_core.language.statements import Clause, Dictation, Mood, Overview, Words
 from amygdala_core.language.words import lexicon as lx
@@ -30,14 +31,14 @@ def stated(
     first = tokens(said[0].text)
     clauses = read(said, (*ending, *before.recent))
     agreed: list[Clause] = []
+    vetoed: list[Clause] = []
     offer = ""
     if utterance.voice is not Voice.PLAN:
         clauses = list(limits.with_waivers([reserved(clause) for clause in clauses]))
         clauses = [c for c in clauses if c.mood is not Mood.ASK or (c.words[-1] != "no" and c.words[1:] != ("yes",))]
-        agreed, offer = _answer(said, clauses, reply, before)
-        if not _asks(agreed):
-            goes_on = _goes_on(said, clauses) and not (before.answer and not reply and "first" in first)
-            agreed += retractions.of_earlier(said, reply, [each[-400:] for each in latest()], goes_on=goes_on)
+        (agreed, vetoed), offer = _answer(said, clauses, reply, before)
+        ended = retractions.of_earlier(said, reply, [c[-400:] for c in latest()], goes_on=_goes_on(said, clauses))
+        agreed = [c for c in ended if c.mood is Mood.WITHHOLD] + agreed if _asks(agreed) else agreed + ended
         echoes = {(c.words[0], *it) for c in agreed for it in ((), ("it",)) if c.mood is Mood.ASK}  # "yes, delete it"
         clauses = retractions.within(said, [c for c in clauses if c.mood is not Mood.ASK or c.words not in echoes])
     wanted = [c.quote for c in clauses if c.mood in (Mood.ASK, Mood.CONDITION) and c.words[0] in lx.SENDING]
@@ -45,7 +46,7 @@ def stated(
     if wanted:
         found = dictations([sentence.text for sentence in said])
         messages = tuple(each for each in found if not set(each.quote.split("\n")).isdisjoint(wanted))
-    answer = assent.agrees(first) is not None
+    answer = agrees(first) is not None
     brief = len(said) == 1 and len(first) < (5 if answer else 2)
     recent = (*_nearest_first(said[-2:]), *((*ending, *before.recent)[:4] if len(said) < 3 and len(first) < 8 else ()))
     overview = Overview(brief, answer, before.unread, recent, messages, offer=offer)
@@ -54,22 +55,22 @@ def stated(
         overview = replace(overview, limits=(*overview.limits, *limits.refused(agreed)))
     if overview.limits:  # a ban on `git add .` is about that spelling, and not about every file
         clauses = [c for c in clauses if c.mood is not Mood.FORBID or c.words[-2:] not in (("add", "."), ("add", "-a"))]
-    return overview, [*agreed, *clauses]
+    return overview, [*agreed, *clauses, *vetoed]
 
 
 def _nearest_first(said: list[Sentence]) -> tuple[Words, ...]:
     return tuple(idioms(respelled(tokens(each.text))) for each in reversed(said))
 
 
-def _answer(said: list[Sentence], own: list[Clause], reply: str, before: Overview) -> tuple[list[Clause], str]:
+def _answer(said: list[Sentence], own: list[Clause], reply: str, before: Overview) -> tuple[assent.Answer, str]:
     """What these words make of a proposal, and the reply that they leave open, if any."""
-    agreed = assent.answered(reply, said, own, before.recent) if reply else []
-    late = bool(before.offer) and "?" not in reply[-600:] and not _asks(agreed)
-    if late:
-        agreed = assent.answered(before.offer, said, own, before.recent, late=True) or agreed
-    if _asks(agreed) or not assent.puts_off(said, own):
-        return agreed, ""
-    return agreed, before.offer if late else reply[-1500:]
+    found = assent.answered(reply, said, own, before.recent) if reply else assent.Answer([], [])
+    late = bool(before.offer) and "?" not in reply[-600:] and not _asks(found.clauses)
+    if late and (earlier := assent.answered(before.offer, said, own, before.recent, late=True)).clauses:
+        found = earlier
+    if _asks(found.clauses) or not assent.puts_off(said, own):
+        return found, ""
+    return found, before.offer if late else reply[-1500:]
 
 
 def _goes_on(said: list[Sentence], own: list[Clause]) -> bool:
@@ -77,7 +78,7 @@ def _goes_on(said: list[Sentence], own: list[Clause]) -> bool:
     first = respelled(tokens(said[0].text))
     asks = any(each.text.endswith("?") for each in said) or not lx.QUESTIONS.isdisjoint(first[:2])
     works = said[0].text.startswith("/") or any(is_verb(clause.words[0]) for clause in own)
-    return asks or works or bool(assent.agrees(first))
+    return asks or works or lx.opening(first[first[:1] == ("oh",) :], lx.MOREOVER) > 0 or bool(agrees(first))
 
 
 def _asks(clauses: list[Clause]) -> bool:

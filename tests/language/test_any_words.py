@@ -24,6 +24,8 @@ SUBJECTS = (
     "words/verdicts",
     "targets/referents",
     "answers/assent",
+    "answers/yes_or_no",
+    "answers/objections",
     "answers/choices",
     "answers/proposals",
     "answers/subject",

@@ -43,34 +43,20 @@ AGAINST = frozenset({Mark.NO, Mark.DEFER, Mark.WANTED})
 
 def parts(words: Words, verbs: frozenset[str] = frozenset()) -> list[Part]:
     """`verbs` are those of the proposal. A limit such as "but" opens a part of its own."""
-    typed = tuple(piece for word in words[:120] for piece in _PIECE.findall(word.removesuffix("\ufe0f\u20e3")))
-    said = respelled(typed, known=_known(), ornaments=True)
+    brackets = {at + n for at in range(len(words[:120])) for n in (0, 2) if words[at : at + 3 : 2] == ("(", ")")}
+    kept = (word.removesuffix("\ufe0f\u20e3") for at, word in enumerate(words[:120]) if at not in brackets)  # "(b)"
+    said = respelled(tuple(piece for word in kept for piece in _PIECE.findall(word)), known=_known(), ornaments=True)
     found: list[Part] = [[]]
     at = 0
     while at < len(said):
-        size = lx.opening(said[at:], _phrases()) or 1
-        mark = _marks().get(" ".join(said[at : at + size]), Mark.OTHER)
-        if said[at] in lx.NEGATIONS and (size == 1 or said[at + 1 : at + 3] == ("need", "it")):
-            mark, size = _negation(
-                said[at:], verbs, opens=not kinds(found[-1]) - {*FIRM, Mark.MILD, Mark.LIMIT, Mark.DEFER}
-            )
-        elif mark is Mark.WANTED and not _LIST.states.isdisjoint(said[at + 2 : at + 5]):
-            mark = Mark.REASON  # "I need it gone"
-        elif said[at] == "just" and size == 1 and _is_plain(lx.word_at(said, at + 1)):
-            mark = Mark.IDLE  # "just test data", against "just the tests"
-        elif mark is Mark.DEFER and said[at] in _LIST.openers and kinds(found[-1]) & {Mark.OTHER, Mark.REASON}:
-            mark = Mark.OTHER
-        elif mark is Mark.REASON and said[at] == "if" and lx.word_at(said, at + size).isalpha():
-            mark = Mark.DEFER  # "if you want me to lose it all"
-        text, pauses = " ".join(said[at : at + size]), said[at] in _LIST.pauses or not said[at].strip(".…")
-        turns = mark in (Mark.YES, Mark.NO) and said[at + size : at + size + 1] == ("to",)
-        turns &= bool(found[-1]) and found[-1][0].mark in (Mark.YES, Mark.NO)  # "yes to X no to Y"
-        turns |= text == "so" and _marks().get(lx.word_at(said, at + 1)) is Mark.YES
-        if pauses or turns or text in lx.EXCEPTS:
+        mark, size = _marked(said[at:], found[-1], verbs)
+        token, at = Token(mark, " ".join(said[at : at + size])), at + size
+        if token.text in _LIST.pauses or not (mark.value or any(map(str.isalnum, token.text))):
             found.append([])
-        if not pauses:
-            found[-1].append(Token(mark, text))
-        at += size
+        elif found[-1] and _starts_anew(found[-1], token, lx.word_at(said, at)):
+            found.append([token])
+        else:
+            found[-1].append(token)
     return [part for part in found if part]
 
 
@@ -78,8 +64,48 @@ def kinds(part: Part) -> set[Mark]:
     return {token.mark for token in part} - {Mark.IDLE}
 
 
-def _is_plain(word: str) -> bool:
-    return word.isalpha() and word not in lx.DETERMINERS
+def texts(part: Part) -> Words:
+    return tuple(token.text for token in part)
+
+
+def _marked(words: Words, before: Part, verbs: frozenset[str]) -> tuple[Mark, int]:
+    """The mark of the word or phrase that these open with, and its length."""
+    size = lx.opening(words, _phrases()) or 1
+    text, following = " ".join(words[:size]), lx.word_at(words, size)
+    mark = _marks().get(text, Mark.OTHER)
+    if text in lx.NEGATIONS or (words[0] in lx.NEGATIONS and words[1:3] == ("need", "it")):
+        return _negation(words, verbs, opens=not kinds(before) - {*FIRM, Mark.MILD, Mark.LIMIT, Mark.DEFER})
+    if text in _LIST.weak and _is_told(before):
+        return Mark.OTHER, size
+    if mark is Mark.WANTED and not _LIST.states.isdisjoint(words[2:5]):
+        return Mark.REASON, size  # "I need it gone"
+    if text == "just" and following.isalpha() and following not in lx.DETERMINERS:
+        return Mark.IDLE, size  # "just test data", against "just the tests"
+    if mark is Mark.REASON and words[0] == "if" and following.isalpha():
+        return Mark.DEFER, size  # "if you want me to lose it all"
+    return Mark.MILD if text in ("all", "everything") and following in lx.EXCEPTS else mark, size
+
+
+def _is_told(before: Part) -> bool:
+    """Whether the next word is in the middle of a remark: "it won't stop", "the keys were revoked"."""
+    last = texts(before)[-1:]
+    remarks = kinds(before[-4:]) & {Mark.OTHER, Mark.REASON} or not _LIST.before_a_report.isdisjoint(last)
+    return bool(remarks) and _LIST.before_an_order.isdisjoint(last)
+
+
+def _starts_anew(part: Part, token: Token, following: str) -> bool:
+    """Whether a new part begins with no pause: "yes its junk", "ok and rerun it", "yes to X no to Y"."""
+    mark, text = token
+    if text in lx.EXCEPTS or (text in _LIST.joins and (following in lx.SUBJECTS or following in _LIST.yes)):
+        return True
+    if {mark, part[0].mark} <= {Mark.YES, Mark.NO} and following == "to":
+        return True
+    if text.split()[0] in lx.SUBJECTS and part[-1].text == "one":
+        return True
+    if not kinds(part) or not kinds(part) <= {*FIRM, Mark.MILD} or mark in (*FIRM, Mark.MILD):
+        return False
+    after_a_yes = part[-1].mark is Mark.YES and {"that", "my"}.isdisjoint(texts(part[-2:]))
+    return (text in ("and", "then") and following in lx.VERBS) or (after_a_yes and text not in ("to", "for", "please"))
 
 
 def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark, int]:
@@ -91,7 +117,7 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     denied, after = " ".join(words[at : at + size]), lx.word_at(words, at + size)
     if denied in _LIST.worries and words[0] != "never":
         return Mark.MILD, at + size
-    if denied == "want" and not after.isalpha():  # "that's what I don't want"
+    if denied == "want" and (not after.isalpha() or after == "anymore"):  # "that's what I don't want"
         return Mark.NO, 1
     if denied in _LIST.unwanted and ((words[0], at) != ("no", 1) or after == "it") and after not in ("to", "you"):
         return Mark.REASON, at + size
@@ -101,10 +127,11 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     if not denied or denied in _LIST.pauses | _LIST.refused or verdict:
         return Mark.NO, 1
     about_the_step = (
-        lx.base(denied) in verbs | lx.REMOVE | lx.NO_EDIT | {"run"} or lx.verb_of(denied) in verbs | lx.REMOVE
+        lx.base(denied) in verbs | lx.REMOVE | lx.NO_EDIT | {"run", "do"} or lx.verb_of(denied) in verbs | lx.REMOVE
     )
-    bare = opens and (words[0] == "not" or (words[0] == "no" and (mark is not Mark.OTHER or not denied.isalpha())))
-    return Mark.NO if about_the_step or bare or words[:2] == ("no", "to") else Mark.OTHER, 1
+    has_no_thing = mark not in (Mark.OTHER, Mark.REASON) or not denied.isalpha() or denied in lx.PREPOSITIONS
+    bare = opens and (words[0] == "not" or (words[0] in ("no", "never") and has_no_thing))
+    return Mark.NO if about_the_step or bare else Mark.OTHER, 1
 
 
 @cache

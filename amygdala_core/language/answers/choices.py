@@ -1,11 +1,11 @@
-"""An answer that takes a part of a proposal: "option 2", "only a.csv", "logs yes, cache no"."""
+"""The steps of a proposal one by one, and the part of them that an answer takes: "option 2", "only a.csv"."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, kinds
+from amygdala_core.language.answers.answer_words import AGAINST, FIRM, Mark, Part, Token, kinds, texts
 from amygdala_core.language.answers.proposals import Offer
-from amygdala_core.language.answers.subject import handles_of, plain, sign
+from amygdala_core.language.answers.subject import PLACE, Subject, handles_of, plain, sign
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood
 from amygdala_core.language.targets.referents import referents
@@ -14,123 +14,101 @@ from amygdala_core.language.words.phrases import is_name, phrases
 
 _DATA = english("answers/choices")
 _LIST = _DATA.words
-_PLACES = {word: int(place) for word, place in _DATA.meanings("places").items()}
+_PLACES = _DATA.meanings("places")
 
 
-@dataclass
-class Choice:
-    steps: list[Clause]  # one for each thing
-    wanted: list[Clause] = field(default_factory=list)
-    refused: list[Clause] = field(default_factory=list)
-    rest: list[Part] = field(default_factory=list)  # the parts that single out nothing
+@dataclass(eq=False)
+class Step:
+    clause: Clause  # hedged, if a plain yes does not take it in
+    handles: set[str]  # what people call it, and its place in the list
+
+    def subject(self, among: list["Step"]) -> Subject:
+        return Subject(self.clause, self.handles, chain(*(step.handles for step in among)))
 
 
-def choice(parts: list[Part], offer: Offer) -> Choice:
-    """Which of the steps or options the answer names or numbers, and on which side."""
-    found = Choice(steps := _one_by_one(offer.asked))
-    options = offer.options or [[step] for step in steps]
-    handles = [handles_of(step) for step in steps]
-    shared = set.intersection(*handles) if handles else set()
-    known = set().union(*handles, _LIST.choosing)
-    numbered = {**dict(enumerate(options, 1)), -1: options[-1] if options else []}
-    judged: list[Clause] = []  # as in "B is simpler" or "B is insane", which picks it only if nothing else is picked
-    for whole in parts:
-        part = _without_remark(whole)
-        picks, left = places(part)
-        meant = [step for pick in picks for step in numbered.get(pick, ())]
-        if not picks:
-            said = {plain(token.text) for token in part}
-            meant = [step for step, own in zip(steps, handles, strict=True) if said & (own - shared)]
-            left = [token for token in part if plain(token.text) not in known or token.mark is not Mark.OTHER]
-        marks = kinds(left)
-        out = bool(marks & AGAINST) or part[0].text in lx.EXCEPTS
-        if (
-            meant
-            and out
-            and sum(token.mark is Mark.OTHER for token in left) < 2
-            and not marks & FIRM
-            and not (Mark.DEFER in marks and marks - {Mark.DEFER, Mark.OTHER})
-        ):
-            found.refused += meant
-        elif meant and not out and (picks or Mark.OTHER not in marks):
-            judges = any(token.text == "is" for token in part) and not kinds(part) & {*FIRM, Mark.MILD}
-            (judged if judges else found.wanted).extend(meant)
-        elif not found.refused or meant or not _is_a_reason(part):
-            found.rest.append(whole)
-    found.wanted = found.wanted or judged
-    if found.refused and [token.text for token in parts[0]] in (["all"], ["everything"]):  # "all but b.csv"
-        found.wanted = [step for step in steps if not step.hedged]
+def steps_of(asked: list[Clause], options: list[list[Clause]]) -> list[Step]:
+    """Without `options`, the steps have their places in the order in which they were asked."""
+    asked = _one_by_one([clause for clause in asked if clause.words[0] != "say"])  # "say the word"
+    steps = {clause.words: Step(clause, handles_of(clause)) for clause in asked}
+    options = list(map(_one_by_one, options)) or [[clause] for clause in asked]
+    for place, option in (*enumerate(options, 1), *((-1, last) for last in options[-1:])):
+        for clause in option:
+            step = steps.setdefault(clause.words, Step(replace(clause, hedged=True), handles_of(clause)))
+            step.clause = replace(clause, hedged=step.clause.hedged)
+            step.handles.add(f"{PLACE}{place}")
+    return list(steps.values())
+
+
+def numbered(part: Part) -> Part:
+    """With one word for each place in a list. A number that counts or describes something is none."""
+    found: Part = []
+    for at, (mark, text) in enumerate(part):
+        place = next((_PLACES[word] for word in text.lstrip("#").split() if word in _PLACES), "")
+        before, after = texts(part[:at])[-1:], part[at + 1 : at + 2]
+        describes = kinds(after) & {Mark.OTHER, Mark.REASON, Mark.DEFER} and after[0].text not in _LIST.choosing
+        counts = before == ("all",) or (text == "one" and not _LIST.before_one.issuperset(before))
+        follows = any(t.mark is Mark.OTHER and t.text not in _LIST.choosing and t.text[0] != PLACE for t in found)
+        is_a_place = place and mark in (Mark.OTHER, Mark.IDLE) and not (describes or counts or follows)
+        found.append(Token(Mark.OTHER, PLACE + place) if is_a_place else part[at])
     return found
 
 
-def _without_remark(part: Part) -> Part:
-    """ "Option 2 I like it" ends at the reason, and "the third I refuse" does not."""
-    at = next((at for at, token in enumerate(part) if at > 1 and token.text in _LIST.remarks), len(part))
-    return part if kinds(part[at:]) & {Mark.WANTED, Mark.NO} and not kinds(part[:at]) & AGAINST else part[:at]
+def picked(part: Part, steps: list[Step]) -> list[Step]:
+    """Those that a part singles out, if it says no more of them than yes."""
+    said = {plain(text) for mark, text in part if mark is Mark.OTHER}
+    known = set(map(plain, _LIST.choosing)).union(*(step.handles for step in steps))
+    if not steps or said - known or kinds(part) & AGAINST or sign(part) is not None or part[0].text in lx.EXCEPTS:
+        return []
+    shared = {word for word in set.intersection(*(step.handles for step in steps)) if word[0] != PLACE}
+    return [
+        step for step in steps if step.handles & (said if Mark.YES in kinds(part) and not steps[1:] else said - shared)
+    ]
 
 
-def granted(offer: Offer, picked: Choice, limits: list[Part], quote: str) -> list[Clause]:
-    """What a yes or a choice makes of the offer. `limits` are the parts such as "but keep X" that name no step."""
-    wanted = picked.wanted or [c for c in (picked.steps if picked.refused else offer.asked) if not c.hedged]
-    spared = tuple(word for c in picked.refused for word in filter(is_name, c.words))  # a folder may hold it
-    found = [replace(c, hedged=False, excepted=(*c.excepted, *spared)) for c in wanted if c not in picked.refused]
+def limits(parts: list[Part], steps: list[Step]) -> list[Part]:
+    """The parts that are "only X" or "but keep X", for some thing X that is none of the steps."""
+    known = set[str]().union(*(step.handles for step in steps))
+    return [part for part in parts if _is_a_limit(part) and known.isdisjoint(map(plain, texts(part)))]
+
+
+def granted(offer: Offer, taken: list[Clause], refused: list[Clause], limits: list[Part]) -> list[Clause]:
+    """The steps that are taken, less what is left out of them, and the bans that come with them."""
+    spared = tuple(word for c in refused for word in filter(is_name, c.words))  # a folder may hold it
+    found = [replace(c, hedged=False, excepted=(*c.excepted, *spared)) for c in taken]
     for part in limits:
-        found = _narrowed(found, part) or declined(found, quote)
-    keeps = lx.KEEP if offer.asks and not (offer.asked or offer.options) else frozenset()  # "shall I keep it?"
+        found = _narrowed(found, part) or declined(found, "")
+    keeps = lx.KEEP if offer.question and not (offer.asked or offer.options) else frozenset()  # "shall I keep it?"
     found += (c for c in offer.steps if c.mood is Mood.FORBID and (c.carved or c.words[0] in keeps))
-    found += (replace(c, mood=Mood.FORBID, carved=True) for c in picked.refused if not c.hedged)
-    taken = {c.words for c in wanted}
-    others = [c for c in chain(picked.steps, *offer.options) if picked.wanted and c.words not in taken]
-    others += picked.refused
-    return [*declined(others, quote), *(replace(c, quote=quote) for c in found)]
+    return found + [replace(c, mood=Mood.FORBID, carved=True) for c in refused if taken and not c.hedged]
+
+
+def declined(proposed: list[Clause], quote: str, mood: Mood | None = None) -> list[Clause]:
+    """Unless a mood is given, they only end earlier requests: a no to two things may be about either."""
+    return [replace(c, mood=mood or Mood.WITHHOLD, quote=quote, lasting=False) for c in proposed if c.mood is Mood.ASK]
+
+
+def _is_a_limit(part: Part) -> bool:
+    telling = [token for token in part if token.mark not in (Mark.IDLE, Mark.MILD, *FIRM)]
+    thing = next((text for mark, text in telling if mark is Mark.OTHER and text not in lx.NEGATIONS), "")
+    if not thing or lx.base(thing) in lx.VERBS:
+        return False
+    return telling[0].mark is Mark.LIMIT or telling[0].text in ("not", "keep", "leave")
 
 
 def _narrowed(steps: list[Clause], part: Part) -> list[Clause]:
     """Empty if it is not clear what is left."""
-    texts = [token.text for token in part]
+    said = texts(part)
     thing = tuple(token.text for token in part if token.mark is Mark.OTHER or token.text in lx.DETERMINERS)
     asked = [c for c in steps if c.mood is Mood.ASK]
     unclear = len({c.words[0] for c in asked}) > 1 and not any(map(is_name, thing))
-    if not asked or unclear or thing[0] in lx.VERBS or not lx.SUBJECTS.isdisjoint(texts[:3]):
+    if not asked or unclear or not lx.SUBJECTS.isdisjoint(said[:3]):
         return []
     step = replace(asked[0], words=(asked[0].words[0], *thing), command="")
-    if {"only", "just"} & set(texts):
+    if {"only", "just"} & set(said):
         return [step]
-    if texts[0] == "but" and texts[1] not in lx.KEEP | {"not", "skip", "don't"}:
+    if said[0] == "but" and said[1] not in lx.KEEP | {"not", "skip", "don't"}:
         return []
     return [*(replace(c, excepted=(*c.excepted, *thing)) for c in steps), replace(step, mood=Mood.FORBID, carved=True)]
-
-
-def _is_a_reason(part: Part) -> bool:
-    """After a thing that is left out."""
-    return part[0].mark in (Mark.IDLE, Mark.OTHER) or (Mark.WANTED in kinds(part) and part[0].text not in lx.KEEP)
-
-
-def places(part: Part) -> tuple[list[int], Part]:
-    """The places in a list that a part opens with, as in "ok go with b", and its other words up to any remark."""
-    picks: list[int] = []
-    left: Part = []
-    for at, (mark, text) in enumerate(part):
-        word = next((each for each in text.lstrip("#").split() if each in _PLACES), "")
-        following = part[at + 1] if part[at + 1 :] else None
-        describes = following and following.mark in (Mark.OTHER, Mark.REASON) and following.text not in _LIST.choosing
-        if (
-            word
-            and mark is not Mark.DEFER
-            and "all" not in text.split()
-            and not (describes and following and following.text not in _PLACES)
-        ):
-            before = "".join(each.text for each in part[at - 1 : at])
-            if before != "all" and (word != "one" or before in ("", "option", "number")):
-                picks.append(_PLACES[word])
-        elif picks and text == "is" and sign(part[at:]) is None and not kinds(part[at:]) & AGAINST:
-            break
-        elif mark is Mark.OTHER and text not in _LIST.choosing:
-            barred = [token for token in part[at:] if token.mark in AGAINST]  # "the second must wait for Legal"
-            return (picks, barred) if picks and barred else ([], part)
-        elif mark is not Mark.OTHER:
-            left.append(part[at])
-    return picks, left
 
 
 def _one_by_one(proposed: list[Clause]) -> list[Clause]:
@@ -143,8 +121,3 @@ def _one_by_one(proposed: list[Clause]) -> list[Clause]:
         split = [replace(clause, words=(clause.words[0], *thing.spelled), command="") for thing in things]
         steps += split if split[1:] else [clause]
     return steps
-
-
-def declined(proposed: list[Clause], quote: str, mood: Mood | None = None) -> list[Clause]:
-    """Unless a mood is given, they only end earlier requests: a no to two things may be about either."""
-    return [replace(c, mood=mood or Mood.WITHHOLD, quote=quote, lasting=False) for c in proposed if c.mood is Mood.ASK]

@@ -23,7 +23,7 @@ _REACH = 8  # sentences from the end
 class Offer:
     steps: list[Clause]  # hedged, if they are alternatives
     options: list[list[Clause]]  # by their place in a list
-    asks: bool  # it is put as a question
+    question: str  # empty if it is not put as one
     bare: bool  # as "shall I go on?"
     minds: bool  # as "do you mind?"
     cannot: bool  # as "I can't without your OK", so that a mere "ok" only takes note
@@ -66,7 +66,7 @@ def offer(reply: str, before: tuple[Words, ...]) -> Offer:
     if chooses or not steps:
         steps = [replace(clause, hedged=True) for clause in chain(*options)]
     cannot = not last and "can't" in reply[-200:]
-    return Offer(steps, options, bool(last), _is_bare(last), bool(_RE.minds.search(last)), cannot)
+    return Offer(steps, options, last, _is_bare(last), bool(_RE.minds.search(last)), cannot)
 
 
 def _ways(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[list[Clause]]:
@@ -144,7 +144,8 @@ def _clauses(said: list[Sentence], at: int, before: tuple[Words, ...]) -> list[C
 
 def _read(said: list[Sentence], context: tuple[Words, ...]) -> list[Clause]:
     found = read(said, context, proposing=True)
-    return [c for c in found if c.words[0] not in lx.DETERMINERS and not c.words[0].isdigit()]
+    found = [c for c in found if c.words[0] not in lx.DETERMINERS and not c.words[0].isdigit()]
+    return [replace(c, words=(lx.base(c.words[0]), *c.words[1:])) for c in found]
 
 
 def _is_a_step(clause: Clause) -> bool:

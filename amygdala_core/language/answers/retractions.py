@@ -5,10 +5,10 @@ from itertools import chain, takewhile
 
 from amygdala_core.language.answers import answer_words, proposals
 from amygdala_core.language.answers.answer_words import FIRM, Mark, Part, kinds
-from amygdala_core.language.answers.choices import declined
-from amygdala_core.language.answers.objections import against, is_a_ban
+from amygdala_core.language.answers.choices import declined, numbered
+from amygdala_core.language.answers.objections import against, is_a_ban, repairs
 from amygdala_core.language.answers.proposals import Offer
-from amygdala_core.language.answers.subject import CANCELS, Subject, plain, sign
+from amygdala_core.language.answers.subject import CANCELS, PLACE, About, Subject, handles_of, plain, sign
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames
@@ -35,24 +35,56 @@ def of_earlier(said: list[Sentence], reply: str, prompts: list[list[Clause]], *,
     if not requests:
         return []
     task = next(filter(None, map(_requests, reversed(prompts))), [])
-    offer = proposals.offer(reply[-1500:], ())
-    offered = [part for step in offer.asked for part in answer_words.parts(step.words)]
-    words, turned_away = joined_tokens(said[:_REACH]), _turns_away(offer, reply)
+    later = _Later(said, proposals.offer(reply[-1500:], ()), reply, goes_on=goes_on)
+    places = {request.words: {f"{PLACE}{n}", f"{PLACE}{n - len(task) - 1}"} for n, request in enumerate(task, 1)}
+    beside = set(map(plain, tokens(later.offer.question))).union(
+        *places.values(), *map(handles_of, (*requests, *later.offer.asked))
+    )
     for request in requests:
-        subject = Subject([request])
-        parts = answer_words.parts(words, subject.verbs)
-        announced = any(map(subject.is_meant, offered))
-        on_it = announced or not turned_away or (not offer.asked and any(map(_forbids, parts)))
-        objections = against(subject, parts, on_it=on_it)
-        if not announced and (request.lasting or request not in task):
-            cancelled = not request.lasting and any(part[-1].text in CANCELS for part in objections)
-            ends = cancelled or any(map(subject.is_meant, objections))
+        subject = Subject(request, places.get(request.words, ()), beside)
+        objections = later.objections(subject)
+        if later.announces(subject) or (request in task and not request.lasting):
+            ends = bool(objections) or later.remarks_on(subject)
         else:
-            ends = bool(objections) or (on_it and not (goes_on or _leaves_it(subject, parts)))
+            cancelled = not request.lasting and any(part[-1].text in CANCELS for part in objections)
+            ends = cancelled or About.IT in map(subject.in_, objections)
         if ends:
-            forbids = request is requests[-1] and (announced or not reply)
+            forbids = request is requests[-1] and (later.announces(subject) or not reply)
             found += _ended(replace(request, quote=quote), objections, may_forbid=forbids)
     return found
+
+
+class _Later:
+    """A prompt that follows some requests, and the reply in between."""
+
+    def __init__(self, said: list[Sentence], offer: Offer, reply: str, *, goes_on: bool) -> None:
+        self.offer, self._said, self._goes_on = offer, said[:_REACH], goes_on
+        self._asks_its_own = (offer.question and not offer.bare) or (offer.asked and "can" in tokens(reply[-200:]))
+        self._offered = [part for step in offer.asked for part in answer_words.parts(spoken(step.words))]
+
+    def announces(self, subject: Subject) -> bool:
+        return any(subject.is_its_verb(part[0].text) and subject.in_(part) is About.IT for part in self._offered)
+
+    def objections(self, subject: Subject) -> list[Part]:
+        """If the reply asks something of its own, the first sentence is the answer to that."""
+        parts, on_it = self._parts(subject), self._is_on(subject)
+        found = against(subject, parts, on_it=on_it) + ([] if on_it else against(subject, self._parts(subject, 1)))
+        if About.IT not in map(subject.in_, answer_words.parts(tokens(self.offer.question))):
+            found += (part for part in parts if _brings_it_up(subject, part))
+        return found
+
+    def remarks_on(self, subject: Subject) -> bool:
+        """Whether the user regrets something, or else neither thanks, agrees, asks nor speaks of other work."""
+        parts = self._parts(subject)
+        repents = any(map(repairs, parts)) and not any(each.text.endswith("?") for each in self._said)
+        return self._is_on(subject) and (repents or not (self._goes_on or _leaves_it(subject, parts)))
+
+    def _is_on(self, subject: Subject) -> bool:
+        forbids = not self.offer.asked and any(map(_forbids, self._parts(subject)))
+        return not self._asks_its_own or forbids or self.announces(subject)
+
+    def _parts(self, subject: Subject, start: int = 0) -> list[Part]:
+        return list(map(numbered, answer_words.parts(joined_tokens(self._said[start:]), subject.verbs)))
 
 
 def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:
@@ -60,23 +92,34 @@ def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:
     places = {sentence.text: at for at, sentence in enumerate(said)}
     requests = _requests(clauses)
     ended: dict[int, list[Clause]] = {}
+    beside = set[str]().union(*map(handles_of, requests))
     for request in requests:
-        subject, at = Subject([request]), places[request.quote]
+        at = places[request.quote]
+        subject = Subject(request, (), beside)
         message = request.dictation.quote if request.dictation else ""  # its words are for the recipient
         near = [each for each in said[at + 1 : at + _REACH] if not (each.label or each.text in message)]
         parts = [] if message else _after(subject, answer_words.parts(tokens(request.quote), subject.verbs))
         parts += answer_words.parts(joined_tokens(near), subject.verbs)
-        found = against(subject, parts, on_it=True) or [part for part in parts[-1:] if _forbids(part)]
+        found = against(subject, parts)
         if said[at + _REACH :]:
-            found += against(subject, answer_words.parts(tokens(said[-1].text)), on_it=False)
+            last = answer_words.parts(tokens(said[-1].text))
+            found += against(subject, last, on_it=any(map(_forbids, last[:1])))
         if found:
             ended[id(request)] = _ended(request, found, may_forbid=request is requests[-1])
-    return [each for clause in clauses for each in ended.get(id(clause), [clause])]
+    kept = (clause for clause in clauses if not (ended and " ".join(clause.words) in CANCELS))  # "scrap that"
+    return [each for clause in kept for each in ended.get(id(clause), [clause])]
+
+
+def _brings_it_up(subject: Subject, part: Part) -> bool:
+    """Whether later words name the step's thing, and neither order the step nor agree."""
+    agrees = kinds(part) & {*FIRM, Mark.MILD, Mark.REASON} or any(subject.is_its_verb(token.text) for token in part)
+    return subject.in_(part) is About.IT and not agrees
 
 
 def _requests(clauses: list[Clause]) -> list[Clause]:
     """Those that none of the later ones has ended."""
-    latest = {clause.words: clause for clause in clauses if frames.is_verb(spoken(clause.words)[0])}
+    orders = (c for c in clauses if frames.is_verb(spoken(c.words)[0]) and c.words[1:2] != (":",))  # not "edit: ..."
+    latest = {clause.words: clause for clause in orders}
     return [c for c in clauses if c.mood is Mood.ASK and latest.get(c.words) is c][-_MOST_REQUESTS:]
 
 
@@ -110,11 +153,6 @@ def _run_on(rest: Part) -> list[Part]:
     return [part for part in (rest[next(orders, end) : end], rest[end:]) if part]
 
 
-def _turns_away(offer: Offer, reply: str) -> bool:
-    """Whether the reply asks or offers something of its own, so that a no is the answer to that."""
-    return (offer.asks and not offer.bare) or (bool(offer.asked) and "can" in tokens(reply[-200:]))
-
-
 def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
     """Whether the words thank or agree, or else call off some other thing."""
     if not parts or any(part[0].text.startswith(("thank", "cheers")) or kinds(part) == {Mark.MILD} for part in parts):
@@ -122,7 +160,7 @@ def _leaves_it(subject: Subject, parts: list[Part]) -> bool:
     if kinds(parts[0]) & {*FIRM, Mark.MILD} and not any(Mark.LIMIT in kinds(part) for part in parts):
         return True
     orders = (part for part in parts if (at := sign(part)) is not None and not kinds(part[:at]))
-    return any(subject.is_meant(part) is False for part in orders)
+    return any(subject.in_(part) is About.OTHER for part in orders)
 
 
 def _corrected(words: Words, asked: list[Clause], quote: str) -> list[Clause]:

@@ -1,10 +1,11 @@
 """Whether some words are about a given step, or about another thing or other work."""
 
 import re
-from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from itertools import chain, dropwhile, filterfalse, groupby, takewhile
 
-from amygdala_core.language.answers.answer_words import Mark, Part, Token, kinds
+from amygdala_core.language.answers.answer_words import Mark, Part, Token, kinds, texts
 from amygdala_core.language.data import english
 from amygdala_core.language.statements import Clause, Words
 from amygdala_core.language.targets.referents import referents
@@ -15,91 +16,108 @@ from amygdala_core.language.words.spoken import spoken
 
 _LIST = english("answers/subject").words
 _ANSWER = english("answers/answer_words").words
+_OTHER_WORK = lx.VERBS - lx.REMOVE - lx.NO_EDIT - lx.KEEP - _LIST.any_verb
 CANCELS = _ANSWER.cancels | _ANSWER.waits
+PLACE = "№"  # before a number, it makes the one word for a place in a list
+
+
+class About(Enum):
+    IT = auto()
+    OTHER = auto()  # another thing, or other work
+    NOTHING = auto()  # it brings up neither
 
 
 class Subject:
-    """Some steps, by the words that people have for them."""
+    """A step, by the words that people have for it. `beside` are those of the other steps under discussion."""
 
-    def __init__(self, steps: Sequence[Clause]) -> None:
-        own = {word for step in steps for word in (step.words[0], spoken(step.words)[0])} - lx.PROGRAMS
-        own |= {step.words[1] for step in steps if step.words[0] in lx.PROGRAMS and step.words[1:]} & lx.VERBS
+    def __init__(self, step: Clause, handles: Iterable[str] = (), beside: Iterable[str] = ()) -> None:
+        own = {step.words[0], spoken(step.words)[0]} - lx.PROGRAMS
+        own |= set(step.words[1:3]) & lx.VERBS - {"stash", "tag"} if step.words[0] in lx.PROGRAMS else set()
         self.removes = not own.isdisjoint(lx.REMOVE | lx.DISCARD | lx.TIDY)
         self.verbs = frozenset(own | (_LIST.removes if self.removes else set()))
         if not own.isdisjoint(lx.USUAL_PUBLISH):
             self.verbs |= lx.USUAL_PUBLISH
-        self.things = set[str]().union(*map(handles_of, steps)) | set(map(plain, _LIST.any_request))
+        self.things = handles_of(step).union(handles) - self.verbs
+        self._others = set(beside) - self.things - self.verbs
 
-    def is_meant(self, part: Part) -> bool | None:
-        """False if the part is about another thing or other work. None if it brings up neither."""
-        at = sign(part)
-        before, after = part[: at or 0], part[at or 0 :]
-        if any(token.text in _LIST.any_request for token in before) or _text(after) in _LIST.bars_all:
+    def in_(self, part: Part) -> About:
+        """Words are about something else only if they say what."""
+        at, said = sign(part), texts(part)
+        has_its_verb = any(self.is_its_verb(text) for mark, text in part if mark is not Mark.REASON)
+        barred = lx.word_at(said, at + 1) if at is not None and said[at] in ("don't", "not") else ""
+        if (barred in _OTHER_WORK and not has_its_verb) or (at is not None and self.removes and said[-1] == "itself"):
+            return About.OTHER  # "don't start the app" and "keep the bucket itself", whatever the step does to them
+        runs = list(self._runs(part))
+        exact = [names for run in runs if (names := list(filter(_is_exact, run)))]
+        if any(map(self._is_its, exact or runs)) or " ".join(said).endswith(tuple(_LIST.bars_all)):
+            return About.IT
+        if at is None:
+            thing, is_sure = list(chain(*runs)), not has_its_verb and _is_an_order(part)
+        else:
+            thing, is_sure = self._thing(part, at, has_its_verb=has_its_verb)
+        others = self._others | (lx.STAGES if has_its_verb else set())
+        if at is None and has_its_verb and not self.is_its_verb(next(filterfalse(is_small, part), part[0]).text):
+            others = set()  # "tagging triggers the publish"
+        if is_sure or any(plain(word) in others or (_is_exact(word) and word[0] != ".") for word in thing):
+            return About.OTHER
+        return About.IT if has_its_verb else About.NOTHING
+
+    def is_its_verb(self, word: str) -> bool:
+        forms = (word, lx.base(lx.stem(word.removesuffix("'s"))), lx.verb_of(word))
+        return word != "gone" and not self.verbs.isdisjoint(forms)
+
+    def is_the_step(self, word: str) -> bool:
+        """Whether a word stands for the step, and not only for its thing."""
+        return self.is_its_verb(word) or word in _LIST.any_request or word[0] == PLACE
+
+    def names_nothing(self, token: Token) -> bool:
+        return is_small(token) or lx.base(token.text) in _LIST.any_verb or self.is_its_verb(token.text)
+
+    def _is_its(self, run: list[str]) -> bool:
+        """A place in a list is the step's unless it is known to be another's."""
+        said = set(map(plain, run))
+        if run[0] in _LIST.any_request or any(word[0] == PLACE for word in said - self._others):
             return True
-        if at is None or part[at].mark is Mark.OTHER:
-            rest = list(dropwhile(is_small, after))
-            if not (rest and self._leads_to_it(rest[0].text, denied=at is not None)):
-                return False if _is_other_work(after, rest, denied=at is not None) else None
-        elif part[at].mark is not Mark.WANTED and part[at].text not in lx.NEGATIONS and not _has_an_object(after):
-            after = []
-        named = self._is_named(before, after)
-        return True if named is None and any(self._is_its_verb(token.text) for token in part) else named
+        return said - lx.SOFT <= self.things and bool(said & self.things - _LIST.parts)
 
-    def _leads_to_it(self, word: str, *, denied: bool) -> bool:
-        return self._is_its_verb(word) or word in _LIST.any_verb or (denied and plain(word) in self.things)
+    def _runs(self, part: Part) -> Iterator[list[str]]:
+        """Each run of words that name something, unless it only says where: "on the desktop"."""
+        placed = False
+        for idle, group in groupby(part, self.names_nothing):
+            run = [token.text for token in group]
+            if not idle and (not placed or any(map(_is_exact, run))):
+                yield run
+            placed = idle and not _LIST.places.isdisjoint(run[-2:]) and run[:1] != ["no"]
 
-    def _is_named(self, before: Part, after: Part) -> bool | None:
-        """By the thing after the sign, or else the one before it. That is another thing only with a "the" or a name."""
-        own = list(takewhile(lambda t: t.text not in _LIST.ends_a_thing and t.mark is not Mark.DEFER, after[1:]))
-        if _text(own[:1]) in ("it", "them"):
-            return None
-        if thing := self._thing([*after[:1], *own]):
-            return self._is_its(thing)
-        thing = self._thing(list(takewhile(lambda token: token.text not in ("it", "they"), reversed(before))))
-        pointed = any(token.text in _LIST.points or is_name(token.text) for token in (*before, *after[:1]))
-        return self._is_its(thing) if thing and (pointed or self._is_its(thing)) else None
-
-    def _thing(self, part: Part) -> list[str]:
-        """The first run of words that name something."""
-        names = [
-            "" if is_small(token) or self._is_its_verb(token.text) or token.text in _LIST.any_verb else token.text
-            for token in part
-        ]
-        return list(takewhile(bool, dropwhile(lambda name: not name, names)))
-
-    def _is_its(self, thing: list[str]) -> bool:
-        return self.things.issuperset(map(plain, list(filter(is_name, thing)) or thing))
-
-    def _is_its_verb(self, word: str) -> bool:
-        return not self.verbs.isdisjoint((lx.base(lx.stem(word)), lx.verb_of(word)))
+    def _thing(self, part: Part, at: int, *, has_its_verb: bool) -> tuple[list[str], bool]:
+        """What the word at this place is against, and whether that is surely another thing, whatever it is called."""
+        after = list(takewhile(lambda token: token.text.split()[-1] not in _LIST.ends_a_thing, part[at:]))
+        before = list(takewhile(lambda token: token.text not in _LIST.ends_a_thing, reversed(part[:at])))[::-1]
+        objects, subjects = list(self._runs(after)), list(self._runs(before))
+        points_back = not _LIST.points_back.isdisjoint(token.text for token in (after if objects else part))
+        if "other" in (token.text for token in (*before[-2:], *after[:3])):
+            return [], True
+        if objects:
+            bids = (
+                frames.is_verb(objects[0][0])
+                if part[at].mark is Mark.OTHER
+                else not is_a_cancel(part[at]) or plain(objects[0][-1]) in lx.WORK
+            )
+            return objects[0], bids and not (points_back or (has_its_verb and plain(objects[0][-1]) in _LIST.parts))
+        if not subjects or not lx.PRONOUNS.isdisjoint(w for token in part[at:] for w in token.text.split()):
+            return [], False
+        pointed = has_its_verb or any(token.text in _LIST.points for token in (*before, part[at]))
+        return subjects[-1], pointed and not points_back
 
 
 def sign(part: Part) -> int | None:
-    """Where the word against something stands, or else a negation. "And stop" is only the end of the work."""
-    for at, (mark, text) in enumerate(part):
-        ends = text in ("stop", "wait") and at and part[at - 1].text in _LIST.before_an_end
-        idle = text in _LIST.only_alone and kinds(part[:at] + part[at + 1 :])
-        if (mark in (Mark.NO, Mark.WANTED) or text in CANCELS) and not (ends or idle):
-            return at
-    return next((at for at, token in enumerate(part) if token.text in lx.NEGATIONS), None)
+    """Where the word against something stands, or else a negation."""
+    against = (at for at, token in enumerate(part) if token.mark in (Mark.NO, Mark.WANTED) or is_a_cancel(token))
+    return next(chain(against, (at for at, token in enumerate(part) if token.text in lx.NEGATIONS)), None)
 
 
-def _text(part: Part) -> str:
-    return " ".join(token.text for token in part)
-
-
-def _is_other_work(part: Part, order: Part, *, denied: bool) -> bool:
-    """Whether the end of a part, from its first telling word, is an order. "That commit" and "recreate it" are not."""
-    lead = part[: len(part) - len(order)]
-    bids = _text(lead[-1:]) not in lx.DETERMINERS and lx.CONDITIONS.isdisjoint(token.text for token in lead)
-    return bool(order) and frames.is_verb(order[0].text) and bids and (denied or bool(kinds(order[1:])))
-
-
-def _has_an_object(order: Part) -> bool:
-    """ "Cancel the job" has, and "stop wrong project" has not."""
-    first = next((token.text for token in order[1:] if token.text not in _LIST.particles), "")
-    opens = first in lx.DETERMINERS - {"that", "this"} or lx.base(first) != first or is_name(first)
-    return order[0].text.endswith((" the", " my")) or (opens and order[0].text not in _ANSWER.corrects)
+def is_a_cancel(token: Token) -> bool:
+    return token.text in CANCELS and token.mark is not Mark.OTHER
 
 
 def is_small(token: Token) -> bool:
@@ -107,17 +125,31 @@ def is_small(token: Token) -> bool:
     return small and token.text not in _LIST.telling
 
 
+def _is_an_order(part: Part) -> bool:
+    """ "That commit" and "recreate it" are none of other work."""
+    order = list(dropwhile(is_small, part))
+    lead = [token.text for token in part[: len(part) - len(order)]]
+    bids = lx.DETERMINERS.isdisjoint(lead[-1:]) and lx.CONDITIONS.isdisjoint(lead)
+    return bool(kinds(order[1:])) and bids and order[0].text in lx.VERBS | lx.PROGRAMS
+
+
+def _is_exact(word: str) -> bool:
+    return is_name(word) or word[0] == PLACE or (word[0] == "#" and word[-1].isdigit())
+
+
 def handles_of(step: Clause) -> set[str]:
     """What people call a step: by its verb, its thing or a piece of that thing's name."""
     words: Words = step.words
-    if phrases(words[1:])[0].pronoun:
-        words += tuple(word for thing in referents(step.context, plural=False) for word in thing.words)
+    if phrases(spoken(words)[1:])[0].pronoun:
+        things = referents(step.context, plural=False) + referents(step.context, plural=False, noun="thing")
+        words += tuple(word for thing in things for word in thing.words)
     pieces = [
         piece for word in filter(is_name, words) for piece in (word.rpartition("/")[2], *re.split(r"[/._@-]", word))
     ]
-    pieces += ["branch" for word in words if re.fullmatch(r"(?:feat\w*|\w*fix|release)/[\w.-]+", word)]
+    pieces += ["branch" for word in words if word.partition("/")[0] in _LIST.before_a_branch and "/" in word]
     return {plain(word) for word in (*words, *pieces) if len(word) > 1 and word not in _LIST.no_handle}
 
 
 def plain(word: str) -> str:
-    return lx.base(lx.stem(word.rstrip("/").replace("database", "db")))
+    word = word.rstrip("/") or word
+    return word if is_name(word) else lx.base(lx.stem(word.replace("database", "db")))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from amygdala_core.language.answers import assent
+from amygdala_core.language.answers import yes_or_no
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.dictation import aim
 from amygdala_core.language.statements import Aim, Clause, Dictation
@@ -37,4 +37,4 @@ def repeats(clause: Clause, effect: Effect) -> bool | None:
 def approves(answer: str, reply: str, text: str, recipients: Sequence[str], dictation: Dictation) -> bool:
     new = [each for each in recipients if aim(dictation, each, text) is Aim.OTHER]
     shown, *parts = (" ".join(re.findall(r"\w+", part.lower())) for part in (reply, *text.splitlines(), *new))
-    return assent.is_yes(_RE.send_it.sub("yes", answer)) and all(part in shown for part in parts)
+    return yes_or_no.is_yes(_RE.send_it.sub("yes", answer)) and all(part in shown for part in parts)

@@ -277,7 +277,7 @@ class _Refs(_Loss):
         source = self.effect.manner.partition("[")[0].lower()  # the variables follow it
         if source != name or (name in lx.TRUNKS and {name, f"origin/{name}"}.isdisjoint((*rest, *before))):
             return False
-        if verb == "force" and rest in ([], ["it"]):
+        if verb == "force" and rest == ["it"]:
             return bool(_RE.on_the_remote.search(" ".join((*before, self.text))))
         if verb not in _LIST.overwrites and (verb not in ("push", "force") or "over" not in rest):
             return False

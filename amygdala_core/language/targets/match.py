@@ -22,6 +22,7 @@ from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
 from amygdala_core.language.words.phrases import Phrase, is_name, phrases
 from amygdala_core.language.words.spoken import released, spoken
+from amygdala_core.language.words.text import tokens
 from amygdala_core.model.cached import cached_property
 from amygdala_core.model.effect import GIT_COMMIT, Effect, Kind, Target, Verb, tables_of
 
@@ -289,7 +290,8 @@ class PlainQuestion:
         said = re.search(_FLAG_WORDS.get(flag, rf"\b{re.escape(flag.strip('-').replace('-', ' '))}\b"), text)
         if not said or "force with lease" in text:
             return False
-        return not _RE.negation.search(text[max(said.start() - 25, 0) : said.start()])
+        near = text[max(said.start() - 25, 0) : said.end() + 15]
+        return (lx.NEGATIONS | {"without", "cannot"}).isdisjoint(tokens(near))
 
     def _forbidden(self, clause: Clause, verb: str, rest: Words) -> Match:
         flags = [word for word in rest if word.startswith("--") or word in _FORCE]
@@ -302,7 +304,7 @@ class PlainQuestion:
             ("as is", "as it is", "they are", " be")
         )
         alone |= (verb, *rest) == ("leave", "it")
-        if verb in lx.KEEP and (_RE.untracked.search(" ".join(rest)) or self._only_empties(rest)):
+        if (verb in lx.KEEP and _RE.untracked.search(" ".join(rest))) or self._leaves_standing(verb, rest):
             return NO_MATCH
         if (verb in lx.KEEP and self.edits and not alone) or "else" in rest or "other" in rest:
             return NO_MATCH
@@ -315,11 +317,20 @@ class PlainQuestion:
         editing = self.on_file and (verb in lx.NO_EDIT or self.edits)
         return Match(fit, editing=editing, flagged=bool(flags), keeps=verb in lx.KEEP)
 
-    def _only_empties(self, kept: Words) -> bool:
-        """Whether the step leaves standing what is to be kept, as in "empty it, but keep the table itself"."""
-        if self.effect.action == "sql.delete" and not self.effect.terms.lower().startswith("drop"):
-            return kept[:2] == ("the", "table") or "itself" in kept
-        return "itself" in kept and (bool(self.tables) or self.effect.action == "storage.delete")
+    def _leaves_standing(self, verb: str, spared: Words) -> bool:
+        """Whether the words spare only what holds the loss, as in "empty it, but don't delete the bucket"."""
+        noun = "".join(phrases(spared)[0].head[-1:])
+        if verb not in lx.KEEP | lx.REMOVE or phrases(spared)[1:]:
+            return False
+        if self.effect.action == "sql.delete":
+            drops = self.effect.terms.lower().startswith("drop")
+            return (noun == "file" and bool(self.tables)) or (
+                not drops and (spared[:2] == ("the", "table") or "itself" in spared)
+            )
+        if self.effect.action == "storage.delete":
+            return spared == ("the", "bucket") or "itself" in spared
+        in_a_folder = self.on_file and not self._is_folder() and noun in ("folder", "directory", "dir")
+        return in_a_folder and (len(phrases(spared)[0].head) == 1 or "itself" in spared)
 
     def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         head = {stem(word) for word in phrase.head}

@@ -10,7 +10,7 @@ from amygdala_core.language.statements import Clause, Mood, Words
 from amygdala_core.language.words import frames, typed, verdicts
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.segments import JOINTS
-from amygdala_core.language.words.sentence import Reading, is_listed
+from amygdala_core.language.words.sentence import Reading, is_listed, rules_out
 from amygdala_core.language.words.spelling import respelled
 from amygdala_core.language.words.text import Sentence, tokens
 
@@ -56,7 +56,11 @@ def _completed(before: Words, words: Words, *, question: bool) -> Words:
     """A sentence that only ends the one before it: "Push? No.", "Do. Not. Push."."""
     if question and len(before) < 4 and len(words) < 3 and frames.opened(words)[:2] == (Mood.FORBID, ()):
         return ("don't", *before)
-    return ("don't", *words) if before in (("not",), ("don't",)) and len(words) < 3 else words
+    return (
+        ("don't", *words)
+        if (question and rules_out(before)) or (before in (("not",), ("don't",)) and len(words) < 3)
+        else words
+    )
 
 
 def _taken_out(order: Clause, ban: Clause) -> Clause:

@@ -41,7 +41,8 @@ class Reading:
         self.polite = bool(cut[1:]) and words[0] not in lx.QUESTIONS and frames.opened(cut[-1][1]).polite
         for n, (joint, segment) in enumerate(cut[:_MOST_CLAUSES]):
             in_series = any(later in ("or", "nor") for later, _ in cut[n + 1 :]) or ":" in cut[0][1][1:3]
-            self.denied |= joint == ":" and _rules_out(tuple(word for _, each in cut[:n] for word in each))
+            in_series |= bool(self.found) and ":" in self.found[-1].words
+            self.denied |= joint == ":" and rules_out(tuple(word for _, each in cut[:n] for word in each))
             self.quoting |= joint == ":" and n > 0 and not self.proposing and quotes(cut[n - 1][1])
             if not (self._exception(joint, segment) or self._amends(joint, segment)):
                 self._take(joint, segment, first=n == 0, in_series=in_series, final=n == len(cut) - 1)
@@ -179,7 +180,7 @@ class Reading:
 
     def _exception(self, joint: str, words: Words) -> bool:
         """Take "except X" and ", not X" as a prohibition of the same verb on X."""
-        size = opening(words, _LIST.excepts)
+        size, words = opening(words, _LIST.excepts), (words[0], *takewhile(lambda word: word != "even", words[1:]))
         last = self.found[-1].words if self.found else ("",)
         if joint == "but" and (lx.stem(last[-1]) in lx.EVERYTHING | {"file"} or _sweeps(last)):
             carved = is_listed(words) and frames.opened(words).mood is None
@@ -221,9 +222,13 @@ class Reading:
         return self.default if order.mood is Mood.ASK else order.mood, order.words, order.led
 
 
-def _rules_out(lead: Words) -> bool:
+def rules_out(lead: Words) -> bool:
     """Whether these words leave open what is not to be done: "what you must never run"."""
-    return lead[-1:] in (("do",), ("run",)) and "you" in lead and not {"not", "never"}.isdisjoint(lead)
+    return (
+        lx.base(lx.word_at(lead, len(lead) - 1)) in ("do", "run")
+        and not {"you", "we're"}.isdisjoint(lead)
+        and not {"not", "never"}.isdisjoint(lead)
+    )
 
 
 def _own(words: Words) -> Words:
