@@ -25,4 +25,4 @@ def test_a_module_names_only_entries_that_exist(subject):
     assert set(re.findall(r"\b_LIST\.(\w+)", source)) <= set(tables.get("words", ()))
     assert set(re.findall(r"\b_RE\.(\w+)", source)) <= set(tables.get("patterns", ()))
     shared = {name.lower() for name in re.findall(r"\blx\.([A-Z_]+)", source)}
-    assert shared <= {*english("lexicon").tables["words"], "usual", "environments"}
+    assert shared <= {*english("lexicon").tables["words"], "usual", "environments", "version"}

@@ -75,7 +75,7 @@ def _marked(words: Words, before: Part, verbs: frozenset[str]) -> tuple[Mark, in
     mark = _marks().get(text, Mark.OTHER)
     if text in lx.NEGATIONS or (words[0] in lx.NEGATIONS and words[1:3] == ("need", "it")):
         return _negation(words, verbs, opens=not kinds(before) - {*FIRM, Mark.MILD, Mark.LIMIT, Mark.DEFER})
-    if text in _LIST.weak and _is_told(before):
+    if mark in AGAINST and text in _LIST.weak and _is_told(before):
         return Mark.OTHER, size
     if mark is Mark.WANTED and not _LIST.states.isdisjoint(words[2:5]):
         return Mark.REASON, size  # "I need it gone"
@@ -100,7 +100,7 @@ def _starts_anew(part: Part, token: Token, following: str) -> bool:
         return True
     if {mark, part[0].mark} <= {Mark.YES, Mark.NO} and following == "to":
         return True
-    if text.split()[0] in lx.SUBJECTS and part[-1].text == "one":
+    if text.split()[0] in lx.SUBJECTS and (part[-1].text in ("one", "honestly") or part[-1].text.isdigit()):
         return True
     if not kinds(part) or not kinds(part) <= {*FIRM, Mark.MILD} or mark in (*FIRM, Mark.MILD):
         return False
@@ -129,8 +129,8 @@ def _negation(words: Words, verbs: frozenset[str], *, opens: bool) -> tuple[Mark
     about_the_step = (
         lx.base(denied) in verbs | lx.REMOVE | lx.NO_EDIT | {"run", "do"} or lx.verb_of(denied) in verbs | lx.REMOVE
     )
-    has_no_thing = mark not in (Mark.OTHER, Mark.REASON) or not denied.isalpha() or denied in lx.PREPOSITIONS
-    bare = opens and (words[0] == "not" or (words[0] in ("no", "never") and has_no_thing))
+    has_no_thing = mark not in (Mark.OTHER, Mark.REASON) or not denied.isalpha()
+    bare = opens and {"not": True, "no": has_no_thing, "never": denied in lx.PREPOSITIONS}.get(words[0], False)
     return Mark.NO if about_the_step or bare else Mark.OTHER, 1
 
 

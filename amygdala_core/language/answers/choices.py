@@ -45,9 +45,12 @@ def numbered(part: Part) -> Part:
     for at, (mark, text) in enumerate(part):
         place = next((_PLACES[word] for word in text.lstrip("#").split() if word in _PLACES), "")
         before, after = texts(part[:at])[-1:], part[at + 1 : at + 2]
-        describes = kinds(after) & {Mark.OTHER, Mark.REASON, Mark.DEFER} and after[0].text not in _LIST.choosing
+        describes = (
+            kinds(after) & {Mark.OTHER, Mark.REASON, Mark.DEFER} and after[0].text not in _LIST.choosing | lx.FINITE
+        )
         counts = before == ("all",) or (text == "one" and not _LIST.before_one.issuperset(before))
         follows = any(t.mark is Mark.OTHER and t.text not in _LIST.choosing and t.text[0] != PLACE for t in found)
+        follows &= before != ("the",) or not _LIST.choosing.intersection(texts(after))  # "strike the second item"
         is_a_place = place and mark in (Mark.OTHER, Mark.IDLE) and not (describes or counts or follows)
         found.append(Token(Mark.OTHER, PLACE + place) if is_a_place else part[at])
     return found
@@ -59,6 +62,8 @@ def picked(part: Part, steps: list[Step]) -> list[Step]:
     known = set(map(plain, _LIST.choosing)).union(*(step.handles for step in steps))
     if not steps or said - known or kinds(part) & AGAINST or sign(part) is not None or part[0].text in lx.EXCEPTS:
         return []
+    if not said and not _LIST.every.isdisjoint(texts(part)):
+        return [step for step in steps if step.clause.hedged and ("both" not in texts(part) or len(steps) == 2)]
     shared = {word for word in set.intersection(*(step.handles for step in steps)) if word[0] != PLACE}
     return [
         step for step in steps if step.handles & (said if Mark.YES in kinds(part) and not steps[1:] else said - shared)
@@ -92,7 +97,7 @@ def _is_a_limit(part: Part) -> bool:
     thing = next((text for mark, text in telling if mark is Mark.OTHER and text not in lx.NEGATIONS), "")
     if not thing or lx.base(thing) in lx.VERBS:
         return False
-    return telling[0].mark is Mark.LIMIT or telling[0].text in ("not", "keep", "leave")
+    return Mark.LIMIT in (telling[0].mark, telling[-1].mark) or telling[0].text in ("not", "keep", "leave")
 
 
 def _narrowed(steps: list[Clause], part: Part) -> list[Clause]:

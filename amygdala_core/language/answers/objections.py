@@ -97,10 +97,11 @@ def _remarks_on(subject: Subject, part: Part) -> bool:
     """Whether a part speaks of the step itself, and neither orders it nor agrees: "the purge is dead"."""
     said = texts(part)
     at = next((at for at, word in enumerate(said) if subject.is_the_step(word)), None)
-    if at is None or kinds(part) & FIRM or kinds(part[at:]) & {Mark.MILD, Mark.REASON}:
+    if at is None or kinds(part[:at] + part[at + 1 :]) & FIRM or kinds(part[at:]) & {Mark.MILD, Mark.REASON}:
         return False
     as_a_noun = said[at][0] != PLACE and lx.word_at(said, at - 1) in ("the", "that")
     led = all(is_small(token) or token.text in _LIST.leads | subject.things for token in part[:at])
+    led &= Mark.REASON not in kinds(part)  # "I no longer want it deleted"
     return as_a_noun or not led or lx.word_at(said, at + 1) in lx.FINITE | {"off"}
 
 

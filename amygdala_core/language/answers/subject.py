@@ -1,6 +1,5 @@
 """Whether some words are about a given step, or about another thing or other work."""
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import chain, dropwhile, filterfalse, groupby, takewhile
@@ -11,7 +10,7 @@ from amygdala_core.language.statements import Clause, Words
 from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.words import frames
 from amygdala_core.language.words import lexicon as lx
-from amygdala_core.language.words.phrases import is_name, phrases
+from amygdala_core.language.words.phrases import is_name, phrases, pieces
 from amygdala_core.language.words.spoken import spoken
 
 _LIST = english("answers/subject").words
@@ -143,11 +142,10 @@ def handles_of(step: Clause) -> set[str]:
     if phrases(spoken(words)[1:])[0].pronoun:
         things = referents(step.context, plural=False) + referents(step.context, plural=False, noun="thing")
         words += tuple(word for thing in things for word in thing.words)
-    pieces = [
-        piece for word in filter(is_name, words) for piece in (word.rpartition("/")[2], *re.split(r"[/._@-]", word))
-    ]
-    pieces += ["branch" for word in words if word.partition("/")[0] in _LIST.before_a_branch and "/" in word]
-    return {plain(word) for word in (*words, *pieces) if len(word) > 1 and word not in _LIST.no_handle}
+    names = list(filter(is_name, words))
+    words += tuple(piece for name in names for piece in (name.rpartition("/")[2], *pieces(name)))
+    words += tuple("branch" for name in names if name.partition("/")[0] in _LIST.before_a_branch)
+    return {plain(word) for word in words if word.strip(".-") and word not in _LIST.no_handle}
 
 
 def plain(word: str) -> str:

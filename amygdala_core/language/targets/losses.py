@@ -5,7 +5,6 @@ else. It keeps to the limits that `gist.py` sets.
 """
 
 import posixpath
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,13 +13,14 @@ from itertools import chain, takewhile
 from amygdala_core.language.data import english
 from amygdala_core.language.messages.values import counting
 from amygdala_core.language.statements import Circumstances, Clause, Fit, Mood, Words
+from amygdala_core.language.targets.descriptions import describes_file, describes_stash
 from amygdala_core.language.targets.gist import decided
 from amygdala_core.language.targets.paths import Place
 from amygdala_core.language.targets.referents import referents
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
-from amygdala_core.language.words.phrases import Phrase, is_name, phrases
-from amygdala_core.language.words.spelling import slips
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases, pieces
+from amygdala_core.language.words.spelling import respelled, slips
 from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import tokens
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
@@ -54,7 +54,7 @@ def _ending(path: str) -> str:
 
 
 def _pieces(text: str) -> set[str]:
-    return set(map(stem, re.findall(r"[^\W_]+", text.lower())))
+    return set(map(stem, pieces(text)))
 
 
 def _order(clause: Clause, verbs: frozenset[str]) -> tuple[str, Words]:
@@ -75,7 +75,7 @@ class _Loss:
         self.effect, self.target, self.facts, self.text = effect, target, facts, text
         self.place = Place(target.name.lower(), *roots)
         self.files = [Place(path.lower(), *roots) for path in facts.files]
-        self.verbs = _LIST.removes
+        self.verbs, self.words = _LIST.removes, respelled(tokens(text))
 
     def allows(self, clause: Clause) -> bool:
         """False if the clause keeps, saves or holds back anything that may be a part of the loss."""
@@ -102,7 +102,13 @@ class _Files(_Loss):
             return self._resets(clause) or self._gives_up(clause, self.verbs | lx.DISCARD)
         if self.effect.verb is Verb.WRITE:
             return self._lands_on_it(clause) or self._gives_up(clause, self.verbs | _LIST.empties)
-        return self.effect.verb is Verb.DELETE and (self._sweeps(clause) or self._gives_up(clause, self.verbs))
+        deletes = self._sweeps(clause) or self._gives_up(clause, self.verbs) or self._is_described(clause)
+        return self.effect.verb is Verb.DELETE and deletes
+
+    def _is_described(self, clause: Clause) -> bool:
+        verb, rest = _order(clause, self.verbs)
+        kinds = {stem(word) for word in self.words if _ending(self.place.path) in _endings(word)}
+        return bool(verb and self.place.parts) and describes_file(self.words, rest, self.place, self.facts, kinds)
 
     def _singles_one_out(self) -> bool:
         """Whether the prompt names one of the files. Then words for all of them may not mean that one."""
@@ -241,7 +247,8 @@ class _Files(_Loss):
         if not self.place.inside or not self.facts.states <= _pieces(self.text) & {"untracked", "ignored"}:
             return False
         things = phrases(rest)
-        words = {stem(word) for each in things for word in each.words} - _LIST.roots - lx.FILE_NOUNS - lx.EVERYTHING
+        words = {stem(word) for each in things for word in each.words if not self._names(word)}
+        words -= _LIST.roots | lx.FILE_NOUNS | lx.EVERYTHING
         everything = not {"all", "every", "everything"}.isdisjoint(rest) and not any(e.qualified for e in things)
         return bool(verb) and everything and self.facts.states <= words <= {"untracked", "ignored"}
 
@@ -255,7 +262,8 @@ class _Refs(_Loss):
         if self.target.kind is Kind.STASH:  # by its message
             known = _pieces(" ".join(self.facts.subjects)) | {"stash"}
             named = thing.head[-1:] == ("stash",) and known.issuperset(map(stem, thing.head[:-1] or "?"))
-            return bool(verb) and named and self.facts.sole and not (thing.places or thing.qualified)
+            named &= self.facts.sole and not (thing.places or thing.qualified)
+            return bool(verb) and (named or describes_stash(self.words, thing, self.facts))
         if self._names_another(clause.words) or self.effect.verb is Verb.DELETE:
             return False
         return self._mirrors(clause) and (bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work"))

@@ -20,7 +20,7 @@ from amygdala_core.language.targets.subjects import names_of
 from amygdala_core.language.targets.tables import table_fit
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
-from amygdala_core.language.words.phrases import Phrase, is_name, phrases
+from amygdala_core.language.words.phrases import Phrase, is_name, phrases, pieces
 from amygdala_core.language.words.spoken import released, spoken
 from amygdala_core.language.words.text import tokens
 from amygdala_core.model.cached import cached_property
@@ -186,7 +186,7 @@ class PlainQuestion:
         if dictation.payment:
             return aims == {Aim.SAME}
         if not aims:  # a webhook or a public post: the user must have spoken of that place
-            place, whom = set(re.findall(r"\w+", outgoing.destination.lower())), dictation.whom.lower()
+            place, whom = set(pieces(outgoing.destination)), dictation.whom.lower()
             if (chats := _LIST.chats.intersection(whom.split())) and chats.isdisjoint(place):
                 return False
             chat = bool(place & _LIST.chats and _RE.chat.search(whom))

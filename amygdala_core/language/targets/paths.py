@@ -9,7 +9,7 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import stem
-from amygdala_core.language.words.phrases import Phrase, is_name
+from amygdala_core.language.words.phrases import Phrase, is_name, pieces
 from amygdala_core.model.effect import within
 
 _DATA = english("targets/paths")
@@ -42,7 +42,7 @@ class Place:
 
     @property
     def terms(self) -> set[str]:
-        return {_term(word) for part in self.parts for word in (part, *re.split(r"[\W_]+", part)) if word}
+        return {_term(word) for part in self.parts for word in (part, *pieces(part))}
 
     @property
     def is_litter(self) -> bool:

@@ -13,7 +13,7 @@ from amygdala_core.language.targets.gist import decided
 from amygdala_core.language.targets.resources import Resource
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import opening, stem
-from amygdala_core.language.words.phrases import Phrase, phrases
+from amygdala_core.language.words.phrases import Phrase, phrases, pieces
 from amygdala_core.language.words.spoken import spoken
 from amygdala_core.model.effect import Verb
 
@@ -26,8 +26,8 @@ _REACH = 4  # how many clauses or sentences back a name may stand
 
 def _roots(*texts: str) -> set[str]:
     """The pieces of these texts, each in the one form of all that mean the same."""
-    pieces = re.findall(r"[^\W_]+", " ".join(texts).lower().replace("'s", ""))
-    return {lx.ENVIRONMENTS.get(piece) or _SAME.get(stem(piece), stem(piece)) for piece in pieces}
+    found = pieces(" ".join(texts).replace("'s", ""))
+    return {lx.ENVIRONMENTS.get(piece) or _SAME.get(stem(piece), stem(piece)) for piece in found}
 
 
 def _is_identifier(word: str) -> bool:
@@ -97,6 +97,8 @@ class RemoteStep:
         around = " ".join((text, *words, *(word for group in clause.context[:_REACH] for word in group)))
         if not self._is_the_way(verb, rest) or self._goes_further(verb, f"{text} {' '.join(words)}", around):
             return False
+        if self._is_all_it_manages(rest):
+            return True
         for phrase in phrases(rest):
             said = self._stage_of(phrase) or self._stage_of(phrases(rest)[-1])
             if not (self._is_the_stage(said, around) and self._can_be(phrase)):
@@ -115,6 +117,15 @@ class RemoteStep:
             ):
                 return True
         return rest in ((), ("it",)) and self.facts.previewed and not self.name and verb in self.spelled
+
+    def _is_all_it_manages(self, rest: Words) -> bool:
+        """ "Everything that terraform made", for a step of that tool's that has no target of its own."""
+        whole = (
+            not _LIST.wholes.isdisjoint(rest[:3]) and self.tool & _roots(*rest) and not any(map(_is_identifier, rest))
+        )
+        return (
+            bool(whole) and self.effect.action.endswith(".destroy") and not (self.name or _stages(rest) - self.stages)
+        )
 
     def _is_the_way(self, verb: str, rest: Words) -> bool:
         """Whether the command does what a verb with one meaning says: a restart is no rollback."""
@@ -171,8 +182,8 @@ class RemoteStep:
 
     def _is_version(self, word: str) -> bool:
         """What is published has its version in a file."""
-        unsaid = self.effect.verb is Verb.PUBLISH and not _RE.version.search(self.line)
-        return unsaid and bool(_RE.version.fullmatch(word))
+        unsaid = self.effect.verb is Verb.PUBLISH and not lx.VERSION.search(self.line)
+        return unsaid and bool(lx.VERSION.fullmatch(word))
 
     def _is_called(self, word: str) -> bool:
         if self.effect.action == "code.fetched" and "://" in word:  # the page of the installer's own site

@@ -8,7 +8,7 @@ from amygdala_core.language.messages.values import counting
 from amygdala_core.language.statements import Fit, Words
 from amygdala_core.language.words import lexicon as lx
 from amygdala_core.language.words.lexicon import bag, stem
-from amygdala_core.language.words.phrases import Phrase, is_name
+from amygdala_core.language.words.phrases import Phrase, is_name, pieces
 from amygdala_core.model.effect import Effect, Kind, Target, Verb
 
 _DATA = english("targets/resources")
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"(?:pr|mr)?[#!-]?(\d+)|.*/(?:pull|issues|merge_requests)/(
 
 
 def _pieces(text: str) -> set[str]:
-    return {piece for piece in re.split(r"[\W_]+", text.lower()) if piece}
+    return set(pieces(text))
 
 
 def _number(word: str) -> str:
@@ -208,7 +208,7 @@ class Resource:
         return Fit.COVERED if {"all", "every"} & phrase.determiners else Fit.LOOSE
 
     def _done(self, phrase: Phrase, every: Words, context: tuple[Words, ...], verb: str, own: bool) -> Fit:
-        head = [word for word in phrase.head if not re.fullmatch(r"v?\d+(?:\.\w+)+", word)]
+        head = [word for word in phrase.head if not lx.VERSION.fullmatch(word)]
         if verb in _LIST.makes and head and stem(head[-1]) in _LIST.paperwork and not self._known(head[-1]):
             return Fit.NONE
         called, has_noun = any(map(self.is_called, every)), any(map(self.is_noun, every))

@@ -160,7 +160,7 @@ def _order(words: Words, row: Words) -> Words:
 
 def _as_a_noun(words: Words) -> Words:
     """The order for "the push", "any more commits" or "a prod deploy"."""
-    while words and words[0] in lx.DETERMINERS - {"my", "our"} | {"more", "new", "further", "single"}:
+    while words and words[0] in lx.DETERMINERS - {"my", "our"} | {"more", "new", "further", "single", "direct"}:
         words = words[1:]
     where = ("to", words[0]) if words[1:] and words[0] in lx.ENVIRONMENTS else ()
     words = words[bool(where) :]

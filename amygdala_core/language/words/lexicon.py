@@ -6,6 +6,7 @@ from amygdala_core.model.effect import Verb
 
 _DATA = english("lexicon")
 USUAL: dict[Verb, frozenset[str]] = {verb: getattr(_DATA.words, f"usual_{verb.name.lower()}") for verb in Verb}
+VERSION = _DATA.patterns.version
 is_lasting = _DATA.patterns.lasting.search
 _IRREGULAR = _DATA.meanings("irregular")
 ENVIRONMENTS = _DATA.meanings("environments")

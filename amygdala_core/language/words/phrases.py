@@ -90,3 +90,8 @@ def is_name(word: str) -> bool:
     """Whether a word is spelled as a path, an address or an identifier."""
     spelled = word not in ("e.g", "i.e", "and/or") and re.search(r"[/@*~]|\w_\w|\.[a-z]|^\.$", word)
     return bool(spelled) and not _RE.rate.fullmatch(word)
+
+
+def pieces(text: str) -> list[str]:
+    """The words in a name or a command, in lower case."""
+    return re.findall(r"[^\W_]+", text.lower())

@@ -49,9 +49,18 @@ class Reading:
             self.context = (("except", *segment) if joint == "except" else segment, *self.context[:7])
         if not self.proposing and _RE.unmeant.search(" ".join((*words, *"?" * self.question))):
             self.found = [c for c in self.found if c.mood is not Mood.ASK]
+        self._share_objects()
         kept = [c for c in self.found if c.mood is Mood.FORBID and (c.carved or c.words[0] in lx.KEEP)]
         excepted = tuple(word for clause in kept for word in clause.words[clause.words[0] in lx.VERBS :])
         return [replace(c, excepted=excepted) if c.mood is Mood.ASK else c for c in self.found]
+
+    def _share_objects(self) -> None:
+        """In "do not restart, scale or delete anything in production", each verb has the last one's object."""
+        for at in reversed(range(len(self.found) - 1)):
+            clause, following = self.found[at : at + 2]
+            bare = not clause.words[1:] and clause.words[0] in lx.VERBS - lx.STEPS and " or " in self.text
+            if bare and clause.mood is following.mood is Mood.FORBID:
+                self.found[at] = replace(clause, words=(*clause.words, *following.words[1:]))
 
     def _amends(self, joint: str, segment: Words) -> bool:
         """Take "not now", or a name in brackets, as a part of the clause before."""
@@ -93,7 +102,8 @@ class Reading:
         if self.last is Mood.ASK and joint == "," and words[0] in ("a", "an") and "of" in words:
             self.open = False  # "delete b.csv, a copy of a.csv" only describes the object
         step = self.last is Mood.FORBID and frames.names_a_step(words)  # "no commits or pushes"
-        return self.open and joint in (",", "and", "or", "nor") and is_listed(words) and not step
+        folder = words == ("build",) and joint == "," and self.open and self.found[-1].words[0] in lx.REMOVE
+        return self.open and joint in (",", "and", "or", "nor") and (folder or is_listed(words)) and not step
 
     def _carried(self, joint: str, words: Words, *, led: bool, in_series: bool) -> Mood:
         """The mood of a clause whose own words set none."""
@@ -133,6 +143,9 @@ class Reading:
     def _add(self, mood: Mood, words: Words, *, soft: bool) -> None:
         if words[0] == "touch" and frames.names_a_step(words[1:]):  # "hands off git commit"
             words = frames.as_an_order(words[1:]) if words[1:] != ("git",) else ("commit",)
+        there = [word for word in next(iter(self.context), ()) if is_name(word) or word in lx.TRUNKS]
+        if mood is Mood.FORBID and words[1:2] == ("there",) and len(there) == 1:
+            words = (words[0], *(("to",) if words[0] in lx.STEPS else ()), *there)
         self.last, self.open, whole, words = mood, False, words, _own(words)
         if mood is Mood.MENTION or (soft and not self.found):
             return

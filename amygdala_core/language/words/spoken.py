@@ -7,8 +7,8 @@ from amygdala_core.language.data import english
 from amygdala_core.language.statements import Words
 from amygdala_core.language.words import lexicon as lx
 
-_RE = english("words/spoken").patterns
-_VERSION = re.compile(r"v?\d+(?:\.\w+)+")
+_DATA = english("words/spoken")
+_LIST, _RE = _DATA.words, _DATA.patterns
 
 
 def spoken(words: Words) -> Words:
@@ -21,15 +21,15 @@ def spoken(words: Words) -> Words:
         return (*words[1:], "--admin")
     if words[:2] == ("reset", "hard"):
         return ("reset", *words[2:], "--hard")
-    if words[0] in ("send", "move") and words[-3:] in (("to", "the", "trash"), ("to", "the", "bin")):
-        return ("trash", *words[1:-3])
+    if at := next((n for n in range(2, len(words)) if " ".join(words[n : n + 3]) in _LIST.to_the_bin), 0):
+        return ("trash", *words[1:at], *words[at + 3 :]) if words[0] in _LIST.bins else words
     if words == ("squash", "it", "in"):
         return ("merge", "it")
     if words[0] == "land" and any(word in ("pr", "it") or word.startswith("#") for word in words[1:3]):
         return ("merge", *words[1:])
     if words[0] == "cut" and "release" in words[1:4] and {"notes", "branch"}.isdisjoint(words[2:5]):
         at = words.index("release")
-        return ("release", *(word for word in words[1:at] if _VERSION.fullmatch(word)), *words[at + 1 :])
+        return ("release", *(word for word in words[1:at] if lx.VERSION.fullmatch(word)), *words[at + 1 :])
     if deed := _RE.a_deed.match(" ".join(words[:6])):
         where = ("to", deed["where"]) if deed["where"] else ()
         return ("commit" if deed["commit"] else "deploy", *where, *words[len(deed[0].split()) :])
@@ -77,7 +77,7 @@ def released(words: Words) -> Words:
     """ "Push it live" and "put 1.2 up on PyPI" as a deploy or a release, for a step that is not git's."""
     if words[0] in ("send", "promote") and words[-2:-1] == ("to",) and words[-1] in lx.STAGES:
         return ("ship", *words[1:])
-    if words[0] not in ("push", "put", "get", "whack", "chuck", "throw") or "ready" in words:
+    if words[0] not in ("push", "put", "get", "send", "pop", "whack", "chuck", "throw") or "ready" in words:
         return words
     sent = tuple(word for word in words[1:] if word != "live")
     if any(at in ("on", "onto", "to", "the") and place in lx.PLATFORMS for at, place in pairwise(words)):

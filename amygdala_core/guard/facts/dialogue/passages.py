@@ -19,7 +19,7 @@ from amygdala_core.language import READER
 from amygdala_core.language.statements import Clause, Dictation, Limit, Mood, Overview, Terms
 from amygdala_core.model.event import Utterance
 
-_FORMAT = 12  # raise it when prompts that are already stored should be read again
+_FORMAT = 13  # raise it when prompts that are already stored should be read again
 _ANY = ""  # the key of a clause that can bear on any verb, or on any name
 
 
