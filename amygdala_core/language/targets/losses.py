@@ -263,7 +263,7 @@ class _Refs(_Loss):
             known = _pieces(" ".join(self.facts.subjects)) | {"stash"}
             named = thing.head[-1:] == ("stash",) and known.issuperset(map(stem, thing.head[:-1] or "?"))
             named &= self.facts.sole and not (thing.places or thing.qualified)
-            return bool(verb) and (named or describes_stash(self.words, thing, self.facts))
+            return bool(verb) and (named or describes_stash(self.words, rest, self.facts))
         if self._names_another(clause.words) or self.effect.verb is Verb.DELETE:
             return False
         return self._mirrors(clause) and (bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work"))
@@ -285,7 +285,7 @@ class _Refs(_Loss):
         source = self.effect.manner.partition("[")[0].lower()  # the variables follow it
         if source != name or (name in lx.TRUNKS and {name, f"origin/{name}"}.isdisjoint((*rest, *before))):
             return False
-        if verb == "force" and rest == ["it"]:
+        if verb == "force" and (rest == ["it"] or self.words == ("force",)):
             return bool(_RE.on_the_remote.search(" ".join((*before, self.text))))
         if verb not in _LIST.overwrites and (verb not in ("push", "force") or "over" not in rest):
             return False

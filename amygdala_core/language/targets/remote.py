@@ -120,12 +120,9 @@ class RemoteStep:
 
     def _is_all_it_manages(self, rest: Words) -> bool:
         """ "Everything that terraform made", for a step of that tool's that has no target of its own."""
-        whole = (
-            not _LIST.wholes.isdisjoint(rest[:3]) and self.tool & _roots(*rest) and not any(map(_is_identifier, rest))
-        )
-        return (
-            bool(whole) and self.effect.action.endswith(".destroy") and not (self.name or _stages(rest) - self.stages)
-        )
+        said = _roots(*rest) - _LIST.glue - lx.ADVERBS
+        whole = not _LIST.wholes.isdisjoint(rest[:3]) and said & self.tool and said <= self.tool | _LIST.managed
+        return bool(whole) and self.effect.action.endswith(".destroy") and not self.name
 
     def _is_the_way(self, verb: str, rest: Words) -> bool:
         """Whether the command does what a verb with one meaning says: a restart is no rollback."""

@@ -87,8 +87,12 @@ TABLE = {
     "terraform destroy -auto-approve": (
         ["done with the sandbox, terraform destroy it", "demo is over, run terraform destroy on this stack",
          "the call is over, terraform destroy the demo stack",
+         "tear down everything terraform made", "demo is over, torch the whole tf stack",
          f"{DESTROY} | affirmative, go", ">`terraform destroy` would remove 14 resources. Run it? | yes"],
-        [f"{DESTROY} | negative", "when the demo is over, run terraform destroy on this stack",
+        ["delete all the terraform files", "remove everything about terraform from the docs",
+         "delete all terraform state", "delete all the terraform configuration",
+         "destroy every terraform resource in production",
+         f"{DESTROY} | negative", "when the demo is over, run terraform destroy on this stack",
          "done with the sandbox, delete it", "Remove the terraform docs.", "Never terraform destroy it.",
          "terraform destroy the staging stack", "Uninstall terraform",
          "Drop terraform, we use pulumi now", "Delete the terraform plan"],
