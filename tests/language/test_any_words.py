@@ -67,3 +67,10 @@ def test_a_prompt_that_breaks_the_reader_gives_no_leave_and_later_ones_count(mon
     assert "IndexError" in caplog.text
     dialogue.add(Utterance(Voice.PROMPT, "Delete a.txt", 2))
     assert dialogue.stance(effect, *effect.targets, cwd=PROJECT).doubt is Doubt.NAMED
+
+
+def test_an_empty_quotation_beside_a_foreign_no_is_read():
+    effect = delete("a.txt")
+    assert (
+        talk(">Shall I delete a.txt? | ` ` ed no").stance(effect, *effect.targets, cwd=PROJECT).doubt is not Doubt.NAMED
+    )

@@ -77,6 +77,8 @@ def _marked(words: Words, before: Part, verbs: frozenset[str]) -> tuple[Mark, in
         return _negation(words, verbs, opens=not kinds(before) - {*FIRM, Mark.MILD, Mark.LIMIT, Mark.DEFER})
     if mark in AGAINST and text in _LIST.weak and _is_told(before):
         return Mark.OTHER, size
+    if text == "no need" and words[3:] and words[3] not in _LIST.refused | _LIST.any_verb | verbs | lx.REMOVE:
+        return Mark.REASON, size  # "no need to ask"
     if mark is Mark.WANTED and not _LIST.states.isdisjoint(words[2:5]):
         return Mark.REASON, size  # "I need it gone"
     if text == "just" and following.isalpha() and following not in lx.DETERMINERS:

@@ -99,6 +99,8 @@ def _remarks_on(subject: Subject, part: Part) -> bool:
     at = next((at for at, word in enumerate(said) if subject.is_the_step(word)), None)
     if at is None or kinds(part[:at] + part[at + 1 :]) & FIRM or kinds(part[at:]) & {Mark.MILD, Mark.REASON}:
         return False
+    if not _LIST.expects.isdisjoint(said[:at]):
+        return False
     as_a_noun = said[at][0] != PLACE and lx.word_at(said, at - 1) in ("the", "that")
     led = all(is_small(token) or token.text in _LIST.leads | subject.things for token in part[:at])
     led &= Mark.REASON not in kinds(part)  # "I no longer want it deleted"

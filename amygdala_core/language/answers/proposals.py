@@ -37,10 +37,6 @@ class Offer:
         own = frozenset(clause.words[0] for clause in self.asked)
         return own if own.isdisjoint(lx.REMOVE) else own | {"delete", "remove"}
 
-    @property
-    def words(self) -> frozenset[str]:
-        return frozenset(word for clause in self.asked for word in clause.words)
-
 
 def offer(reply: str, before: tuple[Words, ...]) -> Offer:
     reply = _ONE_COMMAND.sub(r" `\1`.\n", reply)

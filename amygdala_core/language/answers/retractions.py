@@ -17,7 +17,8 @@ from amygdala_core.language.words.phrases import is_name
 from amygdala_core.language.words.spoken import spoken
 from amygdala_core.language.words.text import Sentence, joined_tokens, tokens
 
-_RE = english("answers/retractions").patterns
+_DATA = english("answers/retractions")
+_LIST, _RE = _DATA.words, _DATA.patterns
 _REACH = 4  # sentences in which a request can be taken back, besides a prompt's last
 _MOST_REQUESTS = 30  # the latest
 
@@ -60,6 +61,7 @@ class _Later:
     def __init__(self, said: list[Sentence], offer: Offer, reply: str, *, goes_on: bool) -> None:
         self.offer, self._said, self._goes_on = offer, said[:_REACH], goes_on
         self._asks_its_own = (offer.question and not offer.bare) or (offer.asked and "can" in tokens(reply[-200:]))
+        self._read: dict[tuple[frozenset[str], int], list[Part]] = {}
         self._offered = [part for step in offer.asked for part in answer_words.parts(spoken(step.words))]
 
     def announces(self, subject: Subject) -> bool:
@@ -77,6 +79,7 @@ class _Later:
         """Whether the user regrets something, or else neither thanks, agrees, asks nor speaks of other work."""
         parts = self._parts(subject)
         repents = any(map(repairs, parts)) and not any(each.text.endswith("?") for each in self._said)
+        repents &= _LIST.carries_on.isdisjoint(joined_tokens(self._said))
         repents &= subject.verbs.isdisjoint(lx.SENDING - lx.USUAL_PUBLISH)  # "actually, make it 600" amends a message
         return self._is_on(subject) and (repents or not (self._goes_on or _leaves_it(subject, parts)))
 
@@ -85,7 +88,9 @@ class _Later:
         return not self._asks_its_own or forbids or self.announces(subject)
 
     def _parts(self, subject: Subject, start: int = 0) -> list[Part]:
-        return list(map(numbered, answer_words.parts(joined_tokens(self._said[start:]), subject.verbs)))
+        if (key := (subject.verbs, start)) not in self._read:
+            self._read[key] = list(map(numbered, answer_words.parts(joined_tokens(self._said[start:]), subject.verbs)))
+        return self._read[key]
 
 
 def within(said: list[Sentence], clauses: list[Clause]) -> list[Clause]:

@@ -38,6 +38,7 @@ class Subject:
             self.verbs |= lx.USUAL_PUBLISH
         self.things = handles_of(step).union(handles) - self.verbs
         self._others = set(beside) - self.things - self.verbs
+        self._last_words = (*_LIST.bars_all, *(_LIST.one_of_two if self._others else ()))
 
     def in_(self, part: Part) -> About:
         """Words are about something else only if they say what."""
@@ -48,7 +49,7 @@ class Subject:
             return About.OTHER  # "don't start the app" and "keep the bucket itself", whatever the step does to them
         runs = list(self._runs(part))
         exact = [names for run in runs if (names := list(filter(_is_exact, run)))]
-        if any(map(self._is_its, exact or runs)) or " ".join(said).endswith(tuple(_LIST.bars_all)):
+        if any(map(self._is_its, exact or runs)) or " ".join(said).endswith(self._last_words):
             return About.IT
         if at is None:
             thing, is_sure = list(chain(*runs)), not has_its_verb and _is_an_order(part)

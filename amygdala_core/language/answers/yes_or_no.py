@@ -46,7 +46,7 @@ def yes_of(part: Part) -> Mark | None:
             break
         after = next((t for t in part[at + 1 :] if t.mark is not Mark.IDLE or t.text in _LIST.goes_on), None)
         ends = not after or after.mark in FIRM
-        leads = after and (after.mark not in (Mark.OTHER, Mark.LIMIT) or after.text in _LIST.goes_on)
+        leads = after and (after.mark in (Mark.MILD, Mark.REASON) or after.text in _LIST.goes_on)
         before = texts(part[:at])
         governed = not (_LIST.governs.isdisjoint(before[-1:]) and _LIST.denies.isdisjoint(before[-4:]))
         if mark in FIRM and not governed and (ends or (leads and Mark.OTHER not in kinds(part[:at]))):

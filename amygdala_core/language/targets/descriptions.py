@@ -34,11 +34,18 @@ def describes_file(prompt: Words, order: Words, place: Place, facts: Circumstanc
     if sum(clues) < 2 or not (clues[1] or alone) or not _ELSEWHERE.isdisjoint(set(prompt) - {*folders, name}):
         return False
     nouns = {*sorts, *titles, *(["file"] if is_a_file else [])}
-    return facts.sole and _is_all_of_it(prompt, order, nouns, homes)
+    at = next((at for at, word in enumerate(prompt) if lx.stem(word) in sorts), 0)
+    inside = not (_LIST.inside.isdisjoint(prompt[max(at - 3, 0) : at]) and _LIST.holds.isdisjoint(prompt[at : at + 5]))
+    elsewhere = any(
+        at != "with" and not (nouns | homes | lx.FOLDERS | {"it"}).issuperset(map(lx.stem, words))
+        for at, words in thing.places
+    )
+    return facts.sole and not (inside or elsewhere) and _is_all_of_it(prompt, order, nouns, homes)
 
 
 def describes_stash(prompt: Words, order: Words, facts: Circumstances) -> bool:
     one = not {"stash", "stashed"}.isdisjoint(prompt) and "stashes" not in prompt
+    one &= phrases(order)[0].pronoun or not {"stash", "stashed"}.isdisjoint(order)
     return one and facts.sole and _is_all_of_it(prompt, order, {"stash", "stashed", "change"}, set())
 
 

@@ -263,7 +263,9 @@ class _Refs(_Loss):
             known = _pieces(" ".join(self.facts.subjects)) | {"stash"}
             named = thing.head[-1:] == ("stash",) and known.issuperset(map(stem, thing.head[:-1] or "?"))
             named &= self.facts.sole and not (thing.places or thing.qualified)
-            return bool(verb) and (named or describes_stash(self.words, rest, self.facts))
+            spoken_of = {stem(word) for each in _meant(thing, clause) for word in each.head[-1:]}
+            described = spoken_of <= {"stash", "change", "thing"} and describes_stash(self.words, rest, self.facts)
+            return bool(verb) and (named or described)
         if self._names_another(clause.words) or self.effect.verb is Verb.DELETE:
             return False
         return self._mirrors(clause) and (bool(_RE.exactly.search(self.text)) or self._accepts("commit", "work"))

@@ -53,6 +53,8 @@ def opened(words: Words, *, proposing: bool = False) -> Opened:
         classes = classes[:-1]  # "no push it" only lacks a comma
     if classes == ("forget",) and words[size - 1] == "mind":
         classes = ("please",)
+    if words[max(size - 2, 0) : size] == ("never", "mind") and names_a_step(order):
+        classes = ("no", "need")
     row = " ".join(_RE.void.sub("", " ".join(each for each in classes if each != "run")).split())
     mood = Mood.FORBID if row == "we can not" and {"until", "yet"} & set(order) else _mood(row, proposing)
     if not size and _is_a_subject(words):
