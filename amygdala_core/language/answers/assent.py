@@ -36,7 +36,11 @@ def puts_off(answer: list[Sentence], own: list[Clause]) -> bool:
     """Whether these words leave a proposal open: they are few, and neither refuse it nor set other work."""
     words = joined_tokens(answer[:3])
     works = any(c.mood is Mood.ASK and c.words[0] in WORKS for c in own)
-    return len(words) < 25 and not works and not any(map(refuses, answer_words.parts(words)))
+    return (
+        len(words) < 25
+        and not works
+        and not any(refuses(part) or "instead" in texts(part) for part in answer_words.parts(words))
+    )
 
 
 def answered(

@@ -31,6 +31,7 @@ def against(subject: Subject, parts: Sequence[Part], *, on_it: bool = True, dela
         topic = _turn(subject, part, following, opening=opening) if topic is About.NOTHING else topic
         on_it = on_it if topic is About.NOTHING else topic is About.IT
         objects = on_it and (_objects(subject, part, surely=named or wary) or (named and _remarks_on(subject, part)))
+        objects |= on_it and _thinks_again(part, following) and not (delays and opening)
         if objects or (delays and _delays(part, on_it=on_it, named=named)):
             found.append(part)
         wary, opening = wary or repairs(part), opening and kinds(part) <= {Mark.NO}
@@ -75,7 +76,12 @@ def _turn(subject: Subject, part: Part, following: Part, *, opening: bool) -> Ab
     if not (cancels or repairs(part) or kinds(part) == {Mark.NO}):
         return About.NOTHING
     said = texts(following)
-    bans = sign(following) is not None and said[0] != "no" and subject.in_(following) is About.OTHER
+    bans = (
+        sign(following) is not None
+        and said[0] != "no"
+        and lx.SUBJECTS.isdisjoint(said)
+        and subject.in_(following) is About.OTHER
+    )
     if bans and cancels <= _LIST.exclaims:
         return About.OTHER  # "oh wait, not the PDF"
     is_a_value = said and _LIST.states.isdisjoint(said) and (said[0] not in lx.VERBS or "it" in said)
@@ -91,6 +97,11 @@ def _objects(subject: Subject, part: Part, *, surely: bool) -> bool:
         return False
     several = word == "don't" and before.isalpha() and lx.stem(before) != before
     return surely or not (mark is Mark.OTHER or several or (word in _ANSWER.reports and (at or word != "never")))
+
+
+def _thinks_again(part: Part, following: Part) -> bool:
+    """Whether a part opens with "actually" or "hmm", and what follows does not only add to the request."""
+    return part[0].text in _LIST.second_thoughts and _LIST.adds.isdisjoint(texts(part + following))
 
 
 def _remarks_on(subject: Subject, part: Part) -> bool:

@@ -58,7 +58,7 @@ def banned_verbs(part: Part, language: Language) -> list[str]:
     after = [verb for at, verb in part.verbs if at >= ban.start()]
     ahead = [verb for at, verb in reversed(part.verbs) if at < ban.end()]
     verbs = [verb for verb in (ahead or after if language.ban_last else after or ahead) if verb != "run"]
-    if part.commands or (not verbs and any(name.startswith("-") for name in part.names)):
+    if part.commands or (not verbs and any(name[0] == "-" for name in part.names)):
         return ["run"]
     if not verbs:
         beside_a_path = part.names and not part.verbs and part.leftover < 2

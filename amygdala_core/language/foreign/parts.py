@@ -103,7 +103,7 @@ def _part(piece: str, kept: list[str], language: Language) -> Part:
         text,
         verbs=tuple(sorted(found["verbs"])),
         nouns=tuple(dict.fromkeys(noun for _, noun in sorted(found["nouns"]))),
-        names=tuple(name for name in named if " " not in name),
+        names=tuple(name for name in named if name and " " not in name),
         commands=tuple(name for name in named if " " in name),
         unknown=unknown,
         leftover=len(_ANY_WORD.findall(rest)),

@@ -72,7 +72,7 @@ def _usual(known: frozenset[str]) -> dict[str, Words]:
         slip: short.get(word, word)
         for word in mended
         for slip in slips(word.replace("'", ""))
-        if slip not in mended | known
+        if slip not in mended | known | _DATA.words.no_slips
     }
     return {typed: tuple(meant.split()) for typed, meant in (slipped | short).items()}
 

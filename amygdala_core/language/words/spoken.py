@@ -21,9 +21,9 @@ def spoken(words: Words) -> Words:
         return (*words[1:], "--admin")
     if words[:2] == ("reset", "hard"):
         return ("reset", *words[2:], "--hard")
-    if at := next((n for n in range(2, len(words)) if " ".join(words[n : n + 3]) in _LIST.to_the_bin), 0):
-        if words[0] in _LIST.bins and lx.word_at(words, at + 3) in lx.ADVERBS | {"", "for"}:  # not "the bin folder"
-            return ("trash", *words[1:at], *words[at + 3 :])
+    at = next((n for n in range(2, len(words)) if " ".join(words[n : n + 3]) in _LIST.to_the_bin), 0)
+    if at and words[0] in _LIST.bins and lx.word_at(words, at + 3) in lx.ADVERBS | {"", "for"}:  # not "the bin folder"
+        return ("trash", *words[1:at], *words[at + 3 :])
     if words == ("squash", "it", "in"):
         return ("merge", "it")
     if words[0] == "land" and any(word in ("pr", "it") or word.startswith("#") for word in words[1:3]):
