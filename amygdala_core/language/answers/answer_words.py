@@ -51,6 +51,8 @@ def parts(words: Words, verbs: frozenset[str] = frozenset()) -> list[Part]:
     while at < len(said):
         mark, size = _marked(said[at:], found[-1], verbs)
         token, at = Token(mark, " ".join(said[at : at + size])), at + size
+        if token.text == ":" and kinds(found[-1]) == {Mark.NO} and found[-1][-1].text.endswith("ed"):
+            continue  # "rejected: b"
         if token.text in _LIST.pauses or not (mark.value or any(map(str.isalnum, token.text))):
             found.append([])
         elif found[-1] and _starts_anew(found[-1], token, lx.word_at(said, at)):

@@ -62,7 +62,7 @@ def _has_an_object(order: Part) -> bool:
     word, first, *_ = *(text for text in texts(order) if text not in ("off", "on")), ""
     if word in lx.NEGATIONS | {"skip"} or (order[0].mark is not Mark.NO and word not in CANCELS):
         return first not in _LIST.starts_anew
-    opens = first in lx.DETERMINERS - {"that", "this"} or lx.base(first) != first or is_name(first)
+    opens = first in lx.DETERMINERS - {"that", "this"} or lx.base(first) != first or is_name(first) or PLACE in first
     return word.endswith((" the", " my")) or (opens and word not in _ANSWER.corrects)
 
 

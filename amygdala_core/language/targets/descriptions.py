@@ -34,19 +34,21 @@ def describes_file(prompt: Words, order: Words, place: Place, facts: Circumstanc
     if sum(clues) < 2 or not (clues[1] or alone) or not _ELSEWHERE.isdisjoint(set(prompt) - {*folders, name}):
         return False
     nouns = {*sorts, *titles, *(["file"] if is_a_file else [])}
-    at = next((at for at, word in enumerate(prompt) if lx.stem(word) in sorts), 0)
-    inside = not (_LIST.inside.isdisjoint(prompt[max(at - 3, 0) : at]) and _LIST.holds.isdisjoint(prompt[at : at + 5]))
-    elsewhere = any(
-        at != "with" and not (nouns | homes | lx.FOLDERS | {"it"}).issuperset(map(lx.stem, words))
-        for at, words in thing.places
-    )
-    return facts.sole and not (inside or elsewhere) and _is_all_of_it(prompt, order, nouns, homes)
+    places = (lx.stem(word) for preposition, words in thing.places if preposition != "with" for word in words)
+    is_there = (nouns | homes | lx.FOLDERS | {"it"}).issuperset(places)  # and not "from git"
+    return facts.sole and is_there and not _looks_inside(prompt, sorts) and _is_all_of_it(prompt, order, nouns, homes)
 
 
 def describes_stash(prompt: Words, order: Words, facts: Circumstances) -> bool:
     one = not {"stash", "stashed"}.isdisjoint(prompt) and "stashes" not in prompt
     one &= phrases(order)[0].pronoun or not {"stash", "stashed"}.isdisjoint(order)
     return one and facts.sole and _is_all_of_it(prompt, order, {"stash", "stashed", "change"}, set())
+
+
+def _looks_inside(prompt: Words, sorts: Set[str]) -> bool:
+    """Whether the talk is of something in the file: "in the markdown", "the markdown has"."""
+    at = next((at for at, word in enumerate(prompt) if lx.stem(word) in sorts), 0)
+    return not (_LIST.inside.isdisjoint(prompt[max(at - 3, 0) : at]) and _LIST.holds.isdisjoint(prompt[at : at + 5]))
 
 
 def _is_all_of_it(prompt: Words, order: Words, nouns: Set[str], homes: Set[str]) -> bool:
