@@ -31,7 +31,7 @@ def against(subject: Subject, parts: Sequence[Part], *, on_it: bool = True, dela
         topic = _turn(subject, part, following, opening=opening) if topic is About.NOTHING else topic
         on_it = on_it if topic is About.NOTHING else topic is About.IT
         objects = on_it and (_objects(subject, part, surely=named or wary) or (named and _remarks_on(subject, part)))
-        objects |= on_it and _thinks_again(part, following) and not (delays and opening)
+        objects |= on_it and _thinks_again(part, following) and not (subject.sends or (delays and opening))
         if objects or (delays and _delays(part, on_it=on_it, named=named)):
             found.append(part)
         wary, opening = wary or repairs(part), opening and kinds(part) <= {Mark.NO}

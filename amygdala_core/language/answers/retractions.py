@@ -79,8 +79,7 @@ class _Later:
         """Whether the user regrets something, or else neither thanks, agrees, asks nor speaks of other work."""
         parts = self._parts(subject)
         repents = any(map(repairs, parts)) and not any(each.text.endswith("?") for each in self._said)
-        repents &= _LIST.carries_on.isdisjoint(joined_tokens(self._said))
-        repents &= subject.verbs.isdisjoint(lx.SENDING - lx.USUAL_PUBLISH)  # "actually, make it 600" amends a message
+        repents &= not subject.sends and _LIST.carries_on.isdisjoint(joined_tokens(self._said))
         return self._is_on(subject) and (repents or not (self._goes_on or _leaves_it(subject, parts)))
 
     def _is_on(self, subject: Subject) -> bool:

@@ -33,6 +33,7 @@ class Subject:
         own = {step.words[0], spoken(step.words)[0]} - lx.PROGRAMS
         own |= set(step.words[1:3]) & lx.VERBS - {"stash", "tag"} if step.words[0] in lx.PROGRAMS else set()
         self.removes = not own.isdisjoint(lx.REMOVE | lx.DISCARD | lx.TIDY)
+        self.sends = not own.isdisjoint(lx.SENDING - lx.USUAL_PUBLISH)  # then "actually, make it 600" only amends it
         self.verbs = frozenset(own | (_LIST.removes if self.removes else set()))
         if not own.isdisjoint(lx.USUAL_PUBLISH):
             self.verbs |= lx.USUAL_PUBLISH
