@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from amygdala_core.language.answers import answer_words, choices, proposals
@@ -53,8 +53,8 @@ def answered(
     """
     offer, answer = proposals.offer(reply, before), _past_pondering(answer[:_SENTENCES])
     quote, parts, steps = answer[0].text, _parts(answer, offer), choices.steps_of(offer.asked, offer.options)
-    picks = [step for part in parts for step in choices.picked(part, steps)]
-    rest = [part for part in parts if not choices.picked(part, steps)]
+    picked = [choices.picked(part, steps) for part in parts]
+    picks, rest = list(chain(*picked)), [part for part, own in zip(parts, picked, strict=True) if not own]
     yes = says_yes(rest, firm=offer.cannot) and (not late or any(map(_points_back, rest)))
     if not picks and any(map(refuses, dropwhile(yes_of, rest[: 1 + yes]))) and quote[-1] != "?":
         return Answer(declined(offer.asked, quote, None if offer.asked[1:] else Mood.FORBID), [])
@@ -73,9 +73,10 @@ def answered(
 def _past_pondering(answer: list[Sentence]) -> list[Sentence]:
     """Without an opening question or wait, if a firm yes follows: "one sec... ok, go ahead"."""
     first, *later = answer
-    ponders = first.text.endswith(("?", "...", "…")) and lx.CONDITIONS.isdisjoint(tokens(first.text))
+    if not first.text.endswith(("?", "...", "…")) or not lx.CONDITIONS.isdisjoint(words := tokens(first.text)):
+        return answer
     settles = any(yes_of(part) in FIRM for part in answer_words.parts(joined_tokens(later)))
-    return later if ponders and settles and not any(map(refuses, answer_words.parts(tokens(first.text)))) else answer
+    return later if settles and not any(map(refuses, answer_words.parts(words))) else answer
 
 
 def _parts(answer: list[Sentence], offer: Offer) -> list[Part]:

@@ -68,7 +68,7 @@ def _has_an_object(order: Part) -> bool:
 
 def _turn(subject: Subject, part: Part, following: Part, *, opening: bool) -> About:
     """What "cancel that", "wait" or "no" turns the talk to. Before a mere value, as in "no, 8080", it stays put."""
-    cancels = set(texts(list(filter(is_a_cancel, part))))
+    cancels = {token.text for token in part if is_a_cancel(token)}
     head = list(takewhile(lambda token: token.text not in ("on", "in"), part))
     bare = all(map(subject.names_nothing, head)) and not opening
     if cancels & _ANSWER.cancels or (bare and (is_a_ban(part) or kinds(head) == {Mark.NO, Mark.OTHER})):

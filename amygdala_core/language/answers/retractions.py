@@ -43,14 +43,14 @@ def of_earlier(said: list[Sentence], reply: str, prompts: list[list[Clause]], *,
     )
     for request in requests:
         subject = Subject(request, places.get(request.words, ()), beside)
-        objections = later.objections(subject)
-        if later.announces(subject) or (request in task and not request.lasting):
+        objections, announced = later.objections(subject), later.announces(subject)
+        if announced or (request in task and not request.lasting):
             ends = bool(objections) or later.remarks_on(subject)
         else:
             cancelled = not request.lasting and any(part[-1].text in CANCELS for part in objections)
             ends = cancelled or About.IT in map(subject.in_, objections)
         if ends:
-            forbids = request is requests[-1] and (later.announces(subject) or not reply)
+            forbids = request is requests[-1] and (announced or not reply)
             found += _ended(replace(request, quote=quote), objections, may_forbid=forbids)
     return found
 
@@ -62,6 +62,7 @@ class _Later:
         self.offer, self._said, self._goes_on = offer, said[:_REACH], goes_on
         self._asks_its_own = (offer.question and not offer.bare) or (offer.asked and "can" in tokens(reply[-200:]))
         self._read: dict[tuple[frozenset[str], int], list[Part]] = {}
+        self._question = answer_words.parts(tokens(offer.question))
         self._offered = [part for step in offer.asked for part in answer_words.parts(spoken(step.words))]
 
     def announces(self, subject: Subject) -> bool:
@@ -71,7 +72,7 @@ class _Later:
         """If the reply asks something of its own, the first sentence is the answer to that."""
         parts, on_it = self._parts(subject), self._is_on(subject)
         found = against(subject, parts, on_it=on_it) + ([] if on_it else against(subject, self._parts(subject, 1)))
-        if About.IT not in map(subject.in_, answer_words.parts(tokens(self.offer.question))):
+        if About.IT not in map(subject.in_, self._question):
             found += (part for part in parts if _brings_it_up(subject, part))
         return found
 

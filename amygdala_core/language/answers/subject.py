@@ -129,7 +129,7 @@ def is_small(token: Token) -> bool:
 def _is_an_order(part: Part) -> bool:
     """ "That commit" and "recreate it" are none of other work."""
     order = list(dropwhile(is_small, part))
-    lead = [token.text for token in part[: len(part) - len(order)]]
+    lead = texts(part[: len(part) - len(order)])
     bids = lx.DETERMINERS.isdisjoint(lead[-1:]) and lx.CONDITIONS.isdisjoint(lead)
     return bool(kinds(order[1:])) and bids and order[0].text in lx.VERBS | lx.PROGRAMS
 

@@ -102,8 +102,9 @@ class _Files(_Loss):
             return self._resets(clause) or self._gives_up(clause, self.verbs | lx.DISCARD)
         if self.effect.verb is Verb.WRITE:
             return self._lands_on_it(clause) or self._gives_up(clause, self.verbs | _LIST.empties)
-        deletes = self._sweeps(clause) or self._gives_up(clause, self.verbs) or self._is_described(clause)
-        return self.effect.verb is Verb.DELETE and deletes
+        if self.effect.verb is not Verb.DELETE:
+            return False
+        return self._sweeps(clause) or self._gives_up(clause, self.verbs) or self._is_described(clause)
 
     def _is_described(self, clause: Clause) -> bool:
         verb, rest = _order(clause, self.verbs)

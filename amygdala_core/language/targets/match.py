@@ -319,9 +319,10 @@ class PlainQuestion:
 
     def _leaves_standing(self, verb: str, spared: Words) -> bool:
         """Whether the words spare only what holds the loss, as in "empty it, but don't delete the bucket"."""
-        noun = "".join(phrases(spared)[0].head[-1:])
-        if verb not in lx.KEEP | lx.REMOVE or phrases(spared)[1:]:
+        thing, *more = phrases(spared)
+        if verb not in lx.KEEP | lx.REMOVE or more:
             return False
+        noun = "".join(thing.head[-1:])
         if self.effect.action == "sql.delete":
             drops = self.effect.terms.lower().startswith("drop")
             return (noun == "file" and bool(self.tables)) or (
@@ -329,8 +330,8 @@ class PlainQuestion:
             )
         if self.effect.action == "storage.delete":
             return spared == ("the", "bucket") or "itself" in spared
-        in_a_folder = self.on_file and not self._is_folder() and noun in ("folder", "directory", "dir")
-        return in_a_folder and (len(phrases(spared)[0].head) == 1 or "itself" in spared)
+        in_a_folder = self.on_file and not self._is_folder() and noun in lx.FOLDERS
+        return in_a_folder and (len(thing.head) == 1 or "itself" in spared)
 
     def _banned(self, phrase: Phrase, clause: Clause, verb: str, rest: Words) -> Fit:
         head = {stem(word) for word in phrase.head}

@@ -25,10 +25,9 @@ def segments(words: Words, *, proposing: bool) -> Iterator[tuple[str, Words]]:
         before, rest = words[start:at], words[at:]
         if at < start or (word in ("and", "except") and before[1:] and frames.is_small((*before, word))):
             continue  # "go ahead and"
-        if before and (size := opening(rest, _LIST.excepts) or int(word == "bar" and "all" in before)):
-            yield joint, before
-            joint, start = "except", at + size
-        elif size := opening(rest, _LIST.excepts) * bool(at):
+        if at and (size := opening(rest, _LIST.excepts) or int(word == "bar" and "all" in before)):
+            if before:
+                yield joint, before
             joint, start = "except", at + size
         elif word in JOINTS or (word == ":" and before and _is_a_label(before, rest[1:])):
             if before:

@@ -143,9 +143,10 @@ class Reading:
     def _add(self, mood: Mood, words: Words, *, soft: bool) -> None:
         if words[0] == "touch" and frames.names_a_step(words[1:]):  # "hands off git commit"
             words = frames.as_an_order(words[1:]) if words[1:] != ("git",) else ("commit",)
-        there = [word for word in next(iter(self.context), ()) if is_name(word) or word in lx.TRUNKS]
-        if mood is Mood.FORBID and words[1:2] == ("there",) and len(there) == 1:
-            words = (words[0], *(("to",) if words[0] in lx.STEPS else ()), *there)
+        if mood is Mood.FORBID and words[1:2] == ("there",):
+            there = [word for word in next(iter(self.context), ()) if is_name(word) or word in lx.TRUNKS]
+            if len(there) == 1:
+                words = (words[0], *(("to",) if words[0] in lx.STEPS else ()), *there)
         self.last, self.open, whole, words = mood, False, words, _own(words)
         if mood is Mood.MENTION or (soft and not self.found):
             return

@@ -21,8 +21,7 @@ def spoken(words: Words) -> Words:
         return (*words[1:], "--admin")
     if words[:2] == ("reset", "hard"):
         return ("reset", *words[2:], "--hard")
-    at = next((n for n in range(2, len(words)) if " ".join(words[n : n + 3]) in _LIST.to_the_bin), 0)
-    if at and words[0] in _LIST.bins and lx.word_at(words, at + 3) in lx.ADVERBS | {"", "for"}:  # not "the bin folder"
+    if words[0] in _LIST.bins and (at := _to_the_bin(words)):
         return ("trash", *words[1:at], *words[at + 3 :])
     if words == ("squash", "it", "in"):
         return ("merge", "it")
@@ -72,6 +71,12 @@ def spoken(words: Words) -> Words:
             return ("drop", "all", "stashes")
     at = next((n for n in (3, 2, 1) if n < len(words) and words[n] in lx.REMOVE | lx.TIDY | {"merge"}), 1)
     return (words[at], *words[words[0] == "git" : at], *words[at + 1 :])
+
+
+def _to_the_bin(words: Words) -> int:
+    """Where "in the bin" starts, or else 0. "The bin folder" is another place."""
+    at = next((n for n in range(2, len(words)) if " ".join(words[n : n + 3]) in _LIST.to_the_bin), 0)
+    return at if lx.word_at(words, at + 3) in lx.ADVERBS | {"", "for"} else 0
 
 
 def released(words: Words) -> Words:
